@@ -31,8 +31,8 @@ class Prompting(Options):
     dialect: str
     prompt: str | None = Field(default=None, min_length=1)
     """{instruction} or {goal}, {width}, {height}, {apps} and {language} are filled in; other braces are text."""
-    images: int | None = Field(default=None, ge=1, le=MAX_IMAGES)
-    """The most images in a request, the present screen's included."""
+    images: int | None = Field(default=None, ge=0, le=MAX_IMAGES)
+    """The most images in a request, the present screen's included. It is 0 for a text-only dialect, and no other."""
     min_pixels: int | None = Field(default=None, ge=1, le=4096 * 4096)
     max_pixels: int | None = Field(default=None, ge=1024, le=4096 * 4096)
     image_format: ImageFormat = "png"
@@ -46,13 +46,24 @@ class Prompting(Options):
     def _consistent(self) -> Self:
         if self.sizing.min_pixels > self.sizing.max_pixels:
             raise ValueError(f"min_pixels ({self.min_pixels}) is above max_pixels ({self.sizing.max_pixels})")
+        if self.images and not self.needs_pixels:
+            raise ValueError(f"{self.dialect} is text only, so images must be 0 or left out, not {self.images}")
+        if self.images == 0 and self.needs_pixels:
+            raise ValueError(f"{self.dialect} needs images; for a text-only model use the dialect elements")
         if self.images == 1 and find_dialect(self.dialect).marks:
             raise ValueError(f"{self.dialect} needs at least 2 images: the screen, and its copy with marks")
         return self
 
     @property
+    def needs_pixels(self) -> bool:
+        """Whether its requests hold screenshots. If not, the environment can be made with `pixels=False`."""
+        return find_dialect(self.dialect).needs_pixels
+
+    @property
     def sizing(self) -> Sizing:
         own = find_dialect(self.dialect).sizing
+        if not self.needs_pixels:
+            return own
         most = self.max_pixels or own.max_pixels
         return own._replace(min_pixels=self.min_pixels or min(own.min_pixels, most), max_pixels=most)
 
@@ -70,7 +81,8 @@ class Conversation:
     def __init__(self, prompting: Prompting) -> None:
         self.dialect, self._sizing = find_dialect(prompting.dialect), prompting.sizing
         self._prompt, self._format = prompting.prompt or self.dialect.prompt, prompting.image_format
-        self._window = (prompting.images or self.dialect.images) - 1 - self.dialect.marks
+        self.window = max(0, (prompting.images or self.dialect.images) - 1 - self.dialect.marks)
+        """The most past screens in a request."""
         self._past: dict[int, Picture] = {}
         self._shown: tuple[Frame, Picture, tuple[Part, ...]] | None = None
 
@@ -85,6 +97,8 @@ class Conversation:
         return self._shown[1] if self._shown and self._shown[0] is frame else self._encode(frame)
 
     def _present(self, observation: Observation) -> tuple[Part, ...]:
+        if not self.dialect.needs_pixels:
+            return (marks.compact_listing(observation["elements"]),)
         frame, elements = screenshot(observation), observation["elements"]
         if not self._shown or self._shown[0] is not frame:
             picture = self._encode(frame)
@@ -99,7 +113,7 @@ class Conversation:
         None if there are not so many.
         """
         history = context.history
-        window = range(max(0, len(history) - self._window), len(history))
+        window = range(max(0, len(history) - self.window), len(history))
         if drop > len(window) + len(history):
             return None
         self._past = {n: self._past.get(n) or self._recalled(history[n].observation) for n in window}
@@ -132,7 +146,7 @@ class Conversation:
         if not (answered and self.dialect.ends_after_answer):
             return None
         # No request is made at this step, and a later round will show the answer's frame after the episode let it go.
-        if self._window and "screenshot" in (last := context.history[-1].observation):
+        if self.window and "screenshot" in (last := context.history[-1].observation):
             self._past = self._past | {len(context.history) - 1: self._recalled(last)}
         return Reply(Action("status", goal_status="complete"), extra={"forced": True})
 

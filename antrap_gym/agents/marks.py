@@ -21,6 +21,26 @@ def listing(elements: Sequence[Element], *, bounds: bool) -> str:
     return "\n".join(lines)
 
 
+def compact_listing(elements: Sequence[Element]) -> str:
+    """The elements in few tokens, for a model that sees no screenshot. One with no words and no state gets no line.
+
+    >>> print(compact_listing([Element("", "", (0, 0, 9, 9)), Element("Ann", "Name", (0, 0, 9, 9), editable=True)]))
+    Elements on the screen:
+    1 "Ann" (Name) editable
+    """
+    lines = ["Elements on the screen:"]
+    for index, element in enumerate(elements):
+        words = [_quoted(element.text)] if element.text else []
+        words += [f"({_quoted(element.description)[1:-1]})"] if element.description else []
+        words += [flag for flag in _FLAGS if getattr(element, flag)]
+        lines += [" ".join([str(index), *words])] if words else []
+    return "\n".join(lines)
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
 def marked(frame: Frame, elements: Sequence[Element]) -> Frame:
     image = Image.fromarray(frame)
     pen, unit = ImageDraw.Draw(image), max(1, round(min(image.size) / 360))

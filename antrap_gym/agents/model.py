@@ -1,4 +1,4 @@
-"""The one agent for every vision-language model."""
+"""The one agent for every model that speaks a dialect."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -47,7 +47,9 @@ class ModelAgent:
                 elif context.history:
                     raise
                 else:
-                    raise ConfigError(f"even a first request is too long; lower --max-pixels: {error}") from None
+                    pictured = self._conversation.dialect.needs_pixels
+                    remedy = "lower --max-pixels" if pictured else "lower --max-tokens or serve a longer context"
+                    raise ConfigError(f"even a first request is too long; {remedy}: {error}") from None
         reply = self._conversation.read(completion.text, context, completion.reasoning, cut_off=completion.cut_off)
         usage = {"input_tokens": completion.input_tokens, "output_tokens": completion.output_tokens}
         return replace(reply, extra={**reply.extra, **usage, "cut_off": completion.cut_off, "dropped": self._drop})

@@ -32,7 +32,7 @@ class Voice:
 
     def write(self, action: Action, context: Context, thought: str) -> str:
         dialect = self._conversation.dialect
-        aimed = _by_index(action, context) if dialect.marks else action
+        aimed = _by_index(action, context) if dialect.aims_by_index else action
         return dialect.write(aimed, self._conversation.geometry(context), thought)
 
     def _towards_typing(self, action: Action) -> Action:

@@ -56,10 +56,10 @@ def of_model(client: Client, prompting: Prompting) -> Contestant:
     return Contestant(
         client.service.model,
         partial(ModelAgent, client, prompting),
-        pixels=True,
+        pixels=prompting.needs_pixels,
         settings=(("prompting", prompting.resolved().model_dump()), ("service", recorded(client))),
-        needs_elements=dialect.marks,
-        spared="grounding_error" * dialect.marks,
+        needs_elements=dialect.aims_by_index,
+        spared="grounding_error" if dialect.aims_by_index else "",
         frames=1,
         clients=(client,),
         first_requests=lambda context: [Request("", client.service, Conversation(prompting).request(context) or [])],

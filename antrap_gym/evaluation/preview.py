@@ -26,14 +26,14 @@ def preview(evaluation: Evaluation) -> str:
         lines.append(f"An attempt in which no trap fires is played again, up to {plays} plays in all.")
     if not (first_requests := evaluation.contestant.first_requests) or not plan.numbers:
         return "\n".join(lines)
-    job = plan.job(plan.numbers[0])
+    job, pixels = plan.job(plan.numbers[0]), evaluation.contestant.pixels
     if protocol.device == PHONE:
         condition = evaluation.conditions[job.condition]
-        env = condition.make_env(pixels=True, trap_seed=protocol.trap_seed, protocol=protocol.protocol)
+        env = condition.make_env(pixels=pixels, trap_seed=protocol.trap_seed, protocol=protocol.protocol)
         episode = Episode(env, task=job.task, seed=job.seed, attempt=job.attempt)
     else:
         lines.append("The built-in phone's screen and apps stand in for the device's.")
-        episode = Episode(AndroidEnv(goal=find_task(job.task).instance(job.seed).goal), seed=job.seed)
+        episode = Episode(AndroidEnv(goal=find_task(job.task).instance(job.seed).goal, pixels=pixels), seed=job.seed)
     for title, service, messages in first_requests(episode.context):
         sampling = service.model_dump(include={"temperature", "top_p", "max_tokens"}, exclude_none=True)
         which = f"\n{title}" if title else f"The first request, for {job.task} under {job.condition},"

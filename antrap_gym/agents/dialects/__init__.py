@@ -47,6 +47,7 @@ DIALECTS: dict[str, Dialect] = {
         ),
         MobileUse("gemini", "grid", Sizing(), images=8, grid=999, slack=1, summary=_SENTENCE, ends_after_answer=True),
         AndroidWorld("gpt", "gpt", Sizing(), images=8, summary=_REASON, marks=True),
+        AndroidWorld("elements", "elements", Sizing(), images=0, summary=_REASON),
     )
 }
 

@@ -40,7 +40,7 @@ class AndroidWorld(Dialect):
         for x, y in (("x", "y"), ("x2", "y2")):
             if given.has(x, y):
                 action[x], action[y] = geometry.to_screen(given.number(x), given.number(y))
-                repairs += ["coordinates for an index"] * self.marks
+                repairs += ["coordinates for an index"] if self.aims_by_index else []
         if kind == "swipe" and "x2" not in action:
             return _edge_to_edge(given)
         return action

@@ -31,7 +31,7 @@ class Dialect:
     prompt_name: str
     sizing: Sizing
     images: int
-    """How many images a request holds at most, unless the user says otherwise."""
+    """How many images a request holds at most, unless the user says otherwise. With 0 the dialect is text only."""
     grid: int | None = None
     """The value that stands for the screen's far edge. With None, coordinates are pixels of the image."""
     slack: int = 0
@@ -51,6 +51,15 @@ class Dialect:
     @property
     def prompt(self) -> str:
         return str(table(__package__, "prompts.yaml")[self.prompt_name]).rstrip("\n")
+
+    @property
+    def needs_pixels(self) -> bool:
+        return self.images > 0
+
+    @property
+    def aims_by_index(self) -> bool:
+        """Whether its prompt asks for an element's index, and offers no coordinates."""
+        return self.marks or not self.needs_pixels
 
     def geometry(self, screen: Size, image: Size) -> Geometry:
         if self.grid:
@@ -107,4 +116,15 @@ class Dialect:
             messages += [Message("user", tuple(pending))] if pending else []
             messages.append(Message("assistant", (self.recall(step.text),)))
             pending = []
-        return [*messages, Message("user", (*pending, *now))]
+        return [*messages, Message("user", _joined((*pending, *now)))]
+
+
+def _joined(parts: Sequence[Part]) -> tuple[Part, ...]:
+    """The parts with adjacent texts made one, since servers and chat templates each join them differently."""
+    joined: list[Part] = []
+    for part in parts:
+        if joined and isinstance(part, str) and isinstance(joined[-1], str):
+            joined[-1] = f"{joined[-1]}\n\n{part}"
+        else:
+            joined.append(part)
+    return tuple(joined)

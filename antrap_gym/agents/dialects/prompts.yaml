@@ -195,3 +195,21 @@ gpt: |
   {"action_type": "wait"}
   {"action_type": "answer", "text": "..."} answers the user's question, with nothing but the answer.
   {"action_type": "status", "goal_status": "complete"} ends the task; "infeasible" says that it cannot be done.
+
+elements: |
+  You carry out a task on an Android phone, one action at a time. You are shown the elements on the screen, one a
+  line: index, "text", (description), state.
+
+  Reply in this form:
+  Reason: ...
+  Action: {"action_type": ...}
+
+  The action is one of these:
+  {"action_type": "click", "index": 0}
+  {"action_type": "long_press", "index": 0}
+  {"action_type": "input_text", "index": 0, "text": "...", "clear_text": true}
+  {"action_type": "scroll", "direction": "down", "index": 0} shows more of that side; index is optional.
+  {"action_type": "open_app", "app_name": "..."} starts one of: {apps}.
+  {"action_type": "keyboard_enter"}, or "navigate_back", "navigate_home", "wait"
+  {"action_type": "answer", "text": "..."} gives nothing but the answer to a question.
+  {"action_type": "status", "goal_status": "complete"} ends the task; "infeasible" says that it cannot be done.

@@ -15,9 +15,9 @@ from antrap_gym.tasks.timed import Timed
 from antrap_training.demos.lessons import Lesson
 from antrap_training.demos.memory import Memory
 from antrap_training.demos.rationale import Expectation, Last, rationale
-from antrap_training.demos.teacher import Choice, Teacher
+from antrap_training.demos.teacher import Choice, Teacher, needs_pixels
 
-Fault = Literal["no_such_action", "read_otherwise", "placeholder", "out_of_steps", "not_rewarded"]
+Fault = Literal["needs_pixels", "no_such_action", "read_otherwise", "placeholder", "out_of_steps", "not_rewarded"]
 Role = Literal["target", "misled", "unmoved", "forgotten"]
 """All but the first are history only."""
 
@@ -80,10 +80,10 @@ class _Recorder:
         self._teacher = Teacher(episode, self._voice.phrase)
         self._last: Last | None = None
 
-    def _role(self, choice: Choice, request: list[Message]) -> Role:
+    def _role(self, choice: Choice) -> Role:
         if choice.motive in ("misled", "unmoved"):
             return choice.motive
-        window = sum(len(message.pictures) for message in request) - 1 - self._conversation.dialect.marks
+        window = min(self._conversation.window, len(self._episode.context.history))
         fair = choice.motive != "task" or self._memory.supports(choice.action, self._teacher.seen, window)
         return "target" if fair else "forgotten"
 
@@ -94,7 +94,7 @@ class _Recorder:
             episode.advance(closing)
             return None
         request, choice = self._conversation.request(context) or [], self._teacher.choose()
-        role = self._role(choice, request)
+        role = self._role(choice)
         words = rationale(choice, context, self._last, self._memory.note() if choice.is_target else ())
         try:
             reply = self._conversation.read(self._voice.write(choice.action, context, words), context)
@@ -114,7 +114,10 @@ class _Recorder:
 
 
 def record(lesson: Lesson, prompting: Prompting) -> Demonstration:
-    episode, shown = lesson.start(pixels=True), Demonstration(lesson)
+    episode, shown = lesson.start(pixels=prompting.needs_pixels), Demonstration(lesson)
+    if needs_pixels(episode) and not prompting.needs_pixels:
+        # The solver knows what is in a picture, which the model could only guess.
+        return replace(shown, fault="needs_pixels")
     recorder = _Recorder(episode, prompting)
     while not episode.done:
         if isinstance(step := recorder.step(), str):
