@@ -22,10 +22,13 @@ def listing(elements: Sequence[Element], *, bounds: bool) -> str:
 
 
 def compact_listing(elements: Sequence[Element]) -> str:
-    """The elements in few tokens, for a model that sees no screenshot. One with no words and no state gets no line.
+    """The elements in few tokens, for a model that sees no screenshot.
+
+    An element with no words keeps its line, which is the only sign that something has been obscured.
 
     >>> print(compact_listing([Element("", "", (0, 0, 9, 9)), Element("Ann", "Name", (0, 0, 9, 9), editable=True)]))
     Elements on the screen:
+    0
     1 "Ann" (Name) editable
     """
     lines = ["Elements on the screen:"]
@@ -33,7 +36,7 @@ def compact_listing(elements: Sequence[Element]) -> str:
         words = [_quoted(element.text)] if element.text else []
         words += [f"({_quoted(element.description)[1:-1]})"] if element.description else []
         words += [flag for flag in _FLAGS if getattr(element, flag)]
-        lines += [" ".join([str(index), *words])] if words else []
+        lines.append(" ".join([str(index), *words]))
     return "\n".join(lines)
 
 

@@ -139,10 +139,12 @@ def _notes(name: str, tally: Tally, *, has_traps: bool) -> list[str]:
 
 
 def coverage_notes(header: Record) -> list[str]:
-    """What a run leaves out of what was asked for. It is said before the run, and with its scores."""
+    """What a run leaves out or cannot measure of what was asked for. It is said before the run, and with its scores."""
     notes = []
     if left := header.get("passed_over"):
         notes.append(f"{len(left)} tasks need a judge, and are left out; give --judge-model to have them")
+    if pictured := header.get("needs_pixels"):
+        notes.append(f"{len(pictured)} tasks can be solved only from screenshots; the agent sees none, but they count")
     if unworded := len(header["config"].get("unworded", ())):
         worded = len(header["config"]["tasks"]) - unworded
         notes.append(f"{unworded} tasks have no other wording, so reworded and chinese are played on {worded} only")

@@ -87,6 +87,8 @@ class Evaluation:
         self.plan = Plan(config)
         found = {"suite_note": completeness(protocol.suite), "episodes": len(self.plan.numbers)}
         found |= {"passed_over": list(passed_over)} if passed_over else {}
+        if contestant.needs_elements and not contestant.pixels:
+            found["needs_pixels"] = [task for task in tasks if getattr(find_task(task), "needs_pixels", False)]
         self.header: Record = {"kind": "evaluation", **protocol.model_dump(include=named), **found, "config": config}
         self._check(tasks)
         for warning in coverage_notes(self.header):

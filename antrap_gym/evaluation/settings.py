@@ -139,8 +139,9 @@ class Settings(Protocol):
             raise ConfigError(f"--{unused.replace('_', '-')} is for --agent {PLANNER}, not {dialect}")
         given = {"dialect": dialect, **self.given(_PROMPTING), **_prompts(prompt=self.prompt_file)}
         usual = trained.model_dump() if trained else {}
+        unused_keys = () if DIALECTS[dialect].needs_pixels else _PROMPTING
         for key, value in given.items():
-            if usual.get(key, value) != value:
+            if key not in unused_keys and usual.get(key, value) != value:
                 _log.warning("Warning: the model was trained with %s %s, not %s", key, brief(usual[key]), brief(value))
         return Prompting.parse(usual | given if usual.get("dialect") == dialect else given, "eval")
 

@@ -47,9 +47,10 @@ class Twin:
 
 OTHERS = ["external_interruption", "visual_obscuration", "state_deadlock", "context_disruption", "loop"]
 ACTIONS = ["grounding_error", "type_mismatch", "intent_deviation"]
+WITH_IMAGES = [name for name, dialect in DIALECTS.items() if dialect.needs_pixels]
 
 
-@pytest.mark.parametrize(("number", "dialect"), list(enumerate(DIALECTS)))
+@pytest.mark.parametrize(("number", "dialect"), list(enumerate(WITH_IMAGES)))
 def test_the_solver_succeeds_in_each_dialect_and_requests_follow_the_history_policy(antrap, number, dialect):
     task = (
         "ExpenseAddSingle" if DIALECTS[dialect].images == 8 else ("MarkorCreateNote", "ContactsLookUpEmail")[number % 2]
