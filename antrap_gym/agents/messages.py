@@ -4,10 +4,13 @@ import base64
 import io
 import math
 import re
+import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Self
 
+import cachetools
+import xxhash
 from PIL import Image
 
 from antrap_gym.observations import Frame, Size
@@ -42,6 +45,18 @@ class Sizing(NamedTuple):
         return width, height
 
 
+@cachetools.cached(
+    cachetools.LRUCache(32 * 2**20, getsizeof=len),
+    key=lambda frame, *rest: (xxhash.xxh3_128_digest(frame.ravel()), frame.shape, *rest),
+    condition=threading.Condition(),
+)
+def _encoded(frame: Frame, size: Size, image_format: ImageFormat) -> bytes:
+    """Cached, because the rollouts of a group mostly see the same screens, and resizing is the slowest part of a step."""
+    image, file = Image.fromarray(frame).resize(size, Image.Resampling.BICUBIC), io.BytesIO()
+    image.save(file, image_format, compress_level=1, quality=90)
+    return file.getvalue()
+
+
 @dataclass(frozen=True)
 class Picture:
     """A screenshot, resized and encoded."""
@@ -52,9 +67,7 @@ class Picture:
 
     @classmethod
     def encode(cls, frame: Frame, size: Size, image_format: ImageFormat = "png") -> Self:
-        image, file = Image.fromarray(frame).resize(size, Image.Resampling.BICUBIC), io.BytesIO()
-        image.save(file, image_format, compress_level=1, quality=90)
-        return cls(file.getvalue(), size, f"image/{image_format}")
+        return cls(_encoded(frame, size, image_format), size, f"image/{image_format}")
 
     def open(self) -> Image.Image:
         return Image.open(io.BytesIO(self.data))

@@ -23,3 +23,4 @@ validation:
   instances: 1
 verl:
   data.max_response_length: 80
+  actor_rollout_ref.actor.ppo_micro_batch_size_per_gpu: 8

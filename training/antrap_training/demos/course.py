@@ -1,5 +1,6 @@
 """What `antrap demos` is asked for, and the lessons that follow from it."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, Literal, Self
 
@@ -15,7 +16,7 @@ from antrap_gym.options import Options
 from antrap_training.demos.lessons import Lesson, lessons
 from antrap_training.demos.recording import PLACEHOLDERS
 from antrap_training.experiment import Experiment
-from antrap_training.pool import training_pool, validation_pool
+from antrap_training.pool import Member, training_pool, validation_pool
 from antrap_training.verl.experiment import Validation
 
 _SHARED = {"suite", "tasks", "held_out_tasks", "protocol", "seed", "pool_size", "held_out"}
@@ -52,6 +53,12 @@ class Course(Options):
                 raise ConfigError(f"{task} has no solver to demonstrate it")
         return self
 
+    @classmethod
+    def of(cls, experiment: Experiment, prompting: Prompting, trap: Any, workers: int = 1) -> Self:
+        """The course on an experiment's tasks, under the one condition `trap`."""
+        shared = experiment.model_dump(mode="json", include=_SHARED)
+        return cls.parse({**shared, "prompting": prompting, "traps": [trap], "workers": workers}, "imitation")
+
     @cached_property
     def experiment(self) -> Experiment:
         return Experiment.parse({"trainer": "demos", **{key: getattr(self, key) for key in _SHARED}}, "")
@@ -60,11 +67,12 @@ class Course(Options):
     def conditions(self) -> list[Condition]:
         return [(self.texts and c.given("texts", self.texts)) or c for c in parse_conditions(self.traps)]
 
-    def lessons(self) -> list[Lesson]:
-        """They spare the instances on which the verl recipe validates by default."""
+    def lessons(self, pool: Sequence[Member] = ()) -> list[Lesson]:
+        """On `pool`, or else on one that spares the instances on which the verl recipe validates by default."""
         chosen = self.experiment
-        spared = validation_pool(chosen.tasks, Validation().instances, chosen.held_out)
-        pool = training_pool(chosen.trained_tasks, chosen.pool_size, chosen.seed, chosen.held_out, spared)
+        if not pool:
+            spared = validation_pool(chosen.tasks, Validation().instances, chosen.held_out)
+            pool = training_pool(chosen.trained_tasks, chosen.pool_size, chosen.seed, chosen.held_out, spared)
         return lessons(pool, self.conditions, chosen.protocol, chosen.seed)
 
     def to_json(self) -> dict[str, Any]:

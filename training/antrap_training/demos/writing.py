@@ -19,6 +19,7 @@ from antrap_training.demos.course import Course
 from antrap_training.demos.folder import FORMAT, HEADER, LESSONS, MESSAGES, ROWS, TURNS
 from antrap_training.demos.lessons import Lesson
 from antrap_training.demos.recording import PLACEHOLDERS, Demonstration, record
+from antrap_training.pool import Member
 
 try:
     import pyarrow as pa
@@ -30,7 +31,7 @@ except ImportError as error:
 def _column(prompting: Prompting) -> str:
     """verl's own dataset class puts a loss on every reply in a row. It must fail where that would be wrong."""
     dialect = find_dialect(prompting.dialect)
-    return MESSAGES if dialect.summary and prompting.images == 1 + dialect.marks else TURNS
+    return MESSAGES if dialect.summary and (prompting.images or 0) <= 1 + dialect.marks else TURNS
 
 
 def _schema(column: str) -> pa.Schema:
@@ -129,10 +130,13 @@ def _write(course: Course, lessons: Sequence[Lesson], folder: Path) -> Record:
     return header
 
 
-def write_demos(course: Course, folder: Path) -> Record:
-    """Fill a new or empty folder, and return its header. If that fails, the folder is left empty."""
+def write_demos(course: Course, folder: Path, pool: Sequence[Member] = ()) -> Record:
+    """Fill a new or empty folder, and return its header. If that fails, the folder is left empty.
+
+    `pool` takes the place of the course's own.
+    """
     runs.claim_folder(folder)
-    lessons = course.lessons()
+    lessons = course.lessons(pool)
     with runs.hold(folder, f"another process is writing to {folder}"):
         try:
             return _write(course, lessons, folder)

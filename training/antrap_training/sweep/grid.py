@@ -68,7 +68,7 @@ def _expand(sweep: SweepFile, name: str) -> Plan:
             testing.check_unseen(test[0], experiment)
         before = {key: value for key, value in (settings | keys).items() if not key.startswith(_AFTER_THE_BASE)}
         # A model that is given is the same under every seed. One that is made here, by imitation, is not.
-        given = isinstance(experiment, VerlExperiment) and not experiment.architecture
+        given = isinstance(experiment, VerlExperiment) and not experiment.first_imitates
         base_seed = sweep.seeds[0] if given else seed
         start = _values(_experiment(sweep, Condition(CLEAN), before, base_seed))
         start |= {"grpo": {"iterations": 0}} if sweep.trainer == "local" else {}

@@ -40,10 +40,14 @@ def _local(place: Place, settings: Settings, stack: ExitStack) -> Contestant:
 def _verl(place: Place, experiment: VerlExperiment, settings: Settings, stack: ExitStack) -> Contestant:
     from antrap_training.verl import launch
 
-    is_base, dialect = place.cell.condition == BASE, experiment.prompting.dialect
-    model = launch.untrained(experiment, place.base) if is_base else str(train(experiment, place.train).policy)
+    cell, dialect = place.cell, experiment.prompting.dialect
+    place.base.parent.mkdir(exist_ok=True)
+    with FileLock(f"{place.base}.lock"):
+        model = launch.untrained(VerlExperiment.parse(cell.base_experiment, cell.base), place.base)
+    if cell.condition != BASE:
+        model = str(launch.train(experiment, place.train, Path(model) if experiment.first_imitates else None).policy)
     service = settings.service(dialect, model, "http://127.0.0.1")
-    url = stack.enter_context(served(place.cell.server, service))
+    url = stack.enter_context(served(cell.server, service))
     service = settings.service(dialect, model, url)
     client = stack.enter_context(closing(Client(service)))
     # The base is prompted as the trained models are, or the comparison would include the prompt.

@@ -24,6 +24,12 @@ def check(config: DictConfig, address: str | None) -> None:
         raise ConfigError(f"{trainer.nnodes} nodes need a running Ray cluster: give cluster=auto or cluster=HOST:PORT")
     if not address and trainer.device == "cuda" and (found := torch.cuda.device_count()) < trainer.n_gpus_per_node:
         raise ConfigError(f"this run needs {trainer.n_gpus_per_node} GPUs and there are {found}; see hardware=")
+    # GPUs are counted on any driver, also on one that is too old to run this torch.
+    if not address and trainer.device == "cuda" and not torch.cuda.is_available():
+        raise ConfigError(
+            f"torch cannot use the GPUs. It is built for CUDA {torch.version.cuda}: update the NVIDIA driver"
+            " (CUDA 13 needs 580 or later), or install the builds of torch and vLLM for the CUDA that nvidia-smi shows"
+        )
 
 
 def _local_options(config: DictConfig) -> dict[str, Any]:

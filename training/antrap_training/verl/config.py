@@ -1,9 +1,11 @@
 """An experiment as verl's configuration: verl's defaults, the recipe, the hardware, then the user's own options."""
 
 import json
+import os
 import re
 import sys
 from contextlib import redirect_stdout
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +13,7 @@ from hydra import compose, initialize_config_module
 from omegaconf import DictConfig, OmegaConf
 from verl.trainer.ppo.utils import need_critic, need_reference_policy
 from verl.utils.config import omega_conf_to_dataclass, validate_config
+from verl.utils.tracking import Tracking
 
 from antrap_gym.catalog.devices import PHONE
 from antrap_gym.errors import ConfigError, brief, unknown
@@ -18,14 +21,16 @@ from antrap_training.folders import flatten
 from antrap_training.verl.experiment import VerlExperiment, presets
 
 BASE, CHECKPOINTS, POOL, VALIDATION = "base", "checkpoints", "pool.jsonl", "validation.jsonl"
-_ACTOR, _ROLLOUT = "actor_rollout_ref.actor", "actor_rollout_ref.rollout"
+_ENGINE_SETTINGS = "ANTRAP_ENGINE"
+"""The environment variable that tells the engine what verl's own configuration does not pass on to it."""
+_MODEL, _ACTOR, _ROLLOUT = "actor_rollout_ref.model", "actor_rollout_ref.actor", "actor_rollout_ref.rollout"
 _ENGINE = "antrap_training.verl.engine"
 _EXPONENT = re.compile(r"[-+]?[\d.]+[eE][-+]?\d+")
 # With another value verl would run, and train on something other than what was played.
 _NEEDED: dict[str, tuple[tuple[object, ...], str]] = {
     "algorithm.adv_estimator": (("grpo",), "verl takes advantages by trajectory for no other"),
     f"{_ACTOR}.strategy": (("fsdp2", "fsdp"), "no other engine unpacks the screenshots"),
-    "actor_rollout_ref.model.external_lib": ((_ENGINE,), "it unpacks the screenshots; a list may name more modules"),
+    f"{_MODEL}.external_lib": ((_ENGINE,), "it unpacks the screenshots; a list may name more modules"),
     "ray_kwargs.ray_init.runtime_env.env_vars.VERL_ENGINE_VENDOR": (("antrap",), "that engine unpacks the screenshots"),
     "trainer.use_v1": ((True,), "the older trainer takes one row an episode"),
     "trainer.v1.trainer_mode": (("antrap",), "that is verl's sync mode, with a fixed number of updates"),
@@ -41,11 +46,15 @@ _UNDER_A_BUDGET: dict[str, tuple[object, ...]] = {
 }
 
 
+def given_model(experiment: VerlExperiment) -> str:
+    """The folder or the name on the Hub that the experiment names."""
+    return str(presets("models").get(experiment.model, {}).get("path", experiment.model))
+
+
 def _derived(experiment: VerlExperiment, folder: Path) -> dict[str, Any]:
     grpo, prompting, every = experiment.grpo, experiment.prompting, experiment.validation.every
-    hub_name = presets("models").get(experiment.model, {}).get("path", experiment.model)
     return {
-        "actor_rollout_ref.model.path": str(folder / BASE) if experiment.architecture else hub_name,
+        f"{_MODEL}.path": str(folder / BASE) if experiment.first_imitates else given_model(experiment),
         "data.train_files": str(folder / POOL),
         "data.val_files": str(folder / VALIDATION),
         "data.train_batch_size": grpo.groups,
@@ -58,14 +67,14 @@ def _derived(experiment: VerlExperiment, folder: Path) -> dict[str, Any]:
         f"{_ROLLOUT}.n": grpo.group_size,
         # verl adds each replica's rank, so neighbouring seeds would share their samplers' streams.
         f"{_ROLLOUT}.seed": experiment.seed * 1009 % 2**31,
-        f"{_ROLLOUT}.limit_images": prompting.images,
+        f"{_ROLLOUT}.limit_images": prompting.images or None,
         f"{_ROLLOUT}.multi_turn.max_assistant_turns": experiment.max_turns,
         f"{_ROLLOUT}.agent.agent_loop_config_path": str(Path(__file__).with_name("loop.yaml")),
         **({} if experiment.device == PHONE else {f"{_ROLLOUT}.agent.num_workers": 1}),
         "trainer.experiment_name": folder.name,
         "trainer.default_local_dir": str(folder / CHECKPOINTS),
         # Under a budget this is never reached: the trainer lowers it once the budget is spent.
-        "trainer.total_training_steps": grpo.iterations or grpo.steps,
+        "trainer.total_training_steps": grpo.steps or grpo.iterations,
         "trainer.total_epochs": "${trainer.total_training_steps}",  # Never the limit.
         "trainer.save_freq": experiment.checkpoint_every,
         "trainer.test_freq": every or -1,
@@ -98,6 +107,18 @@ def _override(config: DictConfig, written: str, value: object) -> None:
     OmegaConf.update(config, key, value, force_add=True)
 
 
+def _choose_attention(config: DictConfig, experiment: VerlExperiment) -> None:
+    """FlashAttention if it is installed, and otherwise torch's own, for which rows must not be joined into one."""
+    model = config.actor_rollout_ref.model
+    attention = model.override_config.get("attn_implementation")
+    attention = attention or ("flash_attention_2" if find_spec("flash_attn") else "sdpa")
+    OmegaConf.update(model, "override_config.attn_implementation", attention, force_add=True)
+    if "flash" not in attention:
+        if experiment.verl.get(f"{_MODEL}.use_remove_padding"):
+            raise ConfigError(f"verl.{_MODEL}.use_remove_padding needs FlashAttention, and the attention is {attention}")
+        model.use_remove_padding = False
+
+
 def _validate(config: DictConfig, experiment: VerlExperiment) -> None:
     for key, (values, reason) in _NEEDED.items():
         given = OmegaConf.select(config, key)
@@ -113,6 +134,9 @@ def _validate(config: DictConfig, experiment: VerlExperiment) -> None:
         raise ConfigError("verl.trainer.save_freq must be at least 1: the export is made from the last checkpoint")
     if (config.trainer.nnodes * config.trainer.n_gpus_per_node) % rollout.tensor_model_parallel_size:
         raise ConfigError(f"the number of GPUs must be a multiple of verl.{_ROLLOUT}.tensor_model_parallel_size")
+    for logger in [config.trainer.logger] if isinstance(config.trainer.logger, str) else config.trainer.logger:
+        if logger not in Tracking.supported_backend:
+            raise unknown("verl.trainer.logger", logger, Tracking.supported_backend)
     with redirect_stdout(sys.stderr):
         validate_config(config, need_reference_policy(config), need_critic(config))
     omega_conf_to_dataclass(rollout)
@@ -130,13 +154,44 @@ def build(experiment: VerlExperiment, folder: Path) -> DictConfig:
             _override(config, key, value)
         rollout = config.actor_rollout_ref.rollout
         rollout.max_model_len = rollout.max_model_len or rollout.prompt_length + rollout.response_length
+        _choose_attention(config, experiment)
         _validate(config, experiment)
     except ConfigError:
         raise
     except Exception as error:  # verl and Hydra assert, and raise errors of many kinds.
         cause = error.__cause__ or error
         raise ConfigError(f"verl refuses the configuration: {str(cause).strip() or repr(cause)}") from None
+    # No more episodes at once than in a training step. verl's checks call this key deprecated, but its trainer obeys it.
+    at_once = config.data.train_batch_size * rollout.n // rollout.val_kwargs.n
+    config.data.val_batch_size = config.data.val_batch_size or max(1, at_once)
+    start_from(config, config.actor_rollout_ref.model.path)
     return config
+
+
+def start_from(config: DictConfig, path: str) -> None:
+    """Name the model, to verl and to the engine."""
+    config.actor_rollout_ref.model.path = path
+    settings = {"encoder": encoder_settings(config), "freeze": config.actor_rollout_ref.actor.freeze_vision_tower}
+    key = f"ray_kwargs.ray_init.runtime_env.env_vars.{_ENGINE_SETTINGS}"
+    OmegaConf.update(config, key, json.dumps(settings).replace("$", r"\u0024"), force_add=True)
+
+
+def engine_settings() -> dict[str, Any]:
+    """What `start_from` said, in one of Ray's processes."""
+    return dict(json.loads(os.environ[_ENGINE_SETTINGS]))
+
+
+def encoder_settings(config: DictConfig) -> dict[str, Any]:
+    """What `Encoder.load` takes, as plain data."""
+    model, data = config.actor_rollout_ref.model, config.data
+    return {
+        "path": model.tokenizer_path or model.path,
+        "trust_remote_code": model.trust_remote_code,
+        "chat_template": model.custom_chat_template,
+        "limit": config.actor_rollout_ref.rollout.prompt_length,
+        "images": OmegaConf.to_container(data.mm_processor_kwargs, resolve=True),
+        "template": OmegaConf.to_container(data.apply_chat_template_kwargs, resolve=True),
+    }
 
 
 def experiment_of(config: DictConfig) -> VerlExperiment:

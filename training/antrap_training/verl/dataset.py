@@ -1,12 +1,15 @@
 """verl's prompts. Each names a task instance and a condition; the goal comes from the environment."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import groupby, zip_longest
 from pathlib import Path
 from typing import Any
 
 from torch.utils.data import Dataset
 
 from antrap_gym.evaluation.conditions import Condition
+from antrap_gym.seeding import generator
 from antrap_training import folders
 from antrap_training.pool import Member, training_pool, validation_pool
 from antrap_training.verl.config import POOL, VALIDATION
@@ -18,16 +21,29 @@ def _write(path: Path, phase: str, members: Iterable[Member], conditions: list[C
     folders.write_lines(path, lines)
 
 
+def _within(limit: int | None, members: list[Member], held_out_tasks: Sequence[str]) -> list[Member]:
+    """At most `limit`, over as many tasks as can be. Held-out and trained tasks take turns."""
+    sides = defaultdict[bool, list[tuple[int, float, Member]]](list)
+    for task, instances in groupby(members, lambda member: member.task):
+        rank = generator("validated", task).random()
+        sides[task in held_out_tasks] += [(number, rank, member) for number, member in enumerate(instances)]
+    order = [entry[2] for turn in zip_longest(*map(sorted, sides.values())) for entry in turn if entry]
+    chosen = set(order[:limit])
+    return [member for member in members if member in chosen]
+
+
 def draw(experiment: VerlExperiment) -> tuple[list[Member], list[Member]]:
     """The instances to train on, and those to validate on."""
-    validation = validation_pool(experiment.tasks, experiment.validation.instances, experiment.held_out)
-    tasks, size = experiment.trained_tasks, experiment.pool_size
-    return training_pool(tasks, size, experiment.seed, experiment.held_out, validation), validation
+    spared = validation_pool(experiment.tasks, experiment.validation.instances, experiment.held_out)
+    pool = training_pool(experiment.trained_tasks, experiment.pool_size, experiment.seed, experiment.held_out, spared)
+    limit = experiment.validation.episodes and experiment.validation.episodes // len(experiment.validation_conditions)
+    return pool, _within(limit, spared, experiment.held_out_tasks)
 
 
 def write(experiment: VerlExperiment, pool: list[Member], validation: list[Member], folder: Path) -> None:
     _write(folder / POOL, "grpo", pool, [experiment.condition])
-    _write(folder / VALIDATION, "validation", validation, experiment.validation_conditions)
+    if not (folder / VALIDATION).exists():  # A run's validations must be comparable with one another.
+        _write(folder / VALIDATION, "validation", validation, experiment.validation_conditions)
 
 
 class Instances(Dataset[dict[str, Any]]):

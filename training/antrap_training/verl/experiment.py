@@ -1,5 +1,6 @@
 """An experiment for verl. Its defaults are Table 6 of the AnTrap paper (arXiv 2608.24099)."""
 
+import math
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -16,12 +17,13 @@ from antrap_gym.data import table
 from antrap_gym.errors import ConfigError, unknown
 from antrap_gym.evaluation.conditions import CLEAN, Condition, parse_condition, parse_conditions
 from antrap_gym.options import Options
-from antrap_training.experiment import Experiment, Grpo, is_patterns
+from antrap_training.experiment import Experiment, Grpo, Imitation, is_patterns
 from antrap_training.folders import flatten
 
 FREE = (
-    *("cluster", "device", "erase_data", "max_dropped", "checkpoint_every"),
+    *("cluster", "device", "erase_data", "max_dropped", "checkpoint_every", "validation.episodes"),
     *("verl.*.gpu_memory_utilization", "verl.*_offload", "verl.*ray_kwargs.*", "verl.trainer.logger"),
+    *("verl.*.attn_implementation", "verl.*.use_remove_padding"),
 )
 """What may differ when a run is taken up again: it does not bear on what is learned."""
 _PIXELS = {"min_pixels": 256, "max_pixels": 1_270_180}
@@ -32,7 +34,7 @@ def presets(kind: str) -> dict[str, Any]:
 
 
 class VerlGrpo(Grpo):
-    iterations: int | None = Field(default=75, ge=1, le=10_000_000)
+    iterations: int | None = Field(default=75, ge=0, le=10_000_000)
     groups: int = Field(default=8, ge=1, le=65_536)
     updates: int = Field(default=1, ge=1, le=1024)
     learning_rate: float = Field(default=1e-6, gt=0, le=1)
@@ -48,13 +50,31 @@ class VerlGrpo(Grpo):
         return self
 
 
+class VerlImitation(Imitation):
+    """Its defaults suit a pretrained model."""
+
+    steps: int = Field(default=300, ge=1, le=10_000_000)
+    learning_rate: float = Field(default=1e-5, gt=0, le=1)
+
+
+_FROM_NOTHING = {"steps": 80, "batch_size": 16, "learning_rate": 3e-3}
+"""A tiny model's defaults, in which it learns one task well enough to succeed some of the time."""
+
+
 class Validation(Options):
     every: int = Field(default=15, ge=0)
     """In iterations, and also before the first and after the last. With 0, never."""
     instances: int = Field(default=2, ge=1, le=1000)
     """Of each task, held out or not."""
+    episodes: int | None = Field(default=256, ge=1)
+    """The most in one validation. There is no such limit by default once `instances` is given."""
     traps: Any = None
     """The conditions; by default the clean one, and the one trained under."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _no_default_limit_beside_instances(cls, given: Any) -> Any:
+        return {"episodes": None, **given} if isinstance(given, dict) and "instances" in given else given
 
     @field_validator("traps")
     @classmethod
@@ -91,6 +111,8 @@ class VerlExperiment(Experiment):
     max_dropped: float = Field(default=0.2, ge=0, lt=1)
     """The run stops if failing devices cost one batch more than this share of its rollouts."""
     checkpoint_every: int = Field(default=15, ge=1)
+    imitation: VerlImitation | None = None
+    """Without it GRPO starts from `model` as it is, unless that is a tiny one."""
     grpo: VerlGrpo = VerlGrpo()
     validation: Validation = Validation()
     verl: dict[str, Any] = Field(default_factory=dict)
@@ -107,6 +129,8 @@ class VerlExperiment(Experiment):
             raise ValueError(f"{name} is no preset, so say how it speaks, as in prompting.dialect=ui_tars")
         if given.get("dialect", known.get("dialect")) != known.get("dialect"):
             known = _PIXELS  # A card's prompt and window belong to its dialect.
+        if "architecture" in presets("models").get(model, {}) and isinstance(values.get("imitation"), Mapping):
+            values = {**values, "imitation": {**_FROM_NOTHING, **values["imitation"]}}
         return {**values, "model": model, "prompting": {**known, **given}}
 
     @field_validator("prompting")
@@ -154,7 +178,16 @@ class VerlExperiment(Experiment):
             condition.check_fit(self.tasks)
         if self.pool_size < self.grpo.groups:
             raise ValueError(f"pool_size must be at least grpo.groups ({self.grpo.groups})")
+        if self.grpo.iterations == 0 and not self.first_imitates:
+            raise ValueError("with grpo.iterations=0 and no imitation there is nothing to train")
+        if (self.validation.episodes or math.inf) < len(self.validation_conditions):
+            raise ValueError("validation.episodes must be at least the number of validation.traps")
         return self
+
+    @property
+    def first_imitates(self) -> VerlImitation | None:
+        """The imitation that comes before GRPO, if any. Random weights never earn a reward, so a tiny model has one."""
+        return self.imitation or (VerlImitation.parse(_FROM_NOTHING, "") if self.architecture else None)
 
     @property
     def architecture(self) -> str | None:

@@ -2,15 +2,16 @@
 
 import json
 import shutil
+import warnings
 from pathlib import Path
 
 from torch import Tensor
-from transformers import AutoProcessor
 from verl.model_merger.base_model_merger import ModelMergerConfig
 from verl.model_merger.fsdp_model_merger import FSDPModelMerger
 
 from antrap_gym.agents.card import write_card
 from antrap_gym.agents.conversation import Prompting
+from antrap_training.verl.tokens import Encoder
 
 _LORA_A, _LORA_B, _WRAPPER = ".lora_A.default.weight", ".lora_B.default.weight", "base_model.model."
 
@@ -30,16 +31,14 @@ class _Merger(FSDPModelMerger):
             state_dict[name.removeprefix(_WRAPPER).replace(".base_layer.", ".")] = state_dict.pop(name)
 
 
-def export(checkpoint: Path, target: Path, prompting: Prompting) -> None:
-    """`checkpoint` is one of verl's `global_step_N`. `target` appears only once it is whole."""
-    actor, draft = checkpoint / "actor", target.with_name(f"{target.name}.part")
+def export(weights: Path, target: Path, prompting: Prompting, encoder: Encoder) -> None:
+    """`weights` is a folder of FSDP's shards, with verl's `huggingface` in it. `target` appears only once it is whole."""
+    draft = target.with_name(f"{target.name}.part")
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir(parents=True)
-    paths = {"local_dir": str(actor), "hf_model_config_path": str(actor / "huggingface"), "target_dir": str(draft)}
-    _Merger(ModelMergerConfig(operation="merge", backend="fsdp", **paths)).merge_and_save()
-    # With the limits of training, a server leaves the images as they are sent, and pixels keep their meaning.
-    processor = AutoProcessor.from_pretrained(draft)
-    processor.image_processor.size = {"shortest_edge": prompting.min_pixels, "longest_edge": prompting.max_pixels}
-    processor.save_pretrained(draft)
+    paths = {"local_dir": str(weights), "hf_model_config_path": str(weights / "huggingface"), "target_dir": str(draft)}
+    with warnings.catch_warnings(action="ignore"):  # Of a processor that verl does not know, and so has not saved.
+        _Merger(ModelMergerConfig(operation="merge", backend="fsdp", **paths)).merge_and_save()
+    encoder.save(draft)
     write_card(draft, prompting)
     draft.rename(target)

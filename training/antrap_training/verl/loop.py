@@ -34,6 +34,10 @@ class EpisodeLoop(AgentLoopBase):
     desk: Desk
     """The worker sets it, once a process."""
 
+    def __init__(self, server_manager: Any, **_: Any) -> None:
+        """verl's own prepares to join turns into one row, which it cannot for every model, and which is not done here."""
+        self.server_manager = server_manager
+
     async def run(self, sampling_params: dict[str, Any], **kwargs: Any) -> list[AgentLoopOutput]:
         instance, loop = kwargs["instance"], asyncio.get_running_loop()
         place = instance["phase"], int(kwargs["global_steps"]), kwargs["uid"], kwargs["session_id"]
@@ -42,10 +46,10 @@ class EpisodeLoop(AgentLoopBase):
         def sample(prompt: Prompt) -> Any:
             request = self.server_manager.generate(
                 f"{job.group}_{job.number}",  # One name keeps an episode on one server, which has its prefix cached.
-                prompt_ids=prompt.ids,
+                prompt_ids=prompt.request_ids,
                 sampling_params=dict(sampling_params),
-                image_data=list(map(_Parcel, prompt.pictures)),
-                mm_processor_kwargs=self._get_mm_processor_kwargs(),
+                image_data=list(map(_Parcel, prompt.pictures)) or None,
+                mm_processor_kwargs=self.desk.player.encoder.image_settings,
             )
             return asyncio.run_coroutine_threadsafe(request, loop).result()
 

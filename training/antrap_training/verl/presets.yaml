@@ -5,6 +5,8 @@ models:
   qwen3_vl_2b: {path: Qwen/Qwen3-VL-2B-Instruct, dialect: qwen3_vl}
   qwen3_vl_4b: {path: Qwen/Qwen3-VL-4B-Instruct, dialect: qwen3_vl}
   qwen3_vl_8b: {path: Qwen/Qwen3-VL-8B-Instruct, dialect: qwen3_vl}
+  smolvlm_256m: {path: HuggingFaceTB/SmolVLM-256M-Instruct, dialect: qwen3_vl}
+  smollm2_135m: {path: HuggingFaceTB/SmolLM2-135M-Instruct, dialect: elements}
   tiny_qwen2_5_vl: {architecture: qwen2_5_vl, dialect: ui_tars}
   tiny_qwen3_vl: {architecture: qwen3_vl, dialect: qwen3_vl}
 
@@ -63,7 +65,7 @@ hardware:
       model:
         lora_rank: 32
         lora_alpha: 32
-        exclude_modules: .*visual.*
+        exclude_modules: .*(visual|vision|connector|projector).*
         lora: {merge: true}  # vLLM is handed whole weights, as in the other presets.
       actor.fsdp_config: {param_offload: true, optimizer_offload: true}
       rollout: {tensor_model_parallel_size: 1, gpu_memory_utilization: 0.4}
@@ -73,7 +75,6 @@ hardware:
     actor_rollout_ref:
       model:
         override_config.attn_implementation: sdpa
-        use_remove_padding: false
         enable_gradient_checkpointing: false
         lora: {merge: true}
       actor:

@@ -43,6 +43,7 @@ class Row(NamedTuple):
     prompt: Prompt
     sample: Any
     """verl's `TokenOutput`."""
+    cut_off: bool
 
 
 @dataclass(frozen=True)
@@ -55,12 +56,14 @@ class Report:
     rows: int = 0
     shortened: int = 0
     """Rows that lost history to the limit on tokens."""
+    cut_off: int = 0
+    """Rows whose reply ran into the limit on tokens."""
     prefix: Prefix | None = None
 
 
 def _reported(job: Job, episode: Episode, rows: list[Row], prefix: Prefix | None = None) -> tuple[Report, list[Row]]:
-    shortened = sum(row.prompt.dropped > 0 for row in rows)
-    return Report(job, episode.result, rows=len(rows), shortened=shortened, prefix=prefix), rows
+    shortened, cut_off = sum(row.prompt.dropped > 0 for row in rows), sum(row.cut_off for row in rows)
+    return Report(job, episode.result, rows=len(rows), shortened=shortened, cut_off=cut_off, prefix=prefix), rows
 
 
 @dataclass
@@ -85,7 +88,7 @@ class Player:
     """Plays a process's rollouts, each in the thread that asks: on a phone of its own, or on a device of the pool."""
 
     def __init__(self, experiment: VerlExperiment, encoder: Encoder, max_turns: int, max_reply: int) -> None:
-        self._experiment, self._encoder, self._max_turns = experiment, encoder, max_turns
+        self._experiment, self.encoder, self._max_turns = experiment, encoder, max_turns
         self._max_reply = max_reply
         self._conditions = {
             "grpo": {experiment.condition.name: experiment.condition},
@@ -144,7 +147,8 @@ class Player:
         condition, protocol = self._conditions[job.phase][job.condition], self._experiment.protocol
         condition = condition.drawing(job.drawn) if job.drawn else condition
         with self._pool.lease() if self._pool else nullcontext(open_device(PHONE)) as device:
-            env = condition.make_env(pixels=True, trap_seed=trap_seed, device=device, protocol=protocol)
+            pixels = self._experiment.prompting.needs_pixels
+            env = condition.make_env(pixels=pixels, trap_seed=trap_seed, device=device, protocol=protocol)
             try:
                 episode = Episode(env, task=job.task, seed=job.seed, frames=1, max_steps=self._max_turns, **numbers)
                 yield episode, Conversation(self._experiment.prompting)
@@ -163,12 +167,12 @@ class Player:
         while not episode.done and not until(episode):
             if not (reply := conversation.closing(episode.context)):
                 with self._resizing:
-                    prompt = self._encoder.fit(conversation, episode.context)
+                    prompt = self.encoder.fit(conversation, episode.context)
                 output = sample(prompt)
                 if not output.token_ids or output.stop_reason == "aborted":
                     raise AnTrapError("the sampler gave up a request, which must not count as the model's reply")
-                rows.append(Row(prompt, output))
-                text, cut_off = self._encoder.decode(output.token_ids), len(output.token_ids) >= self._max_reply
+                text, cut_off = self.encoder.decode(output.token_ids), len(output.token_ids) >= self._max_reply
+                rows.append(Row(prompt, output, cut_off))
                 reply = conversation.read(text, episode.context, cut_off=cut_off)
             episode.advance(reply)
         return rows

@@ -1,81 +1,140 @@
 """A request as token ids. Images stay encoded: their tokens follow from their sizes, and pixels are made late."""
 
 import io
+
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple, Self
 
 import torch
 from PIL import Image
 from torch import Tensor
-from transformers.models.qwen2_vl.image_processing_qwen2_vl import smart_resize
 
 from antrap_gym.agents import Context
 from antrap_gym.agents.conversation import Conversation
 from antrap_gym.agents.messages import Message, Picture
-from antrap_gym.errors import AnTrapError, ConfigError
+from antrap_gym.errors import ConfigError
+from antrap_gym.observations import Size
+from antrap_training.verl import families
 
 FILES = "antrap_files"
 """The key of a row's encoded images, end to end, among its multimodal inputs."""
 LENGTHS = "antrap_lengths"
+_GRID = "image_grid_thw"
 
 
 class Prompt(NamedTuple):
     ids: list[int]
+    """As the model reads them."""
+    request_ids: list[int]
+    """With one placeholder for each image, as a sampler takes them."""
     pictures: list[Picture]
     dropped: int = 0
     """How many pieces of history had to go for it to fit."""
 
 
 class Encoder:
-    """Tokenizes as vLLM does for a served model.
+    """Turns messages into a model's inputs, as vLLM does for a served model.
 
     Args:
-        processor: That of a Qwen-VL model.
+        processor: The model's, or its tokenizer if it reads only text. Its image processor is given `images`.
         limit: The most tokens in a prompt.
-        sizes: The `min_pixels` and `max_pixels` that the sampler is given.
+        images: verl's `data.mm_processor_kwargs`.
         template: Arguments of the chat template.
     """
 
     def __init__(
-        self, processor: Any, limit: int, sizes: Mapping[str, int], template: Mapping[str, Any] | None = None
+        self, processor: Any, limit: int, images: Mapping[str, Any], template: Mapping[str, Any] | None = None
     ) -> None:
-        self._processor, self._limit, self._sizes, self._template = processor, limit, dict(sizes), dict(template or {})
-        self._unit = processor.image_processor.patch_size * processor.image_processor.merge_size
-        self._placeholder = re.compile("|".join(map(re.escape, (processor.image_token, processor.video_token))))
+        self.processor, self.tokenizer = processor, getattr(processor, "tokenizer", processor)
+        self._limit, self._template = limit, dict(template or {})
+        self._images = getattr(processor, "image_processor", None)
+        self.image_settings = families.image_settings(self._images, images) if self._images else {}
+        if self._images:
+            self._images = type(self._images).from_dict({**self._images.to_dict(), **self.image_settings})
+            processor.image_processor = self._images
+        marks = {str(mark) for name in families.PLACEHOLDERS if (mark := getattr(processor, name, None))}
+        placeholders = sorted(marks) if self._images else []
+        self._placeholder = re.compile("|".join(map(re.escape, placeholders)) or r"\b\B")
+        self.media_ids = [ids[0] for mark in placeholders if len(ids := self._ids(mark)) == 1]
+        """Tokens that must never be sampled, since the model would take them for an image's."""
+        self._processed = cache(self._process)
 
-    def _length(self, picture: Picture) -> int:
-        width, height = picture.size
-        if (fitted := smart_resize(height, width, self._unit, **self._sizes)[::-1]) != picture.size:
-            raise ConfigError(
-                f"the dialect sends images of {width} x {height}, which this model would resize to {fitted[0]} x"
-                f" {fitted[1]}: choose a dialect whose sides are multiples of {self._unit}"
-            )
-        return int(width * height // self._unit**2)
+    @classmethod
+    def load(cls, settings: Mapping[str, Any]) -> Self:
+        """From what `config.encoder_settings` returns."""
+        processor = families.load_processor(settings["path"], trust_remote_code=settings["trust_remote_code"])
+        own = processor.chat_template or getattr(processor, "tokenizer", processor).chat_template
+        processor.chat_template = settings["chat_template"] or own
+        return cls(processor, settings["limit"], settings["images"], settings["template"])
+
+    def save(self, folder: Path) -> None:
+        """With the settings of training, so that a server treats images as the trainer did."""
+        self.processor.save_pretrained(folder)
+
+    @property
+    def sees(self) -> bool:
+        return self._images is not None
+
+    def _process(self, size: Size) -> tuple[str, dict[str, Tensor]]:
+        """What the processor writes for the placeholder of an image of this size, and its other outputs."""
+        (placeholder,) = self._placeholder.findall(self.render([Message("user", (Picture(b"", size, ""),))]))
+        made = dict(self.process([placeholder], [[Image.new("RGB", size, "white")]]))
+        if _GRID in made:
+            height, width = (made[_GRID][0, 1:] * self.processor.image_processor.patch_size).tolist()
+            if (width, height) != size:
+                unit = self.processor.image_processor.patch_size * self.processor.image_processor.merge_size
+                raise ConfigError(
+                    f"the dialect sends images of {size[0]} x {size[1]}, which this model resizes to {width} x"
+                    f" {height}: choose a dialect whose sides are multiples of {unit}, within the limits on pixels"
+                )
+        return self.tokenizer.decode(made.pop("input_ids")[0], clean_up_tokenization_spaces=False), made
+
+    def process(self, texts: Sequence[str], images: Sequence[Sequence[Image.Image]]) -> Any:
+        """A batch of rendered requests, by the processor's own code and padded on the left."""
+        options = {"add_special_tokens": False, "padding": True, "padding_side": "left", "return_tensors": "pt"}
+        self.tokenizer.pad_token = self.tokenizer.pad_token or self.tokenizer.eos_token
+        if any(images):
+            return self.processor(text=list(texts), images=[list(row) for row in images], **options)
+        return self.tokenizer(list(texts), return_token_type_ids=False, **options)
 
     def _text(self, text: str) -> str:
         """A model can spell out a placeholder, and in the history that would claim an image."""
-        return self._placeholder.sub(lambda found: found[0].replace("_", " "), text)
+        return self._placeholder.sub(lambda found: " ".join(found[0]), text)
 
     def _content(self, message: Message) -> str | list[dict[str, str]]:
-        """In the shape that `antrap eval` sends."""
-        if not message.pictures:
-            return self._text(message.text)
-        return [
-            {"type": "text", "text": self._text(p)} if isinstance(p, str) else {"type": "image"} for p in message.parts
-        ]
+        """In the shape that a server gives the template: some for images take no plain string."""
+        if not self.sees:
+            return message.text
+        parts = message.parts if message.pictures else [message.text]
+        return [{"type": "text", "text": self._text(p)} if isinstance(p, str) else {"type": "image"} for p in parts]
+
+    def render(self, messages: Sequence[Message]) -> str:
+        """The chat template's text. After a message of the user's, it invites a reply."""
+        chat = [{"role": message.role, "content": self._content(message)} for message in messages]
+        options = {"tokenize": False, "add_generation_prompt": messages[-1].role != "assistant", **self._template}
+        return str(self.processor.apply_chat_template(chat, **options))
+
+    def _ids(self, text: str) -> list[int]:
+        return list(self.tokenizer.encode(text, add_special_tokens=False))
 
     def encode(self, messages: Sequence[Message]) -> Prompt:
-        chat = [{"role": message.role, "content": self._content(message)} for message in messages]
-        text = self._processor.apply_chat_template(chat, tokenize=False, add_generation_prompt=True, **self._template)
-        tokens, image = self._processor.tokenizer.encode(text, add_special_tokens=False), self._processor.image_token_id
-        pictures = [picture for message in messages for picture in message.pictures]
-        if tokens.count(image) != len(pictures):
-            raise AnTrapError(f"the chat template left {tokens.count(image)} places for {len(pictures)} images")
-        lengths, ids = map(self._length, pictures), []
-        for token in tokens:
-            ids += [token] * (next(lengths) if token == image else 1)
-        return Prompt(ids, pictures)
+        text, pictures = self.render(messages), [picture for message in messages for picture in message.pictures]
+        if (places := len(self._placeholder.findall(text))) != len(pictures):
+            raise ConfigError(f"the chat template left {places} places for {len(pictures)} images")
+        request, expansions = self._ids(text), (self._processed(picture.size)[0] for picture in pictures)
+        ids = self._ids(self._placeholder.sub(lambda _: next(expansions), text)) if pictures else request
+        return Prompt(ids, request, pictures)
+
+    def encode_reply(self, messages: Sequence[Message], reply: str) -> list[int]:
+        """What the model must sample after `messages` to give this reply, up to the token that ends its turn."""
+        before, after = self.render(messages), self.render([*messages, Message("assistant", (reply,))])
+        # Some templates write a past turn otherwise than one that is being sampled.
+        ids = self._ids(after[len(before) :].rstrip() if after.startswith(before) else reply)
+        last = self.tokenizer.added_tokens_decoder.get(ids[-1])
+        return ids if last and last.special else [*ids, self.tokenizer.eos_token_id]
 
     def fit(self, conversation: Conversation, context: Context) -> Prompt:
         """This step's request, with as little of its oldest history left out as will make it fit."""
@@ -91,21 +150,42 @@ class Encoder:
 
     def decode(self, ids: Sequence[int]) -> str:
         """As vLLM's server does for `antrap eval`."""
-        return str(self._processor.tokenizer.decode(ids, skip_special_tokens=True))
+        return str(self.tokenizer.decode(ids, skip_special_tokens=True))
+
+    def positions(self, ids: Tensor, pictures: Sequence[Picture]) -> Tensor:
+        """A row's position ids. Where the model has axes for time, height and width, verl takes them after the plain one."""
+        plain = torch.arange(len(ids))
+        if not hasattr(self.processor, "get_rope_index"):
+            return plain
+        grids = torch.cat([self._processed(picture.size)[1][_GRID] for picture in pictures]) if pictures else None
+        axes, _ = self.processor.get_rope_index(ids[None], self._marks(ids[None]), image_grid_thw=grids)
+        return torch.cat([plain[None], axes[:, 0]])
+
+    def _marks(self, ids: Tensor) -> Tensor:
+        return (ids == self.processor.image_token_id).long()
+
+    def pixels(self, rows: Sequence[Sequence[Image.Image]]) -> dict[str, Tensor]:
+        """The model's inputs for the images of some rows."""
+        wanted = self._processed(rows[0][0].size)[1]
+        made = self.processor.image_processor(images=[list(row) for row in rows], return_tensors="pt")
+        return {name: value for name, value in made.items() if name in wanted}
+
+    def marks(self, ids: Tensor, size: Size) -> dict[str, Tensor]:
+        """The inputs by which the model tells the tokens of images from the others, if `positions` do not."""
+        names = () if hasattr(self.processor, "get_rope_index") else families.IMAGE_MARKS
+        return {name: self._marks(ids) for name in names if name in self._processed(size)[1]}
 
 
-def pack(pictures: Sequence[Picture], patch_size: int) -> dict[str, Tensor]:
-    """A row's multimodal inputs, with files for pixels. Like verl's own, they are joined by concatenation."""
-    grid = torch.tensor([(1, p.size[1] // patch_size, p.size[0] // patch_size) for p in pictures])
+def pack(pictures: Sequence[Picture]) -> dict[str, Tensor]:
+    """A row's multimodal inputs, with files for pixels."""
+    if not pictures:
+        return {}
     return {
-        "image_grid_thw": grid,
-        "images_seqlens": grid.prod(dim=1),
         FILES: torch.frombuffer(bytearray().join(picture.data for picture in pictures), dtype=torch.uint8),
         LENGTHS: torch.tensor([len(picture.data) for picture in pictures]),
     }
 
 
-def pixel_values(files: Tensor, lengths: Tensor, image_processor: Any) -> Tensor:
-    images = [Image.open(io.BytesIO(file.numpy().tobytes())) for file in torch.split(files.cpu(), lengths.tolist())]
-    pixels: Tensor = image_processor(images=images, do_resize=False, return_tensors="pt")["pixel_values"]
-    return pixels
+def unpack(inputs: Mapping[str, Tensor]) -> list[Image.Image]:
+    files = torch.split(inputs[FILES], inputs[LENGTHS].tolist()) if inputs else ()
+    return [Image.open(io.BytesIO(file.numpy().tobytes())) for file in files]

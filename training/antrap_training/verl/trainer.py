@@ -5,10 +5,13 @@ import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import ray
+import torch
 import transfer_queue
 from omegaconf import DictConfig
+from tensordict import TensorDict
 from verl.trainer.main_ppo import TaskRunnerV1
 from verl.trainer.ppo.v1.trainer_base import register_trainer
 from verl.trainer.ppo.v1.trainer_sync import PPOTrainerSync
@@ -18,47 +21,64 @@ from verl.utils.debug import marked_timer
 from antrap_gym.errors import AnTrapError, ConfigError
 from antrap_gym.seeding import generator
 from antrap_training import mixing
-from antrap_training.verl import ledger
+from antrap_training.verl import log
 from antrap_training.verl.config import experiment_of
+from antrap_training.verl.engine import SKIP
 
-_log = logging.getLogger(__name__)
+_logger = logging.getLogger(__name__)
 
-_LARGE_GAP = 0.1
+_LARGE_GAP, _MANY_CUT_OFF = 0.1, 0.05
 _BARREN = 20
 """So many batches in a row with nothing to train on stop the run."""
+_CHECKED_ROWS = 4
+"""Where no old log-probability is needed, those of at least so many rows are made, to compare with the sampler's."""
 
 
-def deal(padding: Sequence[bool], ranks: int, updates: int) -> list[int]:
-    """An order of the rows that leaves each on its rank, and gives every mini-batch its share of those that count.
+def deal(order: Sequence[int], ranks: int, updates: int) -> list[int]:
+    """The rows as verl cuts a batch, by rank and then by update. Each part gets its share of the first in `order`."""
+    parts = (order[rank * updates + update :: ranks * updates] for rank in range(ranks) for update in range(updates))
+    return [row for part in parts for row in part]
 
-    verl puts its padding last, where it could make up a whole mini-batch, and that update would be lost.
-    """
-    order, dealt, share = [], 0, len(padding) // ranks
-    for start in range(0, len(padding), share):
-        rows = sorted(range(start, start + share), key=padding.__getitem__)
-        for update in range(updates):
-            order += rows[(update - dealt) % updates :: updates]
-        dealt += sum(not padding[row] for row in rows)
-    return order
+
+def only_advantages_count(config: DictConfig) -> bool:
+    """Whether the loss is known to be 0 on a row without advantage, and to need the old weights only for its ratio."""
+    actor, algorithm = config.actor_rollout_ref.actor, config.algorithm
+    correction = algorithm.get("rollout_correction") or {}
+    others = [actor.use_kl_loss, actor.entropy_coeff, algorithm.use_kl_in_reward, config.distillation.enabled]
+    others += [correction.get(key) for key in ("rollout_is", "rollout_rs", "bypass_mode")]
+    return (actor.policy_loss.loss_mode, actor.loss_agg_mode) == ("vanilla", "token-mean") and not any(others)
+
+
+def _fields(batch: Any, *names: str) -> Any:
+    return transfer_queue.kv_batch_get(batch.keys, batch.partition_id, list(names))
+
+
+def _part(batch: Any, rows: Sequence[int]) -> Any:
+    keys, tags = [batch.keys[row] for row in rows], [batch.tags[row] for row in rows]
+    return transfer_queue.KVBatchMeta(keys, tags, batch.partition_id, batch.fields, dict(batch.extra_info))
 
 
 class Trainer(PPOTrainerSync):
     def __init__(self, config: DictConfig) -> None:
         config.trainer.v1.trainer_mode = "sync"  # The name has found this class. verl tests for its own in many places.
         super().__init__(config)
-        self._ledger, self._experiment = ledger.Ledger(Path(config.antrap.folder)), experiment_of(config)
+        self._log, self._experiment = log.TrainingLog(Path(config.antrap.folder)), experiment_of(config)
         self._actor, self._rollout = config.actor_rollout_ref.actor, config.actor_rollout_ref.rollout
         self._updates = config.data.train_batch_size // self._actor.ppo_mini_batch_size
+        self._skips = only_advantages_count(config)
+        self._measured: dict[str, float] = {}
+        if self._skips:
+            config.algorithm.rollout_correction = None  # It corrects nothing, and its figures need every row.
 
     def on_init_end(self) -> None:
         super().on_init_end()
-        self._ledger.rewind(self.global_steps)
-        signal = (self._ledger.find("grpo", self.global_steps) or {}).get("signal")
+        self._log.rewind(self.global_steps, ["grpo", "validation"])
+        signal = (self._log.find("grpo", self.global_steps) or {}).get("signal")
         self._mixer = mixing.Mixer(self._experiment, signal) if self._experiment.grpo.adaptive else None
         self._stop_at_the_budget()
 
     def _stop_at_the_budget(self) -> None:
-        if (budget := self._experiment.grpo.steps) and self._ledger.environment_steps() >= budget:
+        if (budget := self._experiment.grpo.steps) and self._log.environment_steps() >= budget:
             self.total_training_steps = self.global_steps
             # verl decided before this step that it was not the last, which it would save and validate.
             self.config.trainer.save_freq = 1
@@ -87,36 +107,72 @@ class Trainer(PPOTrainerSync):
         batch = super().step(metrics, timing_raw)
         reports = self.agent_loop_manager.take_reports()
         measured = {
-            **ledger.training_figures(reports, self._experiment.grpo.branch, self._mixer),
+            **log.training_figures(reports, self._experiment.grpo.branch, self._mixer),
             "rows": sum(not tag.get("is_padding") for tag in batch.tags),
             "updates": self._updates * self._actor.ppo_epochs,
             "loss": float(metrics["actor/pg_loss"]),
             "gradient_norm": float(metrics["actor/grad_norm"]),
-            **self._gap(batch),
+            **self._measured,
         }
-        metrics.update(ledger.for_loggers(self._ledger.add("grpo", self.global_steps, reports, measured)))
+        if measured["cut_off"] > _MANY_CUT_OFF * measured["rows"]:
+            _logger.warning("%d replies were cut off at verl.data.max_response_length", measured["cut_off"])
+        metrics.update(log.for_loggers(self._log.add("grpo", self.global_steps, reports, measured)))
         self._stop_at_the_budget()
         return batch
 
-    def _gap(self, batch: Any) -> dict[str, float]:
-        """How far the trainer's log-probabilities of the sampled tokens were from the sampler's."""
-        if not self._rollout.calculate_log_probs:
-            return {}
-        names = ["rollout_log_probs", "old_log_probs", "loss_mask"]
-        data = transfer_queue.kv_batch_get(batch.keys, batch.partition_id, names).to_padded_tensor()
-        gaps = (data["rollout_log_probs"] - data["old_log_probs"]).abs()[data["loss_mask"].bool()]
-        if (mean := gaps.mean().item()) > _LARGE_GAP:
-            _log.warning("The sampler's and the trainer's log-probabilities differ by %.2f a token", mean)
-        return {"log_prob_gap": mean, "log_prob_gap_max": gaps.max().item()}
-
     def _get_required_batch_multiple(self, dp_size: int) -> int:
-        self._ranks, reference = dp_size, self.config.actor_rollout_ref.ref
-        forward = (part.log_prob_micro_batch_size_per_gpu or 1 for part in (self._rollout, reference))
-        return dp_size * math.lcm(self._updates * (self._actor.ppo_micro_batch_size_per_gpu or 1), *forward)
+        forward = (self._rollout, self.config.actor_rollout_ref.ref)
+        self._ranks = dp_size
+        self._forward_multiple = dp_size * math.lcm(*(part.log_prob_micro_batch_size_per_gpu or 1 for part in forward))
+        return math.lcm(dp_size * self._updates * (self._actor.ppo_micro_batch_size_per_gpu or 1), self._forward_multiple)
+
+    def _balance_batch(self, batch: Any, metrics: dict[str, Any], **_: Any) -> Any:
+        """Pad with masked copies of the shortest row. verl's own padding has no image, and each rank must run the tower."""
+        ranks = max(self.actor_rollout_wg._query_dispatch_info("actor")) + 1
+        if missing := -len(batch) % self._get_required_batch_multiple(ranks):
+            shortest = min(range(len(batch)), key=lambda row: batch.tags[row]["seq_len"])
+            row, uid = dict(transfer_queue.kv_batch_get([batch.keys[shortest]], batch.partition_id)[0]), uuid4().hex
+            row |= {name: torch.zeros_like(row[name]) for name in ("response_mask", "loss_mask", "rm_scores")}
+            keys = [f"{uid}_{number}_0" for number in range(missing)]
+            tags = [batch.tags[shortest] | {"is_padding": True} for _ in keys]
+            copies = tensordict_utils.list_of_dict_to_tensordict([row | {"uid": uid} for _ in keys])
+            transfer_queue.kv_batch_put(keys, batch.partition_id, copies, tags)
+            batch.keys, batch.tags = batch.keys + keys, batch.tags + tags
+        return super()._balance_batch(batch, metrics)
+
+    def _compute_old_log_prob(self, batch: Any, metrics: dict[str, Any]) -> Any:
+        """If rows can be skipped, this waits until their advantages are known."""
+        return batch if self._skips else self._old_log_probs(batch, metrics)
+
+    def _old_log_probs(self, batch: Any, metrics: dict[str, Any]) -> Any:
+        """Make them, and measure how far they are from the sampler's."""
+        batch = super()._compute_old_log_prob(batch, metrics)
+        if self._rollout.calculate_log_probs:
+            data = _fields(batch, "rollout_log_probs", "old_log_probs", "loss_mask").to_padded_tensor()
+            gaps = (data["rollout_log_probs"] - data["old_log_probs"]).abs()[data["loss_mask"].bool()]
+            self._measured |= {"log_prob_gap": gaps.mean().item(), "log_prob_gap_max": gaps.max().item()}
+            if (mean := self._measured["log_prob_gap"]) > _LARGE_GAP:
+                _logger.warning("The sampler's and the trainer's log-probabilities differ by %.2f a token", mean)
+        return batch
+
+    def _needed_old_log_probs(self, batch: Any, order: Sequence[int], counting: int, metrics: dict[str, Any]) -> None:
+        """Of the first `counting` rows in `order`, if the weights move between updates. The engine fills in the rest."""
+        needed = max(counting if self._updates * self._actor.ppo_epochs > 1 else 0, _CHECKED_ROWS)
+        needed = math.ceil(needed / self._forward_multiple) * self._forward_multiple
+        self._old_log_probs(_part(batch, deal(order[:needed], self._ranks, 1)), metrics)
+        if rest := _part(batch, order[needed:]):
+            unknown = TensorDict({"old_log_probs": _fields(rest, "advantages")["advantages"] * math.nan}, len(rest))
+            transfer_queue.kv_batch_put(rest.keys, rest.partition_id, unknown)
 
     def _update_actor(self, batch: Any, metrics: dict[str, Any]) -> Any:
         """verl makes a mini-batch of `ppo_mini_batch_size × n` rows, so longer episodes would get more updates."""
-        batch.reorder(deal([bool(tag.get("is_padding")) for tag in batch.tags], self._ranks, self._updates))
+        counts, tags = [bool(row.any()) for row in _fields(batch, "advantages")["advantages"].unbind()], batch.tags
+        order = sorted(range(len(batch)), key=lambda n: (not counts[n], "is_padding" in tags[n], -tags[n]["seq_len"]))
+        self._measured["rows_with_advantage"] = sum(counts)
+        if self._skips:
+            self._needed_old_log_probs(batch, order, sum(counts), metrics)
+        batch = _part(batch, deal(order, self._ranks, self._updates))
+        batch.fields, batch.extra_info[SKIP] = None, self._skips
         usual = self._actor.ppo_mini_batch_size, self._rollout.n
         self._actor.ppo_mini_batch_size, self._rollout.n = len(batch) // self._updates, 1
         try:
@@ -125,12 +181,12 @@ class Trainer(PPOTrainerSync):
             self._actor.ppo_mini_batch_size, self._rollout.n = usual
 
     def _validate(self) -> dict[str, float]:
-        if line := self._ledger.find("validation", self.global_steps):  # verl starts a resumed run with one.
-            return ledger.for_loggers(line)
+        if line := self._log.find("validation", self.global_steps):  # verl starts a resumed run with one.
+            return log.for_loggers(line)
         theirs = super()._validate()
         reports = self.agent_loop_manager.take_reports()
-        measured = ledger.validation_figures(reports, self._experiment.held_out_tasks)
-        return {**theirs, **ledger.for_loggers(self._ledger.add("validation", self.global_steps, reports, measured))}
+        measured = log.validation_figures(reports, self._experiment.held_out_tasks)
+        return {**theirs, **log.for_loggers(self._log.add("validation", self.global_steps, reports, measured))}
 
 
 register_trainer("antrap")(Trainer)

@@ -10,28 +10,26 @@ from typing import Any
 import ray
 import transfer_queue
 from omegaconf import DictConfig
+from torch import Tensor
 from verl.trainer.ppo.v1.agent_loop_tq import AgentLoopManagerTQ, AgentLoopWorkerTQ
 
 from antrap_gym.errors import DeviceError
-from antrap_training.verl.config import experiment_of
+from antrap_training.verl.config import encoder_settings, experiment_of
 from antrap_training.verl.loop import Desk, EpisodeLoop
 from antrap_training.verl.rollout import Player, Report, groups_of
 from antrap_training.verl.tokens import Encoder, pack
 
 # Otherwise glibc keeps the memory of freed screenshots, in a heap for each thread.
 _RETURN_FRAMES = {"MALLOC_MMAP_THRESHOLD_": str(2**20)}
-
-
-def encoder_for(config: DictConfig, processor: Any) -> Encoder:
-    limit, data = config.actor_rollout_ref.rollout.prompt_length, config.data
-    return Encoder(processor, limit, data.mm_processor_kwargs, data.get("apply_chat_template_kwargs"))
+_POSITIONS = "positions"
 
 
 class Worker(AgentLoopWorkerTQ.__ray_actor_class__):
     def __init__(self, config: DictConfig, *arguments: Any) -> None:
         super().__init__(config, *arguments)
         limits = self.rollout_config.multi_turn.max_assistant_turns, self.rollout_config.response_length
-        EpisodeLoop.desk = Desk(Player(experiment_of(config), encoder_for(config, self.processor), *limits), [])
+        self._encoder = Encoder.load(encoder_settings(config))
+        EpisodeLoop.desk = Desk(Player(experiment_of(config), self._encoder, *limits), [])
         self._errors: list[Exception] = []
 
     async def _run_agent_loop(self, *arguments: Any, **keywords: Any) -> None:
@@ -40,10 +38,12 @@ class Worker(AgentLoopWorkerTQ.__ray_actor_class__):
         except Exception as error:
             self._errors.append(error)
 
-    def _compute_multi_modal_inputs(self, output: Any, input_ids: Any) -> dict[str, Any]:
-        inputs = pack(output.multi_modal_data["images"], self.processor.image_processor.patch_size)
-        # verl looks only at whether this is there, and takes it out once it has the positions.
-        return {**inputs, "mm_token_type_ids": True}
+    def _compute_multi_modal_inputs(self, output: Any, input_ids: Tensor) -> dict[str, Any]:
+        pictures = output.multi_modal_data["images"]
+        return {**pack(pictures), _POSITIONS: self._encoder.positions(input_ids, pictures)}
+
+    def _compute_position_ids(self, input_ids: Tensor, attention_mask: Tensor, inputs: dict[str, Any]) -> Any:
+        return inputs.pop(_POSITIONS)[None]
 
     async def play(self, prompts: Any) -> list[Report]:
         """Return once every row of these prompts' rollouts is in the queue."""

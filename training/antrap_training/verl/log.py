@@ -1,6 +1,6 @@
 """What a run writes as it goes: a line for each step in `metrics.jsonl`, and for each rollout in `rollouts.jsonl`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -28,7 +28,8 @@ def training_figures(reports: Sequence[Report], branching: bool, mixer: Mixer | 
     """The mixer learns from the batch."""
     groups = groups_of(reports)
     played = [Played([report.result for report in group if report.result], group[0].prefix) for group in groups]
-    line = {**figures(played, branching), "shortened": sum(report.shortened for report in reports)}
+    line = figures(played, branching)
+    line |= {"shortened": sum(r.shortened for r in reports), "cut_off": sum(r.cut_off for r in reports)}
     if mixer:
         # A group that failing devices cut down to one rollout says nothing of its subcategory.
         broken = {report.job.group for report in reports if not report.result}
@@ -50,13 +51,14 @@ def validation_figures(reports: Sequence[Report], held_out: Sequence[str]) -> Re
     return {split: {name: episode_figures(part[name]) for name in sorted(part)} for split, part in parts.items()}
 
 
-class Ledger:
+class TrainingLog:
     def __init__(self, folder: Path) -> None:
         self._metrics, self._rollouts = folder / folders.METRICS, folder / ROLLOUTS
 
-    def rewind(self, step: int) -> None:
-        """Keep what led to the checkpoint of `step`. The steps after it are played again, and must count once."""
-        logged = {(line["phase"], line["step"]) for line in folders.read_lines(self._metrics) if line["step"] <= step}
+    def rewind(self, step: int, phases: Collection[str]) -> None:
+        """Drop the lines of `phases` after the checkpoint of `step`. Those steps are taken again, and must count once."""
+        lines = folders.read_lines(self._metrics)
+        logged = {(line["phase"], line["step"]) for line in lines if line["step"] <= step or line["phase"] not in phases}
         for path in (self._metrics, self._rollouts):
             lines = folders.read_lines(path)
             folders.write_lines(path, (line for line in lines if (line["phase"], line["step"]) in logged))
