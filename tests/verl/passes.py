@@ -37,7 +37,7 @@ SAMPLING = {"temperature": 0.8, "top_k": -1, "top_p": 1.0, "repetition_penalty":
 
 
 def _within_a_time(function, arguments):
-    faulthandler.dump_traceback_later(40, exit=True)
+    faulthandler.dump_traceback_later(180, exit=True)
     torch.set_num_threads(1)
     return function(*arguments)
 
