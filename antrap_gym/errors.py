@@ -1,7 +1,10 @@
 """The one family of errors that this project raises."""
 
+import shlex
+import sys
 from collections.abc import Iterable
 from difflib import get_close_matches
+from importlib.util import find_spec
 
 from gymnasium.error import ResetNeeded
 
@@ -47,6 +50,18 @@ def brief(value: object, limit: int = 60) -> str:
     except (ValueError, RecursionError):  # an integer of thousands of digits, or nesting as deep
         text = f"<{type(value).__name__}>"
     return text if len(text) <= limit else text[: limit - 3] + "..."
+
+
+def one_line(text: str) -> str:
+    """With control characters escaped, so that what a server or a file says cannot steer a terminal."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in " ".join(text.split()))
+
+
+def install_command(extra: str) -> str:
+    """The command that adds an extra to this installation, be that from a checkout or from a wheel."""
+    python = shlex.quote(sys.executable)
+    installer = f"{python} -m pip install" if find_spec("pip") else f"uv pip install --python {python}"
+    return f'{installer} "antrap-gym[{extra}]"'
 
 
 def unknown(kind: str, name: object, choices: Iterable[str]) -> ConfigError:

@@ -2,18 +2,26 @@
 
 import codecs
 import json
+import logging
+import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
 
-import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
 from pydantic_core import ErrorDetails
 
+from antrap_gym.data import shipped_config
 from antrap_gym.errors import ConfigError, brief, unknown
+from antrap_gym.user_yaml import MAX_CHARACTERS, missing_space
+from antrap_gym.user_yaml import parse_yaml as parse_yaml
 
-MAX_CHARACTERS = 100_000
+_log = logging.getLogger(__name__)
+
+_FILE_NAME = re.compile(
+    r"[!-z|~]*[/\\][!-z|~]*|[^\s{}]+\.[a-z][a-z0-9]{0,6}|(\S+ ){1,3}\S+\.(txt|md|j2|jinja2?)", re.IGNORECASE
+)
 _BOUNDS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}
 
 
@@ -31,6 +39,11 @@ class Options(BaseModel):
         if isinstance(value, bool) and cls.model_fields[info.field_name or ""].annotation not in (bool, bool | None):
             raise ValueError(f"{str(value).lower()} is not a value that it takes")
         return value
+
+    @field_validator("*")
+    @classmethod
+    def _paths_as_in_a_shell(cls, value: object) -> object:
+        return Path(expand_path(str(value))) if isinstance(value, Path) else value
 
     @classmethod
     def parse(cls, values: Mapping[str, Any], owner: str) -> Self:
@@ -59,43 +72,16 @@ def _explain(model: type[BaseModel], fault: ErrorDetails) -> str:
     bounds = [f"{word} {getattr(m, key):g}" for m in limits for key, word in _BOUNDS.items() if hasattr(m, key)]
     if bounds and fault["type"].startswith(("greater", "less")):
         return f"{name} must be {' and '.join(bounds)}, not {brief(fault['input'])}"
-    return f"{name} {fault['msg'].removeprefix('Input ')}, not {brief(fault['input'])}".strip()
+    hint = missing_space(fault["input"]) if fault["type"] in ("dict_type", "model_type") else ""
+    return f"{name} {fault['msg'].removeprefix('Input ')}, not {brief(fault['input'])}{hint}".strip()
 
 
-class _Loader(yaml.SafeLoader):
-    """Refuses a repeated key, where PyYAML would keep the last value and say nothing."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        keys = set()
-        for key, _ in node.value:
-            if isinstance(key, yaml.ScalarNode):
-                if key.value in keys:
-                    raise yaml.MarkedYAMLError(problem=f"{key.value} is given twice", problem_mark=key.start_mark)
-                keys.add(key.value)
-        return super().construct_mapping(node, deep)
-
-    def construct_decimal(self, node: yaml.ScalarNode) -> int:
-        return int(node.value) if node.value.lstrip("+-").isdecimal() else self.construct_yaml_int(node)
-
-
-# PyYAML keeps to YAML 1.1, in which 010 is eight and 1e-2 is text.
-_Loader.add_constructor("tag:yaml.org,2002:int", _Loader.construct_decimal)
-_Loader.add_implicit_resolver(
-    "tag:yaml.org,2002:float", re.compile(r"^[-+]?\d+(\.\d*)?[eE][-+]?\d+$"), list("-+0123456789")
-)
-
-
-def parse_yaml(text: str, source: str) -> Any:
-    """Read YAML that a user wrote; `source` names it in an error."""
-    if len(text) > MAX_CHARACTERS:
-        raise ConfigError(f"{source} is longer than {MAX_CHARACTERS:,} characters")
-    try:
-        return yaml.load(text, _Loader)
-    except yaml.MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise ConfigError(f"{source}{line}: {error.problem}") from None
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise ConfigError(f"{source} is not valid YAML: {str(error).splitlines()[0]}") from None
+def expand_path(path: str) -> str:
+    """With `~` and variables such as `$HOME` filled in, as a shell would have done."""
+    expanded = os.path.expandvars(os.path.expanduser(path))  # noqa: PTH111  (Path's raises for an unknown user.)
+    if unset := re.match(r"\$\{?([A-Za-z_]\w*)", expanded):
+        raise ConfigError(f"{brief(path)} starts with the variable {unset[1]}, which is not set")
+    return expanded
 
 
 def read_text(path: Path) -> str:
@@ -114,19 +100,57 @@ def read_text(path: Path) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def read_prompt(path: Path) -> str:
+    if not (prompt := read_text(path).rstrip("\n")).strip():
+        raise ConfigError(f"{path} is empty")
+    return prompt
+
+
+def with_prompt_files(value: Any, folder: Path, name: str = "") -> Any:
+    """Settings as a user wrote them under the dotted `name`, with each prompt file looked for in `folder` first.
+
+    A file's name in the place of a prompt's text is refused.
+    """
+    if isinstance(value, list):
+        return [with_prompt_files(entry, folder, name) for entry in value]
+    if isinstance(value, dict):
+        if name.endswith("prompting") and value.get("prompt") and value.get("prompt_file"):
+            raise ConfigError(f"give either {name}.prompt or {name}.prompt_file, not both")
+        # These two are passed on as they are, to a user's class and to a server.
+        own = {key: entry for key, entry in value.items() if not str(key).endswith(("agent_args", "extra_body"))}
+        return value | {k: with_prompt_files(v, folder, f"{name}.{k}".lstrip(".")) for k, v in own.items()}
+    if not isinstance(value, str):
+        return value
+    if name.endswith("prompting.prompt") and _names_a_file(value.strip(), folder):
+        raise ConfigError(f"{name} takes the prompt's text, and {brief(value)} names a file; write {name}_file")
+    if name.endswith("prompt_file"):
+        beside = folder / expand_path(value)
+        # What also leads there from the working folder stays as it is written, since a sweep names cells after it.
+        return str(beside) if os.path.exists(beside) and beside.resolve() != Path(value).resolve() else value  # noqa: PTH110
+    return value
+
+
+def _names_a_file(text: str, folder: Path) -> bool:
+    # Path.is_file raises for a name that is too long.
+    return len(text) < 1000 and (bool(_FILE_NAME.fullmatch(text)) or os.path.isfile(folder / text))  # noqa: PTH113
+
+
 def read_yaml(path: Path) -> dict[str, Any]:
-    """A configuration file."""
+    """A configuration file: the user's, or else the shipped one of that name."""
+    path = Path(expand_path(str(path)))
+    if not path.exists() and (shipped := shipped_config(path)):
+        _log.warning("Using the shipped configuration %s", path := shipped)
     values = parse_yaml(read_text(path), str(path))
     if not isinstance(values, dict):
-        raise ConfigError(f"{path} must hold lines of `key: value`, not {brief(values)}")
-    return values
+        raise ConfigError(f"{path} must hold lines of `key: value`, not {brief(values)}{missing_space(values)}")
+    return dict(with_prompt_files(values, path.parent))
 
 
 def read_versioned(path: Path, newest: int) -> dict[str, Any]:
     """A JSON file with a `format` number that this release knows."""
     try:
         content = json.loads(path.read_text(encoding="utf-8-sig"))
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, RecursionError) as error:
         raise ConfigError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
     if not isinstance(content, dict) or content.get("format") not in range(1, newest + 1):
         raise ConfigError(f"{path} is not in a format that this release reads (1 to {newest})")

@@ -107,3 +107,10 @@ class User:
 
 def trapped(trap, task="ExpenseAddSingle", pixels=False, **arguments):
     return wrapper_class(trap)(AndroidEnv(task, pixels=pixels), **arguments)
+
+
+def client_of(app):
+    """A client of the viewer's or the player's pages that has their token."""
+    client = app.test_client()
+    client.environ_base["HTTP_AUTHORIZATION"] = f"token {app.config['TOKEN']}"
+    return client

@@ -20,6 +20,14 @@ class Raw(NamedTuple):
 HANG, DROP = object(), object()
 
 
+class Endless(NamedTuple):
+    """After `opening` it sends `piece` again and again, until the client leaves."""
+
+    piece: bytes
+    pause: float = 0
+    opening: bytes = b"HTTP/1.0 200 OK\r\n\r\n"
+
+
 def chat(finish="stop", **message):
     usage = {"prompt_tokens": 100, "completion_tokens": 7, "total_tokens": 107}
     return Raw(200, {"choices": [{"message": message, "finish_reason": finish}], "usage": usage})
@@ -56,7 +64,14 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
     def send(self, raw):
-        data = (raw.body if isinstance(raw.body, str) else json.dumps(raw.body)).encode()
+        if isinstance(raw, Endless):
+            with suppress(ConnectionError):
+                self.wfile.write(raw.opening)
+                while not self.server.closed.wait(raw.pause):
+                    self.wfile.write(raw.piece)
+            return
+        data = raw.body if isinstance(raw.body, str | bytes) else json.dumps(raw.body)
+        data = data.encode() if isinstance(data, str) else data
         self.send_response(raw.status)
         for name, value in {"content-type": "application/json", "content-length": len(data), **raw.headers}.items():
             self.send_header(name, value)
@@ -65,7 +80,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(data)
 
     def do_GET(self):
-        self.send(Raw(200, {"data": [{"id": "m", "root": self.server.root}]}))
+        self.send(self.server.listing or Raw(200, {"data": [{"id": "m", "root": self.server.root}]}))
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
@@ -83,6 +98,9 @@ class _Handler(BaseHTTPRequestHandler):
 
 class ModelServer(ThreadingHTTPServer):
     """It gives `answers` in turn, and then the last for ever. Each is a text, a `Raw`, or a function of the request."""
+
+    listing = None
+    """What it answers to a request for its models, in place of the usual list."""
 
     def __init__(self, *answers, root=None):
         super().__init__(("127.0.0.1", 0), _Handler)

@@ -6,7 +6,8 @@ so does an action that a trap changed on its way to the device.
 """
 
 from dataclasses import replace
-from typing import Self
+from pathlib import Path
+from typing import Any, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -19,7 +20,7 @@ from antrap_gym.agents.dialects.reading import Geometry, has_closed_a_thought
 from antrap_gym.agents.messages import ImageFormat, Message, Part, Picture, Sizing, encodable, fill
 from antrap_gym.errors import ConfigError
 from antrap_gym.observations import Frame, Observation
-from antrap_gym.options import Options
+from antrap_gym.options import Options, expand_path, read_prompt
 
 MAX_IMAGES = 8
 RAN_OUT = "the reply ran into the limit on tokens"
@@ -31,11 +32,20 @@ class Prompting(Options):
     dialect: str
     prompt: str | None = Field(default=None, min_length=1)
     """{instruction} or {goal}, {width}, {height}, {apps} and {language} are filled in; other braces are text."""
+    prompt_file: Path | None = Field(default=None, exclude=True)
+    """Its text is read at once and becomes `prompt`, so the text is what is stored and compared."""
     images: int | None = Field(default=None, ge=0, le=MAX_IMAGES)
     """The most images in a request, the present screen's included. It is 0 for a text-only dialect, and no other."""
     min_pixels: int | None = Field(default=None, ge=1, le=4096 * 4096)
     max_pixels: int | None = Field(default=None, ge=1024, le=4096 * 4096)
     image_format: ImageFormat = "png"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _text_of_the_file(cls, given: Any) -> Any:
+        if not (isinstance(given, dict) and isinstance(path := given.get("prompt_file"), str | Path)):
+            return given
+        return {**given, "prompt": read_prompt(Path(expand_path(str(path)))), "prompt_file": None}
 
     @field_validator("dialect")
     @classmethod

@@ -67,6 +67,8 @@ class ModelJudge:
             if verdict := _read(answer, code):
                 return verdict
         last = "ran into --judge-max-tokens" if answer.cut_off else f"ended {brief(answer.text[-150:], 200)}"
+        if answer.reasoning and not answer.text.strip() and not answer.cut_off:
+            last = "came as reasoning_content alone; check the server's --reasoning-parser"
         raise ModelError(f"the judge gave no readable verdict in {TRIES} answers; the last {last}")
 
 

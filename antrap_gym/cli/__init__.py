@@ -1,16 +1,21 @@
 """The `antrap` command. Results go to stdout and progress to stderr; a user's mistake gets one line and exit 2."""
 
+import errno
 import io
+import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import wraps
 from importlib.metadata import version
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
 from antrap_gym.cli import (
     bench,
     check,
+    configs,
     demo,
     demos,
     doctor,
@@ -26,7 +31,8 @@ from antrap_gym.cli import (
     traps,
     view,
 )
-from antrap_gym.errors import AnTrapError, ConfigError, unknown
+from antrap_gym.errors import AnTrapError, ConfigError, one_line, unknown
+from antrap_gym.options import expand_path
 
 _COMMANDS: dict[str, Callable[..., None]] = {
     "demo": demo.demo,
@@ -38,6 +44,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "report": report.report,
     "view": view.view,
     "play": play.play,
+    "configs": configs.configs,
     "train": train.train,
     "demos": demos.demos,
     "export": export.export,
@@ -47,9 +54,28 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "bench": bench.bench,
 }
 
+_INTERRUPTED = 130
+_NO_ROOM = [os.strerror(number) for number in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)]
+
+
+def _with_paths_expanded(command: Callable[..., None]) -> Callable[..., None]:
+    """A shell leaves the `~` of `--out=~/runs` as it is."""
+
+    def expanded(value: object) -> object:
+        if isinstance(value, list):
+            return list(map(expanded, value))
+        return Path(expand_path(str(value))) if isinstance(value, Path) else value
+
+    @wraps(command)
+    def run(**arguments: Any) -> None:
+        command(**{name: expanded(value) for name, value in arguments.items()})
+
+    return run
+
+
 app = typer.Typer(help="Test and train Android agents against runtime traps.", add_completion=False)
 for _name, _command in _COMMANDS.items():
-    app.command(_name)(_command)
+    app.command(_name)(_with_paths_expanded(_command))
 
 
 @app.callback(invoke_without_command=True)
@@ -67,6 +93,26 @@ def _usage_fault(error: typer.TyperException) -> str:
     return error.format_message()
 
 
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    while error:
+        yield error
+        error = error.__context__
+
+
+def _explain(error: BaseException) -> tuple[str, int] | None:
+    """The line and the exit status; None for a fault in the code, which keeps its traceback."""
+    # Libraries wrap both of these in errors of their own: Ctrl-C within an import, and a write that fails.
+    if any(isinstance(cause, KeyboardInterrupt) for cause in _causes(error)):
+        return "interrupted", _INTERRUPTED
+    if isinstance(error, typer.TyperException):
+        return _usage_fault(error), 2
+    if isinstance(error, AnTrapError):
+        return str(error), 2 if isinstance(error, ConfigError) else 1
+    if full := next((words for cause in _causes(error) for words in _NO_ROOM if words in str(cause)), None):
+        return f"cannot write {getattr(error, 'filename', None) or 'a file'}: {full}. Make room, and run again", 1
+    return (str(error), 1) if isinstance(error, OSError) else None
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -74,12 +120,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         if arguments[0] not in _COMMANDS and not arguments[0].startswith("-"):
             raise unknown("command", arguments[0], _COMMANDS)
-        return app(arguments, prog_name="antrap", standalone_mode=False) or 0
-    except typer.TyperException as error:
-        fault, status = _usage_fault(error), 2
+        status: int = app(arguments, prog_name="antrap", standalone_mode=False) or 0
+        if status == _INTERRUPTED:
+            raise KeyboardInterrupt
+        sys.stdout.flush()
     except BrokenPipeError:
         return 1
-    except (AnTrapError, OSError) as error:
-        fault, status = str(error), 2 if isinstance(error, ConfigError) else 1
-    print(f"antrap: {' '.join(fault.split())}", file=sys.stderr)
+    except (Exception, KeyboardInterrupt) as error:
+        if not (explained := _explain(error)):
+            raise
+        fault, status = explained
+        print(f"antrap: {one_line(fault)}", file=sys.stderr)
     return status

@@ -42,15 +42,20 @@ def evaluate(
         list[str] | None, _option("Model", "Its server. Repeat it, or use commas, for several.")
     ] = None,
     api: Annotated[str | None, _option("Model", "openai, or anthropic (the default for claude).")] = None,
-    api_key_env: Annotated[str | None, _option("Model", "The variable that holds the key.")] = None,
+    api_key_env: Annotated[
+        str | None, _option("Model", "The variable with its key. A vendor's own needs no naming.")
+    ] = None,
     temperature: Annotated[float | None, _option("Model", "Also for a checkpoint; 0 is greedy.")] = None,
     top_p: Annotated[float | None, _option("Model", "By default the server's.")] = None,
     max_tokens: Annotated[int | None, _option("Model", "Of a reply: 4096.")] = None,
     extra_body: Annotated[str | None, _option("Model", "More fields of a request, such as '{top_k: 20}'.")] = None,
     send_seed: Annotated[bool | None, _option("Model", "Seed each request: on, except for gemini.")] = None,
-    timeout: Annotated[float | None, _option("Model", "Seconds for which a server may be silent: 300.")] = None,
+    timeout: Annotated[float | None, _option("Model", "Seconds for a whole reply: 300.")] = None,
     retries: Annotated[int | None, _option("Model", "Of a request, after a passing fault: 5.")] = None,
     backoff: Annotated[float | None, _option("Model", "Seconds before the first retry: 0.5.")] = None,
+    allow_unreadable: Annotated[
+        bool | None, _option("Model", "Go on although nearly no reply can be read, and score those as failures.")
+    ] = None,
     prompt_file: Annotated[Path | None, _option("Model", "A prompt to use in place of ours.")] = None,
     images: Annotated[int | None, _option("Model", "The most in a request, up to 8.")] = None,
     min_pixels: Annotated[int | None, _option("Model", "Smaller screenshots are enlarged.")] = None,
@@ -123,7 +128,7 @@ def evaluate(
     flags = {key: value for key, value in locals().items() if value is not None and key not in ("files", "dry_run")}
     from antrap_training.run import local_policy
 
-    settings = load_settings(files or (), judge.read_mappings(flags))
+    settings = load_settings(files or (), flags)
     chosen, passed_over = scorable_tasks(settings)
     conditions = parse_conditions(settings.traps)
     with ExitStack() as stack:

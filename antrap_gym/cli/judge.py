@@ -14,7 +14,6 @@ from antrap_gym.evaluation.report import compare, writer
 from antrap_gym.evaluation.results import Run
 from antrap_gym.evaluation.settings import load_settings
 from antrap_gym.evaluation.verdicts import UNDECIDED, UNKNOWN
-from antrap_gym.options import parse_yaml
 
 
 def _option(text: str) -> Any:
@@ -33,12 +32,6 @@ RulesOnly = Annotated[bool | None, _option("Ask no judge, and pass what the rule
 _TOLD = {UNDECIDED: "no verdict", UNKNOWN: "cannot be known without playing again"}
 
 
-def read_mappings(flags: dict[str, Any]) -> dict[str, Any]:
-    """With the flags that hold YAML read."""
-    is_yaml = ("agent_args", "extra_body")
-    return {key: parse_yaml(value, key) if key.endswith(is_yaml) else value for key, value in flags.items()}
-
-
 def judge(
     run: Annotated[Path, typer.Argument(help="A run's folder. It is left as it is.")],
     out: Annotated[Path, typer.Option(help="The folder of the same run with the new verdicts.")],
@@ -49,14 +42,14 @@ def judge(
     judge_max_tokens: MaxTokens = None,
     judge_extra_body: ExtraBody = None,
     judge_send_seed: SendSeed = None,
-    timeout: Annotated[float | None, typer.Option(help="Seconds for which a server may be silent: 300.")] = None,
+    timeout: Annotated[float | None, typer.Option(help="Seconds for a whole reply: 300.")] = None,
     retries: Annotated[int | None, typer.Option(help="Of a request, after a passing fault: 5.")] = None,
     backoff: Annotated[float | None, typer.Option(help="Seconds before the first retry: 0.5.")] = None,
     workers: Annotated[int | None, typer.Option(help="Requests at once: 1.")] = None,
 ) -> None:
     """Recompute a run's verdicts and outcomes from its stored cases, without playing. The same command resumes."""
     flags = {key: value for key, value in locals().items() if value is not None and key != "run"}
-    settings = load_settings((), read_mappings(flags))
+    settings = load_settings((), flags)
     with ExitStack() as stack:
         if not (umpire := choose_judge(settings, stack, connect=True)):
             raise ConfigError("name the judge with --judge-model and --judge-base-url")

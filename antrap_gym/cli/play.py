@@ -61,7 +61,7 @@ def play(
     from antrap_gym.viewer.server import serving
 
     # The other protocols play an attempt again until a trap fires, which would tell the player what is coming.
-    settings, desk = Settings.parse({**judge.read_mappings(flags), "protocol": "paired"}, "play"), Desk()
+    settings, desk = Settings.parse({**flags, "protocol": "paired"}, "play"), Desk()
     (chosen, passed_over), conditions = scorable_tasks(settings), parse_conditions(traps)
     umpire = choose_judge(settings, clients := ExitStack(), connect=True)
     evaluation = Evaluation(desk.contestant(name), chosen, conditions, settings.rules, umpire, passed_over)

@@ -28,7 +28,7 @@ def view(
         bool, typer.Option("--allow-different", help="Compare runs of different suites, devices or protocols.")
     ] = False,
 ) -> None:
-    """Browse runs and their episodes, finished or not, and tag steps, until Ctrl-C. Anyone on this host can connect."""
+    """Browse runs and their episodes, finished or not, and tag steps, until Ctrl-C. It prints the address to open."""
     from antrap_gym.viewer.live import viewer
     from antrap_gym.viewer.server import serving
 

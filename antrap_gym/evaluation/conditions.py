@@ -191,8 +191,9 @@ def _describe(name: str, arguments: Mapping[str, Any]) -> str:
 
 
 def parse_conditions(written: object) -> list[Condition]:
-    """Read a list of conditions, or the inside of a YAML list. `all` is the clean one and the paper's ten."""
+    """Read one condition, a list, or the inside of a YAML list. `all` is the clean one and the paper's ten."""
     entries = parse_yaml(f"[{written}]", "the list of traps") if isinstance(written, str) else written
+    entries = [entries] if isinstance(entries, Mapping) and entries else entries
     if not isinstance(entries, list | tuple) or not entries:
         raise ConfigError(f"name at least one condition, such as {CLEAN}, loop or {_ALL}")
     conditions: dict[str, Condition] = {}

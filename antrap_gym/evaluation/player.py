@@ -9,6 +9,7 @@ from typing import Any
 
 from antrap_gym.actions import Action
 from antrap_gym.agents import Episode, Reply
+from antrap_gym.agents.clients.wire import token_count
 from antrap_gym.catalog.devices import PHONE, open_device
 from antrap_gym.catalog.pool import DevicePool
 from antrap_gym.catalog.suites import find_task
@@ -136,7 +137,8 @@ class Player:
 
 def _turn(reply: Reply, error: str) -> Record:
     action: Any = reply.action.to_dict() if isinstance(reply.action, Action) else reply.action
-    kept = {name: reply.extra[name] for name in _RECORDED if reply.extra.get(name) is not None}
+    extra = {**reply.extra, **{name: token_count(reply.extra.get(name)) for name in _USAGE}}
+    kept = {name: extra[name] for name in _RECORDED if extra.get(name) is not None}
     return {"action": action, "text": reply.text, "repairs": reply.repairs, "error": error, **kept}
 
 
@@ -151,5 +153,5 @@ def _count(turns: Sequence[Record]) -> dict[str, int]:
         "cut_off": sum(bool(turn.get("cut_off")) for turn in turns),
         "shortened": sum(bool(turn.get("dropped")) for turn in turns),
         "metered": len(metered),
-        **{name: sum(int(turn[name]) for turn in metered) for name in _USAGE},
+        **{name: sum(turn[name] for turn in metered) for name in _USAGE},
     }

@@ -69,6 +69,8 @@ class Protocol(Options):
     suite: str = DEFAULT_SUITE
     device: str = PHONE
     """The built-in phone, or the addresses of a `DevicePool`."""
+    allow_unreadable: bool = False
+    """Go on although nearly no reply of a served model can be read."""
     erase_data: bool = False
     elements: bool = True
     frames: Literal["none", "failures", "all"] | None = None

@@ -25,6 +25,7 @@ from antrap_gym.evaluation.rejudge import MAX_OUTAGES, settle
 from antrap_gym.evaluation.results import Run
 from antrap_gym.evaluation.runs import Record
 from antrap_gym.evaluation.store import Store, open_store
+from antrap_gym.evaluation.unreadable import ReplyCheck
 from antrap_gym.evaluation.verdicts import Umpire
 from antrap_gym.evaluation.workers import Play, in_processes, play_all
 from antrap_gym.progress import track
@@ -76,7 +77,7 @@ class Evaluation:
             raise ConfigError(f"the variants {' and '.join(WORDINGS)} are not written for {brief(unworded, 200)}")
         named = {"suite", "device", "protocol"}
         config = {
-            **protocol.model_dump(mode="json", exclude={*named, "variants"}),
+            **protocol.model_dump(mode="json", exclude={*named, "variants", "allow_unreadable"}),
             "tasks": list(tasks),
             "task_versions": {task: find_task(task).version for task in tasks},
             **({"unworded": unworded} if unworded else {}),
@@ -141,7 +142,9 @@ class Evaluation:
             ):
                 play = stack.enter_context(in_processes(player, workers))
                 workers *= 2  # Each process has a job waiting, and does not idle while its last result is kept.
-            kept = play_all(store.pending(), play, _Keeper(store), workers)
+            is_checked = self.contestant.first_requests and not self.protocol.allow_unreadable
+            keep = stack.enter_context(ReplyCheck(_Keeper(store))) if is_checked else _Keeper(store)
+            kept = play_all(store.pending(), play, keep, workers)
             for _ in track(kept, f"Evaluating {self.contestant.name}", store.missing):
                 pass
         return Run.load(folder)

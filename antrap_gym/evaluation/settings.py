@@ -2,10 +2,11 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from itertools import product
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import Field, field_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from antrap_gym.agents.clients.service import HOMES, Api, Service, variable
 from antrap_gym.agents.conversation import Prompting
@@ -15,7 +16,7 @@ from antrap_gym.agents.planner.grounding import CONVENTIONS, Grounding
 from antrap_gym.errors import ConfigError, brief, unknown
 from antrap_gym.evaluation.figures import published_rows
 from antrap_gym.evaluation.protocols import Protocol
-from antrap_gym.options import read_text, read_yaml
+from antrap_gym.options import expand_path, parse_yaml, read_prompt, read_yaml
 
 _log = logging.getLogger(__name__)
 
@@ -27,7 +28,9 @@ _PLANNER_KEYS = {
     "summary_prompt_file",
     *(f"grounder_{key}" for key in (*_GROUNDER, "coordinates", "prompt_file", "max_pixels")),
 }
-_FILES = ("prompt_file", "summary_prompt_file", "grounder_prompt_file")
+_OWNERS = ("", "grounder_", "judge_", "popup_")
+"""What the keys of each model start with."""
+_SENT_AS = {"temperature": ("temperature",), "top_p": ("top_p",), "max_tokens": ("max_tokens", "max_completion_tokens")}
 _GROUNDER_KEY, _JUDGE_KEY = "GROUNDER_API_KEY", "JUDGE_API_KEY"
 MODEL_KEYS = {*Service.model_fields, *_PROMPTING, "prompt_file", *_PLANNER_KEYS}
 PLANNER = "planner"
@@ -99,6 +102,22 @@ class Settings(Protocol):
             raise unknown("model of the paper", name, published_rows())
         return name and _row(name)
 
+    @field_validator("agent_args", "extra_body", "grounder_extra_body", "judge_extra_body", mode="before")
+    @classmethod
+    def _mapping(cls, given: object, info: ValidationInfo) -> object:
+        return parse_yaml(given, f"--{info.field_name}".replace("_", "-")) if isinstance(given, str) else given
+
+    @field_validator("agent")
+    @classmethod
+    def _folder(cls, agent: str | None) -> str | None:
+        return agent and expand_path(agent)
+
+    @model_validator(mode="after")
+    def _one_value_each(self) -> Self:
+        for key, body, field in _clashes(dict(self), dict(self)):
+            raise ValueError(f"{key} and {body}.{field} differ, and both set the same field of a request; give one")
+        return self
+
     def given(self, keys: set[str]) -> dict[str, Any]:
         return self.model_dump(include=keys, exclude_none=True)
 
@@ -152,7 +171,7 @@ class Settings(Protocol):
         return Planning.parse(self.given(_PROMPTING) | prompts, "eval")
 
     def grounder(self) -> tuple[Service, Grounding]:
-        """It takes no vendor's key or URL unasked, since those are most likely the planner's."""
+        """It takes no vendor's URL unasked, since that is most likely the planner's."""
         needed = {
             "model": "the name by which its server knows the grounding model",
             "base_url": "such as http://127.0.0.1:8000/v1",
@@ -170,7 +189,7 @@ class Settings(Protocol):
         return service, Grounding.parse(shown, "the grounder")
 
     def judge(self) -> dict[str, Any] | None:
-        """The arguments of its `ModelJudge`. Like the grounder, that takes no vendor's key or URL unasked."""
+        """The arguments of its `ModelJudge`. Like the grounder, that takes no vendor's URL unasked."""
         if not (named := self._of("judge", _JUDGE)):
             return None
         if self.rules_only:
@@ -181,10 +200,7 @@ class Settings(Protocol):
 
 
 def _prompts(**files: Path | None) -> dict[str, str]:
-    prompts = {name: read_text(path).rstrip("\n") for name, path in files.items() if path}
-    if empty := next((name for name, text in prompts.items() if not text.strip()), None):
-        raise ConfigError(f"{files[empty]} is empty")
-    return prompts
+    return {name: read_prompt(path) for name, path in files.items() if path}
 
 
 def _row(name: str) -> str | None:
@@ -201,19 +217,43 @@ def _service(dialect: str, given: Mapping[str, Any], flag: str) -> Service:
         raise ConfigError(f"say where the model is served: {flag}, such as http://127.0.0.1:8000/v1")
     defaults = {
         "api": api,
-        # A server of the user's own may need no key.
-        "api_key_env": vendor.key_variable if not url or variable(vendor.key_variable) else None,
         "temperature": 1.0 if home else None,
         "send_seed": dialect != "gemini",
     }
     return Service.parse(defaults | dict(given) | {"base_url": url or vendor.url}, "eval")
 
 
+def _clashes(keys: Mapping[str, Any], bodies: Mapping[str, Any]) -> list[tuple[str, str, str]]:
+    """Each of `keys` to which an extra body among `bodies` gives another value: the key, the body, and its field."""
+    return [
+        (owner + key, f"{owner}extra_body", field)
+        for owner in _OWNERS
+        for key, fields in _SENT_AS.items()
+        if (value := keys.get(owner + key)) is not None
+        for field in fields
+        if (bodies.get(f"{owner}extra_body") or {}).get(field, value) != value
+    ]
+
+
+def _over(earlier: Mapping[str, Any], later: Mapping[str, Any]) -> dict[str, Any]:
+    """The later settings win, in whichever way each spells a field of a request."""
+    kept = dict(earlier)
+    for _, body, field in _clashes(later, earlier):
+        kept[body] = {name: value for name, value in kept[body].items() if name != field}
+    for key, _, _ in _clashes(earlier, later):
+        kept.pop(key, None)
+    # A vendor's key that was named beside the vendor's URL was not meant for the server that takes its place.
+    for owner, home in product(_OWNERS, HOMES.values()):
+        urls, named = earlier.get(f"{owner}base_url"), earlier.get(f"{owner}api_key_env")
+        if f"{owner}base_url" in later and named == home.key_variable and home.url in str(urls):
+            del kept[f"{owner}api_key_env"]
+    return kept | dict(later)
+
+
 def load_settings(files: Sequence[Path], flags: Mapping[str, Any]) -> Settings:
     """A later file wins over an earlier one, and a flag over both."""
     values: dict[str, Any] = {}
-    for path in files:
-        written = read_yaml(path)
-        named = Settings.parse(written, str(path)).given(set(_FILES))
-        values |= written | {key: path.parent / file for key, file in named.items()}
-    return Settings.parse(values | dict(flags), "eval")
+    for written, owner in [*((read_yaml(path), str(path)) for path in files), (flags, "eval")]:
+        checked = Settings.parse(written, owner)
+        values = _over(values, {key: getattr(checked, key) for key in written})
+    return Settings.parse(values, "eval")

@@ -1,6 +1,7 @@
-"""A web server for this host's browser alone."""
+"""A web server on this host, for whoever has the address that it prints."""
 
 import logging
+import secrets
 import socket
 import threading
 from collections.abc import Iterator
@@ -25,6 +26,7 @@ _HEADERS = {
         " base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
     ),
     "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
@@ -35,12 +37,17 @@ def make_app(page: str) -> Flask:
     app = Flask(__name__, static_folder=WEB, static_url_path="/app")
     # Any other name may be a web site's own, pointed at this host. Any port will do, as at the far end of a tunnel.
     app.config.update(TRUSTED_HOSTS=[HOST, "localhost"], MAX_CONTENT_LENGTH=MAX_BODY)
+    token = app.config["TOKEN"] = secrets.token_hex(24)
 
     @app.before_request
     def guard() -> None:
         own = f"http://{request.host}"
         if request.headers.get("Origin", own if request.method in ("GET", "HEAD") else None) != own:
             abort(403, "only this server's own pages may ask that")
+        # No cookie keeps the token: a browser would send that to every port of this host, another account's too.
+        given = request.args.get("token") or request.headers.get("Authorization", "").removeprefix("token ")
+        if request.endpoint != "static" and not secrets.compare_digest(ascii(given), ascii(token)):
+            abort(403, "Open the whole address that the command printed, with its token. Each start has a new one.")
 
     @app.after_request
     def harden(response: Response) -> Response:
@@ -75,7 +82,7 @@ def posted(kind: type[T]) -> T:
 
 @contextmanager
 def serving(app: Flask, port: int | None, usual: int) -> Iterator[str]:
-    """Serve in the background, and give the address. With no `port`, the usual one or else any that is free."""
+    """Serve in the background, and give the address with its token. With no `port`, the usual one or any free one."""
     try:
         listener = socket.create_server((HOST, usual if port is None else port))
     except OSError as error:
@@ -88,7 +95,7 @@ def serving(app: Flask, port: int | None, usual: int) -> Iterator[str]:
         thread = threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True)
         thread.start()
         try:
-            yield f"http://{HOST}:{listener.getsockname()[1]}/"
+            yield f"http://{HOST}:{listener.getsockname()[1]}/?token={app.config['TOKEN']}"
         finally:
             server.shutdown()
             thread.join()

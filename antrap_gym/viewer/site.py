@@ -4,55 +4,28 @@ import json
 import shutil
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import chain, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
-from filelock import FileLock, Timeout
-
 from antrap_gym.catalog.devices import PHONE
 from antrap_gym.errors import ConfigError
 from antrap_gym.evaluation.film import film_path
 from antrap_gym.evaluation.runs import Record
-from antrap_gym.options import read_versioned
 from antrap_gym.progress import track
 from antrap_gym.viewer import episodes, tags
 from antrap_gym.viewer.library import Library
 from antrap_gym.viewer.listing import Listing
+from antrap_gym.viewer.site_folder import data_opening, replacing
 
-FORMAT = 1
 WEB = Path(__file__).with_name("web")
 INDEX = "index.html"
-_MARKER, _LOCK, _PART = "antrap-site.json", ".antrap-site.lock", ".antrap-site.part"
-_OURS = ("app", "data", INDEX)
 
 
 class Written(NamedTuple):
     episodes: int
     pictured: int
-
-
-def _foreign(folder: Path) -> Iterator[Path]:
-    """Files among a site's own that it cannot have written, such as a run that was put there to be published."""
-    paths = chain((folder / "app").rglob("[!.]*"), (folder / "data").rglob("[!.]*"))
-    return (path for path in paths if path.suffix not in (".js", ".css") and not path.is_dir())
-
-
-def _claim(folder: Path) -> None:
-    if (folder / _MARKER).exists():
-        read_versioned(folder / _MARKER, FORMAT)
-        if path := next(_foreign(folder), None):
-            raise ConfigError(f"{path} is no part of the site, and would be lost; move it out of app/ and data/")
-        return
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        if any(folder.iterdir()):
-            raise ConfigError(f"{folder} is not empty, and is no site of ours; give --html another folder")
-        (folder / _MARKER).write_text(json.dumps({"format": FORMAT}) + "\n", encoding="utf-8")
-    except OSError as error:
-        raise ConfigError(f"cannot write to {folder}: {error.strerror}") from None
 
 
 def _by_interest(runs: dict[str, Listing]) -> Iterator[tuple[str, int]]:
@@ -83,7 +56,7 @@ def _to_redraw(runs: dict[str, Listing], most: int) -> set[tuple[str, int]]:
 
 def _put(site: Path, name: str, value: Record | str) -> None:
     (path := site / "data" / f"{name}.js").parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(f"deliver({json.dumps(name)},{json.dumps(value, separators=(',', ':'))});\n", encoding="ascii")
+    path.write_text(f"{data_opening(name)}{json.dumps(value, separators=(',', ':'))});\n", encoding="ascii")
 
 
 def _fill(site: Path, library: Library, redraw: int) -> Written:
@@ -119,30 +92,8 @@ def _fill(site: Path, library: Library, redraw: int) -> Written:
     return Written(len(everything), sum(map(len, pictured.values())))
 
 
-def _remove(path: Path) -> None:
-    if path.is_dir() and not path.is_symlink():
-        shutil.rmtree(path)
-    else:
-        path.unlink(missing_ok=True)
-
-
 def write_site(library: Library, folder: Path, redraw: int) -> Written:
-    """Into a new or empty folder, or over an earlier site. That stays whole until the new one is."""
+    """Into a new or empty folder, or over an earlier site. That is not touched until the new one is whole."""
     library.overview()  # Runs that cannot be compared are refused before anything is written.
-    _claim(folder)
-    try:
-        lock = FileLock(folder / _LOCK, timeout=0).acquire()
-    except Timeout:
-        raise ConfigError(f"another process is writing to {folder}") from None
-    with lock:
-        _remove(part := folder / _PART)
-        try:
-            written = _fill(part, library, redraw)
-            for name in _OURS:
-                # Deleting thousands of files takes long enough to be interrupted, so that is left until last.
-                with suppress(FileNotFoundError):
-                    (folder / name).rename(part / f"old-{name}")
-                (part / name).rename(folder / name)
-        finally:
-            _remove(part)
-    return written
+    with replacing(folder) as draft:
+        return _fill(draft, library, redraw)

@@ -6,7 +6,6 @@ agent: planner
 # VenusBench-Mobile used gemini-3-pro-preview, which Google is reported to have retired.
 model: gemini-3.1-pro-preview
 base_url: https://generativelanguage.googleapis.com/v1beta/openai
-api_key_env: GEMINI_API_KEY
 send_seed: false
 image_format: jpeg
 grounder_model: inclusionAI/UI-Venus-Ground-72B

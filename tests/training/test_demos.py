@@ -250,7 +250,7 @@ def test_bad_requests_are_refused_and_nothing_is_lost(antrap, tmp_path, monkeypa
     assert {path.name for path in (tmp_path / "new").iterdir()} <= {".lock"}
     monkeypatch.delitem(sys.modules, "antrap_training.demos.writing")
     monkeypatch.setitem(sys.modules, "pyarrow", None)
-    assert 'pip install ".[demos]"' in antrap("demos", *SMALL, status=2).err
+    assert '"antrap-gym[demos]"' in antrap("demos", *SMALL, status=2).err
 
 
 def test_the_local_trainer_learns_the_same_from_a_folder_as_from_its_pool(folder, tmp_path):

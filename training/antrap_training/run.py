@@ -6,7 +6,7 @@ from typing import Any
 
 from antrap_gym.errors import ConfigError, brief, unknown
 from antrap_gym.evaluation.contestants import Contestant
-from antrap_gym.options import parse_yaml, read_yaml
+from antrap_gym.options import parse_yaml, read_yaml, with_prompt_files
 from antrap_training.experiment import Experiment, LocalExperiment
 from antrap_training.folders import Trained
 from antrap_training.verl.experiment import VerlExperiment
@@ -22,6 +22,7 @@ def put(values: dict[str, Any], name: str, value: object) -> None:
         if not isinstance(values := values.setdefault(section, {}), dict):
             raise ConfigError(f"cannot set {name}: {section} is a value, not a section")
     values.pop(key, None)
+    values.pop(f"{key}_file", None)  # A prompt takes the place of an earlier prompt_file.
     values[key] = value
 
 
@@ -30,7 +31,7 @@ def read_override(override: str) -> tuple[str, Any]:
     if not equals:
         raise ConfigError(f"write an override as key=value, not {brief(override)}")
     # A pattern of tasks may begin with *, which YAML would take for an alias.
-    return name, text if text.startswith("*") else parse_yaml(text, name)
+    return name, text if text.startswith("*") else with_prompt_files(parse_yaml(text, name), Path(), name)
 
 
 def parse_experiment(values: Mapping[str, Any], owner: str) -> Experiment:

@@ -24,6 +24,12 @@ class Home(NamedTuple):
     key_variable: str
     url_variable: str = ""
 
+    def owns(self, url: str) -> bool:
+        """Whether the vendor itself answers there. Its regional hosts, such as eu.api.openai.com, count."""
+        parts = urlsplit(url)
+        is_host = f".{parts.hostname}".endswith(f".{urlsplit(self.url).hostname}")
+        return is_host and parts.scheme == "https" and parts.port in (None, 443)
+
 
 HOMES = {
     "gpt": Home("openai", "https://api.openai.com/v1", "OPENAI_API_KEY", "OPENAI_BASE_URL"),
@@ -39,7 +45,7 @@ class Service(Options):
     """Servers of the same model, which share the load."""
     api: Api = "openai"
     api_key_env: str | None = None
-    """The variable that holds the key. Without one, a placeholder is sent."""
+    """The variable that holds the key. Without one, a vendor gets its own key and any other server a placeholder."""
     temperature: float | None = Field(default=None, ge=0, le=100)
     """With None the server decides; vLLM then follows the model's generation_config.json."""
     top_p: float | None = Field(default=None, gt=0, le=1)
@@ -48,7 +54,7 @@ class Service(Options):
     """Further fields of each request, such as top_k."""
     send_seed: bool = True
     timeout: float = Field(default=300, gt=0, le=86_400)
-    """Seconds for which a server may be silent."""
+    """Seconds for a whole reply."""
     retries: int = Field(default=5, ge=0, le=100)
     backoff: float = Field(default=0.5, ge=0, le=60)
     """Seconds before the first retry. They double, up to a minute."""
@@ -78,14 +84,18 @@ class Service(Options):
             raise ValueError(f"it must be JSON data ({error})") from None
         return body
 
-    def key(self) -> str:
+    def key_variable(self, url: str) -> str | None:
+        """The variable whose key goes to this server."""
+        return self.api_key_env or next((home.key_variable for home in HOMES.values() if home.owns(url)), None)
+
+    def key(self, url: str) -> str:
         """Read when it is needed and kept in no setting, so it cannot be recorded with them."""
-        if self.api_key_env is None:
+        if (name := self.key_variable(url)) is None:
             return ""
-        if not (key := variable(self.api_key_env)):
-            raise ConfigError(f"{self.api_key_env} is not set; export it, or put it in .env in this folder")
+        if not (key := variable(name)):
+            raise ConfigError(f"{name} is not set; export it, or put it in .env in this folder")
         if not (key.isascii() and key.isprintable()):
-            raise ConfigError(f"{self.api_key_env} holds characters that no key has")
+            raise ConfigError(f"{name} holds characters that no key has")
         return key
 
 
@@ -93,9 +103,14 @@ def checked_url(text: str) -> str:
     parts = urlsplit(text := text.strip())
     if "@" in text or parts.query:
         raise ValueError("a URL is recorded, so it may hold no password or query; put the key in a variable")
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or not text.isprintable():
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or not _is_plain(text):
         raise ValueError(f"write a URL such as http://127.0.0.1:8000/v1, not {brief(text)}")
     return text.rstrip("/")
+
+
+def _is_plain(url: str) -> bool:
+    """Parsers of URLs disagree about the host where there is a backslash or a control character."""
+    return url.isprintable() and "\\" not in url
 
 
 def variable(name: str) -> str:

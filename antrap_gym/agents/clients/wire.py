@@ -3,14 +3,18 @@
 import json
 import re
 from collections.abc import Callable, Sequence
+from numbers import Real
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from antrap_gym.agents.clients.service import Service
-from antrap_gym.agents.messages import Message, Part, encodable
-from antrap_gym.errors import ConfigError, ModelError
+from antrap_gym.agents.clients.service import HOMES, Home, Service
+from antrap_gym.agents.messages import Message, Part
+from antrap_gym.errors import ConfigError, ModelError, one_line
 
 _PROBE_SECONDS = 10
+_MAX_FAULT = 20_000
+"""How many characters of a refusal are looked at."""
+_UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 _TOO_LONG = re.compile(
     r"context[ _](length|window|limit)|maximum model length|prompt is too long|maximum allowed length"
     r"|maximum number of tokens allowed|input tokens exceed",
@@ -18,6 +22,14 @@ _TOO_LONG = re.compile(
 )
 _SPENT = re.compile(r"insufficient_quota|spend_limit|credit balance|credits are depleted", re.IGNORECASE)
 _FILTERED = re.compile(r"invalid_prompt|content[ _](policy|filter)", re.IGNORECASE)
+
+# Finish reasons. Only the first three sets are scored; the other two choose what is done about the fault.
+_STOPPED = {"stop", "end_turn", "stop_sequence", "eos", "eos_token"}
+_CALLED = {"tool_calls", "function_call", "tool_use"}
+_CUT_OFF = {"length", "max_tokens", "repetition"}
+# Anthropic's `refusal` is its classifier's; the model declines in words.
+_WITHHELD = {"content_filter", "sensitive", "refusal"}
+_CONTEXT_FULL = {"model_context_window_exceeded", "model_length"}
 
 
 class Completion(NamedTuple):
@@ -49,10 +61,18 @@ class BusyError(ModelError):
 class Wire:
     """Raises `ConfigError` where asking again could not help, and otherwise a `ModelError`."""
 
+    _VENDOR: Home
+    """Whose SDK it uses."""
+
     def __init__(self, service: Service, url: str, prefix: str, sdk: ModuleType, make: Callable[..., Any]) -> None:
-        self.service, self.url, self._sdk, self._key = service, url, sdk, service.key()
-        self._client = make(base_url=url, api_key=self._key or "none", timeout=service.timeout, max_retries=0)
-        self._flags = f"--{prefix}model and --{prefix}base-url"
+        from antrap_gym.agents.clients.bounded import bounded
+
+        self.service, self.url, self._sdk, self._prefix = service, url, sdk, prefix
+        self._key_variable, self._key = service.key_variable(url), service.key(url)
+        is_for_vendor = self._VENDOR.owns(url) or self._key_variable == self._VENDOR.key_variable
+        key = self._key or "none"
+        http = bounded(sdk.DefaultHttpxClient, None if is_for_vendor else self._own_headers(key))
+        self._client = make(base_url=url, api_key=key, timeout=service.timeout, max_retries=0, http_client=http)
         self._has_answered = False
 
     def close(self) -> None:
@@ -61,18 +81,20 @@ class Wire:
     def _say(self, what: str, detail: object) -> str:
         # A server may echo the key, with its punctuation escaped for JSON or for a URL.
         spelt = (c if c.isalnum() else rf"(?:\\*{re.escape(c)}|(?:%|\\+u00)(?i:{ord(c):02x}))" for c in self._key)
-        text = re.sub("".join(spelt), "[key]", str(detail)) if self._key else str(detail)
-        return encodable(f"{self.url} {what}: {' '.join(text.split())[:400]}")
+        text = " ".join(str(detail).split())[:_MAX_FAULT]
+        text = re.sub("".join(spelt), "[key]", text) if self._key else text
+        return one_line(f"{self.url} {what}: {text[:400]}")
 
     def probe(self) -> dict[str, str] | None:
         """Check that something listens. Returns its models, each with the folder or repository that it names."""
+        seconds = min(_PROBE_SECONDS, self.service.timeout)
         try:
-            listed = json.loads(self._client.models.with_raw_response.list(timeout=_PROBE_SECONDS).http_response.text)
+            listed = json.loads(self._client.models.with_raw_response.list(timeout=seconds).http_response.text)
             return {str(model["id"]): str(model.get("root") or "") for model in listed["data"]}
         except self._sdk.APIError as error:
             if type(error.__cause__).__name__ in ("ConnectError", "ConnectTimeout", "ProxyError"):
                 raise ConfigError(self._say("cannot be reached", error.__cause__)) from None
-        except (ValueError, LookupError, TypeError, AttributeError):
+        except _UNREADABLE:
             pass
         return None  # Not every server lists its models, nor may every key read the list.
 
@@ -85,7 +107,7 @@ class Wire:
             raise BusyError(self._say("did not answer", error.__cause__ or error)) from None
         try:
             completion = self._read(json.loads(body))
-        except (ValueError, LookupError, TypeError, AttributeError):
+        except _UNREADABLE:
             if not self._has_answered and body.lstrip().startswith("<"):
                 raise ConfigError(self._say("is not a model's API; it answered", body)) from None
             raise BusyError(self._say("sent no reply", body)) from None
@@ -93,12 +115,20 @@ class Wire:
         return completion
 
     def _fault(self, response: Any) -> Exception:
-        status, body = response.status_code, response.text
+        status, body = response.status_code, response.text[:_MAX_FAULT]
         said = self._say(f"answered {status}", body)
         if status == 402 or (status < 500 and _SPENT.search(body)):
             return ConfigError(f"the account has run out: {said}")
-        if status == 413 or (status in (400, 422) and _TOO_LONG.search(body)):
+        if status in (400, 413, 422) and _TOO_LONG.search(body):
             return TooLongError(said)
+        if status == 413:
+            return ConfigError(
+                "the request has too many bytes for the server or a proxy before it; raise that limit, or send less"
+                f" with --image-format jpeg, --max-pixels or --images: {said}"
+            )
+        if response.is_redirect:
+            moved = self._say("redirects to", response.headers.get("location"))
+            return ConfigError(f"check --{self._prefix}base-url, since no request goes to another server: {moved}")
         if status == 400 and _FILTERED.search(body):
             return FilteredError(said)
         if status in (408, 409, 429) or (status >= 500 and status != 501):
@@ -109,8 +139,25 @@ class Wire:
                 busy.rate_limit = status == 429
             return busy
         if status in (401, 403) or "api key" in body.lower():
-            return ConfigError(f"check the key ({self.service.api_key_env or 'none was found'}): {said}")
-        return ConfigError(f"check {self._flags}: {said}" if status in (404, 405, 501) else said)
+            unnamed = f"none was sent; name its variable with --{self._prefix}api-key-env"
+            return ConfigError(f"check the key ({self._key_variable or unnamed}): {said}")
+        flags = f"--{self._prefix}model and --{self._prefix}base-url"
+        return ConfigError(f"check {flags}: {said}" if status in (404, 405, 501) else said)
+
+    def _is_cut_off(self, finish: object, *, has_calls: bool) -> bool:
+        """Raises a `ModelError` unless the reply ended for a reason that is known to be the model's own."""
+        reason = str(finish).lower().partition(":")[0]
+        if reason in _STOPPED or reason in _CUT_OFF or (reason in _CALLED and has_calls):
+            return reason in _CUT_OFF
+        if reason in _WITHHELD:
+            raise FilteredError(self._say("withheld the reply", finish))
+        if reason in _CONTEXT_FULL:
+            raise TooLongError(self._say("stopped", finish))
+        detail = f"{finish}, with no call" if reason in _CALLED else finish or "none was given"
+        raise BusyError(self._say("gave a finish reason that is not the model's own", detail))
+
+    def _own_headers(self, key: str) -> dict[str, str]:
+        raise NotImplementedError
 
     def _sampling(self) -> dict[str, Any]:
         given = {"temperature": self.service.temperature, "top_p": self.service.top_p}
@@ -132,12 +179,34 @@ def _text(value: object) -> str:
     return value or ""
 
 
+def _call(name: str, arguments: object) -> str:
+    """A call that a server's tool parser has taken out of the text, as the model wrote it."""
+    written = arguments if isinstance(arguments, str) else json.dumps(arguments)
+    return f'\n<tool_call>\n{{"name": {json.dumps(name)}, "arguments": {written}}}\n</tool_call>'
+
+
+def _usage(body: Any) -> dict[str, int]:
+    """The counts that make sense. A reply is no worse for lacking them."""
+    usage = body["usage"] if isinstance(body.get("usage"), dict) else {}
+    return {name: count for name, value in usage.items() if (count := token_count(value)) is not None}
+
+
+def token_count(value: object) -> int | None:
+    """None for what cannot be a number of tokens, such as NaN."""
+    return int(value) if isinstance(value, Real) and not isinstance(value, bool) and 0 <= value < 10**12 else None
+
+
 class OpenAiWire(Wire):
+    _VENDOR = HOMES["gpt"]
+
     def __init__(self, service: Service, url: str, prefix: str) -> None:
         import openai
 
         super().__init__(service, url, prefix, openai, openai.OpenAI)
         self._cap = "max_tokens"
+
+    def _own_headers(self, key: str) -> dict[str, str]:
+        return {"authorization": f"Bearer {key}"}
 
     @staticmethod
     def _part(part: Part) -> dict[str, Any]:
@@ -154,35 +223,43 @@ class OpenAiWire(Wire):
             return create(model=self.service.model, messages=sent, extra_body=more)
         except self._sdk.BadRequestError as error:
             # OpenAI's newer models refuse the old name, while some other servers ignore the new one.
-            if cap != "max_tokens" or not re.search("(?i)unsupported.*max_completion_tokens", error.response.text):
+            said = error.response.text[:_MAX_FAULT]
+            if cap != "max_tokens" or not re.search("(?i)unsupported.*max_completion_tokens", said):
                 raise
         self._cap = "max_completion_tokens"
         return self._send(messages, seed)
 
     def _read(self, body: Any) -> Completion:
-        choice, usage = body["choices"][0], body.get("usage") or {}
-        if (finish := choice.get("finish_reason") or "").startswith("content_filter"):
-            raise FilteredError(self._say("withheld the reply", finish))
-        message = choice["message"]
+        choice, usage = body["choices"][0], _usage(body)
+        if fault := choice.get("error") or body.get("error"):
+            raise BusyError(self._say("reported an error", json.dumps(fault)))
+        message = choice.get("message") or {}
+        calls = [call["function"] for call in message.get("tool_calls") or ()]
+        calls = calls or ([message["function_call"]] if message.get("function_call") else [])
+        cut_off = self._is_cut_off(choice.get("finish_reason"), has_calls=bool(calls))
         text = _text(message.get("content")) or _text(message.get("refusal"))
-        for call in message.get("tool_calls") or ():  # A server with a tool parser has taken these out of the text.
-            name, arguments = json.dumps(call["function"]["name"]), call["function"]["arguments"]
-            arguments = arguments if isinstance(arguments, str) else json.dumps(arguments)
-            text += f'\n<tool_call>\n{{"name": {name}, "arguments": {arguments}}}\n</tool_call>'
+        text += "".join(_call(call["name"], call["arguments"]) for call in calls)
         reasoning = _text(message.get("reasoning") or message.get("reasoning_content"))
-        if finish in ("abort", "error") or not (finish or text):
-            raise ValueError
         asked, output = usage.get("prompt_tokens"), usage.get("completion_tokens")
-        if asked is not None and output is not None:
-            output = max(output, (usage.get("total_tokens") or 0) - asked)  # Gemini counts thinking only in the total.
-        return Completion(text, reasoning, finish == "length", asked, output)
+        if asked and output is not None:
+            output = max(output, usage.get("total_tokens", 0) - asked)  # Gemini counts thinking only in the total.
+        # Saying nothing is the model's own doing only if the model ran.
+        has_run = asked != 0 if message.get("content") is not None else asked and output
+        if not (text.strip() or reasoning or has_run):
+            raise ValueError
+        return Completion(text, reasoning, cut_off, asked or None, output)
 
 
 class AnthropicWire(Wire):
+    _VENDOR = HOMES["claude"]
+
     def __init__(self, service: Service, url: str, prefix: str) -> None:
         import anthropic
 
         super().__init__(service, url.removesuffix("/v1"), prefix, anthropic, anthropic.Anthropic)
+
+    def _own_headers(self, key: str) -> dict[str, str]:
+        return {"x-api-key": key, "anthropic-version": "2023-06-01"}
 
     @staticmethod
     def _part(part: Part) -> dict[str, Any]:
@@ -202,14 +279,15 @@ class AnthropicWire(Wire):
         )
 
     def _read(self, body: Any) -> Completion:
-        stop, usage = body["stop_reason"], body.get("usage") or {}
-        if stop == "refusal":  # It is the provider's classifier that stops a reply so; the model declines in words.
-            raise FilteredError(self._say("withheld the reply", stop))
-        if stop == "model_context_window_exceeded":
-            raise TooLongError(self._say("stopped", stop))
-        if not stop:
+        if body.get("error"):
+            raise BusyError(self._say("reported an error", json.dumps(body["error"])))
+        blocks, usage = body["content"], _usage(body)
+        calls = [_call(block["name"], block["input"]) for block in blocks if block["type"] == "tool_use"]
+        cut_off = self._is_cut_off(body["stop_reason"], has_calls=bool(calls))
+        text = _text(blocks) + "".join(calls)
+        reasoning = "".join(block["thinking"] for block in blocks if block["type"] == "thinking")
+        cached = sum(count for name, count in usage.items() if name.endswith("_input_tokens"))
+        asked = usage["input_tokens"] + cached if "input_tokens" in usage else None
+        if not (text.strip() or reasoning or asked):
             raise ValueError
-        reasoning = "".join(block["thinking"] for block in body["content"] if block["type"] == "thinking")
-        asked = [count for name, count in usage.items() if name.endswith("input_tokens") and count is not None]
-        tokens = sum(asked) if asked else None, usage.get("output_tokens")
-        return Completion(_text(body["content"]), reasoning, stop == "max_tokens", *tokens)
+        return Completion(text, reasoning, cut_off, asked or None, usage.get("output_tokens"))

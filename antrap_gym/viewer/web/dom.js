@@ -37,8 +37,10 @@ function toast(message) {
 
 /** Asks the server; with a body, tells it. */
 async function ask(path, body) {
-  const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(`data/${path}`, body ? post : {}).catch(() => {
+  const token = new URLSearchParams(location.search).get("token");
+  const headers = { Authorization: `token ${token}`, "Content-Type": "application/json" };
+  const request = body ? { method: "POST", headers, body: JSON.stringify(body) } : { headers };
+  const response = await fetch(`data/${path}`, request).catch(() => {
     throw new Error("The server does not answer. Is the command still running?");
   });
   const value = await response.json();

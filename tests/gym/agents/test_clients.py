@@ -13,7 +13,6 @@ from antrap_gym.agents.clients import client as client_module
 from antrap_gym.agents.clients.client import Client
 from antrap_gym.agents.clients.service import Service
 from antrap_gym.agents.messages import Message
-from antrap_gym.evaluation.runs import read_lines
 from tests.model_server import DROP, GIVE_UP, HANG, WAIT, ModelServer, Raw, chat, claude
 
 KEY = "sk-test/0123456789abcdef"
@@ -25,23 +24,6 @@ def error(status, message, **more):
 
 
 TOO_LONG = error(400, "This model's maximum context length is 32768 tokens.")
-
-
-@pytest.fixture
-def play(antrap):
-    """One clean episode against a server with these answers."""
-
-    def run(*answers, agent="gui_owl_1_5", status=0, more=()):
-        with ModelServer(*answers) as server:
-            model = ["--agent", agent, "--model", "m", "--base-url", server.url, "--max-pixels", 20_000]
-            size = ["--tasks", "SystemWifiTurnOn", "--traps", "none", "--attempts", 1, "--backoff", 0, "--retries", 1]
-            printed = antrap("eval", *model, *size, "--out", "run", *more, status=status)
-        episodes, turns = ([line for _, line in read_lines(Path("run", f"{n}.jsonl"))] for n in ("episodes", "turns"))
-        return SimpleNamespace(
-            requests=server.requests, printed=printed, episodes=episodes, turns=turns and turns[0]["turns"]
-        )
-
-    return run
 
 
 PASSING = {
@@ -160,19 +142,20 @@ def test_then_it_loses_its_oldest_steps_and_at_last_is_an_error(play):
     ("agent", "answer", "cause"),
     [
         ("gpt", error(401, f"Incorrect API key provided: {KEY}"), "check the key (OPENAI_API_KEY)"),
-        ("claude", error(401, "invalid x-api-key"), "check the key (none was found)"),
+        ("claude", error(401, "invalid x-api-key"), "check the key (OPENAI_API_KEY)"),
         ("gemini", Raw(400, [{"error": {"message": "Please pass a valid API key"}}]), "check the key"),
         ("qwen3_vl", error(404, "The model `m` does not exist."), "check --model and --base-url"),
         ("qwen3_vl", Raw(200, "<html>Welcome</html>"), "is not a model's API"),
         ("gpt", error(429, "You exceeded your quota", type="insufficient_quota"), "the account has run out"),
         ("claude", error(400, "Your credit balance is too low"), "the account has run out"),
         ("ui_tars", error(400, "At most 0 image(s) may be provided in one prompt."), "At most 0 image(s)"),
+        ("ui_tars", Raw(413, "<html>Request Entity Too Large</html>"), "too many bytes"),
         ("ui_tars", TOO_LONG, "lower --max-pixels"),
     ],
 )
 def test_what_asking_again_cannot_mend_stops_the_run_at_once(play, monkeypatch, agent, answer, cause):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
-    result = play(answer, agent=agent, status=2, more=["--attempts", 50])
+    result = play(answer, agent=agent, status=2, more=["--attempts", 50, "--api-key-env", "OPENAI_API_KEY"])
     assert cause in result.printed.err and KEY not in result.printed.err
     assert len(result.requests) == 1 and not Path("run/run.json").exists()
 
@@ -192,7 +175,8 @@ def test_a_url_where_nothing_listens_or_a_missing_key_stops_before_anything_is_w
 def test_a_key_from_dotenv_reaches_the_server_and_nothing_else(play, caplog, agent, variable):
     caplog.set_level(logging.DEBUG)
     Path(".env").write_bytes(f'\ufeffexport {variable}_API_KEY="{KEY}"\r\n'.encode())
-    result = play(*[Raw(500, f"no luck with {KEY}".replace("/", "\\/"))] * 2, GIVE_UP, agent=agent)
+    echo = Raw(500, f"no luck with {KEY}".replace("/", "\\/"))
+    result = play(echo, echo, GIVE_UP, agent=agent, more=["--api-key-env", f"{variable}_API_KEY"])
     assert KEY in str(result.requests[0].headers) and "no luck with [key]" in result.episodes[0]["faults"][0]
     assert KEY not in "".join([*result.printed, caplog.text, *(path.read_text() for path in Path("run").iterdir())])
 
@@ -264,3 +248,21 @@ def test_a_models_results_do_not_depend_on_the_workers(play):
         )
     for name in ("episodes.jsonl", "turns.jsonl"):
         assert Path("1", name).read_text() == Path("4", name).read_text()
+
+
+def test_a_proxys_limit_on_bytes_is_not_taken_for_a_full_context(play):
+    result = play(lambda request: Raw(413) if len(request.images) > 1 else WAIT, status=2)
+    assert [len(request.images) for request in result.requests] == [1, 2] and not result.episodes
+    assert "answered 413" in result.printed.err and "--image-format jpeg" in result.printed.err
+
+
+def test_a_finish_reason_that_is_not_the_models_own_is_an_error(play):
+    result = play(chat("insufficient_system_resource", content=GIVE_UP), status=1)
+    assert [episode["outcome"] for episode in result.episodes] == ["error"]
+    assert "insufficient_system_resource" in result.printed.err
+
+
+def test_a_reply_with_senseless_usage_is_scored_and_not_metered(play):
+    answer = Raw(200, {**chat(content=GIVE_UP).body, "usage": {"prompt_tokens": float("nan"), "completion_tokens": 7}})
+    (episode,) = play(answer).episodes
+    assert (episode["outcome"], episode["replies"]["metered"]) == ("failure", 0)

@@ -6,6 +6,7 @@ import pytest
 from antrap_gym.cli import main
 from antrap_gym.cli.view import open_library
 from antrap_gym.viewer.live import viewer
+from tests.helpers import client_of
 
 
 @pytest.fixture(scope="session")
@@ -26,7 +27,7 @@ def run(_played, antrap):
 class Visitor:
     def __init__(self, *folders):
         self.library = open_library(list(map(Path, folders)), allow_different=False)
-        self.client = viewer(self.library).test_client()
+        self.client = client_of(viewer(self.library))
         self.run = next(iter(self.library.runs), None)
 
     def get(self, path, status=200):

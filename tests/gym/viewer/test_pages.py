@@ -6,10 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from antrap_gym.cli.view import open_library
 from antrap_gym.evaluation.runs import append, start_run
 from antrap_gym.viewer import wording
-from antrap_gym.viewer.site import write_site
 from tests.made_up_runs import line, write
 
 MARKS = {"none": "SSS SLF LFF FFF", "loop": "SFF XXX FFE SSX", "mixed": "SSS SSS FFF FFF"}
@@ -174,27 +172,56 @@ def test_what_cannot_be_shown_is_refused_in_one_line_at_the_start(antrap, comman
     assert not Path("site").exists()
 
 
-@pytest.mark.parametrize("place", ["data/raw", "data/run/raw", "app/raw"])
-def test_a_site_is_not_replaced_over_files_that_it_did_not_write(antrap, run, place):
+def contents(folder):
+    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize("marker", [None, '{"format": 1}'], ids=["listed", "an early site"])
+def test_what_was_added_to_a_site_stays_and_what_is_outdated_goes(antrap, run, marker):
     antrap("report", run, "--html", "site", "--redraw", 0)
-    raw = run.rename(Path("site", place))
-    before = sorted(Path("site").rglob("*"))
-    assert "would be lost" in antrap("report", raw, "--html", "site", status=2).err
-    assert sorted(Path("site").rglob("*")) == before
+    if marker:
+        Path("site/antrap-site.json").write_text(marker)
+    (old,) = Path("site/data/episode").iterdir()
+    added = ["app/mine.js", "app/theme/mine.css", "app/.htaccess", "data/.notes", "data/copy.js", "data/run/a.csv"]
+    for path in (Path("site", name) for name in added):
+        path.parent.mkdir(exist_ok=True)
+        shutil.copyfile("site/data/overview.js", path)
+    Path("site/data/link").symlink_to(old.resolve().parent)
+    raw = run.rename("site/data/raw")
+    before = {path: data for path, data in contents("site").items() if raw in path.parents or str(path)[5:] in added}
+    antrap("report", raw, "--html", "site", "--redraw", 0)
+    assert contents("site").items() >= before.items() and len(before) > len(added)
+    assert Path("site/data/link").is_symlink() and not old.exists()
+    assert len(list(Path("site/data/episode").glob("*/*.js"))) == 2
 
 
-def test_ctrl_c_while_the_old_site_is_deleted_leaves_a_whole_one(antrap, run, monkeypatch):
+@pytest.mark.parametrize("name", ["index.html", "app/base.css", "data/overview.js", "data/tags"])
+def test_a_site_is_not_written_over_what_a_user_put_in_its_place(antrap, run, name):
+    antrap("report", run, "--html", "site", "--redraw", 0)
+    (path := Path("site", name)).rename("moved")
+    path.write_text("mine")
+    before = contents("site")
+    assert f"{path} was added or edited" in antrap("report", run, "--html", "site", "--redraw", 0, status=2).err
+    assert contents("site") == before
+    path.unlink()
+    antrap("report", run, "--html", "site", "--redraw", 0)
+    assert path.exists()
+
+
+def test_ctrl_c_while_the_files_are_moved_leaves_a_whole_site(antrap, run, monkeypatch):
     def files():
         return sorted(Path("site").glob("[!.]*/**/*"))
 
-    def interrupted(path):
-        raise KeyboardInterrupt
+    def interrupted(path, target):
+        if target.name == "overview.js":
+            raise KeyboardInterrupt
+        return move(path, target)
 
     antrap("report", run, "--html", "site")
-    before, delete = files(), shutil.rmtree
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(shutil, "rmtree", lambda path: interrupted(delete(path)))
-        write_site(open_library([run], False), Path("site"), 2)
+    before, move = files(), Path.replace
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", interrupted)
+        assert antrap("report", run, "--html", "site", status=130).err.endswith("antrap: interrupted\n")
     assert files() == before
 
 

@@ -11,6 +11,7 @@ from antrap_gym.evaluation.protocols import Protocol
 from antrap_gym.evaluation.results import Run
 from antrap_gym.evaluation.runner import evaluate
 from antrap_gym.viewer import play
+from tests.helpers import client_of
 
 
 def test_a_round_has_each_condition_once_and_no_task_twice():
@@ -26,7 +27,7 @@ def test_a_round_has_each_condition_once_and_no_task_twice():
 def test_the_page_learns_nothing_of_the_trap_and_cannot_act_on_an_old_screen(antrap, monkeypatch):
     monkeypatch.setattr(play, "_PACE", 0)
     desk = play.Desk()
-    client = play.table(desk).test_client()
+    client = client_of(play.table(desk))
 
     def move(turn, **action):
         body = {"turn": turn, "action": action}

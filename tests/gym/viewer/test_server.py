@@ -7,6 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from antrap_gym.viewer.live import viewer
+from antrap_gym.viewer.play import Desk, table
+
 TAG = {"number": 1, "step": 2, "subcategory": "state_deadlock", "note": "<b>Stuck</b>\n ☃", "author": "Ana"}
 
 
@@ -58,6 +61,24 @@ def test_other_origins_and_host_names_get_nothing(run, visit):
         assert visitor.client.get("/data/overview", headers=headers).status_code in (400, 403)
     tunnelled = visitor.client.get("/data/overview", headers={"Host": "127.0.0.1:9000"})
     assert (tunnelled.status_code, tunnelled.headers["Cross-Origin-Resource-Policy"]) == (200, "same-origin")
+
+
+def test_without_the_token_nothing_is_read_or_changed(run, visit):
+    visitor = visit(run)
+    (tag,) = visitor.post("add", TAG)["tags"]
+    viewing, playing = visitor.client.application, table(Desk())
+    of_another_start = viewer(visitor.library).config["TOKEN"]
+    for app in (viewing, playing):
+        stranger, urls = app.test_client(), app.url_map.bind("localhost")
+        for rule in (rule for rule in app.url_map.iter_rules() if rule.endpoint != "static"):
+            path = urls.build(rule.endpoint, {name: {"key": visitor.run, "number": 1}[name] for name in rule.arguments})
+            for query in ({}, {"token": ""}, {"token": "é"}, {"token": of_another_start}):
+                sent = {"query_string": query, "json": {"id": tag["id"]}, "headers": {"Origin": "http://localhost"}}
+                answer = stranger.open(path, method="POST" if "POST" in rule.methods else "GET", **sent)
+                assert answer.status_code == 403 and "token" in answer.json["fault"]
+        opened = stranger.get("/", query_string={"token": app.config["TOKEN"]})
+        assert opened.status_code == 200 and "Set-Cookie" not in opened.headers
+    assert visitor.get(f"tags/{visitor.run}")["tags"] == [tag]
 
 
 def test_no_url_names_a_file(run, visit):

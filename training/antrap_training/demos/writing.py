@@ -11,7 +11,7 @@ from antrap_gym.agents import card
 from antrap_gym.agents.conversation import Prompting
 from antrap_gym.agents.dialects import find_dialect
 from antrap_gym.catalog.suites import find_task
-from antrap_gym.errors import ConfigError
+from antrap_gym.errors import ConfigError, install_command
 from antrap_gym.evaluation import runs
 from antrap_gym.evaluation.runs import Record
 from antrap_gym.progress import track
@@ -25,7 +25,7 @@ try:
     import pyarrow as pa
     import pyarrow.parquet as pq
 except ImportError as error:
-    raise ConfigError('antrap demos needs pyarrow: run pip install ".[demos]" in the checkout') from error
+    raise ConfigError(f"antrap demos needs pyarrow; run: {install_command('demos')}") from error
 
 
 def _column(prompting: Prompting) -> str:

@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
-from antrap_gym.errors import ConfigError
+from antrap_gym.errors import ConfigError, install_command
 from antrap_gym.evaluation import runs
 from antrap_training.demos.folder import read_lessons
 from antrap_training.private_ray import private
@@ -26,7 +26,7 @@ _PATIENCE = 1.0
 
 def require(extra: str, *modules: str) -> None:
     if missing := next((module for module in modules if not find_spec(module)), None):
-        raise ConfigError(f'this needs {missing}: run pip install ".[{extra}]" in the checkout')
+        raise ConfigError(f"this needs {missing}; run: {install_command(extra)}")
 
 
 def check_trainer(plan: Plan, folder: Path) -> None:

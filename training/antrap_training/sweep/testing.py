@@ -18,7 +18,17 @@ from antrap_training.experiment import Experiment
 from antrap_training.verl.experiment import VerlExperiment
 
 _SET_BY_THE_SWEEP = ("agent", "agent_args", "name", "published", "out", "shard", "model", "base_url")
-_FREE = {"workers", "erase_data", "frames", "device", "timeout", "retries", "backoff", "api_key_env"}
+_FREE = {
+    "workers",
+    "erase_data",
+    "frames",
+    "device",
+    "timeout",
+    "retries",
+    "backoff",
+    "api_key_env",
+    "allow_unreadable",
+}
 
 
 def in_order(arguments: Mapping[str, Any]) -> list[tuple[str, Any]]:
