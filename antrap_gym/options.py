@@ -79,8 +79,9 @@ def _explain(model: type[BaseModel], fault: ErrorDetails) -> str:
 def expand_path(path: str) -> str:
     """With `~` and variables such as `$HOME` filled in, as a shell would have done."""
     expanded = os.path.expandvars(os.path.expanduser(path))  # noqa: PTH111  (Path's raises for an unknown user.)
-    if unset := re.match(r"\$\{?([A-Za-z_]\w*)", expanded):
-        raise ConfigError(f"{brief(path)} starts with the variable {unset[1]}, which is not set")
+    unset = re.search(r"(?:\$\{|(?<![^/])\$)([A-Za-z_]\w*)", expanded)
+    if unset and not os.path.exists(expanded):  # noqa: PTH110  (Path's raises for a name that is too long.)
+        raise ConfigError(f"{brief(path)} has the variable {unset[1]}, which is not set")
     return expanded
 
 

@@ -107,10 +107,10 @@ class Settings(Protocol):
     def _mapping(cls, given: object, info: ValidationInfo) -> object:
         return parse_yaml(given, f"--{info.field_name}".replace("_", "-")) if isinstance(given, str) else given
 
-    @field_validator("agent")
+    @field_validator("agent", *(f"{owner}model" for owner in _OWNERS))
     @classmethod
-    def _folder(cls, agent: str | None) -> str | None:
-        return agent and expand_path(agent)
+    def _folder(cls, name: str | None) -> str | None:
+        return name and expand_path(name)
 
     @model_validator(mode="after")
     def _one_value_each(self) -> Self:

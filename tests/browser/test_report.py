@@ -5,7 +5,10 @@ import io
 import json
 import re
 import shutil
+from contextlib import closing
+from http.client import HTTPConnection
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
@@ -146,6 +149,18 @@ def test_no_page_is_wider_than_a_phone(page, site, scheme):
         assert (red < 128) == (scheme == "dark")
         if sign != "#scores":
             page.go_back()
+
+
+def test_the_viewer_needs_its_token_and_keeps_it_from_page_to_page(page, start, run):
+    _, address = start("view", run)
+    for path in ("/", "/data/overview"):
+        with closing(HTTPConnection(urlsplit(address).netloc)) as stranger:
+            stranger.request("GET", path)
+            assert stranger.getresponse().status == 403
+    open_episode(page, address, "state_deadlock", "SystemWifiTurnOn")
+    page.reload()
+    expect(page.locator(".episode h2")).to_contain_text("SystemWifiTurnOn")
+    assert page.url.startswith(f"{address}#") and page.context.cookies() == []
 
 
 def test_a_step_is_tagged_and_markup_stays_text(page, start, run, antrap):

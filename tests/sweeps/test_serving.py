@@ -30,9 +30,11 @@ def service(model):
     return Service(model=str(model), base_url="http://127.0.0.1")
 
 
-def test_a_server_is_waited_for_and_then_stopped(tmp_path):
+def test_a_server_is_waited_for_and_then_stopped(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "serve.py").write_text(SERVER)
     model = tmp_path / "a model; $(x)"
-    with served(Server(command=(sys.executable, "-c", SERVER, "{model}", "{port}")), service(model)):
+    with served(Server(command=(sys.executable, "~/serve.py", "{model}", "{port}")), service(model)):
         assert is_running(model.read_text()) and len(Path(f"{model}.asked").read_text()) == 3
     assert not is_running(model.read_text())
 

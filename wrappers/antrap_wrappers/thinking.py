@@ -11,6 +11,7 @@ from pydantic import Field, field_validator
 from antrap_gym.env.stage import Stage
 from antrap_gym.env.trap import Details, Phase, Trap
 from antrap_gym.observations import Bounds, Element, Frame, View
+from antrap_gym.options import expand_path
 from antrap_gym.ui.basic import Text
 from antrap_gym.ui.layout import Layout
 from antrap_gym.ui.paint import paint
@@ -51,7 +52,7 @@ class TemporalConflict(TrapWrapper):
         @classmethod
         def _pool(cls, pool: object) -> object:
             if isinstance(pool, str | Path) and pool != unrelated.APPS:
-                unrelated.images(pool := str(pool))
+                unrelated.images(pool := expand_path(str(pool)))
             return pool
 
         def first_step(self) -> int:

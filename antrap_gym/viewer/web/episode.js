@@ -99,7 +99,7 @@ function cleanSummary(episode, clean) {
 async function copyLink() {
   try {
     await navigator.clipboard.writeText(location.href);
-    toast("The link to this step is copied.");
+    toast(`The link to this step is copied${LIVE ? ", with this server's token" : ""}.`);
   } catch {
     toast("The address bar has the link to this step.");
   }

@@ -262,6 +262,11 @@ def test_a_finish_reason_that_is_not_the_models_own_is_an_error(play):
     assert "insufficient_system_resource" in result.printed.err
 
 
+def test_a_reply_of_nothing_but_brackets_costs_a_step(play):
+    result = play("<tool_call>" + "[" * 100_000, "[" * 100_000, GIVE_UP)
+    assert [turn["action"]["action_type"] for turn in result.turns] == ["invalid", "invalid", "status"]
+
+
 def test_a_reply_with_senseless_usage_is_scored_and_not_metered(play):
     answer = Raw(200, {**chat(content=GIVE_UP).body, "usage": {"prompt_tokens": float("nan"), "completion_tokens": 7}})
     (episode,) = play(answer).episodes

@@ -233,7 +233,8 @@ def test_a_refused_request_stops_the_run_and_names_the_flag(play, plans, place, 
 
 def test_each_model_gets_its_own_key_and_sampling(play, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-planner")
-    run = play([TAP, "Done.", GIVE_UP], ["[5, 5]"], "--temperature", 0.7, "--extra-body", "{top_k: 2}")
+    own = ["--api-key-env", "OPENAI_API_KEY", "--temperature", 0.7, "--extra-body", "{top_k: 2}"]
+    run = play([TAP, "Done.", GIVE_UP], ["[5, 5]"], *own)
     planner, grounder = run.planner[0], run.grounder[0]
     assert (planner.headers["authorization"], planner.body["temperature"]) == ("Bearer sk-planner", 0.7)
     assert (grounder.headers["authorization"], grounder.body["temperature"]) == ("Bearer none", 0)

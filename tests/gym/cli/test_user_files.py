@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from antrap_gym import ConfigError
 from antrap_gym.agents.card import write_card
@@ -72,6 +73,7 @@ MISTAKES = {
     "depth": ("traps: " + "[" * 60 + "]" * 60, "nested more than 50"),
     "tag": ("elements: !!bool perhaps", "not valid YAML"),
     "variable": ("out: $NO_SUCH_FOLDER/run", "NO_SUCH_FOLDER, which is not set"),
+    "inner variable": ("out: runs/a-${NO_SUCH_NAME}", "NO_SUCH_NAME, which is not set"),
 }
 
 
@@ -104,6 +106,11 @@ def test_paths_are_as_in_a_shell(antrap, tmp_path, monkeypatch):
     settings = load_settings([written("sub/a.yaml", "prompt_file: ~/p.txt\nagent: ~/policy")], {})
     assert (settings.prompting("gpt", None).prompt, settings.agent) == ("Mine.", str(home / "policy"))
     assert load_experiment(None, ["init=~/policy"]).init == home / "policy"
+    assert load_settings([written("a.yaml", "model: ~/policy")], {}).model == str(home / "policy")
+    Image.new("RGB", (9, 20)).save(home / "screen.png")
+    pool = written("a.yaml", "traps: {temporal_conflict: {pool: ~/, at_step: 1}}")
+    antrap("eval", pool, "--agent", "solver", *ONE[:2], "--attempts", 1, "--out", "pool")
+    assert str(home / "screen.png") in Path("pool/episodes.jsonl").read_text()
 
 
 VERL = ["trainer=verl", "model=gui_owl_7b", "tasks=SystemWifiTurnOn"]

@@ -1,5 +1,6 @@
 """A model server for as long as one cell is tested."""
 
+import os
 import socket
 import subprocess
 import time
@@ -30,7 +31,8 @@ def served(server: Server, service: Service) -> Iterator[str]:
         return
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
-    command = [word.replace("{port}", str(port)).replace("{model}", service.model) for word in server.command]
+    words = map(os.path.expanduser, server.command)
+    command = [word.replace("{port}", str(port)).replace("{model}", service.model) for word in words]
     url, deadline = f"http://127.0.0.1:{port}/v1", time.monotonic() + server.wait
     with subprocess.Popen(command, stdin=subprocess.DEVNULL) as process:
         try:
