@@ -51,7 +51,7 @@ class Sizing(NamedTuple):
     condition=threading.Condition(),
 )
 def _encoded(frame: Frame, size: Size, image_format: ImageFormat) -> bytes:
-    """Cached, because the rollouts of a group mostly see the same screens, and resizing is the slowest part of a step."""
+    """Cached: the rollouts of a group mostly see the same screens, and resizing is the slowest part of a step."""
     image, file = Image.fromarray(frame).resize(size, Image.Resampling.BICUBIC), io.BytesIO()
     image.save(file, image_format, compress_level=1, quality=90)
     return file.getvalue()

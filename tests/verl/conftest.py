@@ -29,12 +29,14 @@ def smoke(tmp_path_factory):
 
 
 @contextmanager
-def running_cluster(gpus):
+def running_cluster(gpus, nodes=1):
     with cluster.private():
         idle = {"prestart_worker_first_driver": False, "enable_worker_prestart": False}
-        node = {"num_cpus": 16, "num_gpus": gpus, "object_store_memory": 2**29, "_system_config": idle}
-        running = Cluster(initialize_head=True, head_node_args={**node, "include_dashboard": False})
+        node = {"num_cpus": 16, "num_gpus": gpus, "object_store_memory": 2**29}
+        running = Cluster(True, head_node_args={**node, "_system_config": idle, "include_dashboard": False})
         try:
+            for _ in range(nodes - 1):
+                running.add_node(**node)
             yield running.address
         finally:
             running.shutdown()

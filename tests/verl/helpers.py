@@ -14,8 +14,6 @@ ROOT = Path(__file__).parents[2]
 CONFIGS = ROOT / "configs" / "verl"
 SMOKE = CONFIGS / "cpu_smoke.yaml"
 SMOKE_OVERRIDES = [
-    # Rows then share micro-batches, and come in multiples of 26, so that verl has to pad them.
-    "verl.actor_rollout_ref.rollout.log_prob_micro_batch_size_per_gpu=13",
     # The tiny model often gets through these traps, so that its groups have a signal after them.
     "trap={name: mixed, traps: [{mixed: {traps: [grounding_error, visual_obscuration], window: 0.2}}]}",
     "grpo.branch=true",

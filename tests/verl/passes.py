@@ -86,7 +86,9 @@ def batch_of(rows, config, advantages, *, pixels=False, **options):
         ids, images = torch.cat([prompt, reply]), [picture.open() for picture in pictures]
         examples.append(
             {
-                **{"prompts": prompt, "responses": reply, "input_ids": ids},
+                "prompts": prompt,
+                "responses": reply,
+                "input_ids": ids,
                 **dict.fromkeys(("response_mask", "loss_mask"), torch.ones_like(reply)),
                 "position_ids": encoder.positions(ids, pictures),
                 "advantages": torch.full(reply.shape, float(advantage)),

@@ -1,13 +1,19 @@
+import re
+
 import pytest
+import torch
+import transformers
 import yaml
 from omegaconf import OmegaConf
 
 from antrap_gym import ConfigError
 from antrap_gym.cli import main
 from antrap_training import load_experiment
+from antrap_training.verl import checks, config, dataset
 from antrap_training.verl.config import build, experiment_of
 from antrap_training.verl.experiment import presets
 from tests.verl.helpers import CONFIGS, SMOKE
+from tests.verl.models import save_model
 
 SPECIALIST = CONFIGS / "specialist.yaml"
 ACTOR, ROLLOUT = "actor_rollout_ref.actor", "actor_rollout_ref.rollout"
@@ -62,12 +68,12 @@ def test_the_users_options_win(tmp_path):
         *(f"verl.+{ROLLOUT}.engine_kwargs.vllm.swap_space=8", "verl.trainer.logger=[console, wandb]"),
         "prompting.prompt=Pay ${goal} $5",
     ]
-    config = build(load_experiment(SMOKE, overrides), tmp_path)
-    OmegaConf.resolve(config)
-    actor, rollout = config.actor_rollout_ref.actor, config.actor_rollout_ref.rollout
+    built = build(load_experiment(SMOKE, overrides), tmp_path)
+    OmegaConf.resolve(built)
+    actor, rollout = built.actor_rollout_ref.actor, built.actor_rollout_ref.rollout
     assert (actor.optim.lr, actor.use_kl_loss, rollout.max_model_len) == (3e-6, True, 32768 + 1024)
-    assert (rollout.engine_kwargs.vllm.swap_space, config.trainer.logger) == (8, ["console", "wandb"])
-    assert experiment_of(config).prompting.prompt == "Pay ${goal} $5"
+    assert (rollout.engine_kwargs.vllm.swap_space, built.trainer.logger) == (8, ["console", "wandb"])
+    assert experiment_of(built).prompting.prompt == "Pay ${goal} $5"
 
 
 @pytest.mark.parametrize(
@@ -81,6 +87,8 @@ def test_the_users_options_win(tmp_path):
         ("verl.algorithm.adv_estimator=rloo", "must be grpo"),
         ("verl.actor_rollout_ref.model.external_lib=[mine]", "must be antrap_training.verl.engine"),
         ("verl.trainer.n_gpus_per_node=1", "multiple of .*tensor_model_parallel_size"),
+        ("verl.trainer.logger=[console, wanbd]", "Did you mean wandb"),
+        ("verl.actor_rollout_ref.model.use_remove_padding=true", "needs FlashAttention"),
         ("grpo={groups: 3, group_size: 3}", "verl refuses.*divisible"),
     ],
 )
@@ -107,3 +115,67 @@ def test_a_budget_of_steps_bears_no_option_that_needs_the_number_of_iterations(o
 def test_a_run_that_cannot_start_says_why_and_writes_nothing(overrides, message, tmp_path, capsys):
     assert main(["train", str(SMOKE), *overrides, "--out", str(tmp_path / "run")]) == 2
     assert message in capsys.readouterr().err.splitlines()[-1] and not list(tmp_path.iterdir())
+
+
+def test_a_driver_that_is_too_old_for_torch_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 8)
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    experiment = load_experiment(SPECIALIST)
+    with pytest.raises(ConfigError, match="update the NVIDIA driver"):
+        checks.machine(experiment, build(experiment, tmp_path))
+
+
+@pytest.mark.parametrize(("installed", "attention"), [(True, "flash_attention_2"), (False, "sdpa")])
+def test_rows_are_joined_only_if_flash_attention_is_installed(installed, attention, tmp_path, monkeypatch):
+    monkeypatch.setattr(config, "find_spec", lambda _: installed)
+    model = build(load_experiment(SPECIALIST), tmp_path).actor_rollout_ref.model
+    assert (model.override_config.attn_implementation, model.use_remove_padding) == (attention, installed)
+
+
+def test_validation_is_limited_by_default_and_plays_no_more_at_once_than_training(tmp_path):
+    experiment = load_experiment(SPECIALIST, ["held_out_tasks=0.2"])
+    tasks = [member.task for member in dataset.draw(experiment)[1]]
+    assert len(tasks) * len(experiment.validation_conditions) == 256
+    assert set(tasks) > set(experiment.held_out_tasks) and build(experiment, tmp_path).data.val_batch_size == 64
+
+
+def test_a_dry_run_states_the_cost(tmp_path, capsys):
+    arguments = [f"model={save_model('idefics3', tmp_path)}", "prompting.dialect=qwen3_vl", "prompting.images=1"]
+    assert main(["train", str(SMOKE), *arguments, "imitation={steps: 5, batch_size: 8}", "--dry-run"]) == 0
+    out = capsys.readouterr().out
+    each = int(re.search(r"about (\d+) tokens a row", out)[1])
+    table = re.findall(r"^# (\S.*?) +([\d,]+) +([\d,]+) +([\d,]+)$", out, re.MULTILINE)
+    assert {name: [int(number.replace(",", "")) for number in numbers] for name, *numbers in table} == {
+        "imitation": [8, 40, 40 * each],
+        "GRPO, 2 iterations": [32, 32 * 6, 32 * 6 * each],
+        "validation, 2 times": [4, 4 * 6, 4 * 6 * each],
+        "in all": [44, 256, 256 * each],
+    }
+
+
+def _template(text):
+    return lambda folder: (folder / "chat_template.jinja").write_text(text)
+
+
+@pytest.mark.parametrize(
+    ("family", "spoil", "overrides", "message"),
+    [
+        ("llama", None, [], "takes no images, and ui_tars sends them; use prompting.dialect=elements"),
+        ("qwen3_vl", None, [], "choose a dialect whose sides are multiples of 32"),
+        ("glm4v", lambda folder: (folder / "model.safetensors").unlink(), [], "holds no weights"),
+        ("glm4v", lambda folder: (folder / "config.json").write_text("{"), [], "cannot load the model"),
+        ("llama", transformers.T5Config(architectures=["T5Model"]).save_pretrained, [], "trains only decoders"),
+        ("llama", lambda folder: (folder / "chat_template.jinja").unlink(), [], "has no chat template"),
+        ("glm4v", _template("{{ raise_exception('No history, please') }}"), [], "No history, please"),
+        ("glm4v", _template("{{ messages[0].content[0].text }}"), [], "left 0 places for 1 images"),
+        ("glm4v", None, ["verl.data.val_files=gone.jsonl"], "there is no such file"),
+        ("glm4v", None, ["imitation.batch_size=12"], "must be a multiple of 8"),
+        ("glm4v", None, ["imitation.demos=gone"], "gone"),
+    ],
+)
+def test_a_dry_run_refuses_what_the_run_would(family, spoil, overrides, message, tmp_path, capsys):
+    model = save_model(family, tmp_path / "model")
+    if spoil:
+        spoil(model)
+    assert main(["train", str(SMOKE), f"model={model}", "prompting.dialect=ui_tars", *overrides, "--dry-run"]) == 2
+    assert message in capsys.readouterr().err.splitlines()[-1]

@@ -1,16 +1,11 @@
-"""verl's SFT trainer on the rows of `antrap demos`."""
+"""The rows of `antrap demos` as verl's SFT trainer is given them."""
 
-import json
-import os
 import re
-import shlex
-import shutil
-import subprocess
-import sys
+from random import Random
 
 import pytest
 import torch
-from safetensors.torch import load_file
+from omegaconf import OmegaConf
 from verl.utils.dataset.multiturn_sft_dataset import MultiTurnSFTDataset
 
 from antrap_gym import ConfigError
@@ -18,20 +13,16 @@ from antrap_training import load_experiment
 from antrap_training.demos.course import Course
 from antrap_training.demos.recording import record
 from antrap_training.demos.writing import write_demos
-from antrap_training.verl import launch
+from antrap_training.verl import dataset
 from antrap_training.verl.config import build
-from antrap_training.verl.cpu.tiny import make_model
-from antrap_training.verl.sft import Demos
-from antrap_training.verl.tokens import FILES, LENGTHS, Encoder, pack, pixel_values
-from tests.verl.helpers import CONFIGS, ROOT, processor
+from antrap_training.verl.imitation import check_demos, sft_config
+from antrap_training.verl.sft import Demos, Examples, with_words_hidden
+from antrap_training.verl.tokens import Encoder, unpack
+from tests.verl.helpers import SMOKE, processor
+from tests.verl.models import save_model
 
 SIZES = {"min_pixels": 256, "max_pixels": 30000}
 ARCHITECTURES = {"ui_tars": "qwen2_5_vl", "qwen3_vl": "qwen3_vl"}
-CPU_ENGINE = """
-from verl.workers.engine import EngineRegistry, FSDPEngineWithLMHead
-EngineRegistry.register("language_model", "fsdp2", "cpu")(FSDPEngineWithLMHead)
-"""
-"""verl's own engine, which it offers only on accelerators."""
 
 
 @pytest.fixture(scope="module")
@@ -61,11 +52,11 @@ def test_a_row_is_a_rollouts_prompt_with_a_loss_on_the_reply_alone(made, dialect
     targets, rows = [step for step in steps if step.role == "target"], load(Demos, folder, architecture)
     assert len(rows) == len(targets) == len(steps) - 1
     for number, step in enumerate(targets):
-        row, prompt = rows[number], Encoder(whole, 32768, SIZES).encode(step.request)
+        row, encoder = rows[number], Encoder(whole, 32768, SIZES)
+        prompt = encoder.encode(step.request)
         assert row["input_ids"][: int(row["loss_mask"].argmax())].tolist() == prompt.ids
         assert learned(row, whole.tokenizer) == f"{step.reply.text}<|im_end|>"
-        files = pack(prompt.pictures, whole.image_processor.patch_size)
-        pixels = pixel_values(files[FILES], files[LENGTHS], whole.image_processor)
+        pixels = encoder.pixels([[picture.open() for picture in prompt.pictures]])["pixel_values"]
         assert torch.equal(row["multi_modal_inputs"]["pixel_values"], pixels)
 
 
@@ -85,41 +76,46 @@ def test_images_that_the_model_would_resize_are_refused(made):
         load(Demos, made["ui_tars"][1], "qwen3_vl")[0]
 
 
-def test_the_guides_command_takes_a_step_and_grpo_accepts_its_model(made, tmp_path):
-    (course, folder), whole = made["ui_tars"], processor()
-    shutil.copytree(folder, tmp_path / "runs/demos")
-    torch.manual_seed(0)
-    make_model("qwen2_5_vl", whole.tokenizer).to(torch.bfloat16).save_pretrained(tmp_path / "base")
-    whole.save_pretrained(tmp_path / "base")
-    command = re.search(r"torchrun .*?(-m .*?)\n\n", (ROOT / "docs/demos.md").read_text(), re.DOTALL)[1]
-    (tmp_path / "cpu_engine.py").write_text(CPU_ENGINE)
-    on_cpu = [
-        "model.external_lib=cpu_engine",
-        *("model.path=base", "+model.override_config.attn_implementation=sdpa", "model.use_remove_padding=false"),
-        *("engine.use_torch_compile=false", "+engine.mixed_precision.param_dtype=fp32", "optim.lr=1e-2"),
-        *("data.train_batch_size=2", "data.num_workers=0", "trainer.total_training_steps=1", "trainer.device=cpu"),
-    ]
-    # In place of torchrun, which would listen on every interface.
-    one_rank = {"RANK": "0", "LOCAL_RANK": "0", "WORLD_SIZE": "1", "MASTER_ADDR": "127.0.0.1", "MASTER_PORT": "0"}
-    environment = {
-        **os.environ,
-        **one_rank,
-        "DIST_INIT_METHOD": f"{tmp_path.as_uri()}/rendezvous?rank=0&world_size=1",
-        "VERL_USE_EXTERNAL_MODULES": "antrap_training.verl.cpu.platform",
-        "TORCHDYNAMO_DISABLE": "1",
-    }
-    arguments = [sys.executable, *shlex.split(command.replace("\\\n", "")), *on_cpu]
-    done = subprocess.run(arguments, cwd=tmp_path, env=environment, capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stderr[-3000:]
-    assert 0 < float(re.search(r"train/loss:([\d.]+)", done.stdout)[1]) < 10
+def experiment_like(course, *overrides):
+    prompting = f"prompting={course.prompting.model_dump_json()}"
+    return load_experiment(SMOKE, [prompting, "tasks=ContactsAdd*", "imitation.steps=3", *overrides])
 
-    step = (tmp_path / "runs/sft/latest_checkpointed_iteration.txt").read_text()
-    model = tmp_path / f"runs/sft/global_step_{step}/huggingface"
-    before, after = (load_file(path / "model.safetensors") for path in (tmp_path / "base", model))
-    assert before.keys() == after.keys()
-    changed = [name for name in before if not torch.equal(before[name].float(), after[name].float())]
-    assert any("visual" in name for name in changed) and "lm_head.weight" in changed
-    shutil.copy(folder / "antrap.json", model)
-    experiment = load_experiment(CONFIGS / "mixed.yaml", [f"model={json.dumps(str(model))}"])
-    assert experiment.prompting == course.prompting
-    launch._check_model(experiment, build(experiment, tmp_path / "grpo"))
+
+def test_a_runs_examples_are_those_rows_again_and_again_with_images_as_files(made, tmp_path):
+    course, folder = made["ui_tars"]
+    save_model("qwen2_5_vl", tmp_path / "base")
+    data = sft_config(build(experiment_like(course), tmp_path), folder / "train.parquet").data
+    rows, examples = load(Demos, folder, "qwen2_5_vl"), Examples(data.train_files, data)
+    assert len(examples) == 3 * 16
+    for number in (0, 1, len(rows) + 1):
+        example, row = examples[number], rows[number % len(rows)]
+        assert all(torch.equal(example[name], row[name]) for name in ("input_ids", "loss_mask"))
+        assert len(unpack(example["multi_modal_inputs"])) == len(row["multi_modal_inputs"]["image_grid_thw"])
+    hidden = Examples(data.train_files, OmegaConf.merge(data, {"antrap": {"word_dropout": 1.0}}))[2]
+    assert not torch.equal(hidden["input_ids"], rows[2]["input_ids"])
+    assert learned(hidden, processor().tokenizer) == learned(rows[2], processor().tokenizer)
+
+
+@pytest.mark.parametrize("dialect", ["ui_tars", "qwen3_vl", "elements"])
+def test_word_dropout_hides_words_of_the_past_and_the_screen_and_never_the_goal(dialect):
+    course = Course(prompting={"dialect": dialect, **SIZES}, tasks="ContactsAddFavorite", pool_size=1, traps="none")
+    request = record(course.lessons()[0], course.prompting).steps[2].request
+    whole, hidden = ("\n".join(m.text for m in ms) for ms in (request, with_words_hidden(request, Random(0))))
+    assert len(hidden) < len(whole) and re.search(r"[A-Z][^\n:]* favorite[^\n]*", whole)[0] in hidden
+    assert re.findall(r"\d+", hidden) == re.findall(r"\d+", whole)
+
+
+@pytest.mark.parametrize(
+    ("override", "message"),
+    [
+        ("prompting.prompt=Go.", "made with another prompting.prompt"),
+        ("held_out_tasks=ContactsAddFavorite", "which held_out_tasks keeps out of training"),
+    ],
+)
+def test_demonstrations_that_do_not_suit_the_experiment_are_refused(made, override, message):
+    course, folder = made["ui_tars"]
+    check_demos(suited := experiment_like(course), folder, dataset.draw(suited)[1])
+    with pytest.raises(ConfigError, match=message):
+        check_demos(experiment_like(course, override), folder, [])
+    with pytest.raises(ConfigError, match="validates or tests on"):
+        check_demos(suited, folder, [course.lessons()[0].member])

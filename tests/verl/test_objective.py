@@ -1,7 +1,5 @@
 """The two trainers optimise the same thing."""
 
-from itertools import product
-
 import numpy as np
 import pytest
 import torch
@@ -13,7 +11,7 @@ from verl.utils.config import omega_conf_to_dataclass
 from antrap_training import load_experiment
 from antrap_training.local.grpo import advantages, clipped_loss
 from antrap_training.verl.config import build
-from antrap_training.verl.trainer import deal
+from antrap_training.verl.trainer import deal, only_advantages_count
 from tests.verl.helpers import CONFIGS
 
 
@@ -49,11 +47,25 @@ def test_the_loss_and_its_gradient_are_the_local_trainers(config):
 
 
 @pytest.mark.parametrize(("ranks", "updates", "rows"), [(16, 8, 385), (16, 8, 16), (2, 2, 5), (1, 1, 3)])
-def test_no_update_is_left_with_padding_alone(ranks, updates, rows):
+def test_the_rows_that_count_are_spread_evenly_over_updates_and_over_ranks(ranks, updates, rows):
     size = -(-rows // (ranks * updates))
-    share = size * updates
-    padding = [place * ranks + rank >= rows for rank, place in product(range(ranks), range(share))]
-    order = np.reshape(deal(padding, ranks, updates), (ranks, updates, size))
-    assert np.sort(order.reshape(ranks, -1)).ravel().tolist() == list(range(len(padding)))
-    counting = (~np.array(padding)[order]).sum(axis=(0, 2))
-    assert counting.min() >= max(1, counting.max() - 1)
+    dealt = np.reshape(deal(range(size * ranks * updates), ranks, updates), (ranks, updates, size))
+    assert sorted(dealt.ravel()) == list(range(dealt.size))
+    by_update, by_part = (dealt < rows).sum(axis=(0, 2)), (dealt < rows).sum(axis=2)
+    assert by_update.min() >= max(1, by_update.max() - 1) and np.ptp(by_part) <= 1
+
+
+@pytest.mark.parametrize(
+    "option",
+    [
+        "actor_rollout_ref.actor.use_kl_loss=true",
+        "actor_rollout_ref.actor.entropy_coeff=0.01",
+        "actor_rollout_ref.actor.loss_agg_mode=seq-mean-token-mean",
+        "actor_rollout_ref.actor.policy_loss.loss_mode=gspo",
+        "algorithm.use_kl_in_reward=true",
+        "algorithm.rollout_correction.rollout_is=token",
+    ],
+)
+def test_no_row_is_skipped_if_the_loss_has_more_in_it_than_advantages(config, option, tmp_path):
+    other = build(load_experiment(CONFIGS / "specialist.yaml", [f"verl.{option}"]), tmp_path)
+    assert only_advantages_count(config) and not only_advantages_count(other)

@@ -8,7 +8,6 @@ from types import SimpleNamespace
 
 import pytest
 import torch
-from verl.experimental.agent_loop.agent_loop import DictConfigWrap
 
 from antrap_gym import AnTrapError, ConfigError
 from antrap_gym.agents.conversation import Conversation
@@ -20,11 +19,10 @@ from antrap_gym.evaluation.protocols import Protocol
 from antrap_gym.evaluation.runner import evaluate
 from antrap_training import load_experiment
 from antrap_training.mixing import Mixer
-from antrap_training.verl import ledger
-from antrap_training.verl.config import build
+from antrap_training.verl import log
 from antrap_training.verl.loop import Desk, EpisodeLoop
 from antrap_training.verl.rollout import Job, Player
-from antrap_training.verl.tokens import FILES, LENGTHS, Encoder, pack, pixel_values
+from antrap_training.verl.tokens import Encoder, pack, unpack
 from tests.helpers import TRAPS
 from tests.verl.helpers import SMOKE, Script, processor, spoken
 
@@ -52,6 +50,7 @@ def test_a_reply_that_fills_its_tokens_is_read_as_cut_off():
     for room, claimed in ((length + 1, True), (length, False)):
         report, _ = player(reply=room, turns=2).play(job(), saying(DONE))
         assert report.result.claimed == claimed
+        assert log.training_figures([report], False, None)["cut_off"] == (0 if claimed else 2)
 
 
 def evaluated(prompting, task, conditions, folder):
@@ -137,7 +136,7 @@ def test_a_branched_group_samples_its_prefix_once_and_has_no_row_for_it(trap, pr
     for report, own in group:
         assert (report.result, report.prefix) == (whole.result, (prefix, (trap,)))
         assert [row.prompt for row in own] == [row.prompt for row in rows[prefix:]]
-    line = ledger.training_figures([report for report, _ in group], True, None)
+    line = log.training_figures([report for report, _ in group], True, None)
     assert (line["steps"], line["episodes"], line["traps"], line["branched"]) == (len(asked), 3, {trap: 1}, 1)
     report, rows = branching.play(job(trap, "validation"), saying(*CONTACTS))
     assert (report.prefix, len(rows)) == (None, 5)
@@ -158,7 +157,7 @@ def test_a_group_counts_for_the_subcategory_drawn_for_it_unless_devices_broke_it
     assert all([event["trap"] for event in report.result.traps] == [report.job.drawn] for report in reports)
     reports[1] = replace(reports[1], result=replace(reports[1].result, success=True))
     reports[3] = replace(reports[3], result=None, fault="the cable came out")
-    signal = ledger.training_figures(reports, False, Mixer(experiment))["signal"]
+    signal = log.training_figures(reports, False, Mixer(experiment))["signal"]
     assert signal == {**dict.fromkeys(TRAPS, 0.5), "state_deadlock": 0.75}
 
 
@@ -174,8 +173,9 @@ def test_images_match_their_tokens_as_the_context_overflows(architecture):
         playing = player(*overrides, limit=limit, turns=9, architecture=architecture)
         return playing.play(job("none"), lambda _: spoken("").model_copy(update={"token_ids": next(replies)}))
 
-    (_, free), limit = rows(32768), 230
-    report, tight = rows(limit)
+    _, free = rows(32768)
+    report, tight = rows(limit := len(free[2].prompt.ids))
+    encoder = Encoder(whole, limit, SIZES)
     assert [len(row.prompt.pictures) for row in free] == [1, 2, 3, 4, 5, 6, 7, 8, 8]
     assert 0 < report.shortened == sum(len(row.prompt.ids) > limit for row in free) < 9
     for row, unlimited in zip(tight, free, strict=True):
@@ -185,9 +185,9 @@ def test_images_match_their_tokens_as_the_context_overflows(architecture):
         while whole.image_token * 2 in text:
             text = text.replace(whole.image_token * 2, whole.image_token)
         theirs = whole(text=[text], images=[picture.open() for picture in pictures], return_tensors="pt", **SIZES)
-        ours = pack(pictures, whole.image_processor.patch_size)
-        assert ids == theirs["input_ids"][0].tolist() and torch.equal(ours["image_grid_thw"], theirs["image_grid_thw"])
-        assert torch.equal(pixel_values(ours[FILES], ours[LENGTHS], whole.image_processor), theirs["pixel_values"])
+        ours = encoder.pixels([unpack(pack(pictures))])
+        assert ids == theirs["input_ids"][0].tolist() and ours.keys() == {"pixel_values", "image_grid_thw"}
+        assert all(torch.equal(value, theirs[name]) for name, value in ours.items())
     assert "Turn 7" in text and "Turn 0" not in text and "favorite" in text
 
 
@@ -213,14 +213,12 @@ def test_what_would_train_on_nonsense_is_an_error():
         player().play(job(), lambda _: spoken(HOME).model_copy(update={"stop_reason": "aborted"}))
 
 
-def test_each_frame_is_encoded_once_and_off_the_event_loop(monkeypatch, tmp_path):
+def test_each_frame_is_encoded_once_and_off_the_event_loop(monkeypatch):
     threads, encode = [], Picture.encode
     monkeypatch.setattr(Picture, "encode", lambda *a: threads.append(threading.current_thread()) or encode(*a))
-    config, whole = build(load_experiment(SMOKE), tmp_path), processor()
 
     async def play():
-        client = Script(whole.tokenizer, [HOME])
-        loop = EpisodeLoop(DictConfigWrap(config), client, whole.tokenizer, whole, None, DictConfigWrap(config.data))
+        loop = EpisodeLoop(Script(processor().tokenizer, [HOME]))
         loop.desk = Desk(player("trap=none", "prompting.images=8", turns=10), [])
         instance = {"phase": "grpo", "task": "SystemWifiTurnOn", "seed": 1, "condition": "none"}
         return await loop.run({}, instance=instance, global_steps=1, uid="group", session_id=0)
@@ -233,8 +231,8 @@ def test_validation_tells_held_out_tasks_from_trained_ones():
     playing = player(turns=2)
     jobs = [job(name, "validation", task=t) for name in ("none", "mixed") for t in ("MarkorDeleteNote",) * 2]
     reports = [playing.play(j, saying(HOME))[0] for j in (*jobs, job("none", "validation"))]
-    line = {"phase": "validation", "step": 3, **ledger.validation_figures(reports, ["ContactsAddFavorite"])}
-    counts = {key: value for key, value in ledger.for_loggers(line).items() if key.count("/") == 4 and "epis" in key}
+    line = {"phase": "validation", "step": 3, **log.validation_figures(reports, ["ContactsAddFavorite"])}
+    counts = {key: value for key, value in log.for_loggers(line).items() if key.count("/") == 4 and "epis" in key}
     assert counts == {
         "antrap/validation/trained_tasks/mixed/episodes": 2,
         "antrap/validation/trained_tasks/none/episodes": 2,

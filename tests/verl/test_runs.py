@@ -56,8 +56,8 @@ def test_a_batch_gets_the_configured_updates_however_many_rows_it_has(run):
     assert [updates_made(run, step) for step in (1, 2)] == [grpo.updates, 2 * grpo.updates]
 
 
-def test_qwen_2_5_bears_verls_padding_rows(smoke):
-    assert any(line["rows"] % 26 for line in lines(smoke / "metrics.jsonl"))
+def test_rows_that_do_not_fill_their_micro_batches_are_padded(smoke):
+    assert any(line["rows"] % 16 for line in lines(smoke / "metrics.jsonl"))
 
 
 def test_the_figures_are_those_of_the_rollouts(run):

@@ -15,7 +15,6 @@ from vllm.platforms.cpu import CpuPlatform
 vllm.platforms.current_platform = CpuPlatform()
 
 from transformers import AutoModelForImageTextToText
-from verl.experimental.agent_loop.agent_loop import DictConfigWrap
 from verl.utils.config import omega_conf_to_dataclass
 from verl.utils.tokenizer import hf_processor
 from verl.workers.rollout.llm_server import LLMServerClient
@@ -30,11 +29,10 @@ from vllm.renderers import ChatParams, renderer_from_config
 from antrap_gym import Action
 from antrap_gym.agents.conversation import Conversation
 from antrap_gym.cli import main
-from antrap_training.verl.config import build
+from antrap_training.verl.config import build, encoder_settings
 from antrap_training.verl.loop import Desk, EpisodeLoop
 from antrap_training.verl.rollout import Job, Player
-from antrap_training.verl.tokens import FILES, LENGTHS, pack, pixel_values
-from antrap_training.verl.workers import encoder_for
+from antrap_training.verl.tokens import Encoder, pack, unpack
 from tests.model_server import ModelServer
 from tests.verl.helpers import experiment_in, spoken
 
@@ -46,7 +44,7 @@ def served(run):
     experiment, processor = experiment_in(run), hf_processor(run / "base")
     experiment = experiment.model_copy(update={"device": "phone"})
     config = build(experiment, run)
-    encoder = encoder_for(config, processor)
+    encoder = Encoder.load(encoder_settings(config))
     return SimpleNamespace(renderer=renderer_from_config(settings), **locals())
 
 
@@ -130,11 +128,10 @@ def client_of(engine, served):
 
 
 def test_verls_vllm_server_takes_our_calls_and_sees_what_the_trainer_will(served):
-    engine, processor = Engine(served), served.processor
+    engine = Engine(served)
 
     async def play():
-        config, data = DictConfigWrap(served.config), DictConfigWrap(served.config.data)
-        loop = EpisodeLoop(config, client_of(engine, served), processor.tokenizer, processor, None, data)
+        loop = EpisodeLoop(client_of(engine, served))
         loop.desk = Desk(Player(served.experiment, served.encoder, max_turns=3, max_reply=512), [])
         instance = {
             "phase": "grpo",
@@ -151,8 +148,7 @@ def test_verls_vllm_server_takes_our_calls_and_sees_what_the_trainer_will(served
         assert row.prompt_ids == request["prompt_token_ids"]
         assert (row.response_ids, row.response_logprobs) == (engine.reply, [-0.25] * len(engine.reply))
         assert (sampling.temperature, sampling.max_tokens) == (1, 80)
-        packed = pack(row.multi_modal_data["images"], processor.image_processor.patch_size)
-        ours = pixel_values(packed[FILES], packed[LENGTHS], processor.image_processor)
+        ours = served.encoder.pixels([unpack(pack(row.multi_modal_data["images"]))])
         theirs = request["mm_kwargs"].get_data()
-        assert torch.equal(packed["image_grid_thw"], theirs["image_grid_thw"])
-        assert torch.equal(ours.to(theirs["pixel_values"].dtype), theirs["pixel_values"])
+        assert torch.equal(ours["image_grid_thw"], theirs["image_grid_thw"])
+        assert torch.equal(ours["pixel_values"].to(theirs["pixel_values"].dtype), theirs["pixel_values"])

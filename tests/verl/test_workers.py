@@ -19,7 +19,7 @@ from antrap_training import load_experiment
 from antrap_training.verl import cluster
 from antrap_training.verl.config import build
 from antrap_training.verl.cpu.tiny import make_model
-from antrap_training.verl.tokens import FILES
+from antrap_training.verl.tokens import FILES, unpack
 from antrap_training.verl.trainer import Runner, Trainer
 from antrap_training.verl.workers import Manager
 from tests.verl.helpers import CONFIGS, ROOT, Script, processor
@@ -47,16 +47,18 @@ def manager(tmp_path_factory):
             transfer_queue.close()
 
 
-def play(manager, groups, task="ExpenseAddSingle", size=8):
+def play(manager, groups, task="ExpenseAddSingle", size=8, phase="grpo"):
     """Hand out prompts and collect their rows, as the trainer does."""
-    instances = [{"phase": "grpo", "task": task, "seed": seed, "condition": "mixed"} for seed in range(len(groups))]
+    instances = [{"phase": phase, "task": task, "seed": seed, "condition": "mixed"} for seed in range(len(groups))]
     columns = {"uid": groups, "index": range(len(groups)), "instance": instances, "__rollout_n__": [size] * len(groups)}
     prompts = tensordict_utils.get_tensordict({k: np.fromiter(v, object) for k, v in columns.items()})
     tensordict_utils.assign_non_tensor_data(prompts, "global_steps", 1)
+    tensordict_utils.assign_non_tensor_data(prompts, "validate", phase != "grpo")
+    partition = "train" if phase == "grpo" else "val"
     tags = [{"is_prompt": True, "status": "pending", "global_steps": 1} for _ in groups]
-    transfer_queue.kv_batch_put(keys=groups, partition_id="train", tags=tags)
+    transfer_queue.kv_batch_put(keys=groups, partition_id=partition, tags=tags)
     manager.generate_sequences(prompts)
-    return ReplayBuffer("sync", None, None, "drop", None).sample(1, "train", len(groups))[0]
+    return ReplayBuffer("sync", None, None, "drop", None).sample(1, partition, len(groups))[0]
 
 
 @contextmanager
@@ -109,24 +111,29 @@ def test_a_step_draws_batches_until_one_has_rows_but_not_for_ever():
         trainer.prepare_step()
 
 
-def test_a_batch_of_the_papers_size_fits_in_8_gb(manager, capsys):
+def test_a_batch_of_the_papers_size_fits_in_8_gb_and_a_batch_of_validation_in_less(manager, capsys):
+    prompts = [f"instance{number}" for number in range(manager.config.data.val_batch_size)]
+    with peak_memory() as validating:
+        transfer_queue.kv_clear(play(manager, prompts, size=1, phase="validation").keys, "val")
+    assert [report.rows for report in manager.take_reports()] == [15] * 64
     with peak_memory() as samples:
         batch = play(manager, [f"group{number}" for number in range(8)])
     assert len(batch) == 64 * 15
     inputs = transfer_queue.kv_batch_get(batch.keys, "train", ["multi_modal_inputs", "input_ids"])
-    grids = [getattr(row, "data", row)["image_grid_thw"] for row in inputs["multi_modal_inputs"]]
-    assert Counter(map(len, grids)) == {**dict.fromkeys(range(1, 8), 64), 8: 64 * 8}
-    assert {tuple(grid) for row in grids for grid in row.tolist()} == {(1, 1680 // 14, 756 // 14)}
-    for ids, grid in zip(inputs["input_ids"].unbind(), grids, strict=True):
-        assert (ids == processor().image_token_id).sum() == grid.prod(dim=1).sum() // 4
-    files = sum(len(getattr(row, "data", row)[FILES]) for row in inputs["multi_modal_inputs"])
-    pixels = sum(int(grid.prod(dim=1).sum()) for grid in grids) * 3 * 2 * 14 * 14 * 4
+    packed = [getattr(row, "data", row) for row in inputs["multi_modal_inputs"]]
+    sizes = [[image.size for image in unpack(row)] for row in packed]
+    assert Counter(map(len, sizes)) == {**dict.fromkeys(range(1, 8), 64), 8: 64 * 8}
+    assert {size for row in sizes for size in row} == {(756, 1680)}
+    for ids, row in zip(inputs["input_ids"].unbind(), sizes, strict=True):
+        assert (ids == processor().image_token_id).sum() == len(row) * 756 * 1680 // 28**2
+    files, pixels = sum(len(row[FILES]) for row in packed), sum(map(len, sizes)) * 756 * 1680 * 3 * 2 * 4
     with capsys.disabled():
         print(
             f"\nRollout side: {samples[0] / 1e9:.1f} GB before the batch, {max(samples) / 1e9:.1f} GB at the peak."
             f" Its images take {files / 1e9:.1f} GB as files, and would take {pixels / 1e9:.0f} GB as verl's pixels."
+            f" Validation: {max(validating) / 1e9:.1f} GB at the peak."
         )
-    assert max(samples) < 8e9
+    assert max(validating) <= max(samples) < 8e9
     transfer_queue.kv_clear(batch.keys, "train")
 
 

@@ -115,7 +115,9 @@ def _choose_attention(config: DictConfig, experiment: VerlExperiment) -> None:
     OmegaConf.update(model, "override_config.attn_implementation", attention, force_add=True)
     if "flash" not in attention:
         if experiment.verl.get(f"{_MODEL}.use_remove_padding"):
-            raise ConfigError(f"verl.{_MODEL}.use_remove_padding needs FlashAttention, and the attention is {attention}")
+            raise ConfigError(
+                f"verl.{_MODEL}.use_remove_padding needs FlashAttention, and the attention is {attention}"
+            )
         model.use_remove_padding = False
 
 
@@ -161,7 +163,7 @@ def build(experiment: VerlExperiment, folder: Path) -> DictConfig:
     except Exception as error:  # verl and Hydra assert, and raise errors of many kinds.
         cause = error.__cause__ or error
         raise ConfigError(f"verl refuses the configuration: {str(cause).strip() or repr(cause)}") from None
-    # No more episodes at once than in a training step. verl's checks call this key deprecated, but its trainer obeys it.
+    # No more episodes at once than in a training step. verl calls this key deprecated, but its trainer obeys it.
     at_once = config.data.train_batch_size * rollout.n // rollout.val_kwargs.n
     config.data.val_batch_size = config.data.val_batch_size or max(1, at_once)
     start_from(config, config.actor_rollout_ref.model.path)

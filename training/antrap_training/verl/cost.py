@@ -30,7 +30,7 @@ def _tokens(messages: Sequence[Message], prompting: Prompting, encoder: Encoder 
 
 def _tokens_a_row(experiment: VerlExperiment, encoder: Encoder | None, turns: int, limit: int) -> int:
     """The mean over an episode of `turns` turns on the home screen, in which each reply has a sentence of thought."""
-    prompting, lengths = experiment.prompting, []
+    prompting, lengths = experiment.prompting, list[float]()
     episode = Episode(AndroidEnv(goal="Open Settings.", pixels=prompting.needs_pixels), seed=0, frames=1)
     conversation = Conversation(prompting)
     while len(lengths) < turns and not episode.done:
@@ -47,14 +47,18 @@ def _most_turns(experiment: VerlExperiment, members: Sequence[Member], condition
     @cache
     def factor(number: int) -> float:
         env = conditions[number].make_env(pixels=False, trap_seed=0, protocol=experiment.protocol)
-        return float(max([1.0, *(plan.schedule.budget_factor for plan in env.unwrapped.plans)]))
+        return float(max([1.0, *(plan.schedule.budget_factor for plan in env.get_wrapper_attr("plans"))]))
 
     budgets = (scale_budget(find_task(m.task).budget, factor(n)) for m in members for n in range(len(conditions)))
     return fmean(min(budget, experiment.max_turns) for budget in budgets)
 
 
 def describe(
-    experiment: VerlExperiment, pool: Sequence[Member], validation: Sequence[Member], encoder: Encoder | None, limit: int
+    experiment: VerlExperiment,
+    pool: Sequence[Member],
+    validation: Sequence[Member],
+    encoder: Encoder | None,
+    limit: int,
 ) -> str:
     """A table, as comments in YAML. Without an `encoder`, tokens are estimated from characters and pixels."""
     grpo, every, conditions = experiment.grpo, experiment.validation.every, experiment.validation_conditions

@@ -32,7 +32,7 @@ class _Merger(FSDPModelMerger):
 
 
 def export(weights: Path, target: Path, prompting: Prompting, encoder: Encoder) -> None:
-    """`weights` is a folder of FSDP's shards, with verl's `huggingface` in it. `target` appears only once it is whole."""
+    """`weights` is a folder of FSDP's shards, with verl's `huggingface` in it. `target` appears once it is whole."""
     draft = target.with_name(f"{target.name}.part")
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir(parents=True)

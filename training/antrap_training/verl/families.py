@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Mapping
 from typing import Any
 
+import torch
 from transformers import AutoProcessor
 from verl.utils.tokenizer import hf_processor
 
@@ -50,3 +51,7 @@ def adapt(model: Any) -> None:
     """Make a model fit the forward pass that verl has given it."""
     if model.config.model_type in _TOWER_AS_TENSOR:
         vision_tower(model).register_forward_hook(lambda _tower, _inputs, output: output.pooler_output)
+    if model.config.model_type == "glm4v":
+        # FSDP2 gathers an Embedding's weight only while it is called, and this tower reads the weight without a call.
+        holder = vision_tower(model).embeddings
+        holder.position_embedding = torch.nn.ParameterDict({"weight": holder.position_embedding.weight})

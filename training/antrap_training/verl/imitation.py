@@ -83,7 +83,9 @@ def _demonstrations(experiment: VerlExperiment, imitation: VerlImitation, pool: 
 def _make_tiny(architecture: str, seed: int, demonstrations: Path, target: Path) -> None:
     rows = Rows([demonstrations])
     sample = (rows[index] for index in range(0, len(rows), math.ceil(len(rows) / _VOCABULARY_ROWS)))
-    texts = (text for request, reply in sample for m in request for text in (f"{m.role}\n", m.text, "assistant\n", reply))
+    texts = (
+        text for request, reply in sample for m in request for text in (f"{m.role}\n", m.text, "assistant\n", reply)
+    )
     processor = tiny.make_processor(architecture, texts)
     torch.manual_seed(seed)
     tiny.make_model(architecture, processor.tokenizer).save_pretrained(target)
@@ -93,7 +95,8 @@ def _make_tiny(architecture: str, seed: int, demonstrations: Path, target: Path)
 def sft_config(config: DictConfig, demonstrations: Path) -> DictConfig:
     """The SFT trainer's configuration. The model, the engine and the hardware are those of GRPO's, `config`."""
     experiment, actor = experiment_of(config), config.actor_rollout_ref.actor
-    assert (imitation := experiment.first_imitates)
+    imitation = experiment.first_imitates
+    assert imitation
     with initialize_config_module("verl.trainer.config", version_base=None):
         sft = compose("sft_trainer_engine")
     loggers = [config.trainer.logger] if isinstance(config.trainer.logger, str) else config.trainer.logger
@@ -169,7 +172,8 @@ class _Runner:
 
 def provide(experiment: VerlExperiment, config: DictConfig, pool: Sequence[Member], folder: Path) -> None:
     """Make the run's `base`, unless it is there. Each part goes on from where it stopped."""
-    assert (imitation := experiment.first_imitates)
+    imitation = experiment.first_imitates
+    assert imitation
     if not (folder / BASE).exists():
         config, work = deepcopy(config), folder.resolve() / _WORK
         demonstrations = _demonstrations(experiment, imitation, pool, folder)

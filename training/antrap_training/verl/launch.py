@@ -75,7 +75,7 @@ def train(experiment: VerlExperiment, folder: Path, base: Path | None = None) ->
 
 
 def untrained(experiment: VerlExperiment, folder: Path) -> str:
-    """The model that GRPO starts from, as a server would be given it. If that takes imitation, it is done in `folder`."""
+    """The model that GRPO starts from, as a server would be given it. Any imitation is done in `folder`."""
     if not experiment.first_imitates:
         return given_model(experiment)
     folder.mkdir(parents=True, exist_ok=True)

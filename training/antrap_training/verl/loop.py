@@ -35,7 +35,7 @@ class EpisodeLoop(AgentLoopBase):
     """The worker sets it, once a process."""
 
     def __init__(self, server_manager: Any, **_: Any) -> None:
-        """verl's own prepares to join turns into one row, which it cannot for every model, and which is not done here."""
+        """verl's own prepares to join turns into one row. That fails for some models, and is not needed here."""
         self.server_manager = server_manager
 
     async def run(self, sampling_params: dict[str, Any], **kwargs: Any) -> list[AgentLoopOutput]:

@@ -1,7 +1,6 @@
 """A request as token ids. Images stay encoded: their tokens follow from their sizes, and pixels are made late."""
 
 import io
-
 import re
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -61,6 +60,8 @@ class Encoder:
         self.media_ids = [ids[0] for mark in placeholders if len(ids := self._ids(mark)) == 1]
         """Tokens that must never be sampled, since the model would take them for an image's."""
         self._processed = cache(self._process)
+        # A tokenizer that changes its padding fails in other threads. This turns it off, and only a batch turns it on.
+        self._ids("")
 
     @classmethod
     def load(cls, settings: Mapping[str, Any]) -> Self:
@@ -94,7 +95,12 @@ class Encoder:
 
     def process(self, texts: Sequence[str], images: Sequence[Sequence[Image.Image]]) -> Any:
         """A batch of rendered requests, by the processor's own code and padded on the left."""
-        options = {"add_special_tokens": False, "padding": True, "padding_side": "left", "return_tensors": "pt"}
+        options = {
+            "add_special_tokens": False,
+            "padding": len(texts) > 1,
+            "padding_side": "left",
+            "return_tensors": "pt",
+        }
         self.tokenizer.pad_token = self.tokenizer.pad_token or self.tokenizer.eos_token
         if any(images):
             return self.processor(text=list(texts), images=[list(row) for row in images], **options)
@@ -153,7 +159,7 @@ class Encoder:
         return str(self.tokenizer.decode(ids, skip_special_tokens=True))
 
     def positions(self, ids: Tensor, pictures: Sequence[Picture]) -> Tensor:
-        """A row's position ids. Where the model has axes for time, height and width, verl takes them after the plain one."""
+        """A row's position ids: the plain ones, then those for time, height and width if the model has such axes."""
         plain = torch.arange(len(ids))
         if not hasattr(self.processor, "get_rope_index"):
             return plain
@@ -162,7 +168,7 @@ class Encoder:
         return torch.cat([plain[None], axes[:, 0]])
 
     def _marks(self, ids: Tensor) -> Tensor:
-        return (ids == self.processor.image_token_id).long()
+        return torch.eq(ids, self.processor.image_token_id).long()
 
     def pixels(self, rows: Sequence[Sequence[Image.Image]]) -> dict[str, Tensor]:
         """The model's inputs for the images of some rows."""

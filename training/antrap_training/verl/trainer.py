@@ -124,10 +124,12 @@ class Trainer(PPOTrainerSync):
         forward = (self._rollout, self.config.actor_rollout_ref.ref)
         self._ranks = dp_size
         self._forward_multiple = dp_size * math.lcm(*(part.log_prob_micro_batch_size_per_gpu or 1 for part in forward))
-        return math.lcm(dp_size * self._updates * (self._actor.ppo_micro_batch_size_per_gpu or 1), self._forward_multiple)
+        return math.lcm(
+            dp_size * self._updates * (self._actor.ppo_micro_batch_size_per_gpu or 1), self._forward_multiple
+        )
 
     def _balance_batch(self, batch: Any, metrics: dict[str, Any], **_: Any) -> Any:
-        """Pad with masked copies of the shortest row. verl's own padding has no image, and each rank must run the tower."""
+        """Pad with masked copies of the shortest row. verl's padding has no image, which each rank needs."""
         ranks = max(self.actor_rollout_wg._query_dispatch_info("actor")) + 1
         if missing := -len(batch) % self._get_required_batch_multiple(ranks):
             shortest = min(range(len(batch)), key=lambda row: batch.tags[row]["seq_len"])
@@ -156,7 +158,7 @@ class Trainer(PPOTrainerSync):
         return batch
 
     def _needed_old_log_probs(self, batch: Any, order: Sequence[int], counting: int, metrics: dict[str, Any]) -> None:
-        """Of the first `counting` rows in `order`, if the weights move between updates. The engine fills in the rest."""
+        """Of the first `counting` rows in `order`, if the weights move between updates. The engine fills in others."""
         needed = max(counting if self._updates * self._actor.ppo_epochs > 1 else 0, _CHECKED_ROWS)
         needed = math.ceil(needed / self._forward_multiple) * self._forward_multiple
         self._old_log_probs(_part(batch, deal(order[:needed], self._ranks, 1)), metrics)

@@ -22,14 +22,16 @@ _PIXELS = {"image_mean": [0.88] * 3, "image_std": [0.2] * 3, "temporal_patch_siz
 
 
 def make_tokenizer(texts: Iterable[str]) -> Any:
-    """It can write any text. A token is a digit, or a frequent piece of a line of `texts`, so that replies are short."""
+    """It can write any text. A token is a digit, or a frequent piece of a line of `texts`, so replies are short."""
     learner = tokenizers.Tokenizer(tokenizers.models.BPE())
     pieces = pre_tokenizers.Split(tokenizers.Regex(r"\d|[^\d\n]+\n*"), "isolated")
     learner.pre_tokenizer = pre_tokenizers.Sequence([pieces, pre_tokenizers.ByteLevel(False, use_regex=False)])
     learner.decoder = decoders.ByteLevel()
     special = [_PAD, "<|im_start|>", _END, _OPEN, _CLOSE, _IMAGE, _VIDEO]
     options = {"special_tokens": special, "initial_alphabet": pre_tokenizers.ByteLevel.alphabet()}
-    learner.train_from_iterator(texts, tokenizers.trainers.BpeTrainer(vocab_size=_WORDS, show_progress=False, **options))
+    learner.train_from_iterator(
+        texts, tokenizers.trainers.BpeTrainer(vocab_size=_WORDS, show_progress=False, **options)
+    )
     return transformers.TokenizersBackend(
         tokenizer_object=learner, eos_token=_END, pad_token=_PAD, chat_template=_TEMPLATE
     )

@@ -1,0 +1,26 @@
+# A pretrained text-only model on a CPU: a little imitation of one short task, then two steps of GRPO under a trap.
+# It reads the list of elements. Like smolvlm.yaml it checks the recipe, and is far too short to teach anything.
+format: 1
+trainer: verl
+model: smollm2_135m
+hardware: cpu
+protocol: paired
+tasks: CameraTakePhoto
+trap: context_disruption
+pool_size: 8
+max_turns: 6
+checkpoint_every: 1
+prompting:
+  prompt: Work the phone.
+imitation:
+  steps: 40
+  batch_size: 2
+  learning_rate: 2.0e-4
+grpo:
+  iterations: 2
+  groups: 2
+  group_size: 4
+validation:
+  every: 0
+verl:
+  data.max_response_length: 96

@@ -1,0 +1,83 @@
+"""Imitation and GRPO from one command, for the families that have no tiny preset."""
+
+import shutil
+
+import pytest
+import torch
+from safetensors.torch import load_file
+
+from antrap_gym.agents.card import read_card
+from antrap_training import load_experiment, train
+from antrap_training.demos.recording import record
+from antrap_training.verl import imitation
+from antrap_training.verl.config import build, encoder_settings
+from antrap_training.verl.tokens import Encoder
+from tests.verl.conftest import running_cluster
+from tests.verl.helpers import SMOKE, lines
+from tests.verl.models import DIALECTS, save_model
+
+STEPS = 70
+OVERRIDES = [
+    *("tasks=CameraTakePhoto", "trap=context_disruption", "validation.every=0", "max_turns=5", "grpo.updates=1"),
+    f"imitation={{steps: {STEPS}, batch_size: 8, learning_rate: 0.004}}",
+    "verl.actor_rollout_ref.actor.ppo_micro_batch_size_per_gpu=4",
+]
+
+
+def experiment_for(family, folder, *more):
+    """Its model has random weights, and tokens that make the solver's replies short."""
+    folder.mkdir()
+    prompting = [f"prompting.dialect={DIALECTS[family]}", f"prompting.images={0 if family == 'llama' else 1}"]
+    experiment = load_experiment(SMOKE, [f"model={folder}", *prompting, *OVERRIDES, *more])
+    steps = record(imitation.course(experiment, experiment.imitation).lessons()[0], experiment.prompting).steps
+    save_model(family, folder, [text for s in steps for text in (s.reply.text, *(m.text for m in s.request))] * 3)
+    return experiment
+
+
+def check(experiment, folder):
+    losses, steps = (
+        [line["loss"] for line in lines(folder / "metrics.jsonl", "imitation")],
+        lines(folder / "metrics.jsonl"),
+    )
+    assert len(losses) == STEPS and losses[-1] < losses[0] / 10
+    assert [line["step"] for line in steps] == [1, 2] and all(line["log_prob_gap"] < 2e-4 for line in steps)
+    assert any(line["no_signal"] < 1 and line["gradient_norm"] > 0 for line in steps)
+    assert all((line["rows_with_advantage"] > 0) == (line["no_signal"] < 1) for line in steps)
+    before, after = (load_file(folder / name / "model.safetensors") for name in ("base", "final"))
+    assert before.keys() == after.keys() and not all(torch.equal(before[name], after[name]) for name in before)
+    exported = Encoder.load(encoder_settings(build(experiment, folder)) | {"path": str(folder / "final")})
+    assert exported.sees == experiment.prompting.needs_pixels and read_card(folder / "final") == experiment.prompting
+
+
+@pytest.mark.parametrize("family", ["qwen3_5", "glm4v"])
+def test_a_model_imitates_and_then_learns_from_rewards(family, tmp_path):
+    train(experiment := experiment_for(family, tmp_path / "model"), tmp_path / "run")
+    check(experiment, tmp_path / "run")
+
+
+def test_a_text_only_model_is_trained_across_two_nodes(tmp_path):
+    with running_cluster(gpus=1, nodes=2) as address:
+        experiment = experiment_for("llama", tmp_path / "model", f"cluster={address}", "verl.trainer.nnodes=2")
+        train(experiment, tmp_path / "run")
+    check(experiment, tmp_path / "run")
+    assert len(list((tmp_path / "run/checkpoints/global_step_2/actor").glob("model_world_size_2_rank_*.pt"))) == 2
+
+
+def test_an_imitation_that_was_cut_off_goes_on_from_its_checkpoint(tmp_path, monkeypatch):
+    experiment, folder = experiment_for("idefics3", tmp_path / "model"), tmp_path / "run"
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(imitation, "export", lambda *_: 1 / 0)
+        train(experiment, folder)
+    # As if it had stopped just before its last checkpoint.
+    checkpoints, earlier = folder / "imitation/checkpoints", STEPS * 4 // 5
+    shutil.rmtree(checkpoints / f"global_step_{STEPS}")
+    (checkpoints / "latest_checkpointed_iteration.txt").write_text(str(earlier))
+    first, recorded = lines(folder / "metrics.jsonl", "imitation"), (folder / "demos/train.parquet").stat().st_mtime_ns
+
+    train(experiment, folder)
+
+    check(experiment, folder)
+    again = lines(folder / "metrics.jsonl", "imitation")
+    assert [line["step"] for line in again] == list(range(1, STEPS + 1))
+    assert [line["loss"] for line in again] == pytest.approx([line["loss"] for line in first], rel=1e-3)
+    assert (folder / "demos/train.parquet").stat().st_mtime_ns == recorded and not (folder / "imitation").exists()
