@@ -22,7 +22,7 @@ prompting:
   images: 1
   max_pixels: 42000  # 128 x 288, which is 36 tokens.
 imitation:
-  steps: 1000
+  steps: 600
   batch_size: 24
   learning_rate: 1.0e-3
 grpo:

@@ -53,9 +53,12 @@ def _fields(batch: Any, *names: str) -> Any:
     return transfer_queue.kv_batch_get(batch.keys, batch.partition_id, list(names))
 
 
-def _part(batch: Any, rows: Sequence[int]) -> Any:
-    keys, tags = [batch.keys[row] for row in rows], [batch.tags[row] for row in rows]
+def _like(batch: Any, keys: list[str], tags: list[dict[str, Any]]) -> Any:
     return transfer_queue.KVBatchMeta(keys, tags, batch.partition_id, batch.fields, dict(batch.extra_info))
+
+
+def _part(batch: Any, rows: Sequence[int]) -> Any:
+    return _like(batch, [batch.keys[row] for row in rows], [batch.tags[row] for row in rows])
 
 
 class Trainer(PPOTrainerSync):
@@ -139,7 +142,7 @@ class Trainer(PPOTrainerSync):
             tags = [batch.tags[shortest] | {"is_padding": True} for _ in keys]
             copies = tensordict_utils.list_of_dict_to_tensordict([row | {"uid": uid} for _ in keys])
             transfer_queue.kv_batch_put(keys, batch.partition_id, copies, tags)
-            batch.keys, batch.tags = batch.keys + keys, batch.tags + tags
+            batch = _like(batch, batch.keys + keys, batch.tags + tags)
         return super()._balance_batch(batch, metrics)
 
     def _compute_old_log_prob(self, batch: Any, metrics: dict[str, Any]) -> Any:
