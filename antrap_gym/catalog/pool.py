@@ -26,6 +26,8 @@ class _Seat:
     address: Address
     named: bool
     """The user gave its serial, and did not just ask for all."""
+    given_up: bool = False
+    """The user's `erase_data` is meant for it."""
     device: AdbDevice | None = None
     taken: bool = False
     rests_until: float = 0.0
@@ -43,14 +45,17 @@ class DevicePool:
             asked anew whenever nothing is free, so devices that appear later are used.
         wait: The seconds to wait while every device is broken or held by another job.
         rest: The seconds before such a device is tried again.
-        options: Those of `AdbDevice`.
+        options: Those of `AdbDevice`. A device is used only if tasks may erase it. With `all`, `erase_data` gives up
+            the devices that are attached when the pool first looks, and none that is started later.
     """
 
     def __init__(self, addresses: str | Sequence[str], *, wait: float = 600, rest: float = 15, **options: Any) -> None:
         listed = addresses.split(",") if isinstance(addresses, str) else addresses
         self._sources = [Address.parse(address.strip()) for address in listed]
         self._options, self._wait, self._rest = AdbOptions.parse(options, "DevicePool"), wait, rest
-        self._seats = {address: _Seat(address, named=True) for address in self._sources if address.serial != ALL}
+        named = (address for address in self._sources if address.serial != ALL)
+        self._seats = {address: _Seat(address, named=True, given_up=self._options.erase_data) for address in named}
+        self._unseen = set(self._sources)
         self._changed = threading.Condition()
         self._server_fault = ""
         self._has_worked = self._closed = False
@@ -77,8 +82,10 @@ class DevicePool:
             except DeviceError as error:
                 self._server_fault, serials = str(error), {}
             with self._changed:
+                given_up = self._options.erase_data and source in self._unseen
+                self._unseen.discard(source)
                 for address in (replace(source, serial=serial) for serial in serials):
-                    self._seats.setdefault(address, _Seat(address, named=False))
+                    self._seats.setdefault(address, _Seat(address, named=False, given_up=given_up))
         return len(self._seats)
 
     @contextmanager
@@ -152,10 +159,11 @@ class DevicePool:
         try:
             if seat.device:
                 seat.device.check_health()
-            elif not self._options.erase_data and self._is_handset(seat):
-                return False
+            elif seat.given_up or self._is_erasable(seat):
+                seat.device = AdbDevice(seat.address, **self._options.model_dump() | {"erase_data": seat.given_up})
+                seat.given_up &= seat.named  # Should it fail, another emulator may take its serial.
             else:
-                seat.device = AdbDevice(seat.address, **self._options.model_dump())
+                return False
         except DeviceError as error:
             device, seat.device = seat.device, None
             if str(error) != seat.fault:
@@ -168,12 +176,14 @@ class DevicePool:
         seat.fault, seat.busy, self._has_worked = "", False, True
         return True
 
-    def _is_handset(self, seat: _Seat) -> bool:
-        if system.identify(Link(seat.address, self._options.timeout)).kind != "handset":
-            return False
-        seat.fault = f"{seat.address.serial} is not an emulator, and tasks erase app data; --erase-data allows that"
+    def _is_erasable(self, seat: _Seat) -> bool:
+        """If not, it is refused or left out for good, and nothing is written to it."""
+        link = Link(seat.address, self._options.timeout)
+        if system.is_erasable(link, system.identify(link)):
+            return True
+        seat.fault = system.not_erasable(seat.address.serial)
         if seat.named:
             raise ConfigError(seat.fault)
         _log.warning("Leaving a device out: %s", seat.fault)
         seat.rests_until = math.inf
-        return True
+        return False

@@ -1,25 +1,27 @@
 """Checks of a set-up, each with a remedy. They change nothing on a device, so they are safe while a job runs."""
 
 import json
-import os
+import time
 from collections.abc import Iterator
 from dataclasses import replace
-from http.client import HTTPException
+from http.client import HTTPException, HTTPResponse
 from importlib.util import find_spec
 from typing import Literal, NamedTuple
 from urllib.error import HTTPError
+from urllib.parse import urlsplit
 from urllib.request import Request, urlopen
 
-from antrap_gym.apps.expense.records import DATABASE
+from antrap_gym.agents.clients.service import HOMES, Service
 from antrap_gym.catalog.android_world.workers import INSTALL
 from antrap_gym.catalog.installed import APPS
 from antrap_gym.catalog.suites import completeness, task_names
-from antrap_gym.devices.adb import PACKAGE_OF_ADB_KEYBOARD, lease, screen, system
+from antrap_gym.devices.adb import PACKAGE_OF_ADB_KEYBOARD, SNAPSHOTS, lease, preparation, screen, system
 from antrap_gym.devices.adb.link import ALL, Address, Link
-from antrap_gym.errors import AnTrapError, DeviceError
+from antrap_gym.devices.adb.storage import AdbStorage
+from antrap_gym.errors import AnTrapError, ConfigError, DeviceError
 from antrap_gym.observations import DEFAULT_SIZE
 
-_SECONDS = 15
+_SECONDS, _MAX_BODY = 15, 2**22
 _SET_UP = "run AndroidWorld's one-time set-up (docs/emulators.md)"
 _STATES = {
     "unauthorized": "accept the debugging prompt on its screen, or start the emulator with -skip-adb-auth",
@@ -41,8 +43,9 @@ def _check(good: object, subject: str, fact: str, remedy: str, level: Literal["n
 def _device(link: Link) -> Iterator[Finding]:
     serial, identity = link.address.serial, system.identify(link)
     yield _check(identity.booted, serial, f"{identity.kind}, booted: {identity.booted}", "wait for it to boot")
-    if identity.kind == "handset":
-        yield Finding("note", serial, "tasks would erase its app data", 'use goal="...", or pass --erase-data')
+    erasable = system.is_erasable(link, identity)
+    fact = "tasks may erase it" if erasable else "left out, since tasks would erase its data"
+    yield _check(erasable, serial, fact, 'name it once with --erase-data to give it up, or use goal="..."', "note")
     yield _check(identity.sdk == 33, serial, f"API {identity.sdk}", "the paper used API 33", "note")
     root = system.is_root(link)
     fact = "root" if root else "root on request" if identity.debuggable else "no root"
@@ -51,12 +54,20 @@ def _device(link: Link) -> Iterator[Finding]:
     remedy = "the paper used a Pixel 6, 1080 x 2400; adb shell wm size reset undoes an override"
     yield _check(size == DEFAULT_SIZE, serial, f"screen {size[0]} x {size[1]}", remedy, "note")
     yield Finding("ok", serial, f"screenshot of {len(screen.screenshot(link)) // 1024} KiB")
+    overlays = preparation.pointer_overlays(AdbStorage(link))
+    fact = f"touches are drawn on its screen by {' and '.join(overlays)}" if overlays else "touches are not drawn"
+    yield _check(
+        not overlays, serial, fact, "each reset switches that off; other programs' screenshots show it", "note"
+    )
     packages = system.packages(link)
     for app in APPS:
         there = app.package in packages
         yield _check(there, serial, f"{app.name} is {'installed' if there else 'missing'}", _SET_UP)
-    if root and "com.arduia.expense" in packages and not link.stat(DATABASE):
-        yield Finding("FAIL", serial, "Pro Expense has no database", f"open the app once, or {_SET_UP}")
+    if root:
+        saved = {entry.name for entry in link.listdir(SNAPSHOTS)}
+        unsaved = sorted(packages.intersection(preparation.snapshot_packages()) - saved)
+        fact = f"no snapshot of {', '.join(unsaved)}" if unsaved else "its apps have snapshots"
+        yield _check(not unsaved, serial, fact, f"{_SET_UP}, or the next task keeps their data as it is now", "note")
     there = PACKAGE_OF_ADB_KEYBOARD in packages
     remedy = "install it (github.com/senzhk/ADBKeyBoard), or a run stops when an agent types anything but ASCII"
     yield _check(there, serial, f"ADBKeyboard is {'installed' if there else 'missing'}", remedy)
@@ -93,24 +104,44 @@ def android_world() -> Finding:
         return Finding("FAIL", "AndroidWorld", str(error), "see docs/android-world.md")
 
 
-def endpoint(base_url: str, model: str | None) -> Finding:
-    """Ask an OpenAI-compatible server for its models, with the key in OPENAI_API_KEY."""
+def _key(base_url: str, variable: str | None) -> str:
+    """A vendor's key goes only to that vendor, unless the user names its variable."""
+    homes = {urlsplit(home.url)[:2]: home.key_variable for home in HOMES.values()}
+    options = {"model": "any", "base_url": base_url, "api_key_env": variable or homes.get(urlsplit(base_url)[:2])}
+    return Service.parse(options, "doctor").key()
+
+
+def _body(response: HTTPResponse) -> bytes:
+    """Bounded in size, and in time however the bytes trickle."""
+    body, deadline = b"", time.monotonic() + _SECONDS
+    while len(body) < _MAX_BODY and (chunk := response.read1(_MAX_BODY)):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"its reply took over {_SECONDS} s")
+        body += chunk
+    return body
+
+
+def endpoint(base_url: str, model: str | None, api_key_env: str | None = None) -> Finding:
+    """Ask an OpenAI-compatible server for its models."""
     subject = "model endpoint"
     if not base_url.startswith(("http://", "https://")):
         return Finding("FAIL", subject, "not an http(s) URL", "give one such as http://127.0.0.1:8000/v1")
     try:
         request = Request(base_url.rstrip("/") + "/models")
-        if key := os.environ.get("OPENAI_API_KEY", "").strip():
+        if key := _key(base_url, api_key_env):
             request.add_unredirected_header("Authorization", f"Bearer {key}")
         with urlopen(request, timeout=_SECONDS) as response:
-            served = [str(entry["id"]) for entry in json.loads(response.read(2**22))["data"]]
+            served = [str(entry["id"]) for entry in json.loads(_body(response))["data"]]
+    except ConfigError as error:
+        return Finding("FAIL", subject, str(error), "check --base-url and --api-key-env")
     except HTTPError as error:
         with error:
-            remedy = "set OPENAI_API_KEY" if error.code in (401, 403) else "the URL usually ends in /v1"
+            refused = error.code in (401, 403)
+            remedy = "name the right key's variable with --api-key-env" if refused else "the URL usually ends in /v1"
             return Finding("FAIL", subject, f"HTTP {error.code}", remedy)
     except (OSError, HTTPException) as error:
         return Finding("FAIL", subject, f"no answer: {error}", "start the server, or check its host and port")
-    except (ValueError, KeyError, TypeError):  # Not quoted: a malformed key would be in the message.
+    except (ValueError, KeyError, TypeError, RecursionError):
         return Finding("FAIL", subject, "no list of models", "check the key, and that the URL ends in /v1")
     fact = f"serves {', '.join(served[:10]) or 'nothing'}"
     return _check(model in served if model else served, subject, fact, "give --model one of the names that it serves")

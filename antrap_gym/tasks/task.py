@@ -9,6 +9,7 @@ from random import Random
 from typing import Any, Literal, NamedTuple, Protocol, get_args
 
 from antrap_gym.actions import Action
+from antrap_gym.devices.adb.device import AdbDevice
 from antrap_gym.devices.device import Device, Insight
 from antrap_gym.devices.storage import Storage
 from antrap_gym.errors import ConfigError, UnsupportedError, brief, unknown
@@ -152,6 +153,8 @@ class Instance(Assignment):
     def set_up(self, device: Device) -> None:
         if device.has_real_apps and not self.portable:
             raise UnsupportedError(f"this task runs on the built-in phone only, and not on {device.name}")
+        if isinstance(device, AdbDevice) and not self.portable:
+            device.ask_for_hints()  # Its check may read the labels of text fields, as on the built-in phone.
         for app in self.needs:
             if isinstance(device, Phone):
                 device.install(app)

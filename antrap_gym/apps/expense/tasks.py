@@ -64,7 +64,8 @@ def add_backdated(rng: Random) -> Instance:
     present, (new,) = draw_with_new(rng, 1)
     new = replace(new, created=NOW_MS - rng.randint(1, 40) * DAY, note="")
     goal = f"In Pro Expense, add {describe(new)}, dated {short_date(new.day)}."
-    return Instance(goal, adding(STORE, present, new))
+    # The real app stores the chosen date as modified_date, and the check reads created_date.
+    return Instance(goal, adding(STORE, present, new), portable=False)
 
 
 @TASKS.define("ExpenseEditAmount", "edit", budget=16)

@@ -15,6 +15,8 @@ from antrap_gym.tasks.store import ListStore
 
 class Tracks(ListStore[Track]):
     app, page, form, selecting = APP, TrackPage, TrackForm, TrackList
+    # The real app's list shows a track's type only as an icon, and starts in miles. Tasks read both from our list.
+    portable = False
     to_edit, to_delete = ("Edit", "More options"), ("confirm", "Delete", "More options")
     load = staticmethod(records.TABLE.load)
     plant = staticmethod(records.TABLE.plant)

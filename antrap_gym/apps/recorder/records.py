@@ -13,6 +13,9 @@ from antrap_gym.ui.dates import duration, moment_of, short_date
 PACKAGE = "com.dimowner.audiorecorder"
 FOLDER = f"Android/data/{PACKAGE}/files/Music/records"
 _PREFERENCES = Preferences(PACKAGE, f"{PACKAGE}.data.PrefsImpl")
+DATABASE = f"/data/data/{PACKAGE}/databases/records.db"
+"""Only the real app has it: a row for each recording, and for each in its trash."""
+_WELCOMED = {"is_first_run": False, "is_migrated": True, "pref_is_public_storage_migrated": True}
 _KEYS = ("setting_recording_format", "setting_sample_rate", "setting_channel_count", "setting_naming_format")
 STRETCH = 2
 """The phone's time stands still, so each stretch between pauses lasts so many seconds."""
@@ -54,6 +57,15 @@ def save_settings(storage: Storage, new: Settings) -> None:
 
 def install(storage: Storage) -> None:
     storage.mkdir(files.absolute(FOLDER))
+
+
+def plant(storage: Storage, held: Sequence[File]) -> None:
+    """Make these the only recordings, and leave the real app nothing to ask when it opens."""
+    files.plant(storage, [FOLDER], held)
+    if storage.stat(DATABASE):  # A row whose file is gone raises a dialog of lost records.
+        for table in ("records", "trash"):
+            storage.execute(DATABASE, f"DELETE FROM {table}")
+    _PREFERENCES.update(storage, _WELCOMED)  # AndroidWorld's snapshot is from before the two welcome screens.
 
 
 def _read(storage: Storage) -> list[File]:

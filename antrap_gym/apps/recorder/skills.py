@@ -8,7 +8,7 @@ from antrap_gym.apps.recorder.library import Library, more_key, row_key
 from antrap_gym.apps.recorder.records import CHOICES, STRETCH, Settings
 from antrap_gym.apps.recorder.screens import APP, Home, Preferences
 from antrap_gym.devices.storage import Storage
-from antrap_gym.phone import clips, files
+from antrap_gym.phone import clips
 from antrap_gym.phone.files import File
 from antrap_gym.tasks.filing import FileStore
 from antrap_gym.tasks.pilot import BACK, Pilot
@@ -35,7 +35,7 @@ class Recordings(FileStore):
         return records.load(storage)
 
     def plant(self, storage: Storage, held: Sequence[File], /) -> None:
-        files.plant(storage, [records.FOLDER], held)
+        records.plant(storage, held)
 
     def recalls(self, pilot: Pilot, record: File) -> bool:
         return pilot.knows(record.stem)

@@ -154,6 +154,7 @@ def apply_checklist(rng: Random) -> Instance:
         f" and a screen timeout of {SCREEN_TIMEOUT.label(new)}.",
         changing(rng, {**changes, SCREEN_TIMEOUT.key: (old, new)}),
         facts=[_look(settled)],
+        portable=False,  # Not every Android shows every switch that is drawn, such as Adaptive Battery.
     )
 
 
@@ -176,4 +177,5 @@ def match_switches(rng: Random) -> Instance:
             *(Fact(STORE, model, PATHS[model.key][-1]) for model in models),
             *(_look(follower.key) for _, follower in pairs if len(set(changes[follower.key])) == 1),
         ],
+        portable=False,  # As above.
     )

@@ -7,7 +7,7 @@ from typing import Any
 
 from antrap_gym.actions import Action
 from antrap_gym.catalog.android_world import workers
-from antrap_gym.devices.adb import screen
+from antrap_gym.devices.adb import screen, system
 from antrap_gym.devices.adb.device import AdbDevice
 from antrap_gym.devices.device import Device
 from antrap_gym.devices.storage import Storage
@@ -52,8 +52,12 @@ class Bridged(Assignment):
 
     def set_up(self, device: Device) -> None:
         device = through_adb(device)
-        if self._name in _READS_HINTS and not any("hint" in node for node in screen.dump(device.link)[0]):
-            raise UnsupportedError(f"{self._name} is judged by hints of text fields, which {device.name} does not dump")
+        if not device.may_erase:
+            raise ConfigError(system.not_erasable(device.name))
+        if self._name in _READS_HINTS:
+            device.ask_for_hints()
+            if not any("hint" in node for node in screen.dump(device.link)[0]):
+                raise UnsupportedError(f"{self._name} is judged by hints of fields, which {device.name} does not dump")
         if self._name in _NEVER_IDLE and device.has_real_apps:
             raise UnsupportedError(f"{self._name} is judged on a moving screen, which uiautomator cannot dump")
         self._device, self._worker = device, workers.take()

@@ -22,8 +22,8 @@ from antrap_gym.devices.adb.storage import PROVIDER_FAULT
 from antrap_gym.errors import ConfigError, DeviceError, UnsupportedError
 
 INSTALL = (
-    "install it with: pip install '.[android-world]' in this checkout, then pip install --no-deps --no-build-isolation"
-    " git+https://github.com/google-research/android_world (see docs/android-world.md)"
+    "install it with: pip install 'antrap-gym[android-world]', then pip install --no-deps --no-build-isolation"
+    " git+https://github.com/google-research/android_world@d9c569f (see docs/android-world.md)"
 )
 _SILENCE = 600
 """The seconds for which a worker may neither answer nor call."""

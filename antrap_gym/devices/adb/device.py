@@ -10,7 +10,7 @@ from typing import Any, Self
 from pydantic import Field
 
 from antrap_gym.actions import Action
-from antrap_gym.devices.adb import PACKAGE_OF_ADB_KEYBOARD, keys, system
+from antrap_gym.devices.adb import ERASABLE, HINTS, PACKAGE_OF_ADB_KEYBOARD, keys, preparation, system
 from antrap_gym.devices.adb.lease import Lease
 from antrap_gym.devices.adb.link import Address, Link
 from antrap_gym.devices.adb.noise import Noise
@@ -18,7 +18,6 @@ from antrap_gym.devices.adb.screen import Screen
 from antrap_gym.devices.adb.storage import AdbStorage
 from antrap_gym.devices.device import LAUNCHER, Insight
 from antrap_gym.devices.overlay import Popup
-from antrap_gym.devices.storage import NOW
 from antrap_gym.errors import AnTrapError, CannotTypeError, ConfigError, DeviceError
 from antrap_gym.observations import Point, Size, View
 from antrap_gym.options import Options
@@ -26,13 +25,12 @@ from antrap_gym.options import Options
 OVERLAY_APK = "com.trap.overlay"
 # The flag lets the broadcast reach an app that has been stopped.
 _TO_OVERLAY = ["am", "broadcast", "-n", f"{OVERLAY_APK}/.TrapBroadcastReceiver", "-f", "32", "-a"]
-_AS_FROM_LAUNCHER = ["-a", "android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER", "-f", "0x10200000"]
 _SWIPE_MS, _LONG_PRESS_MS = 500, 1000
 
 
 class AdbOptions(Options):
     erase_data: bool = False
-    """Let tasks erase app data although the device is neither an emulator nor our served phone."""
+    """Give the device up for tasks, which erase its data. It keeps a mark of that, so once is enough."""
     elements: bool = True
     """Read the element tree. Without it a step is seconds shorter, but traps that need elements never fire."""
     timeout: float = Field(default=30, gt=0, le=3600)
@@ -100,7 +98,7 @@ class AdbDevice:
 
     @property
     def may_erase(self) -> bool:
-        return self._options.erase_data or self.identity.kind != "handset"
+        return self._options.erase_data or system.is_erasable(self.link, self.identity)
 
     def check_health(self) -> None:
         # The property stays 1 while Android's services restart, so one of them is asked too.
@@ -111,18 +109,17 @@ class AdbDevice:
 
     def reset(self, seed: int, *, erase: bool = True) -> None:
         if erase and not self.may_erase:
-            raise ConfigError(
-                f"{self.name} is not an emulator, and tasks erase its notes, contacts and other app data."
-                ' If you mean that, pass erase_data=True (--erase-data); goal="..." erases nothing'
-            )
+            raise ConfigError(f'{system.not_erasable(self.name)}; goal="..." erases nothing')
         self.check_health()
         self._noise.put_back()
+        self._apps, self._packages = system.Apps(self.link), system.packages(self.link)
         if erase:
             self.become_root()
-            self._set_clock()
-            self._stay_awake()
-            self._close_apps()
-        self._apps, self._packages = system.Apps(self.link), system.packages(self.link)
+            if self._options.erase_data:
+                self.link.shell(["touch", ERASABLE])
+            preparation.prepare(self.link, self.storage, self._apps, self._packages)
+        for key in preparation.pointer_overlays(self.storage):
+            self.storage.put_setting("system", key, "0")
         if OVERLAY_APK in self._packages:
             # Its own broadcast for dismissing starts a service from the background, which Android forbids.
             self.link.shell(f"appops set {OVERLAY_APK} SYSTEM_ALERT_WINDOW allow; am force-stop {OVERLAY_APK}")
@@ -150,20 +147,10 @@ class AdbDevice:
             time.sleep(0.2)
         raise DeviceError(f"{self.name} did not come back as root")
 
-    def _set_clock(self) -> None:
-        automatic = "settings put global auto_time 0; settings put global auto_time_zone 0"
-        self.link.shell(f"{automatic}; service call alarm 3 s16 UTC; date -u {NOW:%m%d%H%M%Y.%S}")
-
-    def _stay_awake(self) -> None:
-        """Tasks change the screen's timeout and airplane mode. Neither may darken or cut off a later episode."""
-        self.link.shell("dumpsys battery set ac 1; svc power stayon true")
-        self.storage.put_setting("system", "screen_off_timeout", "1800000")
-        self.storage.put_setting("global", "airplane_mode_on", "0")
-
-    def _close_apps(self) -> None:
-        for task, package in re.findall(r"taskId=(\d+): ([\w.]+)/", self.link.shell("am stack list")):
-            if package != self._apps.home and package in self._apps.components:
-                self.link.run(f"am stack remove {task}; am force-stop {package}")
+    def ask_for_hints(self) -> None:
+        """Have a served phone dump the hints of text fields until the next task. Android cannot be asked."""
+        if not self.has_real_apps:
+            self.storage.put_setting("global", HINTS, "1")
 
     def app_names(self) -> list[str]:
         return self._apps.names()
@@ -172,12 +159,12 @@ class AdbDevice:
         return self._apps.find(name)
 
     def foreground(self) -> str:
-        text = self.link.run("dumpsys window | grep -E 'mCurrentFocus|mFocusedApp'").stdout.decode(errors="replace")
-        if re.search(r"mCurrentFocus=.* (NotificationShade|StatusBar)\}", text):
+        focus = system.focus(self.link)
+        if focus.window in ("NotificationShade", "StatusBar"):
             return "com.android.systemui"
-        if not (app := re.search(r"mFocusedApp=.*? u\d+ ([\w.]+)/", text)):
+        if not focus.package:
             raise DeviceError(f"{self.name}: no app is in front")
-        return LAUNCHER if app[1] == self._apps.home else app[1]
+        return LAUNCHER if focus.package == self._apps.home else focus.package
 
     def _touch(self, *points: Point) -> str:
         return " ".join("{} {}".format(*self._screen.touch_point(point)) for point in points)
@@ -193,9 +180,7 @@ class AdbDevice:
         elif key := action.key:
             self.link.shell(["input", "keyevent", key])
         elif kind == "open_app":
-            # Not with `monkey`, which also switches auto-rotate on.
-            component = self._apps.components[self.find_app(action.app_name or "") or ""]
-            self.link.shell(["am", "start", "-W", "-n", component, *_AS_FROM_LAUNCHER])
+            self.link.shell(self._apps.start_command(self.find_app(action.app_name or "") or ""))
         elif point and kind == "long_press":
             self.link.shell(f"input swipe {self._touch(point, point)} {_LONG_PRESS_MS}")
         elif point:

@@ -11,6 +11,8 @@ from antrap_gym.devices.adb.link import Link
 
 _PIECE = 200
 """Characters in one call: few enough to be typed well within its time."""
+_WORD = re.compile(r" {1,20}|[^ ]{1,20}")
+"""What one `input text` types. The characters of a long text can arrive out of order."""
 
 
 def is_plain(text: str) -> bool:
@@ -21,8 +23,8 @@ def is_plain(text: str) -> bool:
 def _key_commands(line: str) -> Iterator[str]:
     # `input text` turns "%s" into a space and has no escape for it, so a literal one is sent in two halves.
     for part in re.split(r"(?<=%)(?=s)", line):
-        for start in range(0, len(part), _PIECE):
-            yield "input text " + shlex.quote(part[start : start + _PIECE].replace(" ", "%s"))
+        for word in _WORD.findall(part):
+            yield "input text " + shlex.quote(word.replace(" ", "%s"))
 
 
 def _broadcasts(line: str) -> Iterator[str]:

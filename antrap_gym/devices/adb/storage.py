@@ -6,10 +6,11 @@ import shlex
 import sqlite3
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from antrap_gym.devices.adb import system
 from antrap_gym.devices.adb.link import Link
 from antrap_gym.devices.storage import FileInfo, Namespace, Row, Storage, T, Value
 from antrap_gym.errors import DeviceError
@@ -17,12 +18,13 @@ from antrap_gym.errors import DeviceError
 _STAGING = "/data/local/tmp/antrap-upload"
 _SWITCH_SECONDS = 10
 _RADIOS = ("wifi_on", "bluetooth_on", "airplane_mode_on")
+_APP_DATA = re.compile(r"/data/data/([\w.]+)(?=/)")
 PROVIDER_FAULT = b"Error while accessing provider"
 
 # Android's services own these settings, and writing the value alone switches nothing.
 # Key: the command, and its last word for each value.
 _ON_OFF = {"1": "enable", "0": "disable"}
-_SWITCHES = {
+SWITCHES = {
     "wifi_on": ("svc wifi", _ON_OFF),
     "bluetooth_on": ("svc bluetooth", _ON_OFF),
     "mobile_data": ("svc data", _ON_OFF),
@@ -31,6 +33,15 @@ _SWITCHES = {
     "zen_mode": ("cmd notification set_dnd", {"1": "priority", "0": "off"}),
     "location_mode": ("cmd location set-location-enabled", {"3": "true", "0": "false"}),
 }
+
+
+def hand_to_app(folder: str) -> str:
+    """The command, as in AndroidWorld, after which an app can use the files that root has made in its folder."""
+    return f"restorecon -RD {folder} && chmod -R 777 {folder}"
+
+
+class _NotMadeError(DeviceError):
+    """A database, or a table of it, is not there."""
 
 
 def _binding(column: str, value: Value) -> str:
@@ -68,7 +79,9 @@ class AdbStorage:
         self._link.push(_STAGING, data)
         target, folder = shlex.quote(path), shlex.quote(posixpath.dirname(path))
         dated = "" if modified is None else f" && touch -m -d @{modified:d} {target}"
-        self._link.shell(f"mkdir -p {folder} && cat {_STAGING} > {target} && rm {_STAGING}{dated}")
+        owner = _APP_DATA.match(path)
+        handed = f" && {hand_to_app(owner[0])}" if owner and not self.stat(path) else ""
+        self._link.shell(f"mkdir -p {folder} && cat {_STAGING} > {target} && rm {_STAGING}{dated}{handed}")
 
     def mkdir(self, path: str) -> None:
         self._link.shell(["mkdir", "-p", path])
@@ -88,7 +101,7 @@ class AdbStorage:
         folder, name = posixpath.split(database)
         present = {entry.name for entry in self.listdir(folder)}
         if name not in present and (not create or database.startswith("/data/data/")):
-            raise DeviceError(f"{database} is not there: open its app once, and check that adb runs as root")
+            raise _NotMadeError(f"{database} is not there: check that its app makes it, and that adb runs as root")
         with TemporaryDirectory() as temporary:
             for suffix in ("", "-wal"):
                 if name + suffix in present:
@@ -98,15 +111,37 @@ class AdbStorage:
                     connection.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
                     yield connection, file
             except (sqlite3.Error, OverflowError) as error:
-                raise DeviceError(f"sqlite: {error}") from error
+                kind = _NotMadeError if "no such table" in str(error) else DeviceError
+                raise kind(f"sqlite: {error}") from error
 
     def query(self, database: str, sql: str, parameters: Sequence[Value] = ()) -> Sequence[Row]:
         with self._copy(database) as (connection, _):
             return tuple(connection.execute(sql, parameters))
 
     def execute(self, database: str, sql: str, rows: Sequence[Sequence[Value]] = ((),)) -> None:
-        if owner := re.match(r"/data/data/([\w.]+)/", database):
-            self._link.shell(["am", "force-stop", owner[1]])
+        package = owner[1] if (owner := _APP_DATA.match(database)) else ""
+        try:
+            self._execute(package, database, sql, rows)
+        except _NotMadeError:
+            if package not in (apps := system.Apps(self._link)).components:
+                raise
+            # An app's snapshot may be from before it made its database.
+            self._link.shell(apps.start_command(package))
+            self._await_tables(database, sql, rows)
+            self._execute(package, database, sql, rows)
+
+    def _await_tables(self, database: str, sql: str, rows: Sequence[Sequence[Value]]) -> None:
+        """Until the statement works on a copy, or time runs out."""
+        deadline = time.monotonic() + self._link.timeout
+        while time.monotonic() < deadline:
+            with suppress(DeviceError), self._copy(database) as (connection, _):
+                connection.executemany(sql, rows)
+                return
+            time.sleep(0.2)
+
+    def _execute(self, package: str, database: str, sql: str, rows: Sequence[Sequence[Value]]) -> None:
+        if package:
+            self._link.shell(["am", "force-stop", package])
         with self._copy(database, create=True) as (connection, file):
             for parameters in rows:
                 connection.execute(sql, parameters)
@@ -126,7 +161,7 @@ class AdbStorage:
         return None if value == "null" else value
 
     def put_setting(self, namespace: Namespace, key: str, value: str) -> None:
-        command, words = _SWITCHES.get(key, ("", {}))
+        command, words = SWITCHES.get(key, ("", {}))
         if value in words and (before := self.get_setting(namespace, key)) != value:
             self._link.shell(f"{command} {words[value]}")
             # The service stores the value when it has switched. One that never stored any is not waited for.

@@ -1,10 +1,11 @@
 """What a device is and what it has installed. These only read, so they need no lease."""
 
 import re
+import shlex
 from typing import Literal, NamedTuple
 
 from antrap_gym.data import table
-from antrap_gym.devices.adb import OUR_HARDWARE
+from antrap_gym.devices.adb import ERASABLE, OUR_HARDWARE
 from antrap_gym.devices.adb.link import Link
 from antrap_gym.devices.device import name_key
 from antrap_gym.errors import DeviceError
@@ -12,6 +13,7 @@ from antrap_gym.observations import Size
 
 _COMPONENT = re.compile(r"^\s*(([\w.]+)/[\w.$]+)\s*$", re.MULTILINE)
 _MAIN = "-a android.intent.action.MAIN -c android.intent.category"
+_AS_FROM_LAUNCHER = f"{_MAIN}.LAUNCHER -f 0x10200000"
 
 
 class Identity(NamedTuple):
@@ -34,6 +36,18 @@ def identify(link: Link) -> Identity:
     )
 
 
+def is_erasable(link: Link, identity: Identity) -> bool:
+    """Whether it is known to hold nobody's own data. An emulator may be a developer's."""
+    return identity.kind == "served phone" or link.stat(ERASABLE) is not None
+
+
+def not_erasable(serial: str) -> str:
+    return (
+        f"tasks would erase the app data and shared storage of {serial}, which has not been given up for that;"
+        " to give it up for good, name it once with --erase-data (erase_data=True)"
+    )
+
+
 def is_root(link: Link) -> bool:
     return link.shell("id -u").strip() == "0"
 
@@ -44,6 +58,34 @@ def display_size(link: Link) -> Size:
     if not (sizes := re.findall(r"(?:Physical|Override) size: (\d+)x(\d+)", text)):
         raise DeviceError(f"{link.address.serial}: wm size gave {text[:80]!r}")
     return int(sizes[-1][0]), int(sizes[-1][1])
+
+
+class Focus(NamedTuple):
+    display: str
+    window: str
+    """Empty if the display has not the focus, and for a moment between two windows."""
+    package: str
+    """Of the app in front on that display, if there is one."""
+
+
+def focus(link: Link) -> Focus:
+    """That of the display which has the focus."""
+    # A bare `dumpsys window` begins with a copy of the state at which an app last stopped responding.
+    wanted = "Display: mDisplayId=|mCurrentFocus=|mFocusedApp=|mTopFocusedDisplayId="
+    output = link.run(f"(dumpsys window displays; dumpsys window windows) | grep -E '{wanted}'")
+    found: list[Focus] = []
+    display, top, window = "0", "0", ""
+    for name, value in re.findall(r"(\w+)=(.*)", output.stdout.decode(errors="replace")):
+        if name == "mDisplayId":
+            display = value.partition(" ")[0].strip()
+        elif name == "mTopFocusedDisplayId":
+            top = value.strip()
+        elif name == "mCurrentFocus":
+            window = match[1] if (match := re.search(r" u\d+ (.*)\}", value)) else ""
+        elif name == "mFocusedApp":
+            app = re.search(r" u\d+ ([\w.]+)/", value)
+            found.append(Focus(display, window, app[1] if app else ""))
+    return max(found, key=lambda one: (bool(one.window), one.display == top), default=Focus(top, "", ""))
 
 
 def packages(link: Link) -> set[str]:
@@ -61,6 +103,10 @@ class Apps:
         home = _COMPONENT.search(link.shell(f"cmd package resolve-activity --brief {_MAIN}.HOME"))
         self.home = home[2] if home else ""
         self._names: dict[str, list[str]] = table(__package__, "apps.yaml")
+
+    def start_command(self, package: str) -> str:
+        """Not with `monkey`, which also switches auto-rotate on."""
+        return f"am start -W -n {shlex.quote(self.components[package])} {_AS_FROM_LAUNCHER}"
 
     def names(self) -> list[str]:
         return sorted(self._names.get(package, [package])[0] for package in self.components)

@@ -12,14 +12,14 @@ from dataclasses import dataclass
 from getopt import GetoptError, gnu_getopt
 from typing import TypeVar
 
-from antrap_gym.devices.adb import OUR_HARDWARE, PACKAGE_OF_ADB_KEYBOARD
+from antrap_gym.devices.adb import OUR_HARDWARE, PACKAGE_OF_ADB_KEYBOARD, SNAPSHOTS
 from antrap_gym.devices.device import LAUNCHER, Insight
 from antrap_gym.devices.storage import SDCARD, FileInfo
 from antrap_gym.errors import DeviceError
-from antrap_gym.observations import Size
+from antrap_gym.observations import Point, Size
 from antrap_gym.phone.phone import Phone
 from antrap_gym.phone.settings import AUTO_ROTATE
-from antrap_gym.phone.storage import canonical
+from antrap_gym.phone.storage import MemoryStorage, canonical
 from antrap_gym.ui.scene import Scene
 
 MAX_BYTES = 128 * 2**20
@@ -39,6 +39,9 @@ class Machine:
         self.override: Size | None = None
         self.density = phone.density
         self.fixed_to_user_rotation = "default"
+        self.last_touch: Point | None = None
+        self.has_cover_display = False
+        """A second display that shows System UI and never has the focus, as on a phone that folds."""
         self.packages = {*_SYSTEM_PACKAGES, PACKAGE_OF_ADB_KEYBOARD, *(app.package for app in phone.apps)}
         self.broadcasts: deque[tuple[str, dict[str, str]]] = deque(maxlen=100)
         self.screenshot: tuple[Scene | None, bytes] = None, b""
@@ -58,6 +61,18 @@ class Machine:
         self.booted = time.monotonic()
         for folder in ("/data/local/tmp", *(f"{SDCARD}/{name}" for name in _FOLDERS)):
             self.storage.mkdir(folder)
+        # As AndroidWorld's set-up leaves an emulator.
+        installed = Phone(phone.apps).storage
+        for package in (app.package for app in phone.apps):
+            self._copy_folder(installed, f"/data/data/{package}", f"{SNAPSHOTS}/{package}")
+
+    def _copy_folder(self, origin: MemoryStorage, source: str, target: str) -> None:
+        self.storage.mkdir(target)
+        for entry in origin.listdir(source):
+            if entry.is_folder:
+                self._copy_folder(origin, f"{source}/{entry.name}", f"{target}/{entry.name}")
+            else:
+                self.storage.write(f"{target}/{entry.name}", origin.read(f"{source}/{entry.name}"))
 
     @property
     def rotation(self) -> int:

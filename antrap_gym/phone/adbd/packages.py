@@ -14,6 +14,7 @@ from antrap_gym.phone.interruptions import DIALER
 _HOME = f"{LAUNCHER}/.NexusLauncherActivity"
 _HOME_CATEGORY = "android.intent.category.HOME"
 _IN_CALL = f"{DIALER}/com.android.incallui.InCallActivity"
+_COVER = f"ActivityRecord{{14d88c3 u0 {shade.PACKAGE}/.subscreen.SubHomeActivity t9}}"
 _HOME_TASK, _CALL_TASK = 1, 2
 _CLIPPER = "ca.zgrs.clipper"
 _RESOLVED = "priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=true"
@@ -205,9 +206,12 @@ def dumpsys(call: Call) -> None:
         case ["window", *_]:
             focus = "NotificationShade" if phone.foreground() == shade.PACKAGE else _full(component)
             focus = f"Application Error: {phone.crashed.package}" if phone.crashed else focus
-            call.print("WINDOW MANAGER DISPLAY CONTENTS (dumpsys window displays)", "  Display: mDisplayId=0")
+            call.print("WINDOW MANAGER DISPLAY CONTENTS (dumpsys window displays)")
+            if machine.has_cover_display:
+                call.print("  Display: mDisplayId=1", "  mCurrentFocus=null", f"  mFocusedApp={_COVER}")
+            call.print("  Display: mDisplayId=0")
             call.print(f"  mCurrentFocus=Window{{9b3f2d4 u0 {focus}}}", f"  mFocusedApp={record}")
-            call.print(f"    mCurrentRotation=ROTATION_{90 * machine.rotation}")
+            call.print(f"    mCurrentRotation=ROTATION_{90 * machine.rotation}", "  mTopFocusedDisplayId=0")
         case ["activity", "recents"]:
             call.print("ACTIVITY MANAGER RECENT TASKS (dumpsys activity recents)", "  Recent tasks:")
             for number, (task, component, _) in enumerate(_tasks(machine)):

@@ -4,14 +4,16 @@ import io
 import math
 import re
 import struct
+from functools import partial
 from xml.sax.saxutils import escape
 
 from PIL import Image
 
 from antrap_gym.actions import Action, on_screen
-from antrap_gym.devices.adb import ADB_KEYBOARD, PACKAGE_OF_ADB_KEYBOARD
+from antrap_gym.devices.adb import ADB_KEYBOARD, HINTS, PACKAGE_OF_ADB_KEYBOARD
 from antrap_gym.observations import Element
 from antrap_gym.phone import clipboard
+from antrap_gym.phone.adbd import pointer
 from antrap_gym.phone.adbd.machine import Call, CommandError, Machine, command
 
 STOCK_KEYBOARD = "com.google.android.inputmethod.latin/com.android.inputmethod.latin.LatinIME"
@@ -74,19 +76,28 @@ def send_input(call: Call) -> None:
             case ["KEYCODE_CTRL_LEFT" | "KEYCODE_CTRL_RIGHT", letter] if letter in _WITH_CTRL:
                 phone.perform(Action("key", keycode=_WITH_CTRL[letter]))
     elif verb == "tap":
-        phone.perform(Action("click", int(float(rest[0])), int(float(rest[1]))))
+        call.machine.last_touch = point = int(float(rest[0])), int(float(rest[1]))
+        phone.perform(Action("click", *point))
     elif verb in ("swipe", "draganddrop"):
         x, y, x2, y2 = (int(float(word)) for word in rest[:4])
         held = math.dist((x, y), (x2, y2)) < 8 * phone.density and int(rest[4] if rest[4:] else 300) >= _LONG_PRESS_MS
-        start = on_screen((x, y), phone.size)
+        start, call.machine.last_touch = on_screen((x, y), phone.size), (x2, y2)
         phone.perform(Action("long_press", *start) if held else Action("swipe", *start, x2, y2))
     else:
         raise CommandError(f"Unknown command: {verb}", 0)
 
 
+def _image(machine: Machine) -> Image.Image:
+    image = Image.fromarray(machine.phone.capture().draw()).convert("RGBA")
+    if machine.storage.get_setting("system", "pointer_location") not in (None, "0"):
+        pointer.draw(image, machine.last_touch)
+    return image
+
+
 def _png(machine: Machine) -> bytes:
+    # Each touch, and each change of a setting, makes a new scene.
     if machine.screenshot[0] is not (scene := machine.phone.scene):
-        Image.fromarray(scene.view().draw()).convert("RGBA").save(file := io.BytesIO(), "PNG", compress_level=1)
+        _image(machine).save(file := io.BytesIO(), "PNG", compress_level=1)
         machine.screenshot = scene, file.getvalue()
     return machine.screenshot[1]
 
@@ -98,7 +109,7 @@ def screencap(call: Call) -> None:
         data = _png(call.machine)
     else:
         # Width, height, the pixel format (RGBA_8888) and the colour space (sRGB).
-        image = Image.fromarray(call.machine.phone.capture().draw()).convert("RGBA")
+        image = _image(call.machine)
         data = struct.pack("<4I", *image.size, 1, 1) + image.tobytes()
     if paths:
         call.machine.write(paths[0], data)
@@ -114,8 +125,11 @@ def _widget_class(element: Element) -> str:
     return "ImageButton" if element.description and element.clickable else "FrameLayout"
 
 
-def _node(index: int, element: Element, package: str) -> str:
-    """An opening tag, less its last bracket, with the attributes in Android's order."""
+def _node(index: int, element: Element, package: str, with_hint: bool) -> str:
+    """An opening tag, less its last bracket, with the attributes in Android's order.
+
+    An empty field has its hint as its text. Before API 36 nothing tells that from what was typed.
+    """
     hint = element.description if element.editable else ""
     attributes: dict[str, object] = {
         "index": index,
@@ -135,7 +149,7 @@ def _node(index: int, element: Element, package: str) -> str:
         "password": False,
         "selected": False,
         "bounds": "[{},{}][{},{}]".format(*element.bounds),
-        "hint": hint,
+        **({"hint": hint} if with_hint else {}),
     }
 
     def written(value: object) -> str:
@@ -154,10 +168,11 @@ def uiautomator(call: Call) -> None:
     if verb != "dump":
         raise CommandError(f"Usage: uiautomator <subcommand> [options]\nunknown subcommand: {verb}")
     elements, package = phone.capture().elements, phone.foreground()
+    node = partial(_node, package=package, with_hint=machine.storage.get_setting("global", HINTS) == "1")
     xml = (
         f"<?xml version='1.0' encoding='UTF-8' standalone='yes' ?><hierarchy rotation=\"{machine.rotation}\">"
-        f"{_node(0, Element('', '', (0, 0, *phone.size)), package)}>"
-        f"{''.join(_node(index, element, package) + ' />' for index, element in enumerate(elements))}"
+        f"{node(0, Element('', '', (0, 0, *phone.size)))}>"
+        f"{''.join(node(index, element) + ' />' for index, element in enumerate(elements))}"
         "</node></hierarchy>"
     ).encode()
     path = paths[0] if paths else "/sdcard/window_dump.xml"

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from antrap_gym import Action, AndroidEnv, Device, DeviceError
+from antrap_gym import Action, AdbDevice, AndroidEnv, Device, DeviceError
 from antrap_gym.apps.contacts import records as contacts
 from antrap_gym.apps.contacts.provider import RAW_CONTACTS
 from antrap_gym.apps.expense.records import DATABASE
@@ -102,6 +102,8 @@ def test_every_kind_of_action_gives_the_same_screens_on_both(served):
             User(AndroidEnv("ExpenseDeleteMultiple", device, budget_factor=5), seed=0).open("Pro Expense").tap("More")
         )
         user.hold(user.texts[4]).do({"action_type": "scroll", "direction": "down"}).swipe(200, 400, 210, 700).do(BACK)
+        if isinstance(device, AdbDevice):
+            device.ask_for_hints()
         user.tap("Add expense").type("Tea\ntime", into="Name").key("DEL").type("9", into="Amount")
         user.type("café", into="Name", clear=True).do({"action_type": "keyboard_enter"}, WAIT)
         return user.tap("Food", kind="double_tap").key("APP_SWITCH").do(HOME).observations

@@ -1,11 +1,15 @@
 import json
 import socket
 import threading
+from contextlib import nullcontext
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from types import SimpleNamespace
 
 import pytest
 
 from antrap_gym.cli import main
+from antrap_gym.devices.adb import SNAPSHOTS
+from antrap_gym.evaluation import checkup
 
 
 @pytest.fixture
@@ -32,9 +36,15 @@ def test_each_fault_has_a_remedy(served, doctor):
     served.open()
     served.machine.properties.update({"ro.debuggable": "0", "ro.hardware": "oriole"})
     served.machine.packages -= {"net.gsantner.markor", "com.android.adbkeyboard"}
+    served.machine.storage.put_setting("system", "pointer_location", "1")
+    served.machine.storage.remove(f"{SNAPSHOTS}/org.tasks")
+    served.machine.root = True
+    assert "no snapshot of org.tasks\n" in doctor(status=1)
+    served.machine.root = False
     output = doctor("--device", f"{served.address},adb:emulator-0", status=1)
     for fact in ("no root", "Markor is missing", "ADBKeyboard is missing", "would erase", "in use by", "not attached"):
         assert fact in output
+    assert "drawn on its screen by pointer_location\n" in output
 
 
 def test_no_server_and_no_device(doctor):
@@ -45,8 +55,11 @@ def test_no_server_and_no_device(doctor):
 
 
 def test_the_model_endpoint(doctor, monkeypatch):
+    sent = []
+
     class Models(BaseHTTPRequestHandler):
         def do_GET(self):
+            sent.append(self.headers["Authorization"])
             allowed = self.headers["Authorization"] == "Bearer sesame"
             self.send_response(404 if self.path != "/v1/models" else 200 if allowed else 401)
             self.end_headers()
@@ -59,10 +72,21 @@ def test_the_model_endpoint(doctor, monkeypatch):
     with HTTPServer(("127.0.0.1", 0), Models) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         check = ["--device", "phone", "--base-url", f"http://127.0.0.1:{server.server_port}/v1"]
-        monkeypatch.setenv("OPENAI_API_KEY", "wrong")
-        assert "set OPENAI_API_KEY" in doctor(*check, status=1)
         monkeypatch.setenv("OPENAI_API_KEY", "sesame")
+        assert "--api-key-env" in doctor(*check, status=1) and sent == [None], "a vendor's key stays with that vendor"
+        assert checkup._key("https://api.openai.com/v1", None) == "sesame"
+        assert checkup._key("http://api.openai.com/v1", None) == ""
+        check = ["--api-key-env", "OPENAI_API_KEY", *check]
         assert "sesame" not in doctor(*check, "--model", "owl", status=0)
         assert "serves owl" in doctor(*check, "--model", "cat", status=1)
         assert "ends in /v1" in doctor(*check[:-1], check[-1].removesuffix("/v1"), status=1)
         server.shutdown()
+
+
+@pytest.mark.parametrize(
+    ("chunk", "seconds", "fact"), [(b" ", -1, "took over"), (b"[" * 2**16, 60, "no list")], ids=["slow", "endless"]
+)
+def test_a_reply_without_end_is_cut_off(monkeypatch, chunk, seconds, fact):
+    monkeypatch.setattr(checkup, "_SECONDS", seconds)
+    monkeypatch.setattr(checkup, "urlopen", lambda *_, **__: nullcontext(SimpleNamespace(read1=lambda size: chunk)))
+    assert fact in checkup.endpoint("http://127.0.0.1:1/v1", None).fact

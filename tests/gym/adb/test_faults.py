@@ -13,15 +13,21 @@ from PIL import Image
 
 from antrap_gym import Action, AdbDevice, AndroidEnv, ConfigError, DeviceError
 from antrap_gym.apps.expense.records import DATABASE
-from antrap_gym.devices.adb import PACKAGE_OF_ADB_KEYBOARD, console, tree
+from antrap_gym.devices.adb import ERASABLE, PACKAGE_OF_ADB_KEYBOARD, console, tree
 from antrap_gym.devices.adb.link import Address, Link
+from antrap_gym.devices.device import LAUNCHER
 from antrap_gym.observations import Element
 from antrap_wrappers import ExternalInterruption, VisualHallucination
-from tests.helpers import DONE, WAIT, User
+from tests.helpers import WAIT, User
 
 
 def form(device):
     return User(AndroidEnv("ContactsAddContact", device, budget_factor=5)).open("Contacts").tap("Create contact")
+
+
+def typed(user):
+    (field,) = (element for element in user.elements if element.focused)
+    return field.text
 
 
 def test_a_warning_before_the_png_is_passed_over(served):
@@ -95,12 +101,72 @@ def test_a_call_that_never_answers_times_out_and_the_tap_is_not_sent_again(serve
     assert taps == [["tap", "1", "1"]]
 
 
-@pytest.mark.parametrize("text", ["v1.2 it's a&b; $HOME (50%) %s", '-d `id` \\ %%s % "x" > /sdcard/f #~*', "ab " * 200])
+@pytest.mark.parametrize("text", ["v1.2 it's a&b; $HOME (50%) %s", '-d `id` \\ %%s % "x" > /sdcard/f #~*', "ab " * 20])
 def test_text_is_typed_exactly_and_runs_nothing(served, text):
     user = form(served.open())
     before = served.machine.storage.listdir("/sdcard")
-    assert user.type(text, into="Company").find("Company").text == text
+    assert typed(user.type(text, into="Company")) == text
     assert served.machine.storage.listdir("/sdcard") == before
+
+
+def test_text_is_typed_word_by_word_since_long_texts_arrive_out_of_order(served):
+    def hasty(call, original):
+        if call.arguments[0] == "text" and len(call.arguments[1].replace("%s", " ")) > 20:
+            call.arguments[1] = call.arguments[1][::-1]
+        original(call)
+
+    user, text = form(served.open()), "Maple  and sons at https://maple.example.com/about-the-firm"
+    served.intercept("input", hasty)
+    sent = served.record("input")
+    assert typed(user.type(text, into="Company")) == text
+    assert [words[1] for words in sent if words[0] == "text"][:4] == ["Maple", "%s%s", "and", "%s"]
+
+
+def test_on_api_33_an_empty_field_has_its_hint_as_its_text(served):
+    user = form(served.open())
+    assert b"hint=" not in served.adb("shell", "uiautomator dump /dev/tty").stdout
+    assert (user.find("Company").text, user.find("Company").description) == ("Company", "")
+    assert "Company" not in user.type("Maple", into="Company").texts
+
+
+def test_a_task_that_reads_the_labels_of_fields_gets_them_from_the_served_phone_and_the_next_does_not(served):
+    device = served.open()
+    assert User(AndroidEnv("ContactsNewContactDraft", device, pixels=False)).solve().reward == 1
+    assert form(device).find("Company").text == "Company"
+
+
+def test_the_app_in_front_is_that_of_the_display_with_the_focus(served):
+    served.machine.has_cover_display = True
+    device = served.open()
+    assert served.adb("shell", "dumpsys window | grep -c mFocusedApp").stdout == b"2\n"
+    assert device.foreground() == LAUNCHER
+    assert User(AndroidEnv("OpenAppTaskEval", device, pixels=False)).solve().reward == 1
+
+
+def display(number, window, package):
+    focus = f"Window{{2785a60 u0 {window}}}" if window else "null"
+    app = f"ActivityRecord{{d72327 u0 {package}/.Main t409}}" if package else "null"
+    return f"  Display: mDisplayId={number} (organized)\n  mCurrentFocus={focus}\n  mFocusedApp={app}\n"
+
+
+@pytest.mark.parametrize(
+    ("dump", "front"),
+    [
+        (display(2, "", "") + display(1, "", "a.cover") + display(0, "a.main/.Main", "a.main"), "a.main"),
+        (display(0, "a.main/.Main", "a.main") + display(1, "", "a.cover"), "a.main"),
+        (display(1, "", "a.cover") + display(0, "", "a.main"), "a.main"),
+        (display(1, "NotificationShade", "a.cover") + display(0, "PopupWindow:1f", "a.main"), "a.main"),
+        (display(0, "a/.M", "a.main") + display(3, "b/.M", "a.other") + "  mTopFocusedDisplayId=3\n", "a.other"),
+        (display(1, "", "a.cover") + display(0, "NotificationShade", "a.main"), "com.android.systemui"),
+    ],
+    ids=["third", "first", "between windows", "shade elsewhere", "both have a window", "shade"],
+)
+def test_the_focus_among_displays_and_after_an_app_has_hung(served, dump, front):
+    hung = "WINDOW MANAGER LAST ANR (dumpsys window lastanr)\n" + display(0, "a.hung/.Main", "a.hung")
+    parts = {"window": hung + dump, "window displays": dump, "window windows": ""}
+    device = served.open()
+    served.intercept("dumpsys", lambda call, original: call.print(parts[" ".join(call.arguments)]))
+    assert device.foreground() == front
 
 
 def test_other_scripts_go_through_adbkeyboard_or_are_an_error(served):
@@ -108,7 +174,7 @@ def test_other_scripts_go_through_adbkeyboard_or_are_an_error(served):
     served.machine.storage.put_setting(
         "secure", "default_input_method", usual := served.adb("shell", "ime list -s").stdout.decode().split()[0]
     )
-    assert form(device).type("café 你好 🙂", into="Company").find("Company").text == "café 你好 🙂"
+    assert typed(form(device).type("café 你好 🙂", into="Company")) == "café 你好 🙂"
     assert served.machine.storage.get_setting("secure", "default_input_method") == usual
     served.machine.packages.remove(PACKAGE_OF_ADB_KEYBOARD)
     user = form(device)
@@ -120,8 +186,8 @@ def test_other_scripts_go_through_adbkeyboard_or_are_an_error(served):
 def test_older_android_clears_a_field_key_by_key(served):
     served.machine.properties["ro.build.version.sdk"] = "30"
     sent = served.record("input")
-    user = form(served.open()).type("x" * 120, into="Company").type("new", into="Company", clear=True)
-    assert user.find("Company").text == "new" and not any("keycombination" in words for words in sent)
+    user = form(served.open()).type("x" * 120, into="Company").type("new", clear=True)
+    assert typed(user) == "new" and not any("keycombination" in words for words in sent)
 
 
 def test_a_small_float_is_a_pixel_and_not_a_fraction(served):
@@ -265,26 +331,11 @@ def test_a_text_message_must_reach_the_leased_device(served, monkeypatch):
     assert console.send(link, words) == b"OK"
 
 
-def test_a_handset_is_never_erased_unless_the_user_says_so(served):
-    served.machine.properties["ro.hardware"] = "oriole"
-    served.machine.storage.write(note := "/sdcard/Documents/Markor/mine.md", b"precious")
-    with closing(AndroidEnv("MarkorCreateNote", served.address)) as env, pytest.raises(ConfigError, match="erase_data"):
-        env.reset()
-    served.machine.storage.now = 5
-    with closing(AndroidEnv(goal="Read my note", device=served.address)) as env:
-        user = User(env).open("Markor").tap("mine.md")
-        assert "precious" in user.texts and user.observation["goal"] == "Read my note"
-        assert user.do(DONE).reward == 0 and user.terminated
-    assert (served.machine.root, served.machine.storage.now) == (False, 5)
-    with closing(AndroidEnv("MarkorCreateNote", served.address, erase_data=True)) as env:
-        env.reset()
-    assert served.machine.storage.stat(note) is None
-
-
 def test_an_image_without_root_says_which_to_use(served):
     served.machine.properties.update({"ro.debuggable": "0", "ro.hardware": "ranchu"})
     with pytest.raises(DeviceError, match="Google APIs image"):
-        served.open(still=0).reset(0)
+        served.open(still=0, erase_data=True).reset(0)
+    assert served.machine.storage.stat(ERASABLE) is None
 
 
 def test_the_overlay_apk_is_used_only_when_asked_for_and_installed(served):

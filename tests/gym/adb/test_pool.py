@@ -151,21 +151,6 @@ def test_a_pool_waits_for_another_job_and_gives_up_in_time(served):
         assert device.name == f"{served.address} (served phone)"
 
 
-def test_all_passes_over_a_handset_and_naming_it_is_refused(serve):
-    handset, phone = serve(), serve()
-    handset.machine.properties["ro.hardware"] = "oriole"
-    with DevicePool("adb:all") as pool, ThreadPoolExecutor(3) as threads:
-
-        def use(_):
-            with pool.lease() as device:
-                return device.name.split()[0]
-
-        assert set(threads.map(use, range(6))) == {phone.address}
-    assert handset.machine.storage.stat(FOLDER) is None
-    with DevicePool(handset.address) as pool, pytest.raises(ConfigError, match="--erase-data"):
-        pool.lease().__enter__()
-
-
 def test_of_eight_devices_one_hangs_and_one_vanishes_and_every_episode_is_scored(serve, server, tmp_path, caplog):
     phones = [serve(size=(270, 600)) for _ in range(8)]
     by_address = {phone.address: phone for phone in phones}
