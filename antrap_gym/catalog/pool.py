@@ -1,7 +1,6 @@
 """A pool of adb devices, shared by the threads of one job and leased against other jobs."""
 
 import logging
-import math
 import threading
 import time
 from collections.abc import Collection, Iterator, Sequence
@@ -9,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from antrap_gym.devices.adb import system
+from antrap_gym.devices.adb import ERASABLE, system
 from antrap_gym.devices.adb.device import AdbDevice, AdbOptions
 from antrap_gym.devices.adb.link import ALL, Address, Link
 from antrap_gym.errors import AnTrapError, ConfigError, DeviceBusyError, DeviceError, UnsupportedError
@@ -26,8 +25,6 @@ class _Seat:
     address: Address
     named: bool
     """The user gave its serial, and did not just ask for all."""
-    given_up: bool = False
-    """The user's `erase_data` is meant for it."""
     device: AdbDevice | None = None
     taken: bool = False
     rests_until: float = 0.0
@@ -45,20 +42,28 @@ class DevicePool:
             asked anew whenever nothing is free, so devices that appear later are used.
         wait: The seconds to wait while every device is broken or held by another job.
         rest: The seconds before such a device is tried again.
-        options: Those of `AdbDevice`. A device is used only if tasks may erase it. With `all`, `erase_data` gives up
-            the devices that are attached when the pool first looks, and none that is started later.
+        options: Those of `AdbDevice`. A device is used only if tasks may erase it. `erase_data` gives up the
+            devices that are attached now, and none that is started later, even under the same serial.
     """
 
     def __init__(self, addresses: str | Sequence[str], *, wait: float = 600, rest: float = 15, **options: Any) -> None:
         listed = addresses.split(",") if isinstance(addresses, str) else addresses
         self._sources = [Address.parse(address.strip()) for address in listed]
         self._options, self._wait, self._rest = AdbOptions.parse(options, "DevicePool"), wait, rest
-        named = (address for address in self._sources if address.serial != ALL)
-        self._seats = {address: _Seat(address, named=True, given_up=self._options.erase_data) for address in named}
-        self._unseen = set(self._sources)
+        self._seats = {address: _Seat(address, named=True) for address in self._sources if address.serial != ALL}
         self._changed = threading.Condition()
         self._server_fault = ""
         self._has_worked = self._closed = False
+        if self._options.erase_data:
+            self._give_up_attached()
+
+    def _give_up_attached(self) -> None:
+        self.discover()
+        for address in self._seats:
+            try:
+                system.give_up(Link(address, self._options.timeout))
+            except DeviceError as error:
+                _log.warning("%s could not be given up for tasks: %s", address.serial, error)
 
     def __enter__(self) -> Self:
         return self
@@ -82,10 +87,8 @@ class DevicePool:
             except DeviceError as error:
                 self._server_fault, serials = str(error), {}
             with self._changed:
-                given_up = self._options.erase_data and source in self._unseen
-                self._unseen.discard(source)
                 for address in (replace(source, serial=serial) for serial in serials):
-                    self._seats.setdefault(address, _Seat(address, named=False, given_up=given_up))
+                    self._seats.setdefault(address, _Seat(address, named=False))
         return len(self._seats)
 
     @contextmanager
@@ -159,11 +162,9 @@ class DevicePool:
         try:
             if seat.device:
                 seat.device.check_health()
-            elif seat.given_up or self._is_erasable(seat):
-                seat.device = AdbDevice(seat.address, **self._options.model_dump() | {"erase_data": seat.given_up})
-                seat.given_up &= seat.named  # Should it fail, another emulator may take its serial.
             else:
-                return False
+                self._require_erasable(seat)
+                seat.device = AdbDevice(seat.address, **self._options.model_dump(exclude={"erase_data"}))
         except DeviceError as error:
             device, seat.device = seat.device, None
             if str(error) != seat.fault:
@@ -176,14 +177,19 @@ class DevicePool:
         seat.fault, seat.busy, self._has_worked = "", False, True
         return True
 
-    def _is_erasable(self, seat: _Seat) -> bool:
-        """If not, it is refused or left out for good, and nothing is written to it."""
+    def _require_erasable(self, seat: _Seat) -> None:
+        """It only reads, so not even a lease is written to somebody's own device."""
         link = Link(seat.address, self._options.timeout)
-        if system.is_erasable(link, system.identify(link)):
-            return True
-        seat.fault = system.not_erasable(seat.address.serial)
-        if seat.named:
-            raise ConfigError(seat.fault)
-        _log.warning("Leaving a device out: %s", seat.fault)
-        seat.rests_until = math.inf
-        return False
+        if not system.is_erasable(link, system.identify(link)):
+            # A job that is under way goes on with its other devices.
+            kind = ConfigError if seat.named and not self._has_worked else DeviceError
+            raise kind(system.not_erasable(seat.address.serial))
+
+
+def check_erasing_is_named(addresses: str, erase_data: bool) -> None:
+    """For a job that opens a pool many times, each of which would give up whatever had been attached since."""
+    if erase_data and any(address.strip().endswith((f":{ALL}", f"/{ALL}")) for address in addresses.split(",")):
+        raise ConfigError(
+            f"erase_data with {ALL} would also erase a device that is attached while this runs; leave it out,"
+            f" and give each device up once with: adb -s SERIAL shell touch {ERASABLE}"
+        )

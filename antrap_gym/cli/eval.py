@@ -106,7 +106,7 @@ def evaluate(
         str | None, _option("Running", "phone (the default); or adb:all, adb:SERIAL and so on, with commas.")
     ] = None,
     erase_data: Annotated[
-        bool | None, _option("Running", "Let tasks erase data on a device that is no emulator.")
+        bool | None, _option("Running", "Give these adb devices up for good: tasks erase their data.")
     ] = None,
     elements: Annotated[bool | None, _option("Running", "Read the element tree over adb: on.")] = None,
     workers: Annotated[int | None, _option("Running", "Episodes at once: 1, or one for each adb device.")] = None,

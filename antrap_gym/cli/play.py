@@ -37,7 +37,7 @@ def play(
     trap_seed: Annotated[int | None, typer.Option(help="The seed of the traps: 42.")] = None,
     device: Annotated[str | None, typer.Option(help="phone (the default), or adb:SERIAL and so on.")] = None,
     erase_data: Annotated[
-        bool | None, typer.Option(help="Let tasks erase data on a device that is no emulator.")
+        bool | None, typer.Option(help="Give these adb devices up for good: tasks erase their data.")
     ] = None,
     elements: Annotated[bool | None, typer.Option(help="Read the element tree over adb, for the traps: on.")] = None,
     shard: Annotated[str | None, typer.Option(help="i/n: play only that part of the run.")] = None,

@@ -87,7 +87,7 @@ class AndroidEnv(gym.Env[Observation, Any]):
         budget_factor: The step budget is floor(budget_factor × T), unless a trap wrapper asks for more.
         render_mode: None or "rgb_array".
         goal: A free instruction in place of a task. Nothing is set up, erased or checked, and the reward is 0.
-        erase_data: Let tasks erase app data on a device that is neither an emulator nor the built-in phone.
+        erase_data: Give the adb device up for tasks, which erase its data. It keeps a mark, so once is enough.
         scale: The built-in phone draws at this fraction of 1080 × 2400, from 0.25 to 1, with the same layout.
         judge: Decides what a task's rules cannot. Only tasks that are marked as judged need one.
         variant: "reworded" or "chinese" shows the goal in other words; "dark" or "tablet" changes the screen.

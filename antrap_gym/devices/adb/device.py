@@ -10,7 +10,7 @@ from typing import Any, Self
 from pydantic import Field
 
 from antrap_gym.actions import Action
-from antrap_gym.devices.adb import ERASABLE, HINTS, PACKAGE_OF_ADB_KEYBOARD, keys, preparation, system
+from antrap_gym.devices.adb import HINTS, PACKAGE_OF_ADB_KEYBOARD, keys, preparation, system
 from antrap_gym.devices.adb.lease import Lease
 from antrap_gym.devices.adb.link import Address, Link
 from antrap_gym.devices.adb.noise import Noise
@@ -116,7 +116,7 @@ class AdbDevice:
         if erase:
             self.become_root()
             if self._options.erase_data:
-                self.link.shell(["touch", ERASABLE])
+                system.give_up(self.link)
             preparation.prepare(self.link, self.storage, self._apps, self._packages)
         for key in preparation.pointer_overlays(self.storage):
             self.storage.put_setting("system", key, "0")

@@ -1,5 +1,6 @@
-"""What a device is and what it has installed. These only read, so they need no lease."""
+"""What a device is and what it has installed. None of this needs a lease."""
 
+import logging
 import re
 import shlex
 from typing import Literal, NamedTuple
@@ -11,6 +12,7 @@ from antrap_gym.devices.device import name_key
 from antrap_gym.errors import DeviceError
 from antrap_gym.observations import Size
 
+_log = logging.getLogger(__name__)
 _COMPONENT = re.compile(r"^\s*(([\w.]+)/[\w.$]+)\s*$", re.MULTILINE)
 _MAIN = "-a android.intent.action.MAIN -c android.intent.category"
 _AS_FROM_LAUNCHER = f"{_MAIN}.LAUNCHER -f 0x10200000"
@@ -41,10 +43,17 @@ def is_erasable(link: Link, identity: Identity) -> bool:
     return identity.kind == "served phone" or link.stat(ERASABLE) is not None
 
 
+def give_up(link: Link) -> None:
+    """Mark the device as one that tasks may erase."""
+    if not is_erasable(link, identify(link)):
+        link.shell(["touch", ERASABLE])
+        _log.warning("Tasks may erase %s from now on, until %s is removed from it", link.address.serial, ERASABLE)
+
+
 def not_erasable(serial: str) -> str:
     return (
         f"tasks would erase the app data and shared storage of {serial}, which has not been given up for that;"
-        " to give it up for good, name it once with --erase-data (erase_data=True)"
+        f" to give it up, pass --erase-data (erase_data=True) once, or run: adb -s {serial} shell touch {ERASABLE}"
     )
 
 

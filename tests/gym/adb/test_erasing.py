@@ -11,6 +11,8 @@ from antrap_gym.catalog.android_world.venus_episode import VenusEpisode
 from antrap_gym.catalog.pool import NoDeviceError
 from antrap_gym.cli import main
 from antrap_gym.devices.adb import ERASABLE
+from antrap_training.experiment import LocalExperiment
+from antrap_training.sweep import testing
 from tests.helpers import DONE, User
 
 NOTE = "/sdcard/Documents/Markor/mine.md"
@@ -63,18 +65,38 @@ def test_eval_on_all_leaves_a_developers_emulator_and_handset_alone(serve, tmp_p
     assert emulator.untouched and handset.untouched
 
 
-def test_giving_up_all_does_not_reach_an_emulator_that_is_started_later(serve):
+def test_play_and_doctor_leave_a_developers_emulator_alone(served, antrap):
+    own = Own(served)
+    assert "--erase-data" in antrap("play", "--tasks", "FilesDeleteFile", "--device", "adb:all", status=1).err
+    assert "left out, since tasks would erase" in antrap("doctor").out
+    assert own.untouched
+
+
+@pytest.mark.parametrize("named", [False, True])
+def test_a_pool_gives_up_no_emulator_that_is_started_later(serve, named):
     first = Own(serve())
-    with DevicePool("adb:all", erase_data=True, still=0, wait=0.1, rest=0.05) as pool:
+    with DevicePool(first.address if named else "adb:all", erase_data=True, still=0, wait=0.1, rest=0.05) as pool:
         with pool.lease() as device:
             device.reset(0)
         later = Own(serve())
-        assert pool.discover() == 2 and first.storage.stat(ERASABLE)
-        # Another emulator takes the first one's serial.
-        first.storage.remove("/data/local/tmp")
+        pool.discover()
+        first.storage.remove("/data/local/tmp")  # Another emulator takes the first one's serial.
         with pytest.raises(NoDeviceError, match="not been given up"):
             pool.lease().__enter__()
-    assert later.untouched and first.storage.stat(ERASABLE) is None
+        assert later.untouched and first.storage.stat(ERASABLE) is None
+
+
+def test_a_pool_gives_up_its_spares_too_and_no_device_that_is_not_named(serve, caplog):
+    used, spare, other = (Own(serve()) for _ in range(3))
+    DevicePool([used.address, spare.address], erase_data=True).close()
+    assert used.storage.stat(ERASABLE) and spare.storage.stat(ERASABLE) and other.untouched
+    assert caplog.text.count("from now on") == 2
+
+
+@pytest.mark.parametrize("device", ["adb:all", "adb:emulator-5554, adb://127.0.0.1:5038/all"])
+def test_a_sweep_cannot_give_up_whatever_is_attached_when_a_cell_is_tested(device):
+    with pytest.raises(ConfigError, match="attached while this runs"):
+        testing.resolve({"device": device, "erase_data": True}, LocalExperiment())
 
 
 def test_a_pool_uses_a_device_that_was_given_up_before(served):

@@ -6,6 +6,7 @@ from hashlib import sha256
 from typing import Any
 
 from antrap_gym.catalog.devices import PHONE
+from antrap_gym.catalog.pool import check_erasing_is_named
 from antrap_gym.catalog.suites import check_suite, find_task, select_tasks
 from antrap_gym.env.taxonomy import wrapper_class
 from antrap_gym.errors import ConfigError, brief, unknown
@@ -70,6 +71,7 @@ def resolve(written: Mapping[str, Any], experiment: Experiment) -> tuple[dict[st
         raise ConfigError(f"a sweep has no judge, so it takes no {judging}; use antrap eval on what it has trained")
     _check_agent(settings, experiment)
     check_suite(settings.suite, settings.device)
+    check_erasing_is_named(settings.device, settings.erase_data)
     tasks, conditions = (
         select_tasks(settings.tasks, settings.suite, device=settings.device),
         crossed(with_arguments(parse_conditions(settings.traps), arguments), settings.variants),
