@@ -1,7 +1,6 @@
 """A pool of adb devices, shared by the threads of one job and leased against other jobs."""
 
 import logging
-import math
 import threading
 import time
 from collections.abc import Collection, Iterator, Sequence
@@ -9,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from antrap_gym.devices.adb import system
+from antrap_gym.devices.adb import ERASABLE, system
 from antrap_gym.devices.adb.device import AdbDevice, AdbOptions
 from antrap_gym.devices.adb.link import ALL, Address, Link
 from antrap_gym.errors import AnTrapError, ConfigError, DeviceBusyError, DeviceError, UnsupportedError
@@ -43,7 +42,8 @@ class DevicePool:
             asked anew whenever nothing is free, so devices that appear later are used.
         wait: The seconds to wait while every device is broken or held by another job.
         rest: The seconds before such a device is tried again.
-        options: Those of `AdbDevice`.
+        options: Those of `AdbDevice`. A device is used only if tasks may erase it. `erase_data` gives up the
+            devices that are attached now, and none that is started later, even under the same serial.
     """
 
     def __init__(self, addresses: str | Sequence[str], *, wait: float = 600, rest: float = 15, **options: Any) -> None:
@@ -54,6 +54,16 @@ class DevicePool:
         self._changed = threading.Condition()
         self._server_fault = ""
         self._has_worked = self._closed = False
+        if self._options.erase_data:
+            self._give_up_attached()
+
+    def _give_up_attached(self) -> None:
+        self.discover()
+        for address in self._seats:
+            try:
+                system.give_up(Link(address, self._options.timeout))
+            except DeviceError as error:
+                _log.warning("%s could not be given up for tasks: %s", address.serial, error)
 
     def __enter__(self) -> Self:
         return self
@@ -152,10 +162,9 @@ class DevicePool:
         try:
             if seat.device:
                 seat.device.check_health()
-            elif not self._options.erase_data and self._is_handset(seat):
-                return False
             else:
-                seat.device = AdbDevice(seat.address, **self._options.model_dump())
+                self._require_erasable(seat)
+                seat.device = AdbDevice(seat.address, **self._options.model_dump(exclude={"erase_data"}))
         except DeviceError as error:
             device, seat.device = seat.device, None
             if str(error) != seat.fault:
@@ -168,12 +177,19 @@ class DevicePool:
         seat.fault, seat.busy, self._has_worked = "", False, True
         return True
 
-    def _is_handset(self, seat: _Seat) -> bool:
-        if system.identify(Link(seat.address, self._options.timeout)).kind != "handset":
-            return False
-        seat.fault = f"{seat.address.serial} is not an emulator, and tasks erase app data; --erase-data allows that"
-        if seat.named:
-            raise ConfigError(seat.fault)
-        _log.warning("Leaving a device out: %s", seat.fault)
-        seat.rests_until = math.inf
-        return True
+    def _require_erasable(self, seat: _Seat) -> None:
+        """It only reads, so not even a lease is written to somebody's own device."""
+        link = Link(seat.address, self._options.timeout)
+        if not system.is_erasable(link, system.identify(link)):
+            # A job that is under way goes on with its other devices.
+            kind = ConfigError if seat.named and not self._has_worked else DeviceError
+            raise kind(system.not_erasable(seat.address.serial))
+
+
+def check_erasing_is_named(addresses: str, erase_data: bool) -> None:
+    """For a job that opens a pool many times, each of which would give up whatever had been attached since."""
+    if erase_data and any(address.strip().endswith((f":{ALL}", f"/{ALL}")) for address in addresses.split(",")):
+        raise ConfigError(
+            f"erase_data with {ALL} would also erase a device that is attached while this runs; leave it out,"
+            f" and give each device up once with: adb -s SERIAL shell touch {ERASABLE}"
+        )
