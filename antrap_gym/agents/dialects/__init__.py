@@ -31,8 +31,7 @@ DIALECTS: dict[str, Dialect] = {
             ends_after_answer=True,
             layout="<thinking>\n{thought}\n</thinking>\n{call}\n<conclusion>\n{thought}\n</conclusion>",
         ),
-        # Their makers' prompts speak of a grid of 1000, while the benchmark code divides by 999.
-        MobileUse("gui_owl_1_5", "grid", _QWEN_3, 5, grid=999, slack=1, summary=_SENTENCE, ends_after_answer=True),
+        MobileUse("gui_owl_1_5", "grid", _QWEN_3, 5, grid=999, summary=_SENTENCE, ends_after_answer=True),
         MobileUse("qwen3_vl", "grid", _QWEN_3, images=1, grid=999, summary=_SENTENCE),
         MaiUi("mai_ui", "mai_ui", _QWEN_3, images=3, grid=999),
         AndroidWorld("android_world", "android_world", Sizing(), images=1, summary=_REASON),
@@ -45,7 +44,7 @@ DIALECTS: dict[str, Dialect] = {
             ends_after_answer=True,
             layout="<reasoning>\n{thought}\n</reasoning>\n{call}",
         ),
-        MobileUse("gemini", "grid", Sizing(), images=8, grid=999, slack=1, summary=_SENTENCE, ends_after_answer=True),
+        MobileUse("gemini", "grid", Sizing(), images=8, grid=999, summary=_SENTENCE, ends_after_answer=True),
         AndroidWorld("gpt", "gpt", Sizing(), images=8, summary=_REASON, marks=True),
         AndroidWorld("elements", "elements", Sizing(), images=0, summary=_REASON),
     )

@@ -5,14 +5,13 @@ import re
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from antrap_gym.actions import Action
+from antrap_gym.actions import ACTION_TYPES, Action, resolve
 from antrap_gym.agents.dialects.base import Dialect
 from antrap_gym.agents.dialects.loose_json import find_objects
-from antrap_gym.agents.dialects.reading import Arguments, Geometry, choose
+from antrap_gym.agents.dialects.reading import Arguments, Geometry, choose, kind_of
 from antrap_gym.observations import Size
 
 _MARKER = re.compile(r"\bAction\**+:[\s*`]*+(?:json\s*+)?\Z")
-_ALIASES = {"tap": "click", "type": "input_text"}
 
 
 @dataclass(frozen=True)
@@ -25,25 +24,31 @@ class AndroidWorld(Dialect):
             screen, screen, f"the {screen[0]} x {screen[1]} pixels of the screen, in which {self.name} counts"
         )
 
-    def _read(self, text: str, geometry: Geometry, repairs: list[str]) -> object:
+    def _read(self, text: str, geometry: Geometry, repairs: list[str]) -> Action:
         call = choose(text, find_objects(text, ("action_type",), _MARKER), repairs)
         if not text[: call.start].rstrip().endswith("Action:"):
             repairs.append("not straight after Action:")
         given = Arguments(call.value or {}, geometry, repairs)
-        written = given.text("action_type")
-        if (kind := _ALIASES.get(folded := written.strip().lower(), folded)) != written:
-            repairs.append("name of the action")
+        kind = kind_of(given.text("action_type"), ACTION_TYPES, repairs)
         action: dict[str, Any] = {"action_type": kind, "clear_text": given.values.get("clear_text")}
-        action |= {name: given.text(name) for name in ("text", "app_name", "keycode") if given.has(name)}
+        action |= {name: given.text(name) for name in ("app_name", "keycode") if given.has(name)}
+        action |= {"text": given.text("text")} if given.values.get("text") is not None else {}
         action |= {name: given.text(name).lower() for name in ("direction", "goal_status") if given.has(name)}
         action |= {"index": given.number("index")} if given.has("index") else {}
         for x, y in (("x", "y"), ("x2", "y2")):
             if given.has(x, y):
                 action[x], action[y] = geometry.to_screen(given.number(x), given.number(y))
                 repairs += ["coordinates for an index"] if self.aims_by_index else []
-        if kind == "swipe" and "x2" not in action:
-            return _edge_to_edge(given)
-        return action
+        if kind == "scroll" and "x2" in action:
+            action["action_type"] = "swipe"
+            repairs.append("name of the action")
+        given.flag_unused("clear_text")
+        edge_to_edge = kind == "swipe" and "x2" not in action
+        read = _edge_to_edge(given) if edge_to_edge else resolve(action, None, geometry.screen)
+        kept = ("action_type", "direction") if edge_to_edge else read.to_dict()
+        if given.has(*(action.keys() - {*kept, "clear_text"})):
+            repairs.append("argument ignored")
+        return read
 
     def _write(self, action: Action, geometry: Geometry, thought: str) -> str:
         return f"Reason: {thought}\nAction: {json.dumps(action.to_dict(), ensure_ascii=False)}"
@@ -58,4 +63,4 @@ def _edge_to_edge(given: Arguments) -> Action:
         "left": (0, bottom // 2, right, bottom // 2),
         "right": (right, bottom // 2, 0, bottom // 2),
     }
-    return Action("swipe", *paths[given.word("direction", {word: word for word in paths})])
+    return Action("swipe", *paths[given.direction()])

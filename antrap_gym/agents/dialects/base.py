@@ -34,7 +34,6 @@ class Dialect:
     """How many images a request holds at most, unless the user says otherwise. With 0 the dialect is text only."""
     grid: int | None = None
     """The value that stands for the screen's far edge. With None, coordinates are pixels of the image."""
-    slack: int = 0
     summary: str = ""
     """A pattern for the words to which a step shrinks once its screenshot is gone. Without one it stays a turn."""
     ends_after_answer: bool = False
@@ -63,7 +62,9 @@ class Dialect:
 
     def geometry(self, screen: Size, image: Size) -> Geometry:
         if self.grid:
-            return Geometry(screen, (self.grid, self.grid), f"the 0-{self.grid} grid of {self.name}", self.slack)
+            # The makers' code divides by 999, while their prompts and training data also put the edge at 1000.
+            slack = 1 if self.grid == 999 else 0
+            return Geometry(screen, (self.grid, self.grid), f"the 0-{self.grid} grid of {self.name}", slack)
         return Geometry(screen, image, f"the {image[0]} x {image[1]} pixels of the image, in which {self.name} counts")
 
     def read(self, text: str, geometry: Geometry) -> Reply:
@@ -77,7 +78,7 @@ class Dialect:
             action = invalid(str(error))
         return Reply(action, text, () if action.action_type == "invalid" else tuple(dict.fromkeys(repairs)))
 
-    def _read(self, text: str, geometry: Geometry, repairs: list[str]) -> object:
+    def _read(self, text: str, geometry: Geometry, repairs: list[str]) -> Action:
         raise NotImplementedError
 
     def write(self, action: Action, geometry: Geometry, thought: str = "") -> str:

@@ -8,11 +8,11 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from antrap_gym.agents.dialects.reading import NUMBER, Call, Number, unescape
+from antrap_gym.agents.dialects.reading import NUMBER, Call, Number, unescape, without_stray_quote
 
 _MAX_VALUES = 100
 _SPACE = re.compile(r"\s*+")
-_START = re.compile(r"""\{\s*+["']?\w++["']?\s*+:""")
+_START = re.compile(r"""\{\s*+["']?[ ]*+\w++[ ]*+["']?\s*+:""")
 _WORD = re.compile(r"\w++")
 # What may follow a call: a tag, a fence, the end, or a stray symbol where the closing tag should be.
 _AFTER_CALL = r"</?(?:tool_call|conclusion)>|```|\Z|[\u2600-\u27bf\U0001f300-\U0001faff]\s*+(?:\Z|<)"
@@ -63,7 +63,7 @@ class _Parser:
             if not _PROPER_STRING.fullmatch(string[0]):
                 self.repairs.append("quotes or escapes")
             self._inner_quotes = first in string[1].replace("\\" + first, "")
-            return unescape(string[1])
+            return unescape(without_stray_quote(string[1], first))
         if NUMBER.match(self.text, self.at):
             number = Number(self._match(NUMBER)[0])
             if self.at == len(self.text):
@@ -82,7 +82,9 @@ class _Parser:
             self.repairs.append("unquoted key")
         if not self._take(":"):
             raise ValueError
-        return key, self.value()
+        if (name := key.strip().lower()) != key:
+            self.repairs.append("spelling of a key")
+        return name, self.value()
 
     def _items(self, closing: str) -> Iterator[None]:
         """Pauses wherever an item is to be read."""

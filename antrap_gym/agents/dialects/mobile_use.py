@@ -8,15 +8,16 @@ from typing import Any, ClassVar
 from antrap_gym.actions import OPPOSITE, TOUCHES, Action
 from antrap_gym.agents.dialects.base import Dialect
 from antrap_gym.agents.dialects.loose_json import find_objects
-from antrap_gym.agents.dialects.reading import Arguments, Geometry, UnreadableError, choose, keycode
+from antrap_gym.agents.dialects.reading import PLAIN, Arguments, Geometry, UnreadableError, choose, keycode, kind_of
 from antrap_gym.data import table
 from antrap_gym.errors import brief
 
 _TOOL = "mobile_use"
 _MARKER = re.compile(r"<tool_call>[\s`\"']*+(?:json\s*+)?\Z")
 _WRAPPED = re.compile(r"\s*+</tool_call>")
-_ALIASES = {"tap": "click", "open_app": "open", "double_tap": "double_click", "input_text": "type"}
 _TOUCHES = {"click": "click", "long_press": "long_press", "double_click": "double_tap"}
+_OWN = (*_TOUCHES, "swipe", "drag", "type", "answer", "open", "key", "system_button", "wait", "terminate")
+_START, _END = ("coordinate", "start_coordinate"), ("coordinate2", "end_coordinate")
 # Qwen describes Menu as the list of apps in the background.
 _BUTTONS = {"back": "KEYCODE_BACK", "home": "KEYCODE_HOME", "menu": "KEYCODE_APP_SWITCH", "enter": "KEYCODE_ENTER"}
 _STATUSES = {"success": "complete", "failure": "infeasible", "fail": "infeasible"}
@@ -40,32 +41,33 @@ class MobileUse(Dialect):
         if not (text[: call.start].rstrip().endswith("<tool_call>") and _WRAPPED.match(text, call.end)):
             repairs.append("tool_call tags")
         arguments = Arguments(_unpack(call.value or {}, repairs), geometry, repairs)
-        written = arguments.text("action")
-        if (kind := _ALIASES.get(folded := written.strip().lower(), folded)) != written:
-            repairs.append("name of the action")
-        return self._action(kind, arguments)
+        action = self._action(kind_of(arguments.text("action"), _OWN, repairs), arguments)
+        arguments.flag_unused("name", "time")
+        return action
 
     def _action(self, kind: str, arguments: Arguments) -> Action:
         match kind:
-            case _ if kind in _TOUCHES:
-                return Action(_TOUCHES[kind]).at(arguments.point("coordinate"))
-            case "swipe" | "drag":
-                start = arguments.point("coordinate", "start_coordinate")
-                return Action("swipe", *start, *arguments.point("coordinate2", "end_coordinate"))
-            case "type":
-                return Action("input_text", text=arguments.text("text"))
+            case _ if kind in PLAIN:
+                return Action(kind)
+            case _ if kind in TOUCHES:
+                return Action(kind).at(arguments.point(*_START))
+            case "swipe" | "scroll" if kind == "swipe" or arguments.has(*_END):
+                return Action("swipe", *arguments.point(*_START), *arguments.point(*_END))
+            case "scroll":
+                return arguments.aimed(Action("scroll", direction=arguments.direction()), *_START)
+            case "input_text":
+                return arguments.aimed(Action("input_text", text=arguments.text("text")), *_START)
             case "answer":
                 return Action("answer", text=arguments.text("text"))
-            case "open":
+            case "open_app":
                 return Action("open_app", app_name=arguments.text("text", "app_name"))
             case "key":
-                return Action.pressing(keycode(arguments.text("text")))
+                return Action.pressing(keycode(arguments.text("text", "key")))
             case "system_button":
                 return Action.pressing(arguments.word("button", _BUTTONS))
-            case "wait":
-                return Action("wait")
             case "terminate":
-                return Action("status", goal_status=arguments.word("status", _STATUSES))
+                said = arguments.text("text") if arguments.has("text") else None
+                return Action("status", goal_status=arguments.word("status", _STATUSES), text=said)
         raise UnreadableError(f"{self.name} has no action {brief(kind)}")
 
     def _write(self, action: Action, geometry: Geometry, thought: str) -> str | None:
@@ -127,10 +129,11 @@ class MaiUi(MobileUse):
     _failure: ClassVar = "fail"
 
     def _action(self, kind: str, arguments: Arguments) -> Action:
-        if kind != "swipe" or arguments.has("coordinate2", "end_coordinate"):
+        if kind not in ("swipe", "scroll") or arguments.has(*_END):
             return super()._action(kind, arguments)
-        scroll = Action("scroll", direction=arguments.word("direction", OPPOSITE))
-        return scroll.at(arguments.point("coordinate")) if arguments.has("coordinate") else scroll
+        if kind == "scroll":
+            raise UnreadableError(f"{self.name} has no scroll, whose direction could mean either way: use swipe")
+        return arguments.aimed(Action("scroll", direction=OPPOSITE[arguments.direction()]), *_START)
 
     def _button(self, name: str) -> str:
         return name

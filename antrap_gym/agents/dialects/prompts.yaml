@@ -51,6 +51,7 @@ grid: |
   </tool_call>
 
   If the task is a question, use answer, with nothing but the answer in it. Use terminate when you are done.
+  If the task cannot be done, use terminate with the status failure.
 
 gui_owl: |
   You carry out a task on an Android phone, one action at a time, with this tool:
@@ -72,6 +73,7 @@ gui_owl: |
   </conclusion>
 
   If the task is a question, use answer, with nothing but the answer in it. Use terminate when you are done.
+  If the task cannot be done, use terminate with the status failure.
 
 claude: |
   You carry out a task on an Android phone, one action at a time, with this tool:
@@ -90,6 +92,7 @@ claude: |
   </tool_call>
 
   If the task is a question, use answer, with nothing but the answer in it. Use terminate when you are done.
+  If the task cannot be done, use terminate with the status failure.
 
 mai_ui: |
   You carry out a task on an Android phone, one action at a time. You are shown your earlier replies and the screen.
@@ -112,7 +115,7 @@ mai_ui: |
   {"action": "system_button", "button": "back"} presses back, home, menu or enter.
   {"action": "wait"}
   {"action": "answer", "text": "..."} answers the user's question, with nothing but the answer.
-  {"action": "terminate", "status": "success"} ends the task; the status is success or fail.
+  {"action": "terminate", "status": "success"} ends the task; "fail" says that it cannot be done.
 
 ui_tars: |
   You carry out a task on an Android phone, one action at a time. You are shown your earlier replies and the screen.
@@ -131,6 +134,7 @@ ui_tars: |
   press_home()
   press_back()
   finished(content='') # If the task is a question, the content is the answer and nothing else.
+  call_user(content='') # If the task cannot be done. The content says why.
 
   Task: {instruction}
 
@@ -149,6 +153,7 @@ ui_tars_v1: |
   press_home()
   press_back()
   finished(content='') # If the task is a question, the content is the answer and nothing else.
+  call_user(content='') # If the task cannot be done. The content says why.
 
   Task: {instruction}
 

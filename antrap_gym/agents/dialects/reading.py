@@ -4,12 +4,12 @@ Nothing here evaluates text, and every pass over a reply is linear.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, NamedTuple
 
-from antrap_gym.actions import on_screen
+from antrap_gym.actions import DIRECTIONS, Action, on_screen
 from antrap_gym.errors import AnTrapError, brief
 from antrap_gym.observations import Point, Size
 
@@ -26,6 +26,22 @@ _WORDS_ON_THE_LINE = re.compile(r"(?:</tool_call>|[^\w\n<])*+\w")
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "\\": "\\", "/": "/", '"': '"', "'": "'"}
 _POINT_MARKS = re.compile(r"<\|box_(?:start|end)\|>|</?(?:point|bbox)>|[\[\](),]")
+# The names that models have for one action, from other dialects and from the desktop. The first is ours.
+_NAMES = (
+    "click tap left_click left_single single_click",
+    "double_tap double_click left_double",
+    "long_press long_click long_tap",
+    "swipe drag left_click_drag",
+    "input_text type type_text",
+    "open_app open launch launch_app",
+    "navigate_back press_back back go_back",
+    "navigate_home press_home home go_home",
+    "keyboard_enter press_enter enter",
+    "key hotkey press_key",
+)
+_KINDS = {name.replace("_", ""): names.split()[0] for names in _NAMES for name in names.split()}
+PLAIN = ("navigate_back", "navigate_home", "keyboard_enter", "wait")
+"""The actions that take no argument."""
 NUMBER = re.compile(r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?")
 
 
@@ -53,6 +69,29 @@ def unescape(text: str) -> str:
     """Undo JSON's and Python's common escapes. Any other backslash stays, as in a Windows path."""
     plain = _ESCAPE.sub(lambda m: chr(int(m[1][1:], 16)) if len(m[1]) > 1 else _ESCAPED.get(m[1], m[0]), text)
     return plain.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")  # Joins surrogate pairs.
+
+
+def without_stray_quote(text: str, quote: str) -> str:
+    """A string's contents, less a doubled opening or closing quote that has no partner within it.
+
+    >>> [without_stray_quote(text, '"') for text in ('six."', '"six', 'say "hi"')]
+    ['six.', 'six', 'say "hi"']
+    """
+    if quote not in (text[:1], text[-1:]):
+        return text
+    bare = _ESCAPE.sub(lambda escape: "x" * len(escape[0]), text)
+    if bare.endswith(quote) and not re.search(rf"(?<![\w{quote}]){quote}[^{quote}]", bare.rstrip(quote)):
+        return text[: len(bare.rstrip(quote))]
+    if bare.startswith(quote) and not re.search(rf"{quote}(?!\w)", bare.lstrip(quote)):
+        return text[len(bare) - len(bare.lstrip(quote)) :]
+    return text
+
+
+def kind_of(name: str, own: Collection[str], repairs: list[str]) -> str:
+    """Our name for an action, or else its own in lower case. Any name outside the dialect's `own` is a repair."""
+    if name not in own:
+        repairs.append("name of the action")
+    return _KINDS.get(re.sub(r"[\s_-]", "", folded := name.strip().lower()), folded)
 
 
 def has_closed_a_thought(text: str) -> bool:
@@ -150,13 +189,21 @@ class Arguments:
     values: Mapping[str, Any]
     geometry: Geometry
     repairs: list[str] = field(default_factory=list)
+    _used: set[str] = field(default_factory=set)
 
     def has(self, *names: str) -> bool:
-        return any(self.values.get(name) is not None for name in names)
+        """Whether one of these is filled in. Some models write every argument, and leave the needless ones empty."""
+        return any(self.values.get(name) not in (None, "", []) for name in names)
+
+    def flag_unused(self, *harmless: str) -> None:
+        """Count it as a repair if the action leaves out something that the call said."""
+        if self.has(*(self.values.keys() - self._used - {*harmless})):
+            self.repairs.append("argument ignored")
 
     def _get(self, names: tuple[str, ...]) -> object:
-        for name in names:
+        for name in sorted(names, key=lambda name: not self.has(name)):
             if (value := self.values.get(name)) is not None:
+                self._used.add(name)
                 return value
         raise UnreadableError(f"the action needs {names[0]}")
 
@@ -172,6 +219,13 @@ class Arguments:
         if (meaning := meanings.get((word := self.text(name)).strip().lower())) is None:
             raise UnreadableError(f"{name} must be one of {', '.join(meanings)}, not {brief(word)}")
         return meaning
+
+    def direction(self) -> str:
+        return self.word("direction", {word: word for word in DIRECTIONS})
+
+    def aimed(self, action: Action, *names: str, quoted: bool = False) -> Action:
+        """The action at the point that one of `names` gives, if any does."""
+        return action.at(self.point(*names, quoted=quoted)) if self.has(*names) else action
 
     def _number(self, value: object, name: str) -> float:
         if not isinstance(value, str) or not NUMBER.fullmatch(value.strip()):

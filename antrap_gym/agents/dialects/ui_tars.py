@@ -5,9 +5,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from antrap_gym.actions import DIRECTIONS, Action
+from antrap_gym.actions import TOUCHES, Action
 from antrap_gym.agents.dialects.base import Dialect
-from antrap_gym.agents.dialects.reading import Arguments, Call, Geometry, UnreadableError, choose, keycode, unescape
+from antrap_gym.agents.dialects.reading import (
+    PLAIN,
+    Arguments,
+    Call,
+    Geometry,
+    UnreadableError,
+    choose,
+    keycode,
+    kind_of,
+    unescape,
+    without_stray_quote,
+)
 from antrap_gym.errors import brief
 from antrap_gym.observations import Point
 
@@ -27,7 +38,6 @@ _BARE = re.compile(
 _BARE_BOX = re.compile(r"(_box=')(\(\d++,\s*+\d++\))'")
 _TEXTS = ("content", "app_name")
 _TOUCHES = {"click": "click", "long_press": "long_press", "left_double": "double_tap"}
-_ALIASES = {"tap": "click", "left_single": "click", "double_click": "left_double", "swipe": "drag"}
 _PLAIN = {
     "press_home": Action("navigate_home"),
     "press_back": Action("navigate_back"),
@@ -35,7 +45,9 @@ _PLAIN = {
     "wait": Action("wait"),
 }
 _ENDINGS = {"finished": "complete", "call_user": "infeasible"}
-_KNOWN = {*_TOUCHES, *_ALIASES, *_PLAIN, *_ENDINGS, "type", "scroll", "drag", "open_app", "hotkey"}
+_OWN = {*_TOUCHES, *_PLAIN, *_ENDINGS, "type", "scroll", "drag", "open_app", "hotkey"}
+_KNOWN = {*_OWN, "tap", "left_click", "left_single", "double_click", "swipe"}
+"""Those that are taken for a call even without `Action:` before them."""
 _START = ("point", "start_box", "start_point")
 _END = ("end_point", "end_box")
 
@@ -60,7 +72,8 @@ def _call(text: str, head: re.Match[str]) -> Call:
             repairs += ["quotes or escapes"] * (key[1] != "time")
         if key[1] in values:
             return broken
-        at, values[key[1]] = value.end(), unescape(value[2])
+        written = without_stray_quote(value[2], value[1]) if len(value[1]) == 1 else value[2]
+        at, values[key[1]] = value.end(), unescape(written)
     if close := _CLOSE.match(text, at):
         at = close.end()
     elif values and _REST.match(text, at):
@@ -99,27 +112,30 @@ class UiTars(Dialect):
     def _read(self, text: str, geometry: Geometry, repairs: list[str]) -> Action:
         call = choose(text, _find_calls(text), repairs).value or {}
         arguments = Arguments(call["arguments"], geometry, repairs)
-        if (kind := _ALIASES.get(call["name"].lower(), call["name"].lower())) != call["name"]:
-            repairs.append("name of the action")
+        action = self._action(kind_of(call["name"], _OWN, repairs), arguments)
+        arguments.flag_unused("time")
+        return action
+
+    def _action(self, kind: str, arguments: Arguments) -> Action:
         match kind:
-            case _ if kind in _PLAIN:
-                return _PLAIN[kind]
-            case _ if kind in _TOUCHES:
-                return Action(_TOUCHES[kind]).at(arguments.point(*_START, quoted=True))
-            case "drag" | "scroll" if kind == "drag" or arguments.has(*_END):
+            case _ if kind in PLAIN:
+                return Action(kind)
+            case _ if kind in TOUCHES:
+                return Action(kind).at(arguments.point(*_START, quoted=True))
+            case "swipe" | "scroll" if kind == "swipe" or arguments.has(*_END):
                 return Action("swipe", *arguments.point(*_START, quoted=True), *arguments.point(*_END, quoted=True))
             case "scroll":
-                scroll = Action("scroll", direction=arguments.word("direction", {word: word for word in DIRECTIONS}))
-                return scroll.at(arguments.point(*_START, quoted=True)) if arguments.has(*_START) else scroll
-            case "type":
-                return Action("input_text", text=arguments.text("content"))
+                return arguments.aimed(Action("scroll", direction=arguments.direction()), *_START, quoted=True)
+            case "input_text":
+                return arguments.aimed(Action("input_text", text=arguments.text("content")), *_START, quoted=True)
             case "open_app":
                 return Action("open_app", app_name=arguments.text("app_name", "content"))
-            case "hotkey" if len(arguments.text("key").split()) == 1:
+            case "key" if len(arguments.text("key").split()) == 1:
                 return Action.pressing(keycode(arguments.text("key")))
             case _ if kind in _ENDINGS:
-                repairs += ["name of the argument"] * bool(call["arguments"] and not arguments.has("content"))
-                answer = arguments.text("content", *call["arguments"]) if call["arguments"] else ""
+                if arguments.values and "content" not in arguments.values:
+                    arguments.repairs.append("name of the argument")
+                answer = arguments.text("content", *arguments.values) if arguments.values else ""
                 return Action("status", goal_status=_ENDINGS[kind], text=answer or None)
         raise UnreadableError(f"{self.name} has no action {brief(kind)} on a phone")
 

@@ -1,6 +1,7 @@
 """Reading and writing replies. The cases in replies.jsonl are model-written."""
 
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -29,7 +30,7 @@ def call(tags=True, **arguments):
 
 
 CLICK, DONE = call(action="click", coordinate=[10, 20]), call(action="terminate", status="success")
-TAP, BACK = Action("click", 10, 20), Action("navigate_back")
+TAP, BACK, SWIPE = Action("click", 10, 20), Action("navigate_back"), Action("swipe", 1, 2, 3, 4)
 
 
 def typed(text):
@@ -49,6 +50,38 @@ def test_known_replies(case):
     ("dialect", "text", "action", "repair"),
     [
         ("qwen3_vl", f"{CLICK}\n{DONE}", TAP, "first of several calls"),
+        ("qwen3_vl", '{"action": "type", "text": "At six.""}', typed("At six."), "quotes or escapes"),
+        ("qwen3_vl", '{"action": "type", "text": ""At six."}', typed("At six."), "quotes or escapes"),
+        ("qwen3_vl", '{"action": "type"", "text": "say "hi""}', typed('say "hi"'), "quotes or escapes"),
+        ("qwen3_vl", r'{"action": "type", "text": "a \"b\"""}', typed('a "b"'), "quotes or escapes"),
+        ("qwen3_vl", call(action="type", text='a nail of 5"'), typed('a nail of 5"'), None),
+        ("gpt", 'Action: {"action_type": "input_text", "text": "At six.""}', typed("At six."), "quotes or escapes"),
+        ("ui_tars", "Action: type(content='It's at six.'')", typed("It's at six."), "quotes or escapes"),
+        ("ui_tars", "Action: type(content='say 'hi'')", typed("say 'hi'"), "quotes or escapes"),
+        ("mai_ui", CLICK.replace("click", "Left Click"), TAP, "name of the action"),
+        ("qwen3_vl", call(action="back"), BACK, "name of the action"),
+        ("ui_tars", "Action: left_click(point='10 20')", TAP, "name of the action"),
+        ("gpt", 'Action: {"action_type": "left_click", "x": 10, "y": 20}', TAP, "name of the action"),
+        ("mai_ui", call(action="scroll", coordinate=[1, 2], coordinate2=[3, 4]), SWIPE, "name of the action"),
+        ("gpt", 'Action: {"action_type": "scroll", "x": 1, "y": 2, "x2": 3, "y2": 4}', SWIPE, "name of the action"),
+        ("claude", call(action="scroll", direction="up"), Action("scroll", direction="up"), "name of the action"),
+        ("mai_ui", call(action="click", coordinate=[0, 1000]), Action("click", 0, 998), None),
+        ("qwen3_vl", call(action="type", text="a", coordinate=[10, 20]), typed("a").at((10, 20)), None),
+        ("qwen3_vl", call(action="type", text="a", coordinate=[], button=""), typed("a"), None),
+        ("ui_tars", "Action: type(content='a', start_box='(10,20)')", typed("a").at((10, 20)), None),
+        ("gpt", 'Action: {"action_type": "input_text", "text": ""}', typed(""), None),
+        ("qwen3_vl", call(action="type", text="a", clear=True), typed("a"), "argument ignored"),
+        ("qwen3_vl", call(action="click", coordinate=[10, 20], text="a"), TAP, "argument ignored"),
+        ("ui_tars", "Action: click(point='10 20', content='a')", TAP, "argument ignored"),
+        ("gpt", 'Action: {"action_type": "input_text", "text": "a", "point": [1, 2]}', typed("a"), "argument ignored"),
+        ("gpt", 'Action: {"action_type": "navigate_back", "index": 3}', BACK, "argument ignored"),
+        (
+            "qwen3_vl",
+            call(action="terminate", status="success", text="4"),
+            Action("status", goal_status="complete", text="4"),
+            None,
+        ),
+        ("qwen3_vl", CLICK.replace('"name"', '" name"').replace('"action"', '"Action "'), TAP, "spelling of a key"),
         ("qwen3_vl", f"Action: Tap. {CLICK}\n{DONE}", TAP, "first of several calls"),
         ("qwen3_vl", CLICK.replace("}}", "}"), TAP, "closing brace missing"),
         ("qwen3_vl", CLICK.replace('"', "'"), TAP, "quotes or escapes"),
@@ -163,6 +196,9 @@ def test_replies_that_leave_no_doubt_are_read_and_repairs_are_flagged(dialect, t
     ("dialect", "text", "reason"),
     [
         ("qwen3_vl", "", "no action"),
+        ("qwen3_vl", call(action="click", coordinate=[1001, 5]), "0-999 grid"),
+        ("qwen3_vl", call(action="right_click", coordinate=[1, 2]), "no action 'right_click'"),
+        ("mai_ui", call(action="scroll", direction="up"), "use swipe"),
         ("gui_owl", f"<thinking>I could do {DONE} - but", "no action"),
         ("qwen3_vl", '<tool_call>{"action": "type", "text": "He said "hi"', "cut off"),
         ("ui_tars", "Thought: Not Action: finished() (nothing is saved", "no action"),
@@ -187,7 +223,7 @@ def test_replies_that_leave_no_doubt_are_read_and_repairs_are_flagged(dialect, t
         ("gui_owl", call(action="click", coordinate=[1001, 5]), "pixels of the image"),
         ("ui_tars", "Action: click(start_box='(__import__(\"os\").getpid(), 2)')", "numbers"),
         ("ui_tars", "Thought: I wrote Action: finished() too soon, so", "no action"),
-        ("ui_tars", "Action: hotkey(key='ctrl a')", "no action 'hotkey'"),
+        ("ui_tars", "Action: hotkey(key='ctrl a')", "no action 'key'"),
         ("ui_tars_v1", "Action: click(start_box='(1001,2)')", "0-1000 grid"),
         ("gpt", 'Action: {"action_type": "status"}', "needs goal_status"),
         ("gpt", "x" * 2_000_001, "longer than"),
@@ -269,6 +305,22 @@ def test_no_text_makes_a_parser_raise(one, other, cut, resume, noise):
     for name in DIALECTS:
         action = parse_reply(name, one["reply"][:cut] + noise + other["reply"][resume:]).action
         assert resolve(action, None, (1080, 2400)) == action
+
+
+@pytest.mark.parametrize("name", DIALECTS)
+def test_deep_nesting_is_an_invalid_reply(name):
+    nested = "[" * 100_000
+    heads = ("", '<tool_call>{"arguments": ', '{"arguments": "', 'Action: {"action_type": ', "Action: click(point=")
+    for text in (*(head + nested for head in heads), '{"action": ' + nested + "]" * 100_000 + "}"):
+        assert parse_reply(name, text).action.action_type == "invalid"
+
+
+@pytest.mark.parametrize("name", DIALECTS)
+def test_each_prompt_offers_a_way_to_give_up(name):
+    dialect = DIALECTS[name]
+    (offer,) = (line for line in dialect.prompt.splitlines() if "cannot be done" in line)
+    written = dialect.write(Action("status", goal_status="infeasible"), dialect.geometry((100, 100), (100, 100)))
+    assert re.findall(r"\w+", written.removesuffix("</conclusion>").split("</tool_call>")[0])[-1] in offer
 
 
 HOSTILE = r"""
