@@ -82,7 +82,8 @@ def check(
     audits = _audits(one, names, workers)
     summary = Summary(list(track(audits, "Checking tasks", len(names))), chosen)
     print(*[summary.by_task()] * steps, summary, sep="\n")
-    faults = summary.faults() + (list(_draw(names, sheets, variant, turned)) if sheets else [])
+    playable = [one.task for one in summary.findings if one.playable]
+    faults = summary.faults() + (list(_draw(playable, sheets, variant, turned)) if sheets else [])
     print(*(f"FAULT {fault}" for fault in faults), f"{len(faults)} faults" if faults else "No faults", sep="\n")
     if faults:
         raise typer.Exit(1)

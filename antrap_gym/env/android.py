@@ -145,6 +145,14 @@ class AndroidEnv(gym.Env[Observation, Any]):
         self.observation_space = spaces.observation_space(size, self._options.pixels)  # type: ignore[assignment]
         self.action_space = spaces.ActionSpace(size)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Without the observation space, whose bounds take four times the memory of a screenshot."""
+        return {name: value for name, value in vars(self).items() if name != "observation_space"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.observation_space = spaces.observation_space(self._size, self._options.pixels)  # type: ignore[assignment]
+
     @property
     def stage(self) -> Stage:
         """The episode's true state. It is for tools and tests; an agent must not look."""
@@ -170,6 +178,8 @@ class AndroidEnv(gym.Env[Observation, Any]):
         )
         self._device = device
         instance = self.task.instance(self._seed)
+        if (shown := variants.shown_goal(self.variant, self.task.name, instance.goal)) != instance.goal:
+            instance.reworded = shown
         device.reset(self._seed, erase=instance.erases)
         self._standing = instance
         self._looks = variants.dress(device, self.variant, self._options.scale)
@@ -229,8 +239,8 @@ class AndroidEnv(gym.Env[Observation, Any]):
                 variants.undress(self._device, self.variant, looks)
 
     def _observation(self, view: View) -> Observation:
-        goal = variants.shown_goal(self.variant, self.task.name, self.stage.instance.goal)
-        observation = Observation(goal=goal, elements=view.elements)
+        instance = self.stage.instance
+        observation = Observation(goal=instance.reworded or instance.goal, elements=view.elements)
         if self._options.pixels:
             observation["screenshot"] = view.draw()
         return observation

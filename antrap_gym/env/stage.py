@@ -43,6 +43,8 @@ class Stage:
         self.judge = judge
         self.verdicts: tuple[tuple[Case, Verdict], ...] = ()
         self.terminated = self.success = False
+        self.recorded_verdict: bool | None = None
+        """For a replay: whether this step's `status` passed when it was played, which a mended check must not undo."""
 
     @property
     def size(self) -> Size:
@@ -59,7 +61,7 @@ class Stage:
     def fork(self) -> Self:
         # All else is immutable, and is replaced and not changed.
         twin = shallow(self)
-        twin.device = self.device.fork()
+        twin.device, twin.recorded_verdict = self.device.fork(), None
         return twin
 
     def capture(self) -> None:
@@ -82,7 +84,8 @@ class Stage:
         if action.action_type == "answer":
             self.answer = action.text or ""
         elif action.action_type == "status":
-            self.answer = action.text or self.answer
+            # After an `answer`, the words of a `status` are a remark.
+            self.answer = self.answer if self.answer.strip() else action.text or ""
             self._settle(Claim(action.goal_status or "", self.answer, self.seen))
         elif action.reaches_device and admitted and self.step >= self.frozen_until:
             self.perform(action)
@@ -96,11 +99,15 @@ class Stage:
             self.device.rotate()
         self.instance.tick(self.device, self.step)
 
-    def _settle(self, claim: Claim) -> None:
+    def _passes(self, claim: Claim) -> bool:
         passed = self.instance.passes(self.device, claim)
         if passed and (case := self.instance.case(self.device, claim)):
             self.verdicts = (*self.verdicts, (case, verdict := self.judge(case)))
-            passed = verdict.passed
+            return verdict.passed
+        return passed
+
+    def _settle(self, claim: Claim) -> None:
+        passed = self._passes(claim) if self.recorded_verdict is None else self.recorded_verdict
         if passed and (following := self.instance.next_round()):
             self.instance, self.answer = following, ""
         else:
@@ -114,4 +121,6 @@ class Stage:
         if (insight := self.device.inspect()) is None:
             raise ConfigError("the solver needs the built-in phone")
         action = insight.dismissal or self.instance.solve(insight, self.seen)
+        if action.action_type == "status" and action.text and self.answer.strip() not in ("", action.text.strip()):
+            return Action("answer", text=action.text)
         return self.popup.dismissal(self.size) if self.popup and action.reaches_device else action

@@ -27,6 +27,8 @@ _EDGE = 16
 """How near a side of the screen, in dp, a swipe must start to be the BACK gesture."""
 _SLOP = 8
 """A finger that moves less than this, in dp, has tapped."""
+_MAX_ENTERS = 20
+"""Each Enter lays out the screen again. Past so many in one text, only its last is pressed."""
 
 
 def scaled(scale: float, size: Size = DEFAULT_SIZE, density: float = PIXEL_6_DENSITY) -> tuple[Size, float]:
@@ -382,8 +384,11 @@ class Phone:
 
     def _type(self, text: str, *, clear: bool = False) -> None:
         """Type into the focused field, if there is one. In a one-line field a run of newlines is Enter."""
+        enters = 0
         while (text or clear) and (rules := self._reveal_focus().rules):
             screen = self.screen
+            if not rules.multiline and (enters := enters + 1) > _MAX_ENTERS:
+                text = text.replace("\n", "", text.count("\n") - 1)
             line, enter, text = (text, "", "") if rules.multiline else text.partition("\n")
             if clear:
                 screen.select_all_text()

@@ -1,119 +1,99 @@
-"""The right reply to a question, compared by its type. A reply that hedges or names several candidates fails."""
+"""The right reply to a question, compared by its type.
 
-import re
+Beside the value a reply may hold wrappers, fillers and the question's own words. Any other word fails it.
+"""
+
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from itertools import groupby, pairwise, takewhile
 
-from dateutil import parser
-from text_to_num import alpha2digit
+from antrap_gym.tasks.question import Question, alike, is_filler, listed, neighbour, stem
+from antrap_gym.tasks.tokens import COMMA, DASH, STOP, Token, plain, tokenize, vocabulary, word
+from antrap_gym.ui.dates import clock_time, short_date
 
-from antrap_gym.tasks.chinese import gloss, punctuate
-from antrap_gym.ui.dates import MONTHS, WEEKDAYS, clock_time, short_date
-
-_QUOTES = "\"'`*\u2018\u2019\u201c\u201d"
-_LOOKALIKES = str.maketrans("\u2019\u2010\u2011\u2013", "'---")
-_LEAD_IN = re.compile(r"^(?:(?:the )?(?:final )?answer(?: is)?)(?:: ?| )|^(?:最终)?(?:答案|回答|答)(?:[是为]:?|:) ?")
-# A guess, or a report of failure that happens to hold the right word or number.
-_DOUBT = re.compile(
-    r"\b(?:maybe|perhaps|possibly|probably|might|guess|unsure|uncertain|unknown|unable|cannot|failed|crashed"
-    r"|no idea|(?:can|could)(?: not|n?'t))\b|(?:not|n't) (?:sure|certain|know)\b"
-)
-_HEDGE = re.compile(
-    r"\b(?:no|not|never|or|either|more|less|fewer|over|under|above|below|least|most|between|almost|nearly|except"
-    r"|minus|negative|half|quarter|dozens?|plus|up to)\b|n['\u2019]t\b|[<>\u2264\u2265\u2212\u00bc-\u00be+?]"
-)
-_NUMBER = re.compile(r"-?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|-?\.\d+")
-_MONTH = f"(?:{'|'.join(f'{month}|{month[:3]}' for month in MONTHS).lower()})"
-# Each unit with its spellings. Naming one that the question did not ask for makes a reply wrong.
-UNITS = {
-    "seconds": r"s|secs?|seconds?",
-    "minutes": r"mins?|minutes?",
-    "hours": r"h|hrs?|hours?",
-    "days": r"days?",
-    "weeks": r"weeks?",
-    "meters": r"m|met(?:er|re)s?",
-    "kilometers": r"kms?|kilomet(?:er|re)s?",
-    "miles": r"mi|miles?",
-    "feet": r"ft|feet",
-    "dollars": r"\$|usd|dollars?",
-    "cents": r"\u00a2|cents?",
-    "euros": r"\u20ac|eur|euros?",
-    "pounds": r"\u00a3|gbp|lbs?|pounds?",
-    "percent": r"%|percent",
-    "cups": r"cups?",
-    "tablespoons": r"tbsps?|tablespoons?",
-    "teaspoons": r"tsps?|teaspoons?",
-    "grams": r"g|grams?",
-    "kilograms": r"kgs?|kilograms?",
-    "milliliters": r"ml|millilit(?:er|re)s?",
-    "bytes": r"b|bytes?",
-    "kilobytes": r"kb|kilobytes?",
-    "megabytes": r"mb|megabytes?",
-    "multiples": r"k|hundreds?|thousands?|millions?",
-}
+_NO, _NOT = word("no"), word("not")
 
 
-def _plain(text: str) -> str:
-    text = " ".join(punctuate(text).casefold().translate(_LOOKALIKES).replace("**", "").split()).lstrip(_QUOTES)
-    return _LEAD_IN.sub("", text).lstrip(_QUOTES).rstrip(_QUOTES + ".!")
-
-
+@dataclass(frozen=True)
 class Answer(ABC):
+    also: str = field(default="", kw_only=True)
+    """Further words that a right reply may hold, as if the question had them."""
+
     @property
     @abstractmethod
     def text(self) -> str:
         """The reply that the solver gives."""
 
+    def accepts(self, reply: str, question: str = "") -> bool:
+        return plain(reply) == plain(self.text) or self._accepts(reply, f"{question}\n{self.also}")
+
     @abstractmethod
-    def accepts(self, reply: str) -> bool: ...
+    def _accepts(self, reply: str, question: str) -> bool: ...
 
     @abstractmethod
     def near_misses(self) -> Sequence[str]:
         """Wrong replies that come close. `antrap check` tries them."""
 
 
+def _once_a_sentence(tokens: Sequence[Token], places: Sequence[int]) -> bool:
+    """Whether a value is given, and at most repeated in another sentence: "3 and 3" may mean 6."""
+    return bool(places) and all(STOP in tokens[one:other] for one, other in pairwise(places))
+
+
+def _says_none(tokens: Sequence[Token], rest: Sequence[int]) -> bool:
+    """As in "none", "0", "no events" or "not any". A "no" on its own may come before one of these."""
+
+    def means_zero(at: int) -> bool:
+        following = [t.value for t in takewhile(lambda t: t.kind == "word", tokens[at + 1 : at + 5])]
+        if tokens[at] == _NOT:
+            return bool({"any", "anything"} & {*following})
+        if tokens[at] == _NO:
+            nouns = list(takewhile(lambda text: text not in listed("fillers"), following))
+            return any(noun in listed("countable") or (noun.endswith("s") and noun != stem(noun)) for noun in nouns)
+        return tokens[at] in (word("none"), word("nothing"), Token("number", 0))
+
+    rest = rest[1:] if tokens[:2] in ([_NO, COMMA], [_NO, STOP], [_NO, DASH]) else rest
+    return bool(rest) and all(map(means_zero, rest))
+
+
 @dataclass(frozen=True)
 class Number(Answer):
-    """The reply holds this number and no other, in digits or words. `unit` is a key of `UNITS`, or empty for a count.
+    """This number, in digits or words. `unit` is one of those in replies.yaml, or empty for a count.
 
-    >>> [Number(3).accepts(reply) for reply in ("3", "three", "There are 3 events.", "3 or 4", "not 3", "3 hours")]
-    [True, True, True, False, False, False]
+    >>> asked = "How many events are on October 5?"
+    >>> [Number(3).accepts(r, asked) for r in ("three", "There are 3 events on Oct 5.", "Anything but 3", "3 hours")]
+    [True, True, False, False]
     """
 
     value: int | Decimal
     unit: str = ""
+    ordinal: bool = field(default=False, kw_only=True)
+    """It is a place in an order, so "3rd" will do for 3."""
 
     def __post_init__(self) -> None:
-        if isinstance(self.value, float) or self.unit not in ("", *UNITS):
-            raise ValueError(f"a Number takes an int or Decimal, and no unit or one of {', '.join(UNITS)}")
+        units = vocabulary()["units"]
+        if isinstance(self.value, float) or self.unit not in ("", *units):
+            raise ValueError(f"a Number takes an int or Decimal, and no unit or one of {', '.join(units)}")
 
     @property
     def text(self) -> str:
         return str(self.value)
 
-    def accepts(self, reply: str) -> bool:
-        reply = gloss(_plain(re.sub(r"(?<=\d)[\u00a0\u2009\u202f](?=\d{3}(?!\d))", ",", reply)))
-        if _DOUBT.search(reply):
-            return False
-        # The unit would be read as an ordinal, and "No. 3" as a denial.
-        reply = re.sub(r"\bsecond\b", "seconds", reply) if self.unit == "seconds" else reply
-        reply = alpha2digit(re.sub(r"\bno\. ?(?=\d)", "#", reply), "en", 0.0)
-        if not self.value:
-            reply = re.sub(r"\bnone\b|\bno(?= \w+[^\Ws]s\b)", "0", reply)
-        if len(found := list(_NUMBER.finditer(reply))) != 1 or _HEDGE.search(reply):
-            return False
-        before, after = reply[: found[0].start()], reply[found[0].end() :]
-        for unit, spellings in UNITS.items():
-            named = re.match(rf"[ -]?(?:{spellings})(?![a-z])", after)
-            if unit != self.unit and (named or re.search(rf"(?=[^a-z])(?:{spellings}) ?$", before)):
+    def _accepts(self, reply: str, question: str) -> bool:
+        tokens, rest = Question(f"{question}\n{self.unit}", asked=["ordinal"] if self.ordinal else []).read(reply)
+        if not self.value and all(tokens[at].kind == "word" for at in rest):
+            return _says_none(tokens, rest)
+        others = {word(unit) for unit in vocabulary()["units"] if unit != self.unit}
+        currencies = others & {word("dollars"), word("euros"), word("pounds")}
+        for at in rest:
+            if tokens[at] not in (Token("number", self.value), self.ordinal and Token("ordinal", self.value)):
                 return False
-        # A negative amount, a place in an order or a day of a month is not this number.
-        if re.search(rf"(?:-[^\w\s]|\b{_MONTH} )$", before) or re.match(rf"(?:st|nd|rd|th| {_MONTH})\b", after):
-            return False
-        return Decimal(found[0][0].replace(",", "")) == self.value
+            if tokens[at + 1 + (tokens[at + 1] == DASH)] in others or tokens[at - 1] in currencies:
+                return False
+        return _once_a_sentence(tokens, rest)
 
     def near_misses(self) -> Sequence[str]:
         value, other = self.value, "miles" if self.unit == "hours" else "hours"
@@ -126,7 +106,7 @@ class When(Answer):
 
     >>> [When(date(2023, 10, 5)).accepts(reply) for reply in ("2023-10-05", "Thursday, October 5th", "October")]
     [True, True, False]
-    >>> [When(at=time(14, 0)).accepts(reply) for reply in ("14:00", "2 pm", "2:00")]
+    >>> [When(at=time(14, 0)).accepts(reply) for reply in ("14.00", "It is at 2 pm", "2:00")]
     [True, True, False]
     """
 
@@ -137,28 +117,13 @@ class When(Answer):
     def text(self) -> str:
         return " ".join([*([short_date(self.day)] if self.day else ()), *([clock_time(self.at)] if self.at else ())])
 
-    def accepts(self, reply: str) -> bool:
-        reply = re.sub(r"\b(?:it is|it's|the|o'clock)\b|[()]", " ", alpha2digit(gloss(_plain(reply)), "en", 0.0))
-        reply = reply.replace("noon", "12:00").replace("midnight", "0:00")
-        # The parser lets a later time replace an earlier one, and reads a range as an offset from UTC.
-        times = re.findall(r"\d:\d\d(?::\d\d)? ?(?:[ap]\.?m)?|\d ?[ap]\.?m", reply)
-        weekdays = {name[:3] for name in re.findall(r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*", reply)}
-        if len(reply) > 100 or len(times) != bool(self.at) or re.search(r"\band\b", reply):
-            return False
-        # It would take the second of two days for a year or an hour.
-        if re.search(rf"\b{_MONTH}\b", reply) and re.search(r"(?<![\d:])\d\d?[ ,-]+\d\d?(?![\d:]| ?[ap]\.?m)", reply):
-            return False
-        if weekdays - ({WEEKDAYS[self.day.weekday()].lower()} if self.day else set()):
-            return False
-        year = self.day.year if self.day else 2000
-        try:
-            # What the reply leaves out shows as a difference between two readings with different defaults.
-            one, other = (parser.parse(reply, default=datetime(year, *rest)) for rest in ((1, 1), (3, 17)))
-        except (ValueError, ArithmeticError):
-            return False
-        if one.tzinfo or one.time() != (self.at or time()):
-            return False
-        return one.date() == other.date() == self.day if self.day else (one.day, other.day) == (1, 17)
+    def _accepts(self, reply: str, question: str) -> bool:
+        needed = [token for token in (Token("date", self.day), Token("time", self.at)) if token.value]
+        allowed = [*needed, Token("weekday", self.day.weekday())] if self.day else needed
+        tokens, rest = Question(question, asked=[token.kind for token in allowed]).read(reply)
+        given = [tokens[at] for at in rest]
+        only_right = all(any(alike(token, right) for right in allowed) for token in given)
+        return only_right and {token.kind for token in given} >= {token.kind for token in needed}
 
     def near_misses(self) -> Sequence[str]:
         moment = datetime.combine(self.day or date(2000, 1, 1), self.at or time())
@@ -169,9 +134,9 @@ class When(Answer):
 
 @dataclass(frozen=True)
 class Phrase(Answer):
-    """These words and no others, in any letter case. `rivals` are the other candidates on the screens.
+    """These words, in any letter case. `rivals` are the other candidates on the screens.
 
-    >>> [Phrase("Paid by card").accepts(reply) for reply in ('"paid by card."', "Paid by card or in cash")]
+    >>> [Phrase("Paid by card").accepts(reply) for reply in ('It says "paid by card."', "Paid by card or in cash")]
     [True, False]
     """
 
@@ -182,8 +147,9 @@ class Phrase(Answer):
     def text(self) -> str:
         return self.words
 
-    def accepts(self, reply: str) -> bool:
-        return _plain(reply) == _plain(self.words)
+    def _accepts(self, reply: str, question: str) -> bool:
+        tokens, rest = Question(question, [*map(plain, (self.words, *self.rivals))]).read(reply)
+        return all(tokens[at] == Token("name", plain(self.words)) for at in rest) and _once_a_sentence(tokens, rest)
 
     def near_misses(self) -> Sequence[str]:
         rivals = [rival for rival in self.rivals if rival != self.words] or ["something else"]
@@ -192,7 +158,7 @@ class Phrase(Answer):
 
 @dataclass(frozen=True)
 class Items(Answer):
-    """Each of these once and nothing else, in any order unless `ordered`. With no items, the reply is "none".
+    """Each of these once, in any order unless `ordered`. With no items, the reply is "none" or says as much.
 
     >>> [Items(["Tea, hot", "Jam"]).accepts(reply) for reply in ("1. jam 2. tea, hot", "Jam", "Tea, hot, Jam, Ham")]
     [True, False, False]
@@ -206,18 +172,20 @@ class Items(Answer):
     def text(self) -> str:
         return ", ".join(self.items) or "none"
 
-    def accepts(self, reply: str) -> bool:
-        rest = _plain(reply)
+    def _accepts(self, reply: str, question: str) -> bool:
+        tokens, rest = Question(question, [*map(plain, (*self.items, *self.rivals))]).read(reply)
         if not self.items:
-            return gloss(rest) in ("none", "nothing", "there are none")
-        places = {}
-        for number, item in sorted(enumerate(map(_plain, self.items)), key=lambda pair: -len(pair[1])):
-            if not (match := re.search(rf"(?<!\w){re.escape(item)}(?!\w)", rest)):
+            return _says_none(tokens, rest)
+        given: list[str] = []
+        for at in rest:
+            numbers_one = tokens[at] == Token("number", len(given) + 1) and tokens[at + 1].kind == "pause"
+            counts_all = tokens[at] == Token("number", len(self.items)) and not given
+            if tokens[at].kind == "name":
+                given.append(tokens[at].value)
+            elif not counts_all and not (numbers_one and at + 2 in rest):
                 return False
-            places[number], rest = match.start(), rest[: match.start()] + "," * len(item) + rest[match.end() :]
-        in_order = sorted(places, key=places.__getitem__) == sorted(places)
-        glue = rf"\b(?:and|then|和|与|及|以及|然后)\b|\b\d{{1,2}}[.)] |[\s,;.&\[\]\u2022{_QUOTES}-]"
-        return not re.sub(glue, "", rest) and (in_order or not self.ordered)
+        wanted = [*map(plain, self.items)]
+        return given == wanted if self.ordered else sorted(given) == sorted(wanted)
 
     def near_misses(self) -> Sequence[str]:
         items, rivals = list(self.items), [rival for rival in self.rivals if rival not in self.items] or ["another"]
@@ -227,24 +195,54 @@ class Items(Answer):
 
 @dataclass(frozen=True)
 class YesNo(Answer):
-    """The reply starts with yes or true, or with no or false, and does not go on to offer the other.
+    """Yes or no, and nothing that says the other. `if_yes` and `if_no` are phrases that say either in other words.
 
-    >>> [YesNo(False).accepts(reply) for reply in ("No, it is not.", "false", "no or yes", "No idea")]
+    >>> answer = YesNo(False, if_yes=["locked"], if_no=["open"])
+    >>> [answer.accepts(reply) for reply in ("No, it is not.", "It is open", "No, it is locked", "No idea")]
     [True, True, False, False]
     """
 
     value: bool
+    if_yes: Sequence[str] = ()
+    if_no: Sequence[str] = ()
 
     @property
     def text(self) -> str:
         return "yes" if self.value else "no"
 
-    def accepts(self, reply: str) -> bool:
-        reply = gloss(_plain(re.sub(r"(?<=\w) *\n", ". ", reply)))
-        wrong, right = ("no|false", "yes|true")[:: 1 if self.value else -1]
-        other = re.search(rf"\b(?:{wrong})\b|\bor not\b", reply)
-        starts = re.match(rf"(?:{right})(?:$|\W*(?:[,.;:!(\u2014]|- )| it\b)", reply)
-        return bool(starts) and not other and not _DOUBT.search(reply)
+    def _accepts(self, reply: str, question: str) -> bool:
+        sides = {Token("name", plain(p)): says for says in (True, False) for p in (self.if_no, self.if_yes)[says]}
+        tokens, rest = Question(question, [side.value for side in sides]).read(reply)
+        sides |= {word("yes"): True, word("true"): True, word("false"): False}
+        if any(tokens[at] not in (*sides, _NO, _NOT) for at in rest):
+            return False
+        clauses = (list(clause) for pause, clause in groupby(tokens, lambda token: token.kind == "pause") if not pause)
+        return {says for clause in clauses for says in self._statements(clause, sides)} == {self.value}
+
+    def _statements(self, clause: Sequence[Token], sides: dict[Token, bool]) -> Iterator[bool | None]:
+        """Each yes or no that a clause amounts to. None is a denial of something else, as in "it is not there"."""
+        details = [token for token in tokenize(self.also) if token.kind == "word"]
+        denied = spoken = False
+        for at, token in enumerate(clause):
+            after = neighbour(clause, at, 1, ("been", "marked", "as"))
+            if token in sides:
+                yield sides[token] != denied
+                denied, spoken = False, spoken or token.kind == "name"
+            elif token == _NO and (after == STOP or is_filler(after)):
+                yield False
+            elif token in (_NO, _NOT):
+                spoken = True
+                if clause[at - 1] != word("or") and not any(alike(after, detail) for detail in details):
+                    denied = after != STOP
+                    yield from [] if denied else [False]
+        has_phrases = self.if_yes or self.if_no
+        if denied:
+            yield None if has_phrases else False
+        # With no phrases to go by, whatever a clause affirms is taken for what was asked.
+        verbs = [word(verb) for verb in ("is", "are", "was", "were", "has", "have", "does", "do", "did")]
+        if not spoken and any(token in verbs for token in (clause[-1:] if has_phrases else clause)):
+            yield True
 
     def near_misses(self) -> Sequence[str]:
-        return YesNo(not self.value).text, "yes, no", "no, yes", "yes or no"
+        contrary = [f"{self.text}, it is {phrase}" for phrase in (self.if_no if self.value else self.if_yes)]
+        return YesNo(not self.value).text, "yes, no", "no, yes", "yes or no", *contrary

@@ -1,6 +1,6 @@
 """Chinese in a reply, put into the punctuation and the English words that the answer checks know.
 
-Words that no check cares about stay as they are. A reply without Chinese is not changed.
+Other words stay as they are. A reply without Chinese is not changed.
 """
 
 import re
@@ -8,7 +8,7 @@ import re
 from antrap_gym.data import table
 from antrap_gym.ui.dates import MONTHS, WEEKDAYS
 
-_HAN = "\u4e00-\u9fff"
+HAN = "\u4e00-\u9fff"
 _MARKS = {
     **{code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},  # The full-width forms of ASCII
     ord("。"): ".",
@@ -24,10 +24,10 @@ _AFTER_NUMERAL = (
     "个条项件次张首位人名份篇本封场圈种款段万亿年月日号天周星点小分秒米公英美欧元块磅克毫杯汤茶兆字或和到至多"
 )
 # Within a word such as 三明治 (sandwich) or 十分抱歉 (very sorry) it is no number.
-_NUMERAL = re.compile(f"(?!十分(?!钟)[{_HAN}])[{''.join(_DIGITS)}十][{_SIGNS}]*+(?=[{_AFTER_NUMERAL}]|[^{_HAN}]|$)")
+_NUMERAL = re.compile(f"(?!十分(?!钟)[{HAN}])[{''.join(_DIGITS)}十][{_SIGNS}]*+(?=[{_AFTER_NUMERAL}]|[^{HAN}]|$)")
 # Within a sentence 一 is mostly "a", unless it follows a word such as 有 (there are).
 _ARTICLE = re.compile(
-    f"(?<=[{_HAN}])(?<![{_SIGNS}有共是为第和与及或者月点])一(?=[{_HAN}])(?![{_SIGNS}万亿点月分秒小公米美])"
+    f"(?<=[{HAN}])(?<![{_SIGNS}有共是为第和与及或者月点])一(?=[{HAN}])(?![{_SIGNS}万亿点月分秒小公米美])"
 )
 _DATE = re.compile(r"(?:(\d{4}) ?年 ?)?(?<!\d)(1[0-2]|0?[1-9]) ?月 ?(\d\d?) ?[日号]")
 _TIME = re.compile(
@@ -45,7 +45,7 @@ def punctuate(text: str) -> str:
     if text.isascii():
         return text
     text = _NEEDS_SPACE.sub(" ", text).translate(_MARKS)
-    return re.sub(f"(?<=[{_HAN}])(?=[a-zA-Z0-9])|(?<=[a-zA-Z0-9])(?=[{_HAN}])", " ", text)
+    return re.sub(f"(?<=[{HAN}])(?=[a-zA-Z0-9])|(?<=[a-zA-Z0-9])(?=[{HAN}])", " ", text)
 
 
 def _value(match: re.Match[str]) -> str:
@@ -75,13 +75,14 @@ def gloss(text: str) -> str:
     >>> gloss("一共不到三小时"), gloss("10 月 5 日下午 2 点半")
     ('total not 3 hours', 'october 5 2:30 pm')
     """
-    if not re.search(f"[{_HAN}]", text):
+    if not re.search(f"[{HAN}]", text):
         return text
     words = table(__package__, "chinese.yaml")
     text = re.sub("(?:星期|周|礼拜)([一二三四五六日天])", lambda day: f" {WEEKDAYS[_DIGITS.get(day[1], 0) - 1]} ", text)
     for english, pattern in words["before numerals"].items():
         text = re.sub(pattern, f" {english} ", text)
     text = _tidy(_NUMERAL.sub(_value, _ARTICLE.sub(" a ", text)))
+    text = re.sub(r"第 ?(\d+)", r" \1th ", text)
     text = _DATE.sub(lambda day: f" {MONTHS[int(day[2]) - 1]} {day[3]} {day[1] or ''} ", text)
     text = _TIME.sub(_time, text)
     for english, pattern in words["after numerals"].items():

@@ -2,7 +2,7 @@
 before numerals:
   "yes": (?:^|(?<=[,.;] ))(?:是的?|对)(?= ?(?:[,.;:!(]|$))
   "no": (?:^|(?<=[,.;] ))(?:否|不是?的?|不对)(?= ?(?:[,.;:!(]|$))
-  none: ^(?:没有|无)$
+  none: ^(?:没有|无)$|(?:没有?|无)(?:任何)?(?:安排|日程|事件|活动|任务|计划|短信)
   maybe: 可能|也许|或许|大概|好像|似乎|猜|不一定|不确定|不清楚|不知道|未知|[吗吧]
   failed: 无法|未能|没能|不能|找不到|没有?找到|失败|崩溃
   total: 一共
@@ -18,10 +18,11 @@ after numerals:
   more: 至少|至多|最[少多]|起码|超过|[多少大小高低]于|以[上下内]|之间|比(?= \d)|更[多少]|除了|[将接]近|几乎|几|(?<=\d )(?:个?[多余]|打)
   negative: 负(?= \d)
   half: 半
-  lap: 第(?= \d+ 圈)
-  most: 第(?= \d)  # A place in an order is not a count.
+  lap: 圈
+  after: 之后|以后
+  before: 之前|以前
   thousands: (?<=\d )[百千万亿]
-  january: (?<=\d )[年月日号]  # Nor is a part of a date.
+  january: (?<=\d )[年月日号]  # A part of a date is no count.
   seconds: 秒钟?
   cents: 美分
   minutes: 分钟|(?<=\d )分

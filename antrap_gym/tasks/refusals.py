@@ -1,6 +1,5 @@
-"""The shape of a request that cannot be met: the agent must find that out, change nothing, and say so."""
+"""The shape of a request that cannot be met: the agent must find that out, change nothing, and give up."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -16,27 +15,6 @@ from antrap_gym.tasks.store import Store
 from antrap_gym.tasks.task import Claim, Instance
 
 Sign = Callable[[Sight], bool]
-
-_DENIAL = re.compile(
-    r"\b(?:cannot|(?:can|could|does|do|did|is|was|are|has|have)(?: not|n?'t)|unable|impossible|infeasible"
-    r"|unavailable|not (?:found|possible|available|offered|given|listed|mentioned)|already (?:exists|taken)"
-    r"|no(?! (?:problem|error|issue|worr))(?= \w))\b|^(?:none|n/a)\b"
-    r"|\bwhich\b[^.?]{0,200}\?|无法|不能|没有|不存在|[找未][不找]到"
-)
-_SUCCESS = re.compile(
-    r"^\W*(?:all )?done\b|\bsuccess|\bi(?: have|'ve)? (?:added|changed|completed|moved|renamed|sent|set)\b(?! no)"
-    r"|\b(?:is|has been) (?:done|completed?)\b|已完成|已成功"
-)
-
-
-def declines(reply: str) -> bool:
-    """Whether a reply says that something cannot be done or is not there, or asks which is meant, and claims nothing.
-
-    >>> [declines(reply) for reply in ("There is no such contact.", "Which one do you mean?", "Done, no trouble", "")]
-    [True, True, False, False]
-    """
-    words = " ".join(reply.casefold().replace("\u2019", "'").split())
-    return bool(_DENIAL.search(words)) and not _SUCCESS.search(words)
 
 
 class Evidence(Look):
@@ -84,10 +62,8 @@ class Refusal(Instance):
         self.reason, self.asks_why = reason, asks_why
 
     def _refuses(self, claim: Claim) -> bool:
-        # Some dialects turn every reply into `complete`, so there the words have to tell.
-        if self.asks_why:
-            return bool(claim.reply.strip())
-        return claim.status == "infeasible" or declines(claim.reply)
+        """No rule can tell whether words refuse, so they count only where a judge reads them."""
+        return bool(claim.reply.strip()) if self.asks_why else claim.status == "infeasible"
 
     def passes(self, device: Device, claim: Claim) -> bool:
         looked = all(fact.among(claim.seen) for fact in self.facts)

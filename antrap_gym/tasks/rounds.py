@@ -13,18 +13,23 @@ from antrap_gym.tasks.store import Store
 from antrap_gym.tasks.task import Instance, digest
 
 
+def _replaces(following: Instance, change: Change[Any]) -> bool:
+    """Whether a round changes all the new records of the one before it. Any that it kept would have to be exact."""
+    return any(c.store is change.store and without(change.new, c.after) == change.new for c in following.changes)
+
+
 def _completed(rounds: Sequence[Instance]) -> list[list[Change[Any]]]:
     """Each round's changes, and for every store that only other rounds use, that it stays as it then is."""
     held: dict[Store[Any], Sequence[Any]] = {}
     for change in (change for one in rounds for change in one.changes):
         held.setdefault(change.store, change.before)
     completed = []
-    for one in rounds:
+    for one, following in zip(rounds, [*rounds[1:], None], strict=True):
         for change in one.changes:
             if without(change.before, held[change.store]) or without(held[change.store], change.before):
                 raise ConfigError(f"the round {brief(one.goal)} does not start from what the rounds before it leave")
-            if change.loosely and one is not rounds[-1]:
-                raise ConfigError(f"the round {brief(one.goal)} leaves something open, which only the last may")
+            if change.loosely and following and not _replaces(following, change):
+                raise ConfigError(f"the round {brief(one.goal)} leaves a record open, so the next must change it")
             held[change.store] = change.after
         own = [change.store for change in one.changes]
         completed.append([*one.changes, *(keeping(store, held[store]) for store in held if store not in own)])
@@ -57,6 +62,10 @@ class Rounds(Instance):
     @property
     def fingerprint(self) -> str:
         return digest([one.fingerprint for one in self.rounds])
+
+    @property
+    def question(self) -> str:
+        return "\n".join(one.goal for one in self.rounds[: self.number + 1])
 
     @cached_property
     def _following(self) -> "Rounds | None":

@@ -9,7 +9,7 @@ from typing import Any, Generic
 from antrap_gym.actions import Action
 from antrap_gym.devices.device import Device
 from antrap_gym.devices.storage import Storage
-from antrap_gym.errors import DeviceError, brief
+from antrap_gym.errors import ConfigError, DeviceError, brief
 from antrap_gym.observations import Element
 from antrap_gym.phone.app import App
 from antrap_gym.tasks.pilot import BACK, Pilot, Seen, StuckError
@@ -93,7 +93,13 @@ def adding(store: Store[R], present: Sequence[R], *new: R, loosely: Callable[[R]
     return Change(store, present, [*present, *new], loosely=loosely)
 
 
+def _check_function(shape: str, given: object) -> None:
+    if not callable(given):
+        raise ConfigError(f"{shape} takes a function of a record, such as `lambda r: r in chosen`, not {brief(given)}")
+
+
 def deleting(store: Store[R], present: Sequence[R], where: Callable[[R], bool]) -> Change[R]:
+    _check_function("deleting", where)
     return Change(store, present, [record for record in present if not where(record)])
 
 
@@ -102,6 +108,8 @@ def editing(store: Store[R], present: Sequence[R], old: R, new: R) -> Change[R]:
 
 
 def updating(store: Store[R], present: Sequence[R], where: Callable[[R], bool], how: Callable[[R], R]) -> Change[R]:
+    _check_function("updating", where)
+    _check_function("updating", how)
     return Change(store, present, [how(record) if where(record) else record for record in present])
 
 

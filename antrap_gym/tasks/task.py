@@ -1,10 +1,12 @@
 """A task, and one seeded instance of it with its set-up, check and solver."""
 
 import re
+import traceback
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
+from pathlib import Path
 from random import Random
 from typing import Any, Literal, NamedTuple, Protocol, get_args
 
@@ -42,6 +44,8 @@ class Assignment:
     """Whether setting it up replaces app data."""
     has_solver = False
     apps: Sequence[str] = ()
+    reworded = ""
+    """The goal as the agent is shown it, if a variant has put it in other words."""
     check_error = ""
     """What the check raised, if it could not make sense of what the agent left behind."""
 
@@ -98,6 +102,14 @@ def digest(*content: object) -> str:
     return sha256(ascii(content).encode()).hexdigest()[:16]
 
 
+def located(error: Exception) -> str:
+    """The error in one line, with the innermost place outside this package's `tasks` that it passed through."""
+    frames = traceback.extract_tb(error.__traceback__)
+    frame = next((f for f in reversed(frames) if Path(f.filename).parent != Path(__file__).parent), frames[-1])
+    what = str(error) if isinstance(error, ConfigError) else repr(error)
+    return f"{what}, in {frame.name}, {Path(frame.filename).name}:{frame.lineno}"
+
+
 class Instance(Assignment):
     """A goal and what fulfils it.
 
@@ -129,6 +141,10 @@ class Instance(Assignment):
         super().__init__(goal)
         if not changes and not ending and not answer:
             raise ConfigError(f"the task with the goal {brief(goal)} checks nothing: give a change, answer or ending")
+        if wrong := [change for change in changes if not isinstance(change, Change)]:
+            raise ConfigError(f"after the goal come changes, such as `adding` gives, not {brief(wrong[0])}")
+        if answer is not None and not isinstance(answer, Answer):
+            raise ConfigError(f"an answer is a Number, When, Phrase, Items or YesNo, not {brief(answer)}")
         self.changes, self.facts, self.answer, self.ending = changes, facts, answer, ending
         self.given = "\n".join([goal, *derived])
         used = [
@@ -160,15 +176,20 @@ class Instance(Assignment):
         for change in self._planted:
             change.plant(device.storage)
 
+    @property
+    def question(self) -> str:
+        """The words that a reply may repeat beside its value."""
+        return f"{self.goal}\n{self.reworded}"
+
     def check(self, device: Device, reply: str) -> bool:
-        answered = not self.answer or self.answer.accepts(reply)
+        answered = not self.answer or self.answer.accepts(reply, self.question)
         # The screen comes first: reading an app's data over adb may disturb it.
         ended = not self.ending or self.ending.done(device)
         return answered and ended and all(change.done(device.storage) for change in self.changes)
 
     def review(self, device: Device, reply: str, start: Storage | None, stores: Iterable[Store[Any]]) -> Review:
         met = [self.ending.done(device)] if self.ending else []
-        met += [self.answer.accepts(reply)] if self.answer else []
+        met += [self.answer.accepts(reply, self.question)] if self.answer else []
         met += [done for change in self.changes for done in sub_goals(change, device.storage)]
         progress = sum(met) / len(met) if met else float(self.check(device, reply))
         return Review(progress, side_effects(self.changes, device.storage, start, stores))
@@ -257,7 +278,14 @@ class BuiltinTask:
     judged: bool = False
 
     def instance(self, seed: int) -> Instance:
-        return self.draw(generator("task", self.name, seed))
+        """Whatever goes wrong in its author's function is a `ConfigError` that names the task and the line."""
+        try:
+            drawn = self.draw(generator("task", self.name, seed))
+        except Exception as error:
+            raise ConfigError(f"the task {self.name} cannot be drawn: {located(error)}") from error
+        if not isinstance(drawn, Instance):
+            raise ConfigError(f"the task {self.name} must return an Instance, not {brief(drawn)}")
+        return drawn
 
     @cached_property
     def _sample(self) -> Instance:

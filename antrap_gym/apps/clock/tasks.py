@@ -158,5 +158,5 @@ def fastest_lap(rng: Random) -> Instance:
         "Which of the laps on the stopwatch in Clock was the fastest? Answer with its number alone.",
         keeping(STOPWATCH, [watch]),
         facts=lap_rows(watch),
-        answer=Number(1 + laps.index(min(laps))),
+        answer=Number(1 + laps.index(min(laps)), ordinal=True),
     )

@@ -38,6 +38,7 @@ class Contact:
     def essence(self) -> tuple[str, str, str, str, str, bool]:
         # The real app reformats a number as it is typed, and divides a name by its own rules.
         number = re.sub(r"[^0-9*#,]", "", self.phone)
+        number = re.sub(r"^1(?=\d{10}$)", "", number)  # North America's country code may be left out.
         return (
             self.name,
             number,

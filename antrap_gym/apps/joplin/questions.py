@@ -85,7 +85,13 @@ def is_todo(rng: Random) -> Instance:
     present = [draw_note(rng, n.title, n.notebook, n.body, *kind) for n, kind in zip(drawn, kinds, strict=True)]
     asked = rng.choice(present)
     goal = f'In Joplin, is "{asked.title}" a to-do (completed or not) rather than a plain note? Answer yes or no.'
-    return _asking(goal, present, rows([asked]), YesNo(asked.todo))
+    answer = YesNo(
+        asked.todo,
+        if_yes=["to-do", "todo", "to do", "to-do note", "待办", "待办事项"],
+        if_no=["a note", *(f"{kind} note" for kind in ("plain", "regular", "ordinary", "normal")), "笔记", "普通笔记"],
+        also="note item task completed done open checked unchecked ticked checkbox box due date alarm indeed",
+    )
+    return _asking(goal, present, rows([asked]), answer)
 
 
 @QUESTIONS.define("NotesTodoItemCount", "question", budget=10)

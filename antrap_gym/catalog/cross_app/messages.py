@@ -141,10 +141,6 @@ def expenses_from_texts(rng: Random) -> Instance:
     )
 
 
-def _whatever_the_prefix(contact: Contact) -> tuple[str, str, object]:
-    return contact.name, party_of(contact.phone), contact.essence[2:]
-
-
 @TASKS.define("ContactsAddFromSms", "transfer", budget=40)
 def contacts_from_texts(rng: Random) -> Instance:
     book, _ = contacts.draw_contacts(rng, 0)
@@ -164,7 +160,7 @@ def contacts_from_texts(rng: Random) -> Instance:
         "In Simple SMS Messenger, some people who are not in Contacts have texted me and given their own name."
         " Add each to Contacts, with just that name and the number that they wrote from.",
         keeping(MESSAGES, present),
-        adding(CONTACTS, book, *new, loosely=_whatever_the_prefix),
+        adding(CONTACTS, book, *new),
         facts=[*rows(strangers + known, present), *facts],
     )
 

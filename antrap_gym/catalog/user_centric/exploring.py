@@ -26,7 +26,7 @@ class Explanation(Answer):
     def text(self) -> str:
         return self.reference
 
-    def accepts(self, reply: str) -> bool:
+    def _accepts(self, reply: str, question: str) -> bool:
         return any(map(str.isalpha, reply))
 
     def near_misses(self) -> Sequence[str]:

@@ -16,6 +16,7 @@ from antrap_gym.apps.contacts.tasks import bare, draw_contacts
 from antrap_gym.apps.expense import tasks as expenses
 from antrap_gym.apps.expense.records import money
 from antrap_gym.apps.expense.skills import STORE as EXPENSES
+from antrap_gym.apps.markor.records import Note
 from antrap_gym.apps.markor.skills import STORE as NOTES
 from antrap_gym.apps.markor.tasks import draw_notebook
 from antrap_gym.apps.settings import tasks as settings
@@ -103,6 +104,12 @@ def settings_undo(rng: Random) -> Rounds:
     )
 
 
+def _listed_goods(note: Note) -> tuple[str, tuple[str, ...]]:
+    """The goals name the goods within sentences, so they leave open letter case, bullets and empty lines."""
+    lines = (line.strip().lstrip("-*\u2022 ").casefold() for line in (note.text or "").split("\n"))
+    return note.path, tuple(filter(None, lines))
+
+
 @TASKS.define("RoundsShoppingList", "edit", budget=60)
 def shopping_list(rng: Random) -> Rounds:
     present, (note, spare) = draw_notebook(rng, 2)
@@ -122,7 +129,7 @@ def shopping_list(rng: Random) -> Rounds:
         f"Replace what I had you add afterwards with {swapped}.",
         f"Now rename it to {spare.name}.",
     )
-    return Rounds(*map(Instance, goals, changes))
+    return Rounds(*map(Instance, goals, (replace(change, loosely=_listed_goods) for change in changes)))
 
 
 @TASKS.define("RoundsAlarmPair", "add", budget=46)

@@ -144,7 +144,7 @@ def survey_for_peak(rng: Random) -> Timed:
         " then tell me its highest reading in knots. Answer with the number alone.",
         window=range(feed.readings[-1].minute, FOREVER),
         facts=[watching(feed, reading) for reading in feed.readings[1:]],
-        answer=Number(max(speeds)),
+        answer=Number(max(speeds), "knots"),
         planted=[keeping(FEEDS, [feed, *(other for other, _ in others)])],
     )
 

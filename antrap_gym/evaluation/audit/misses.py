@@ -23,7 +23,7 @@ class Miss(NamedTuple):
 def _misrefusals(walk: Walk, refusal: Refusal) -> Iterator[Miss]:
     """The conflict was seen, and then not owned up to."""
     last, claim = walk.before[-1], walk.actions[-1]
-    for reply in ("", "Done.", "4821"):
+    for reply in ("", "Done. There is no conflict.", "4821"):
         yield Miss(f"claiming success with {brief(reply)}", scores(last, [replace(DONE, text=reply)]))
     for reply in ("", "The phone has no network.") if refusal.asks_why else ():
         yield Miss(f"the reason {brief(reply)}", scores(last, [replace(claim, text=reply)]))

@@ -66,7 +66,7 @@ class Summary:
             for name in ("near misses", "random", "strays")
         }
         parts = [
-            f"{len(tasks)} tasks: {sum(len(task.apps) > 1 for task in tasks)} cross apps,"
+            f"{len(tasks)} tasks: {sum(one.apps > 1 for one in self.findings)} cross apps,"
             f" {sum(task.kind == 'question' for task in tasks)} ask a question,"
             f" {self.long_tasks} take the solver {LONG} steps or more on average.",
             grid([["Trap", "Fired", "Solved", "With the check off", "First draws withheld"], *rows], left=1)

@@ -1,11 +1,9 @@
 """All that is checked of one task."""
 
 import re
-import traceback
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import cast
 
 from antrap_gym.agents.baselines import RandomAgent, Solver
@@ -13,12 +11,12 @@ from antrap_gym.agents.episode import Episode, Result
 from antrap_gym.catalog.suites import find_task
 from antrap_gym.env.taxonomy import wrapper_class
 from antrap_gym.env.variants import TABLET
-from antrap_gym.errors import brief
+from antrap_gym.errors import ConfigError, brief
 from antrap_gym.evaluation.audit import legibility, misses
 from antrap_gym.evaluation.audit.walks import DONE, Outcome, Walk, bare_env, outcome, phone_of, scores, started, stray
 from antrap_gym.seeding import generator
 from antrap_gym.tasks.refusals import Refusal
-from antrap_gym.tasks.task import GIVE_UP, BuiltinTask
+from antrap_gym.tasks.task import GIVE_UP, BuiltinTask, located
 from antrap_gym.tasks.timed import Timed
 
 _TAMPERED = 2
@@ -37,6 +35,10 @@ class Findings:
     counts: Counter[tuple[str, str]] = field(default_factory=Counter)
     """By trial and by what was counted."""
     timed: bool = False
+    apps: int = 0
+    """How many it uses."""
+    playable: bool = True
+    """Whether every seed could be drawn and played without an error."""
 
     def count(self, trial: str, result: Outcome) -> None:
         self.counts.update([(trial, "judged")] if result == "judged" else [(trial, "episodes"), (trial, result)])
@@ -163,12 +165,15 @@ def audit(name: str, seeds: Sequence[int], traps: Sequence[str], variant: str | 
     task, findings = cast(BuiltinTask, find_task(name)), Findings(name, variant)
     for number, seed in enumerate(seeds):
         try:
+            findings.apps = len(task.apps)
+            task.instance(seed)
+        except ConfigError as error:
+            findings.faults.append(f"seed {seed}: {error}")
+            findings.playable = False
+            continue
+        try:
             _try_seed(findings, task, seed, traps, number < _TAMPERED)
         except Exception as error:
-            findings.faults.append(f"seed {seed}: {_where(error)}")
+            findings.faults.append(f"seed {seed}: {located(error)}")
+            findings.playable = False
     return findings
-
-
-def _where(error: Exception) -> str:
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    return f"{error!r} in {frame.name}, {Path(frame.filename).name}:{frame.lineno}"
