@@ -68,7 +68,7 @@ def plain(text: str) -> str:
     >>> plain(r"$\boxed{\$1{,}250}$"), plain("<answer>_Coach's plan_.</answer>")
     ('$1,250', "coach's plan")
     """
-    text = re.sub(r"(?<=\d)(?:[\u00a0\u2009\u202f]|{,}|\\,)(?=\d{3}(?!\d))", ",", text)
+    text = re.sub(r"(?<=\d)(?:[\u00a0\u2009\u202f]|\{,\}|\\,)(?=\d{3}(?!\d))", ",", text)
     text = _MATH.sub(r" \1 ", punctuate(text).casefold().translate(_LOOKALIKES))
     text = _WRAPPERS.sub(" ", re.sub(r"\\(?=[$%&_])", "", text))
     return "\n".join(" ".join(line.split()) for line in text.splitlines()).strip().rstrip(".! \n")
