@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from copy import deepcopy
+from functools import partial
 from numbers import Integral
 from typing import Any, Literal, Self
 
 import gymnasium as gym
 import numpy as np
+from gymnasium.vector.utils import CloudpickleWrapper
 from pydantic import Field
 
 from antrap_gym.actions import Action, invalid, resolve
@@ -145,12 +147,12 @@ class AndroidEnv(gym.Env[Observation, Any]):
         self.observation_space = spaces.observation_space(size, self._options.pixels)  # type: ignore[assignment]
         self.action_space = spaces.ActionSpace(size)
 
-    def __getstate__(self) -> dict[str, Any]:
-        """Without the observation space, whose bounds take four times the memory of a screenshot."""
-        return {name: value for name, value in vars(self).items() if name != "observation_space"}
+    def __getstate__(self) -> CloudpickleWrapper:
+        """Tasks hold closures, which need cloudpickle. The observation space is left out: its bounds take 31 MB."""
+        return CloudpickleWrapper(partial(dict, {k: v for k, v in vars(self).items() if k != "observation_space"}))
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+    def __setstate__(self, state: CloudpickleWrapper) -> None:
+        vars(self).update(state())
         self.observation_space = spaces.observation_space(self._size, self._options.pixels)  # type: ignore[assignment]
 
     @property

@@ -44,7 +44,7 @@ class Stage:
         self.verdicts: tuple[tuple[Case, Verdict], ...] = ()
         self.terminated = self.success = False
         self.recorded_verdict: bool | None = None
-        """For a replay: whether this step's `status` passed when it was played, which a mended check must not undo."""
+        """In a replay, it takes the place of the check, which may have changed since the episode was played."""
 
     @property
     def size(self) -> Size:

@@ -12,8 +12,6 @@ from antrap_gym.evaluation.conditions import parse_condition
 from antrap_gym.evaluation.film import Camera, Film
 from antrap_gym.evaluation.protocols import RULES
 from antrap_gym.evaluation.runs import Record
-from antrap_gym.evaluation.verdicts import cases_of
-from antrap_gym.tasks.judging import Case, Judge, Verdict
 
 
 class _Prompter:
@@ -28,18 +26,6 @@ class _Prompter:
             return ""
         buttons = dict(zip(("accept", "decline"), popup["buttons"], strict=False))
         return json.dumps({"title": popup["title"], "message": popup["message"], **buttons})
-
-
-def _as_played(line: Record) -> Judge:
-    """Stands in for the run's judge, with the verdicts that the play went by."""
-    cases = iter(cases_of(line))
-
-    def judge(case: Case) -> Verdict:
-        if not (stored := next(cases, None)) or (stored["kind"], stored["reply"]) != (case.kind, case.reply):
-            raise ConfigError("a replay of its actions comes to a case that the judge was not given")
-        return Verdict(stored["went_on"])
-
-    return judge
 
 
 def _check_possible(header: Record, line: Record) -> None:
@@ -64,26 +50,23 @@ def redraw(header: Record, line: Record, turns: Record) -> Film:
     condition = parse_condition(next(c for c in config["conditions"] if c["name"] == line["condition"]))
     writer = prompter if "popups" in config["agent"] else None
     rules = {"trap_seed": config["trap_seed"], "protocol": header["protocol"]}
-    env = condition.make_env(pixels=False, **rules, writer=writer, judge=_as_played(line))
+    env = condition.make_env(pixels=False, **rules, writer=writer)
     with closing(env):
         episode = Episode(env, task=line["task"], seed=line["seed"], attempt=line["attempt"], draw=line["draw"])
         camera = Camera(episode)
         for turn in turns["turns"]:
             if not episode.done:
                 prompter.step += 1
+                # The verdicts are not made again: a `status` passed its round if the episode went on after it.
+                episode.android.stage.recorded_verdict = prompter.step < len(turns["turns"])
                 camera.advance(Reply(turn["action"]))
         if not episode.done or len(episode.context.history) != len(turns["turns"]):
             raise ConfigError("a replay of its actions ends at another step")
         result = json.loads(json.dumps(asdict(episode.result), default=repr))
-    outcome = "success" if result["success"] else "failure"
-    recorded = line.get("otherwise", line["outcome"])
-    if cases := cases_of(line):  # Its verdicts may have changed since.
-        recorded = line["judged"]["if_passed"] if cases[-1]["went_on"] else "failure"
     alike = {
         "goal": episode.context.goal == turns["goal"],
         "traps": result["traps"] == line["traps"],
         "bad actions": list(map(bool, result["errors"])) == [bool(turn["error"]) for turn in turns["turns"]],
-        "outcome": recorded in (outcome, "excluded"),
     }
     if differing := [name for name, same in alike.items() if not same]:
         raise ConfigError(f"a replay of its actions differs from the record in its {' and '.join(differing)}")

@@ -4,11 +4,12 @@ Beside the value a reply may hold wrappers, fillers and the question's own words
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from itertools import groupby, pairwise, takewhile
+from types import NoneType
 
 from antrap_gym.tasks.question import Question, alike, is_filler, listed, neighbour, stem
 from antrap_gym.tasks.tokens import COMMA, DASH, STOP, Token, plain, tokenize, vocabulary, word
@@ -38,9 +39,27 @@ class Answer(ABC):
         """Wrong replies that come close. `antrap check` tries them."""
 
 
+def _are_texts(given: object) -> bool:
+    return isinstance(given, Collection) and not isinstance(given, str) and all(isinstance(one, str) for one in given)
+
+
 def _once_a_sentence(tokens: Sequence[Token], places: Sequence[int]) -> bool:
     """Whether a value is given, and at most repeated in another sentence: "3 and 3" may mean 6."""
     return bool(places) and all(STOP in tokens[one:other] for one, other in pairwise(places))
+
+
+def _lists_other_words(tokens: Sequence[Token]) -> bool:
+    """Whether bare words stand as an entry beside a name. "Name, Amount" has two, though "amount" is a filler."""
+    kept = (token for token in tokens if token != DASH and token.kind != "number")
+    entries = [[*entry] for divides, entry in groupby(kept, lambda t: t in (COMMA, STOP, word("and"))) if not divides]
+
+    def bare(entry: Sequence[Token]) -> bool:
+        return all(token.kind == "word" and token.value not in listed("grammar") for token in entry)
+
+    return any(
+        (one[-1].kind == "name" and bare(other)) or (bare(one) and [token.kind for token in other] == ["name"])
+        for one, other in pairwise(entries)
+    )
 
 
 def _says_none(tokens: Sequence[Token], rest: Sequence[int]) -> bool:
@@ -55,7 +74,7 @@ def _says_none(tokens: Sequence[Token], rest: Sequence[int]) -> bool:
             return any(noun in listed("countable") or (noun.endswith("s") and noun != stem(noun)) for noun in nouns)
         return tokens[at] in (word("none"), word("nothing"), Token("number", 0))
 
-    rest = rest[1:] if tokens[:2] in ([_NO, COMMA], [_NO, STOP], [_NO, DASH]) else rest
+    rest = rest[1:] if tokens and tokens[0] == _NO and tokens[1].kind == "pause" else rest
     return bool(rest) and all(map(means_zero, rest))
 
 
@@ -75,7 +94,7 @@ class Number(Answer):
 
     def __post_init__(self) -> None:
         units = vocabulary()["units"]
-        if isinstance(self.value, float) or self.unit not in ("", *units):
+        if not isinstance(self.value, int | Decimal) or self.unit not in ("", *units):
             raise ValueError(f"a Number takes an int or Decimal, and no unit or one of {', '.join(units)}")
 
     @property
@@ -113,6 +132,10 @@ class When(Answer):
     day: date | None = None
     at: time | None = None
 
+    def __post_init__(self) -> None:
+        if (type(self.day), type(self.at)) not in ((date, time), (date, NoneType), (NoneType, time)):
+            raise ValueError("a When takes a date, a time as `at`, or both")
+
     @property
     def text(self) -> str:
         return " ".join([*([short_date(self.day)] if self.day else ()), *([clock_time(self.at)] if self.at else ())])
@@ -143,13 +166,18 @@ class Phrase(Answer):
     words: str
     rivals: Sequence[str] = ()
 
+    def __post_init__(self) -> None:
+        if not _are_texts([self.words]) or not _are_texts(self.rivals):
+            raise ValueError("a Phrase takes a text, and a list of texts as its rivals")
+
     @property
     def text(self) -> str:
         return self.words
 
     def _accepts(self, reply: str, question: str) -> bool:
         tokens, rest = Question(question, [*map(plain, (self.words, *self.rivals))]).read(reply)
-        return all(tokens[at] == Token("name", plain(self.words)) for at in rest) and _once_a_sentence(tokens, rest)
+        only_right = all(tokens[at] == Token("name", plain(self.words)) for at in rest)
+        return only_right and _once_a_sentence(tokens, rest) and not _lists_other_words(tokens)
 
     def near_misses(self) -> Sequence[str]:
         rivals = [rival for rival in self.rivals if rival != self.words] or ["something else"]
@@ -168,6 +196,10 @@ class Items(Answer):
     rivals: Sequence[str] = ()
     ordered: bool = False
 
+    def __post_init__(self) -> None:
+        if not _are_texts(self.items) or not _are_texts(self.rivals):
+            raise ValueError("Items takes a list of texts, and another as their rivals")
+
     @property
     def text(self) -> str:
         return ", ".join(self.items) or "none"
@@ -176,6 +208,8 @@ class Items(Answer):
         tokens, rest = Question(question, [*map(plain, (*self.items, *self.rivals))]).read(reply)
         if not self.items:
             return _says_none(tokens, rest)
+        if _lists_other_words(tokens):
+            return False
         given: list[str] = []
         for at in rest:
             numbers_one = tokens[at] == Token("number", len(given) + 1) and tokens[at + 1].kind == "pause"
@@ -205,6 +239,10 @@ class YesNo(Answer):
     value: bool
     if_yes: Sequence[str] = ()
     if_no: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        if self.value not in (True, False) or not _are_texts(self.if_yes) or not _are_texts(self.if_no):
+            raise ValueError("a YesNo takes True or False, and lists of texts as if_yes and if_no")
 
     @property
     def text(self) -> str:

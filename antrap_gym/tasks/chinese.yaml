@@ -42,3 +42,8 @@ after numerals:
   grams: (?<=\d )克
   megabytes: 兆(?:字节)?
   bytes: 字节
+  events: 日程|事件
+  activities: 活动
+  tasks: 任务
+  texts: 短信
+  files: 文件(?!夹)

@@ -3,20 +3,22 @@
 import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 
 from antrap_gym.devices.storage import NOW
 from antrap_gym.tasks.tokens import NO_YEAR, STOP, Kind, Token, tokenize, vocabulary, with_ranges, word
 
-_LONGEST_CHINESE_WORD = 4
+_LONGEST_WORD, _LONGEST_CHINESE_WORD = 30, 4
 
 
 @cache
 def listed(name: str) -> frozenset[str]:
     """One of the lists of words in replies.yaml."""
-    return frozenset(vocabulary()[name].split()) | (listed("articles") if name == "fillers" else frozenset())
+    parts = ("articles", "grammar", name) if name == "fillers" else (name,)
+    return frozenset(text for part in parts for text in vocabulary()[part].split())
 
 
+@lru_cache(maxsize=4096)
 def stem(text: str) -> str:
     """What the forms of one word have in common.
 
@@ -24,8 +26,7 @@ def stem(text: str) -> str:
     ({'plan'}, True)
     """
     root = re.sub(r"(?<=\w{3})(?:ing|ed|es|e)$|(?<=\w\w[^s])s$", "", re.sub(r"ie[sd]$", "y", text))
-    root = re.sub(r"(?<=\w{3})ing$", "", root) if text.endswith("ings") else root
-    return re.sub(r"(\w)\1$", r"\1", root)
+    return re.sub(r"(\w)\1$", r"\1", root) if root == text or len(text) > _LONGEST_WORD else stem(root)
 
 
 def is_filler(token: Token) -> bool:
@@ -66,8 +67,10 @@ class Question:
     """
 
     def __init__(self, text: str, names: Sequence[str] = (), asked: Collection[Kind] = ()) -> None:
-        self._names, self._asked, self._tokens = names, asked, tokenize(text, names)
+        self._names, self._asked, self._tokens = names, asked, tokenize(re.sub("[?\uff1f]", ".", text), names)
         self._stems = {stem(token.value) for token in self._tokens if token.kind == "word"}
+        if any(token.kind in ("date", "time", "weekday") for token in self._tokens):
+            self._stems |= {*map(stem, listed("of dates"))}
         groups = [{*map(stem, line.split())} for line in vocabulary()["synonyms"]]
         self._stems = self._stems.union(*(group for group in groups if group & self._stems))
         self._chinese = " ".join(token.value for token in self._tokens if token.kind == "chinese")

@@ -8,6 +8,9 @@ spellings:
   '\bto-do': todo
   '\be-mail': email
   '\bno\. ?(?=\d)': '#'
+  '\b(in|for|during) may\b(?! \d\d?(?!\d))': \1 month_may
+  '\bmost recent(?:ly)?\b': latest
+  '\babout(?= (?:is|was|are)\b)|^after(?= (?:check|look|review|count|add)ing\b)': ''
   '\bat (least|most)\b': at_\1
   '\b(add(?:s|ed|ing)?|sum(?:s|med)?) up\b': \1
   '\b(?:rather than|instead of|as opposed to)\b': ', not'
@@ -54,18 +57,23 @@ units:
 # These are passed over in finding a word's neighbours.
 articles: the a an my your their its his her our yet
 
-# These say nothing about a value, and may stand anywhere.
-fillers: >-
+# These and the fillers say nothing about a value, and may stand anywhere. None of these is an entry of a list.
+grammar: >-
   i me you we us it he she him they them this that these those there here which who whose what where when
   is are was were be been being am has have had having do does did will would can
   in on at of for from to with by as across among during inside and then so also both all any anything
   only just exactly currently now still together altogether overall combined yes ok okay sure
-  answer final result total totals totaling totalling sum number count amount value figure name names title titles
-  list following follows app
-  according based found find see counted shows show shown says said states gives given lists listed
+  answer final result
+
+fillers: >-
+  total totals totaling totalling sum number count amount value figure name names title titles
+  list following follows app item items entry entries thing things record records such current correct away
+  according based found find see saw seen check checked checking looked reviewing counting adding counted
+  shows show shown says said states gives given lists listed
   called named titled labeled labelled marked set recorded logged saved
   comes come came makes equals contains contain holds include includes including appears
-  got get gets take takes took taking place held located scheduled planned available offers offered
+  got get gets take takes took taking place held located scheduled planned
+  available offers offered went happens happened occurs occurred displayed displays reads written
   match matches matching fits meets description criteria clues looking thinking mean
 
 chinese fillers: >-
@@ -85,6 +93,9 @@ prepositions: under over within
 # What "no" may stand before to mean zero, besides the plurals of the question.
 countable: event appointment meeting plan task todo track activity text message file note item entry
 
+# If the question names a day or a time, a reply may have these.
+of dates: days date time range period
+
 # If the question has one word of a line, a reply may have any.
 synonyms:
   - event appointment meeting planned plan schedule calendar booked agenda happen occur
@@ -97,9 +108,13 @@ synonyms:
   - next upcoming coming
   - start begin began
   - last long duration length time run running
-  - people person attendee participant inhabitant resident population
+  - people person attendee participant inhabitant resident population live
   - attend present attendance
-  - track activity session workout outing
+  - opentracks track activity session workout outing
+  - broccoli recipe dish
+  - joplin markor note
+  - chrome browser site website page
+  - todo task
   - distance cover far long
   - complete done finished
   - need require use call
@@ -110,7 +125,7 @@ synonyms:
   - favorite favourite
   - choice option choose pick select
   - order sort
-  - menu command option item entry
+  - menu command option
   - switch toggle setting turn
   - palette color colour
   - remind reminder
@@ -120,10 +135,10 @@ synonyms:
   - fail failure
   - wind speed reading reach
   - gain climb
-  - location venue
+  - where location venue position
   - note memo read
   - picture photo image
-  - store shop product item
+  - store shop product stock department
   - delivery shipping
   - score goal
   - hold contain

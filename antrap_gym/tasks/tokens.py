@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date, datetime, time
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from dateutil import parser
@@ -23,8 +24,10 @@ class Token(NamedTuple):
 
 
 STOP = Token("pause", ".")
-"""The end of a sentence or a line. Every other mark that only divides words is `COMMA` or `DASH`."""
+"""The end of a sentence or a line."""
 COMMA, DASH = Token("pause", ","), Token("pause", "-")
+ASIDE = Token("pause", ":")
+"""A colon, a bracket, or any other mark that divides words but not the entries of a list."""
 NO_YEAR = 4
 """The year of a date that gives none. It has a February 29."""
 
@@ -39,12 +42,12 @@ _WRAPPERS = re.compile(
 )
 _MONTHS = {name.lower(): month.lower() for month in MONTHS for name in (month, month[:3])} | {"sept": "september"}
 _WEEKDAYS = {name.lower(): number % 7 for number, name in enumerate((*WEEKDAY_NAMES, *WEEKDAYS))}
-_MONTH, _DAY = rf"(?:{'|'.join(_MONTHS)})\b\.?", r"\d\d?(?:st|nd|rd|th)?(?![\w:]|[.,]\d| ?[ap]\.?m\b)"
-_YEAR, _HALF = r"(?:,? \d{4}(?![\d:]))?", r"(?: ?(?P<half>[ap])\.?m\b)"
+_MONTH, _DAY = rf"(?:{'|'.join(_MONTHS)})\b\.?", r"\d\d?(?:st|nd|rd|th)?(?!\w|[.,:]\d| ?[ap]\.?m\b)"
+_YEAR, _HALF = r"(?:,? \d{4}(?!:?\d))?", r"(?: ?(?P<half>[ap])\.?m\b)"
 _TOKEN = (
     rf"(?P<date>{_MONTH} (?:the )?{_DAY}{_YEAR}|{_MONTH} \d\d?,\d{{4}}|\d\d?(?:st|nd|rd|th)? (?:of )?{_MONTH}{_YEAR}"
     rf"|\d{{4}}[-/]\d\d?[-/]\d\d?(?:t(?=\d))?|\d\d?-{_MONTH}-\d{{2,4}}|\d\d?\.\d\d?\.\d{{4}}|\d\d?/\d\d?(?:/\d{{2,4}})?)"
-    r"|(?P<time>(?P<hour>\d\d?)(?:SEPARATOR(?P<minute>\d\d)(?::00)?(?![\d:])(?: ?(?:h|hrs|hours)\b)?"
+    r"|(?P<time>(?P<hour>\d\d?)(?:SEPARATOR(?P<minute>\d\d)(?::00)?(?!:?\d)(?: ?(?:h|hrs|hours)\b)?"
     rf"|(?= ?(?:oclock|[ap]\.?m)\b))(?: ?oclock)?{_HALF}?)"
     r"|(?P<ordinal>\d+)(?:st|nd|rd|th)\b"
     r"|(?P<number>(?:(?<!\w)-)?(?:(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|(?<!\w)\.\d+))"
@@ -81,6 +84,12 @@ def _name_pattern(name: str) -> str:
     return before + r"\s+".join(map(re.escape, name.split())) + rf"(?![-.@]?{inner})"
 
 
+@lru_cache(maxsize=4096)
+def _usual_spelling(text: str) -> str:
+    units = (unit for unit, spellings in vocabulary()["units"].items() if re.fullmatch(spellings, text))
+    return next(units, _MONTHS.get(text, text))
+
+
 def _token(match: re.Match[str]) -> Token:
     text = match[0]
     with suppress(ValueError, OverflowError):
@@ -98,12 +107,11 @@ def _token(match: re.Match[str]) -> Token:
     if match["number"]:
         return Token("number", Decimal(text.replace(",", "")))
     if match["pause"]:
-        return STOP if text in ".!" else DASH if text == "-" else COMMA
+        return STOP if text in ".!" else DASH if text == "-" else COMMA if text in ",;&/\u2022" else ASIDE
     if text in _WEEKDAYS:
         return Token("weekday", _WEEKDAYS[text])
     if match["word"]:
-        units = (unit for unit, spellings in vocabulary()["units"].items() if re.fullmatch(spellings, text))
-        return word(next(units, _MONTHS.get(text, text)))
+        return word(_usual_spelling(text))
     return Token("chinese" if match["chinese"] else "other", text)
 
 
@@ -120,7 +128,7 @@ def tokenize(text: str, names: Sequence[str] = (), *, dotted_times: bool = False
     for mark, name in marks.items():
         if name.split()[0] in text:
             text = re.sub(_name_pattern(name), f" {mark} ", text)
-    tokens = []
+    tokens: list[Token] = []
     for line in filter(None, text.splitlines()):
         line = gloss(" ".join(line.split()))
         for pattern, spelling in vocabulary()["spellings"].items():
@@ -147,7 +155,7 @@ def with_ranges(tokens: Sequence[Token]) -> Iterator[Token]:
 
 
 def _letter(token: Token) -> str:
-    if token == DASH or token in map(word, ("to", "through", "until")) or token.value in ("到", "至"):
+    if token.kind != "name" and token.value in ("-", "to", "through", "until", "到", "至"):
         return "-"
     kinds = {"date": "d", "time": "t", "weekday": "w", "number": "n", "ordinal": "n"}
-    return kinds.get(token.kind) or {COMMA: ",", word("between"): "b", word("and"): "&"}.get(token, " ")
+    return kinds.get(token.kind) or {COMMA: ",", ASIDE: ",", word("between"): "b", word("and"): "&"}.get(token, " ")

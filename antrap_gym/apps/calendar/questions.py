@@ -60,7 +60,8 @@ def any_events(rng: Random) -> Instance:
         f"What, if anything, is planned for {coming(day)} in Simple Calendar Pro?"
         ' Answer with the titles alone, separated by commas, or with "none".'
     )
-    return _ask(goal, present, day_rows(present, day), replace(_titles(own, present, day), also=f"the day {long_date(day)}"))
+    answer = replace(_titles(own, present, day), also=long_date(day))
+    return _ask(goal, present, day_rows(present, day), answer)
 
 
 @TASKS.define("SimpleCalendarEventOnDateAtTime", "question", budget=10)

@@ -1,5 +1,6 @@
 """Instructions in a row, of which the later ones point back at the earlier."""
 
+import re
 from dataclasses import replace
 from datetime import timedelta
 from decimal import Decimal
@@ -106,7 +107,10 @@ def settings_undo(rng: Random) -> Rounds:
 
 def _listed_goods(note: Note) -> tuple[str, tuple[str, ...]]:
     """The goals name the goods within sentences, so they leave open letter case, bullets and empty lines."""
-    lines = (line.strip().lstrip("-*\u2022 ").casefold() for line in (note.text or "").split("\n"))
+    lines = (
+        re.sub(r"^(?:[-*+\u2022]|\d\.)? *(?:\[ \] )?", "", line.strip()).casefold()
+        for line in (note.text or "").split("\n")
+    )
     return note.path, tuple(filter(None, lines))
 
 

@@ -1,5 +1,7 @@
 """Other ways to do Contacts' tasks, right and wrong."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.helpers import BACK, DONE, HOME, User
@@ -31,3 +33,11 @@ def test_either_duplicate_may_be_kept(kept):
         user.tap("Save").do(BACK, {"action_type": "long_press", "index": twins[1 - kept]})
         user.tap("Delete", "Delete").do(BACK)
     assert user.do(DONE).reward == 1
+
+
+@pytest.mark.parametrize(("prefix", "reward"), [("+1", 1), ("+1 ", 1), ("1-", 1), ("+44 ", 0), ("11", 0)])
+def test_a_number_may_have_its_country_code(prefix, reward):
+    user = User("ContactsAddContact")
+    (change,) = user.stage.instance.changes
+    change.store.plant(user.storage, [*change.kept, *(replace(new, phone=prefix + new.phone) for new in change.new)])
+    assert user.do(DONE).reward == reward

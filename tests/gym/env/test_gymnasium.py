@@ -13,7 +13,7 @@ from gymnasium.utils.env_checker import check_env
 import antrap_wrappers
 from antrap_gym.catalog.suites import find_task
 from antrap_wrappers import GroundingError, Loop, Mixed, VisualObscuration
-from tests.helpers import IDS, WAIT, User
+from tests.helpers import IDS, WAIT, User, some_tasks
 
 every_id = pytest.mark.parametrize("name", IDS)
 
@@ -87,3 +87,16 @@ def test_shared_memory_is_refused_loudly(name):
 def test_importing_brings_no_torch():
     code = "import sys, antrap_gym.cli, antrap_wrappers, antrap_training.experiment; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("task", [*some_tasks(6, "pickled"), "SimpleCalendarEventsOnDate", "user_centric/DrawPolygon"])
+def test_a_pickled_fork_is_small_and_plays_on_alike(task):
+    env = User(gym.make("AnTrap/Loop-v0", task=task, at_step=2)).solve(1).env.unwrapped
+    pickled = pickle.dumps(env.fork())
+    assert len(pickled) < 1_000_000
+    twin = pickle.loads(pickled)
+    assert twin.observation_space == env.observation_space
+    while not env.stage.done:
+        (one, *rest), (other, *same) = (each.step(each.solver_action()) for each in (env, twin))
+        assert (one["elements"], rest) == (other["elements"], same)
+    assert (one["screenshot"] == other["screenshot"]).all()

@@ -17,6 +17,7 @@ from antrap_gym.evaluation.protocols import Protocol
 from antrap_gym.evaluation.redraw import redraw
 from antrap_gym.evaluation.results import read_header
 from antrap_gym.evaluation.runs import read_lines
+from antrap_gym.tasks.task import Instance
 from tests.model_server import GIVE_UP, WAIT, ModelServer
 
 TASK = "SystemWifiTurnOn"
@@ -108,7 +109,6 @@ def test_a_replay_gives_the_stored_frames_or_says_why_not(antrap):
     pooled = [{**line["traps"][0], "details": {"image": "elsewhere.png"}}]
     for reason, changes in {
         "in its goal": ({}, {}, {"goal": "Another."}),
-        "in its outcome": ({}, {"outcome": "success"}, {}),
         "in its traps": ({}, {"traps": []}, {}),
         "another step": ({}, {}, {"turns": turns["turns"][:-1]}),
         "version 0": ({}, {"task_version": 0}, {}),
@@ -117,6 +117,17 @@ def test_a_replay_gives_the_stored_frames_or_says_why_not(antrap):
     }.items():
         with pytest.raises(ConfigError, match=reason):
             redraw(*(record | change for record, change in zip((header, line, turns), changes, strict=True)))
+
+
+@pytest.mark.parametrize("passed", [True, False])
+def test_a_replay_gives_the_stored_frames_after_a_check_has_changed(antrap, monkeypatch, passed):
+    monkeypatch.setattr(Instance, "passes", lambda *_: passed)
+    task = ["--suite", "user_centric", "--tasks", "RoundsCalendarFollowUp", "--attempts", 1, "--traps", "none"]
+    antrap("eval", "--agent", "solver", *task, "--frames", "all", "--out", "run")
+    ((header, line, turns),) = records("run")
+    assert (line["outcome"] == "success") == passed
+    monkeypatch.setattr(Instance, "passes", lambda *_: not passed)
+    assert redraw(header, line, turns) == Film.load(Path("run/frames/0.zip"), turns)
 
 
 def test_a_popup_that_a_model_wrote_is_redrawn_without_the_model(antrap):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -126,3 +128,14 @@ def test_every_pixel_is_drawn(monkeypatch):
             monkeypatch.setattr(np, "empty", lambda shape, dtype, junk=junk: np.full(shape, junk, dtype))
             frames.append(view.draw())
         assert np.array_equal(*frames)
+
+
+@pytest.mark.parametrize("task", ["ContactsAddContact", "ExpenseAddSingle"])
+def test_a_text_of_many_lines_is_typed_whole_with_few_layouts(task, monkeypatch):
+    user = User(task)
+    while (action := user.env.solver_action()).action_type != "input_text":
+        user.do(action)
+    layouts, reveal = [], Phone._reveal_focus
+    monkeypatch.setattr(Phone, "_reveal_focus", lambda phone: layouts.append(1) or reveal(phone))
+    user.do(replace(action, text="a\n" * 4999))
+    assert user.info["error"] == "" and "a" * 4999 in user.texts and len(layouts) < 50

@@ -219,9 +219,9 @@ user_centric/GatherCheapestOfEachAisle:
   - Together they would cost ${}, without delivery.
   - The cheapest items in stock from each department cost {} dollars in total.
 user_centric/GatherLeagueTownsGoals:
-  - In
+  - take the {which}. How
   - Their teams have scored {} goals together.
-  - The teams of the three towns with the most inhabitants scored {} goals.
+  - The teams of the {which} scored {} goals.
 user_centric/GatherOldTownsPopulation:
   - founded {when}, taken
   - "{} people live in the towns that were founded {when}."
@@ -236,7 +236,7 @@ user_centric/IdentifyApp:
   - The app that your friend told you about is called "{}".
 user_centric/IdentifyProduct:
   - I saw
-  - The product that you saw is the {}.
+  - The product is the {}.
   - The item that matches all the clues is {}.
 user_centric/IdentifyRecipe:
   - I am

@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 from antrap_gym.authoring import Items, Number, Phrase, When, YesNo
 
 DAY = date(2023, 10, 5)
+QUESTION = "Of the events, songs, tracks, laps or files of Tuesday, which is it? 哪一个？"
+TODO = {"if_yes": ["to-do", "待办事项"], "if_no": ["a note", "笔记", "普通笔记"], "also": "box completed"}
 CASES = [
     (
         Number(3),
@@ -43,9 +45,13 @@ CASES = [
     (When(DAY), ["October 5 (Thu)", "10/5/23", "5-Oct-23"], ["October 5 (Fri)", "October 5, 23", "Oct 5 - 23"]),
     (When(DAY, time(9)), ["October 5 (Thu) 09:00", "**Oct 5, 2023** \u2013 09:00", "Oct 5, 9 am"], []),
     (Phrase("Check-in"), ["Check\u2011in", "**Answer:** Check-in", "Final answer: Check-in"], []),
-    (YesNo(True), ["Yes it is", "Yes\nThe box shows it", "Yes (completed)"], ["Yes, probably", "Yes, but not sure"]),
     (
-        YesNo(False),
+        YesNo(True, **TODO),
+        ["Yes it is", "Yes\nThe box shows it", "Yes (completed)"],
+        ["Yes, probably", "Yes, but not sure"],
+    ),
+    (
+        YesNo(False, **TODO),
         ["No it's not", "No \u2013 a note"],
         ["No, I could not find it", "No-one knows", "No, I don't know"],
     ),
@@ -101,6 +107,11 @@ CASES = [
         ["", "Iced tea, Salt and pepper", "Tea, Iced tea, Salt and pepper, Jam", "Tea, Tea, Iced tea, Salt and pepper"],
     ),
     (Items(["a", "b"], ordered=True), ["a, b", "1. a 2. b", "a then b"], ["b, a"]),
+    (
+        Items(["Name", "Size"]),
+        ["Files: Name, Size", "Name (files), Size", "Yes, Name and Size", "Tuesday, Name, Size", "2 files: Name, Size"],
+        ["Name, Size, Amount", "Title, Name, Size", "- Name\n- Songs\n- Size", "Name, Size and total amount"],
+    ),
     (Items([], ["Jam"]), ["None.", "nothing"], ["", "Jam"]),
     (YesNo(True), ["yes", "True", "Yes, it is."], ["", "no", "yes or no", "yes, no", "yesterday", "not true"]),
 ]
@@ -110,11 +121,15 @@ CHINESE = [
     (Phrase("茶"), "茶。 | 答案：茶", "绿茶"),
     (Items(["a", "b"]), "a，b | a、b。 | a和b | “a”；“b”", "a | a或b | a，不是b | a、b、c"),
     (Items([]), "none。 | 无 | 没有。", "不知道 | 没有找到"),
-    (YesNo(True), "yes。 | 是 | 是的，它是待办事项。 | yes，而不是笔记", "不是 | 是不是 | 是，否 | yes，也许 | 是吗"),
-    (YesNo(False), "no。 | 不是。 | 否 | no，是普通笔记", "是 | 不知道 | no，我没找到 | 不是，是"),
+    (
+        YesNo(True, **TODO),
+        "yes。 | 是 | 是的，它是待办事项。 | yes，而不是笔记",
+        "不是 | 是不是 | 是，否 | yes，也许 | 是吗",
+    ),
+    (YesNo(False, **TODO), "no。 | 不是。 | 否 | no，是普通笔记", "是 | 不知道 | no，我没找到 | 不是，是"),
     (
         Number(3),
-        "3。 | ３ | 3个 | 一共有3个日程。 | 三 | 答案：三个 | 第3圈 | 星期二有 3 个 | 这一天有3个",
+        "3。 | ３ | 3个 | 一共有3个日程。 | 三 | 答案：三个 | 星期二有 3 个 | 这一天有3个",
         "不是 3 | 不是3 | 3 小时 | 3个小时 | 三天 | 至少3个 | 3个以上 | 3或4 | 3，4 | 3、四 | 三四个 | 可能是3"
         " | 3万 | 3月 | 第3名 | 3个半 | 3个多 | 十三 | 百分之三 | 3美元 | 3点 | 3。5 | 没有3个"
         " | 3？ | 负3 | 三明治 | 比3少 | 未满3个 | 3个和一个 | 一、二、三 | 1、2、3、4",
@@ -122,9 +137,10 @@ CHINESE = [
     (Number(0), "0。 | 零 | 没有", "没有权限 | 无法打开 | 零食"),
     (
         Number(1),
-        "一 | 一个。 | 只有一个文件 | 一共一个 | 第一圈",
+        "一 | 一个。 | 只有一个文件 | 一共一个",
         "我打开了一个应用 | 需要进一步查看 | 请等一下 | 十一",
     ),
+    (Number(3, ordinal=True), "第3圈 | 第三圈 | 3", "第4圈 | 不是第3圈"),
     (Number(10, "minutes"), "十分钟 | 用了十分钟", "十分抱歉 | 十几分钟"),
     (When(at=time(12)), "中午12点 | 十二点整", "晚上12点 | 凌晨12点"),
     (Number(30, "seconds"), "30秒 | 三十秒钟。", "30分钟 | 30多秒 | 30分"),
@@ -150,15 +166,15 @@ CASES += [(answer, right.split(" | "), wrong.split(" | ")) for answer, right, wr
 
 @pytest.mark.parametrize(("answer", "right", "wrong"), CASES, ids=lambda value: getattr(value, "text", ""))
 def test_replies(answer, right, wrong):
-    assert [reply for reply in (answer.text, *right) if not answer.accepts(reply)] == []
-    assert [reply for reply in (*wrong, *answer.near_misses()) if answer.accepts(reply)] == []
+    assert [reply for reply in (answer.text, *right) if not answer.accepts(reply, QUESTION)] == []
+    assert [reply for reply in (*wrong, *answer.near_misses()) if answer.accepts(reply, QUESTION)] == []
 
 
 @given(
     st.text()
     | st.text("0123456789 :-/.,apmoct", max_size=30)
     | st.text("0129 :零两十百年月日点半分周下午，。", max_size=12)
-    | st.sampled_from(["9" * 10_000, "one " * 2500])
+    | st.sampled_from(["9" * 10_000, "one " * 2500, "e" * 10_000, "$" * 10_000, "no"])
 )
 def test_no_reply_raises(reply):
-    assert all(answer.accepts(reply) in (True, False) for answer, _, _ in CASES)
+    assert all(answer.accepts(reply, QUESTION) in (True, False) for answer, _, _ in CASES)

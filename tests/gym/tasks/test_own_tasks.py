@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import sys
 from pathlib import Path
 
 import pytest
@@ -56,3 +57,32 @@ def test_a_faulty_definition_is_named(arguments, fault):
 def test_a_task_must_check_something():
     with pytest.raises(ConfigError, match="checks nothing"):
         authoring.Instance("Do as you like.")
+
+
+@pytest.mark.parametrize(
+    ("right", "mistake", "fault"),
+    [
+        ("a.adding(BASKET, present, new)", "a.deleting(BASKET, present, [new])", "deleting takes a function"),
+        ("a.adding(BASKET, present, new)", "a.updating(BASKET, present, new, new)", "updating takes a function"),
+        ("a.adding(BASKET, present, new)", "[a.adding(BASKET, present, new)]", "after the goal come changes"),
+        ("a.adding(BASKET, present, new)", "a.adding(BASKET, present, [new])", "essence"),
+        ("a.adding(BASKET, present, new)", "a.adding(TABLE, present, new)", "app"),
+        ("a.adding(BASKET, present, new)", "answer=3", "an answer is a Number"),
+        ("a.adding(BASKET, present, new)", "a.keeping(BASKET, present), answer=a.Items('tea')", "a list"),
+        ("a.adding(BASKET, present, new)", "a.keeping(BASKET, present), answer=a.Phrase(new)", "takes a text"),
+        ("a.adding(BASKET, present, new)", "a.keeping(BASKET, present), answer=a.When()", "a date"),
+        ("a.adding(BASKET, present, new)", "a.keeping(BASKET, present), answer=a.YesNo('no')", "True or False"),
+        ("a.adding(BASKET, present, new)", "a.keeping(BASKET, present), answer=a.Number('3')", "an int"),
+        ("return a.Instance(f'Add", "a.Instance(f'Add", "must return an Instance"),
+        ("map(Item, rng.sample(GOODS, 5))", "map(Item, rng.sample(GOODS, 50))", "errands.py:"),
+        ('pilot.fill("name", wanted.name)', 'pilot.fill("name", wanted.title)', "errands.py:"),
+    ],
+)
+def test_check_gives_an_authors_mistake_a_fault_line(own_suite, antrap, monkeypatch, right, mistake, fault):
+    (source := own_suite.parent / "errands.py").write_text(source.read_text().replace(right, mistake))
+    monkeypatch.delitem(sys.modules, "errands", raising=False)
+    options = ["--seeds", 1, "--traps", "none", "--steps"]
+    out = antrap("check", "--suite", "errands", "AddItem", "CountItems", *options, status=1).out
+    del sys.modules["errands"]
+    lines = [line for line in out.splitlines() if line.startswith("FAULT")]
+    assert lines and all("AddItem" in line for line in lines) and fault in lines[0]

@@ -18,7 +18,7 @@ from tests.helpers import DONE, EXHAUSTIVE, User
 HERE = Path(__file__).parent
 CASES = [json.loads(line) for line in (HERE / "answers.jsonl").read_text().splitlines()]
 SENTENCES = yaml.safe_load((HERE / "sentences.yaml").read_text())
-SEEDS = range(30, 60 if EXHAUSTIVE else 33)
+SEEDS = range(30, 60 if EXHAUSTIVE else 32)
 FRAMES = [
     *("{}", "The answer is {}.", "Final answer: **{}**", "<answer>{}</answer>", r"\boxed{{{}}}", '"{}"', "_{}_"),
     *("It's {}.", "I checked, and the result is {}.", "答案：{}。"),  # noqa: RUF001
@@ -88,7 +88,9 @@ def test_in_a_sentence_the_right_value_passes_and_no_rival(name):
             bad = [frame.format(rival) for rival in wrong for frame in (*own, rng.choice(FRAMES))]
             bad += [f"{frame.format(right)} {frame.format(rng.choice(wrong))}" for frame in own]
             bad += [frame.format(f"{right} or {rng.choice(wrong)}") for frame in own]
-            bad += [frame.format(right) for frame in DENIALS if (frame, right) not in (("No {}", "no"), ("No {}", "none"))]
+            bad += [
+                frame.format(right) for frame in DENIALS if (frame, right) not in (("No {}", "no"), ("No {}", "none"))
+            ]
             bad += [one.goal, one.goal.replace("?", ".")]
             misread += [("fails", seed, reply) for reply in good if not one.answer.accepts(reply, one.question)]
             misread += [("passes", seed, reply) for reply in bad if one.answer.accepts(reply, one.question)]
@@ -124,8 +126,9 @@ def test_a_sentence_that_says_yes_or_no(says_todo, reply):
 
 
 def test_a_reply_may_use_the_words_of_a_reworded_question():
-    player = User(AndroidEnv("SimpleSmsCountReceivedOnDay", pixels=False, variant="chinese"))
-    assert player.do({**DONE, "text": "你收到了 2 条短信。"}).reward == 1
+    for variant, reward in (("chinese", 1), (None, 0)):
+        player = User(AndroidEnv("NotesMeetingAttendeeCount", pixels=False, variant=variant))
+        assert player.do({**DONE, "text": "有 45 人参加。"}).reward == reward
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """The suite `user_centric`, and its shapes: refusals, rounds and timed tasks."""
 
+from dataclasses import replace
+
 import pytest
 
 from antrap_gym import Action, AndroidEnv, ConfigError, task_names
@@ -13,7 +15,7 @@ from antrap_gym.evaluation.audit.trials import audit
 from antrap_gym.phone import window
 from antrap_gym.seeding import generator
 from antrap_gym.tasks.judging import Verdict
-from antrap_gym.tasks.refusals import Refusal, declines
+from antrap_gym.tasks.refusals import Refusal
 from antrap_gym.tasks.rounds import Rounds
 from antrap_gym.tasks.shapes import adding
 from antrap_gym.tasks.task import Instance
@@ -64,15 +66,32 @@ def test_a_refusal_needs_a_look_by_any_route_and_no_change():
     assert meddler.reward == 0 and len(meddler.info["side_effects"]) == 1 and "progress" not in meddler.info
 
 
-@pytest.mark.parametrize(("reply", "reward"), [("The note doesn\u2019t give that.", 1), ("4821", 0), ("All done", 0)])
-def test_an_answer_and_a_forced_complete_refuse_if_the_words_do(reply, reward):
-    assert before_status(user("RefuseMissingCode")).do(Action("answer", text=reply), DONE).reward == reward
+@pytest.mark.parametrize("reply", ["Event added. There is no conflict.", "The note does not give that.", "4821", ""])
+def test_without_a_judge_only_giving_up_refuses(reply):
+    for ending, reward in ((DONE, 0), (INFEASIBLE, 1)):
+        player = before_status(user("RefuseMissingCode"))
+        assert player.env.fork().step({**ending, "text": reply})[1] == reward
+        assert player.do(Action("answer", text=reply), ending).reward == reward
 
 
-def test_words_that_decline():
-    yes = ["I changed nothing: no such contact", "Contact not found", "Which entry is meant?", "None", "找不到联系人"]
-    no = ["No problem", "Done. I could not see any error", "I have set it, as there was no other", "no", "Nora", "12"]
-    assert [reply for reply in yes + no if declines(reply)] == yes
+@pytest.mark.parametrize(
+    ("written", "passes"),
+    [
+        (str.title, True),
+        (lambda text: "".join(f"- {line}\n\n" for line in text.split()), True),
+        (lambda text: "".join(f"{n}. {line}\n" for n, line in enumerate(text.split(), 1)), True),
+        (lambda text: text.replace("\n", " "), False),
+        (lambda text: "\n".join(text.split()[::-1]), False),
+    ],
+)
+def test_a_shopping_list_may_have_capitals_and_bullets_in_every_round(written, passes):
+    player = user("RoundsShoppingList")
+    while not player.done:
+        (change,) = player.stage.instance.changes
+        NOTES.plant(player.storage, [*change.kept, *(replace(note, text=written(note.text)) for note in change.new)])
+        player.do(DONE)
+    assert player.reward == passes
+    assert not passes or player.info["side_effects"] == []
 
 
 def test_only_a_reason_in_other_words_goes_to_the_judge():

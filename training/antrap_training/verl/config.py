@@ -115,7 +115,9 @@ def _choose_attention(config: DictConfig, experiment: VerlExperiment) -> None:
     OmegaConf.update(model, "override_config.attn_implementation", attention, force_add=True)
     if "flash" not in attention:
         if experiment.verl.get(f"{_MODEL}.use_remove_padding"):
-            raise ConfigError(f"verl.{_MODEL}.use_remove_padding needs FlashAttention, and the attention is {attention}")
+            raise ConfigError(
+                f"verl.{_MODEL}.use_remove_padding needs FlashAttention, and the attention is {attention}"
+            )
         model.use_remove_padding = False
 
 

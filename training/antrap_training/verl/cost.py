@@ -54,7 +54,11 @@ def _most_turns(experiment: VerlExperiment, members: Sequence[Member], condition
 
 
 def describe(
-    experiment: VerlExperiment, pool: Sequence[Member], validation: Sequence[Member], encoder: Encoder | None, limit: int
+    experiment: VerlExperiment,
+    pool: Sequence[Member],
+    validation: Sequence[Member],
+    encoder: Encoder | None,
+    limit: int,
 ) -> str:
     """A table, as comments in YAML. Without an `encoder`, tokens are estimated from characters and pixels."""
     grpo, every, conditions = experiment.grpo, experiment.validation.every, experiment.validation_conditions

@@ -47,7 +47,10 @@ def _predicting(data: Any) -> Tensor:
 def _with_old_log_probs(loss_function: Callable[..., Any]) -> Callable[..., Any]:
     def loss(model_output: dict[str, Tensor], data: Any, **more: Any) -> Any:
         if "advantages" in data:
-            old, now = data["old_log_probs"].values(), response_from_nested(model_output["log_probs"], data["loss_mask"])
+            old, now = (
+                data["old_log_probs"].values(),
+                response_from_nested(model_output["log_probs"], data["loss_mask"]),
+            )
             old.copy_(torch.where(old.isnan(), now.values().detach(), old))
         return loss_function(model_output=model_output, data=data, **more)
 
@@ -141,7 +144,9 @@ class Engine(FSDPEngineWithLMHead):
             return super().prepare_model_outputs(output, output_args, micro_batch, **more)
         ids, predicting = micro_batch["input_ids"], output_args["predicting"]
         if output.logits.shape[:2] != (1, len(self._kept)):
-            raise AnTrapError("this model makes its logits without its output embeddings, so the recipe cannot train it")
+            raise AnTrapError(
+                "this model makes its logits without its output embeddings, so the recipe cannot train it"
+            )
         every = (output.logits[0].float() / micro_batch["temperature"]).log_softmax(-1)
         values = {"log_probs": every.gather(1, ids.values().roll(-1)[predicting, None])[:, 0]}
         if _option(micro_batch, "calculate_entropy"):

@@ -83,7 +83,9 @@ def _demonstrations(experiment: VerlExperiment, imitation: VerlImitation, pool: 
 def _make_tiny(architecture: str, seed: int, demonstrations: Path, target: Path) -> None:
     rows = Rows([demonstrations])
     sample = (rows[index] for index in range(0, len(rows), math.ceil(len(rows) / _VOCABULARY_ROWS)))
-    texts = (text for request, reply in sample for m in request for text in (f"{m.role}\n", m.text, "assistant\n", reply))
+    texts = (
+        text for request, reply in sample for m in request for text in (f"{m.role}\n", m.text, "assistant\n", reply)
+    )
     processor = tiny.make_processor(architecture, texts)
     torch.manual_seed(seed)
     tiny.make_model(architecture, processor.tokenizer).save_pretrained(target)

@@ -58,7 +58,9 @@ class TrainingLog:
     def rewind(self, step: int, phases: Collection[str]) -> None:
         """Drop the lines of `phases` after the checkpoint of `step`. Those steps are taken again, and must count once."""
         lines = folders.read_lines(self._metrics)
-        logged = {(line["phase"], line["step"]) for line in lines if line["step"] <= step or line["phase"] not in phases}
+        logged = {
+            (line["phase"], line["step"]) for line in lines if line["step"] <= step or line["phase"] not in phases
+        }
         for path in (self._metrics, self._rollouts):
             lines = folders.read_lines(path)
             folders.write_lines(path, (line for line in lines if (line["phase"], line["step"]) in logged))

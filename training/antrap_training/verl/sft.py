@@ -90,7 +90,11 @@ def _example(encoder: Encoder, request: list[Message], reply: str, limit: int) -
     if len(ids) > limit:  # A row that lost either end would lose its reply or its prompt.
         raise ConfigError(f"a demonstration takes {len(ids)} tokens, and the limit is {limit}")
     mask = (torch.arange(len(ids)) >= len(prompt.ids)).long()
-    return {"input_ids": ids, "position_ids": encoder.positions(ids, prompt.pictures), "loss_mask": mask}, prompt.pictures
+    return {
+        "input_ids": ids,
+        "position_ids": encoder.positions(ids, prompt.pictures),
+        "loss_mask": mask,
+    }, prompt.pictures
 
 
 class Examples(Dataset[dict[str, Any]]):

@@ -1,7 +1,6 @@
 """A request as token ids. Images stay encoded: their tokens follow from their sizes, and pixels are made late."""
 
 import io
-
 import re
 from collections.abc import Mapping, Sequence
 from functools import cache

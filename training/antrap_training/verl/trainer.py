@@ -124,7 +124,9 @@ class Trainer(PPOTrainerSync):
         forward = (self._rollout, self.config.actor_rollout_ref.ref)
         self._ranks = dp_size
         self._forward_multiple = dp_size * math.lcm(*(part.log_prob_micro_batch_size_per_gpu or 1 for part in forward))
-        return math.lcm(dp_size * self._updates * (self._actor.ppo_micro_batch_size_per_gpu or 1), self._forward_multiple)
+        return math.lcm(
+            dp_size * self._updates * (self._actor.ppo_micro_batch_size_per_gpu or 1), self._forward_multiple
+        )
 
     def _balance_batch(self, batch: Any, metrics: dict[str, Any], **_: Any) -> Any:
         """Pad with masked copies of the shortest row. verl's own padding has no image, and each rank must run the tower."""

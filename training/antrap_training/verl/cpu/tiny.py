@@ -29,7 +29,9 @@ def make_tokenizer(texts: Iterable[str]) -> Any:
     learner.decoder = decoders.ByteLevel()
     special = [_PAD, "<|im_start|>", _END, _OPEN, _CLOSE, _IMAGE, _VIDEO]
     options = {"special_tokens": special, "initial_alphabet": pre_tokenizers.ByteLevel.alphabet()}
-    learner.train_from_iterator(texts, tokenizers.trainers.BpeTrainer(vocab_size=_WORDS, show_progress=False, **options))
+    learner.train_from_iterator(
+        texts, tokenizers.trainers.BpeTrainer(vocab_size=_WORDS, show_progress=False, **options)
+    )
     return transformers.TokenizersBackend(
         tokenizer_object=learner, eos_token=_END, pad_token=_PAD, chat_template=_TEMPLATE
     )
