@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from copy import deepcopy
+from functools import partial
 from numbers import Integral
 from typing import Any, Literal, Self
 
 import gymnasium as gym
 import numpy as np
+from gymnasium.vector.utils import CloudpickleWrapper
 from pydantic import Field
 
 from antrap_gym.actions import Action, invalid, resolve
@@ -145,6 +147,14 @@ class AndroidEnv(gym.Env[Observation, Any]):
         self.observation_space = spaces.observation_space(size, self._options.pixels)  # type: ignore[assignment]
         self.action_space = spaces.ActionSpace(size)
 
+    def __getstate__(self) -> CloudpickleWrapper:
+        """Tasks hold closures, which need cloudpickle. The observation space is left out: its bounds take 31 MB."""
+        return CloudpickleWrapper(partial(dict, {k: v for k, v in vars(self).items() if k != "observation_space"}))
+
+    def __setstate__(self, state: CloudpickleWrapper) -> None:
+        vars(self).update(state())
+        self.observation_space = spaces.observation_space(self._size, self._options.pixels)  # type: ignore[assignment]
+
     @property
     def stage(self) -> Stage:
         """The episode's true state. It is for tools and tests; an agent must not look."""
@@ -170,6 +180,8 @@ class AndroidEnv(gym.Env[Observation, Any]):
         )
         self._device = device
         instance = self.task.instance(self._seed)
+        if (shown := variants.shown_goal(self.variant, self.task.name, instance.goal)) != instance.goal:
+            instance.reworded = shown
         device.reset(self._seed, erase=instance.erases)
         self._standing = instance
         self._looks = variants.dress(device, self.variant, self._options.scale)
@@ -229,8 +241,8 @@ class AndroidEnv(gym.Env[Observation, Any]):
                 variants.undress(self._device, self.variant, looks)
 
     def _observation(self, view: View) -> Observation:
-        goal = variants.shown_goal(self.variant, self.task.name, self.stage.instance.goal)
-        observation = Observation(goal=goal, elements=view.elements)
+        instance = self.stage.instance
+        observation = Observation(goal=instance.reworded or instance.goal, elements=view.elements)
         if self._options.pixels:
             observation["screenshot"] = view.draw()
         return observation
