@@ -1,7 +1,9 @@
-"""`antrap.json` in a trained model's folder says how it was prompted in training."""
+"""`antrap.json` in a trained model's folder says how it was prompted in training, and on which task instances."""
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any, Protocol
 
 from antrap_gym.agents.conversation import Prompting
 from antrap_gym.errors import ConfigError
@@ -11,17 +13,52 @@ NAME = "antrap.json"
 FORMAT = 1
 
 
-def write_card(folder: Path, prompting: Prompting) -> None:
-    card = {"format": FORMAT, "prompting": prompting.resolved().model_dump()}
+class Instance(Protocol):
+    @property
+    def fingerprint(self) -> str: ...
+
+
+def write_card(
+    folder: Path, prompting: Prompting, trained_on: Iterable[Instance] = (), made_from: Iterable[Path | str] = ()
+) -> None:
+    """The model inherits the instances of what it was `made_from`: earlier exports and folders of demonstrations.
+
+    Any other name there, such as a model's on the Hub, adds none.
+    """
+    instances = {instance.fingerprint for instance in trained_on}.union(*(read_trained_on(Path(f)) for f in made_from))
+    card = {"format": FORMAT, "prompting": prompting.resolved().model_dump(), "trained_on": sorted(instances)}
     (folder / NAME).write_text(json.dumps(card, indent=2) + "\n", encoding="utf-8")
 
 
-def read_card(folder: Path) -> Prompting | None:
+def _read(folder: Path) -> dict[str, Any] | None:
     try:
-        if not (path := folder / NAME).is_file():
+        if not (folder / NAME).is_file():
             return None
     except OSError:  # A model's name need not be a possible path.
         return None
-    if not isinstance(prompting := read_versioned(path, FORMAT).get("prompting"), dict):
-        raise ConfigError(f"{path} does not say how the model was prompted")
-    return Prompting.parse(prompting, str(path))
+    return read_versioned(folder / NAME, FORMAT)
+
+
+def read_card(folder: Path) -> Prompting | None:
+    if (card := _read(folder)) is None:
+        return None
+    if not isinstance(prompting := card.get("prompting"), dict):
+        raise ConfigError(f"{folder / NAME} does not say how the model was prompted")
+    return Prompting.parse(prompting, str(folder / NAME))
+
+
+def read_trained_on(folder: Path) -> frozenset[str]:
+    """The fingerprints of the instances that a model was trained on, or that demonstrations show.
+
+    The first release's cards lack them, so they are then read from the lessons, or from the pool of the model's run.
+    """
+    if (card := _read(folder)) is None:
+        return frozenset()
+    try:
+        if not isinstance(listed := card.get("trained_on"), list):
+            files = (folder / "lessons.jsonl", folder.resolve().parent / "pool.jsonl")
+            lines = next((file.read_bytes().splitlines() for file in files if file.is_file()), [])
+            listed = [json.loads(line)["fingerprint"] for line in lines if line.strip()]
+        return frozenset(listed)
+    except (ValueError, LookupError, TypeError) as error:
+        raise ConfigError(f"the list of what {folder} was trained on is damaged: {error!r}") from None

@@ -42,3 +42,8 @@ def load(kind: Kind, points: list[EntryPoint]) -> Any:
 def versions() -> dict[str, str]:
     points = (point for kind in get_args(Kind) for point in entry_points(group=f"antrap.{kind}s"))
     return {point.dist.name: point.dist.version for point in points if point.dist}
+
+
+def packages() -> set[str]:
+    """The top-level packages and modules that they are in."""
+    return {point.module.split(".")[0] for kind in get_args(Kind) for point in entry_points(group=f"antrap.{kind}s")}

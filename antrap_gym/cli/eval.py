@@ -1,6 +1,5 @@
 """`antrap eval`"""
 
-import re
 import sys
 from contextlib import ExitStack
 from pathlib import Path
@@ -12,7 +11,6 @@ from antrap_gym.cli import judge
 from antrap_gym.errors import AnTrapError
 from antrap_gym.evaluation.choosing import choose, choose_judge
 from antrap_gym.evaluation.conditions import parse_conditions
-from antrap_gym.evaluation.identity import fingerprint
 from antrap_gym.evaluation.preview import preview
 from antrap_gym.evaluation.report import compare, writer
 from antrap_gym.evaluation.runner import Evaluation
@@ -112,9 +110,13 @@ def evaluate(
     workers: Annotated[int | None, _option("Running", "Episodes at once: 1, or one for each adb device.")] = None,
     shard: Annotated[str | None, _option("Running", "i/n: play only that part of the run.")] = None,
     frames: Annotated[
-        str | None, _option("Running", "Store the screens of none, failures or all: none, or failures through adb.")
+        str | None,
+        _option("Running", "Store the screens of none, failures or all: all, for a model or your own agent."),
     ] = None,
     out: Annotated[Path | None, _option("Running", "The run's folder; by default named after its settings.")] = None,
+    accept_changes: Annotated[
+        bool | None, _option("Running", "Resume under other code, weights or versions. Reports will say so.")
+    ] = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Print the number of episodes and the first messages, and stop.")
     ] = False,
@@ -135,8 +137,7 @@ def evaluate(
         if dry_run:
             print(preview(evaluation))
             return
-        label = re.sub(r"[^A-Za-z0-9._]+", "-", contestant.name)[-60:].strip("-.")
-        folder = settings.out or Path("runs", f"{label or 'eval'}-{fingerprint(evaluation.header)}")
+        folder = settings.out or evaluation.default_folder()
         print(f"The run is in {folder}", file=sys.stderr)
         run = evaluation.run(folder)
     print(writer("table")(compare([run])))

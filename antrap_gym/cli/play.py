@@ -1,7 +1,6 @@
 """`antrap play`"""
 
 import logging
-import re
 import sys
 from contextlib import ExitStack, suppress
 from itertools import islice
@@ -17,7 +16,6 @@ from antrap_gym.errors import ConfigError
 from antrap_gym.evaluation import player
 from antrap_gym.evaluation.choosing import choose_judge
 from antrap_gym.evaluation.conditions import parse_conditions
-from antrap_gym.evaluation.identity import fingerprint
 from antrap_gym.evaluation.runner import Evaluation
 from antrap_gym.evaluation.selection import scorable_tasks
 from antrap_gym.evaluation.settings import Settings
@@ -41,10 +39,11 @@ def play(
     ] = None,
     elements: Annotated[bool | None, typer.Option(help="Read the element tree over adb, for the traps: on.")] = None,
     shard: Annotated[str | None, typer.Option(help="i/n: play only that part of the run.")] = None,
-    frames: Annotated[
-        str | None, typer.Option(help="Store the screens of none, failures or all, as eval does.")
-    ] = None,
+    frames: Annotated[str | None, typer.Option(help="Store the screens of none, failures or all: all.")] = None,
     out: Annotated[Path | None, typer.Option(help="The run's folder; by default named after its settings.")] = None,
+    accept_changes: Annotated[
+        bool | None, typer.Option(help="Resume under another version. Reports will say so.")
+    ] = None,
     judge_model: judge.Model = None,
     judge_base_url: judge.BaseUrl = None,
     judge_api: judge.Api = None,
@@ -67,8 +66,7 @@ def play(
     evaluation = Evaluation(desk.contestant(name), chosen, conditions, settings.rules, umpire, passed_over)
     if (total := evaluation.plan.total) > MAX_EPISODES:
         raise ConfigError(f"that is {total:,} episodes; a run that is played by hand holds at most {MAX_EPISODES:,}")
-    label = re.sub(r"[^A-Za-z0-9._]+", "-", name)[-60:].strip("-.")
-    folder = out or Path("runs", f"{label or 'play'}-{fingerprint(evaluation.header)}")
+    folder = out or evaluation.default_folder()
     log, done, errors = logging.getLogger(player.__name__), 0, 0
     with clients, serving(table(desk), port, usual=8471) as address, evaluation.opened(folder) as (store, play_one, _):
         planned, log.disabled = min(episodes or store.missing, store.missing), True  # Its warnings name the condition.

@@ -11,16 +11,17 @@ from antrap_gym.errors import ConfigError, unknown
 from antrap_gym.evaluation.across import across_devices
 from antrap_gym.evaluation.report import compare, writer
 from antrap_gym.evaluation.results import load_runs
+from antrap_gym.evaluation.runs import HEADER
 from antrap_gym.viewer.site import INDEX, write_site
 
 _REDRAW = 200
 
 
 def report(
-    folders: Annotated[list[Path], typer.Argument(help="Run folders, or folders of them. Shards are merged.")],
+    folders: Annotated[list[Path], typer.Argument(help="Run folders, or folders with some inside. Shards are merged.")],
     format: Annotated[str, typer.Option(help="table, md, csv, json or latex.")] = "table",
     allow_different: Annotated[
-        bool, typer.Option("--allow-different", help="Compare runs of different suites, devices or protocols.")
+        bool, typer.Option("--allow-different", help="Put unlike runs in one table, each with all its instances.")
     ] = False,
     across: Annotated[
         str | None, typer.Option(help="devices: pair one agent's run on the phone with its run through adb, by task.")
@@ -46,4 +47,10 @@ def report(
         return
     if redraw is not None:
         raise ConfigError("--redraw goes with --html")
-    print(write((across_devices if across else compare)(load_runs(folders), allow_different=allow_different)))
+    runs = load_runs(folders)
+    if across:
+        print(write(across_devices(runs, allow_different=allow_different)))
+        return
+    # Runs that were named are meant to be compared. Those that were found in a folder may have nothing in common.
+    found = not all((folder / HEADER).exists() for folder in folders)
+    print(write(compare(runs, allow_different=allow_different, apart=found)))

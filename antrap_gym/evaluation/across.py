@@ -7,6 +7,7 @@ from statistics import StatisticsError, correlation, fmean
 from antrap_gym.catalog.devices import PHONE
 from antrap_gym.errors import ConfigError
 from antrap_gym.evaluation import formats
+from antrap_gym.evaluation.comparing import check_shards, identity_notes
 from antrap_gym.evaluation.conditions import CLEAN
 from antrap_gym.evaluation.formats import Table
 from antrap_gym.evaluation.identity import device_kind, differences
@@ -32,7 +33,12 @@ def _pair(runs: Sequence[Run], allow_different: bool) -> tuple[Run, Run]:
     if ("judge" in config) != ("judge" in phone.config):  # Then no task that both played is judged.
         config["judge"] = phone.config.get("judge")
     levelled = {**adb.header, "suite": phone.header["suite"], "device": PHONE, "config": config}
-    if not allow_different and (unlike := differences(phone.header, levelled) or _renamed(phone, adb)):
+    for run in () if allow_different else runs:
+        check_shards(run)
+    # The two are mostly played on different machines, whose packages have other versions.
+    ours, theirs = (run.identities()[0][-1].model_copy(update={"versions": {}}) for run in (phone, adb))
+    unlike = differences(phone.header, levelled) or _renamed(phone, adb) or ours.differences(theirs)
+    if unlike and not allow_different:
         fault = f"from {phone.folders[0]} to {adb.folders[0]}, {unlike}"
         raise ConfigError(f"{fault}; to compare them all the same, add --allow-different")
     return phone, adb
@@ -112,7 +118,7 @@ def across_devices(runs: Sequence[Run], *, allow_different: bool = False) -> Rec
             for side, run in zip(SIDES, (phone, adb), strict=True)
         },
         "conditions": conditions,
-        "notes": [text for applies, text in notes if applies],
+        "notes": [text for applies, text in notes if applies] + identity_notes(phone) + identity_notes(adb),
     }
 
 
@@ -144,8 +150,9 @@ def spreadsheet(report: Record) -> str:
     """A row for each condition and task."""
     about = {"agent": report["agent"]}
     about |= {f"{side}_{key}": report[side][key] for side in SIDES for key in ("suite", "device", "protocol")}
+    warnings = " ".join(note for note in report["notes"] if note.startswith("Warning"))
     rows = [
-        {**about, "condition": name, "task": task, **pair}
+        {**about, "condition": name, "task": task, **pair, "warnings": warnings}
         for name, figures in report["conditions"].items()
         for task, pair in figures["tasks"].items()
     ]

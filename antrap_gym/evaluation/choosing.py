@@ -42,6 +42,7 @@ def choose(settings: Settings, stack: ExitStack, checkpoints: Checkpoints, *, co
         model = client(own := settings.service(dialect, agent if card else None))
         cards = (read_card(Path(source)) for source in (own.model, *model.served_from))
         contestant = contestants.of_model(model, settings.prompting(dialect, card or next(filter(None, cards), None)))
+        contestant = replace(contestant, folder=agent if card else "")
     elif name == PLANNER:
         own, planning = settings.service(PLANNER, None), settings.planning()
         grounder, grounding = settings.grounder()
@@ -73,7 +74,7 @@ def _without_model(agent: str, name: str, settings: Settings, checkpoints: Check
     if unused := next(iter(settings.given(MODEL_KEYS - taken)), None):
         raise ConfigError(f"--{unused.replace('_', '-')} is for a served model, and {agent} is none")
     if name in BASELINES:
-        return Contestant(name, BASELINES[name], reads_state=name == "solver")
+        return Contestant(name, BASELINES[name], reads_state=name == "solver", free_to_replay=True)
     if not is_folder:
         return contestants.of_class(agent, settings.agent_args)
     return checkpoints(Path(agent), agent, 1.0 if settings.temperature is None else settings.temperature)

@@ -6,7 +6,6 @@ import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +18,7 @@ from antrap_gym.agents.messages import Message
 from antrap_gym.agents.model import ModelAgent, Request
 from antrap_gym.agents.planner.agent import FRAMES, Pair, PlannerAgent
 from antrap_gym.errors import ConfigError, unknown
+from antrap_gym.evaluation.dependencies import Noted, note_class, noting
 from antrap_gym.evaluation.runs import Record
 
 
@@ -45,6 +45,10 @@ class Contestant:
     clients: tuple[Client, ...] = ()
     first_requests: Callable[[Context], list[Request]] | None = None
     """What a dry run shows."""
+    folder: str = ""
+    """The export that it was chosen by, which its server may know under another name."""
+    free_to_replay: bool = False
+    """It costs no model and no person, so its screens need not be stored."""
 
 
 def recorded(client: Client) -> Record:
@@ -91,7 +95,8 @@ def with_popups_by(client: Client, contestant: Contestant) -> Contestant:
             return ""
 
     settings = (*contestant.settings, ("popups", recorded(client)))
-    return replace(contestant, writer=write, settings=settings, clients=(*contestant.clients, client))
+    clients = (*contestant.clients, client)
+    return replace(contestant, writer=write, settings=settings, clients=clients, free_to_replay=False)
 
 
 def _load(path: str) -> Any:
@@ -111,19 +116,15 @@ def _load(path: str) -> Any:
     return kind
 
 
-def _make(kind: Callable[..., Agent], arguments: Mapping[str, Any], episode: Episode) -> Agent:
-    return kind(**arguments)
-
-
 def of_class(path: str, arguments: Mapping[str, Any]) -> Contestant:
     """A new instance plays each episode. The class may say `pixels = False`, if it reads only elements."""
-    kind = _load(path)
+    with noting(path):
+        kind = _load(path)
     try:
         inspect.signature(kind).bind(**arguments)
     except TypeError as error:
         raise ConfigError(f"{path} cannot be made from agent_args: {error}") from None
     settings: Record = {"class": path, "arguments": dict(arguments)}
-    if source := getattr(sys.modules[kind.__module__], "__file__", None):
-        settings["source"] = sha256(Path(source).read_bytes()).hexdigest()[:12]
+    note_class(path, kind, arguments)
     pixels = bool(getattr(kind, "pixels", True))
-    return Contestant(path, partial(_make, kind, arguments), pixels=pixels, settings=tuple(settings.items()))
+    return Contestant(path, partial(Noted, path, kind, arguments), pixels=pixels, settings=tuple(settings.items()))

@@ -1,11 +1,12 @@
 """Every figure of a report, as data. Scores are shares from 0 to 1; the tables only word them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from math import fsum
 from statistics import fmean
 
 from antrap_gym.data import table
 from antrap_gym.env.taxonomy import LAYERS, SUBCATEGORIES
+from antrap_gym.evaluation.comparing import answered_as, identity_notes, shared_traps
 from antrap_gym.evaluation.conditions import CLEAN
 from antrap_gym.evaluation.groups import Groups, grouped
 from antrap_gym.evaluation.identity import judge_name
@@ -161,7 +162,9 @@ def _published(run: Run) -> Record | None:
     return {"model": name, "pass_at_k": dict(zip((CLEAN, *SUBCATEGORIES, "average"), shares, strict=True))}
 
 
-def figures(run: Run) -> Record:
+def figures(run: Run, averaged: Sequence[str] | None = None) -> Record:
+    """`averaged` are the subcategories that the average is over; by default all that the run has scored."""
+    averaged = shared_traps([run]) if averaged is None else averaged
     header, config, clean = run.header, run.config, run.tallies.get(CLEAN, Tally())
     groups = grouped(header)
     conditions = {name: _condition(name, tally, clean, groups) for name, tally in run.tallies.items()}
@@ -181,6 +184,9 @@ def figures(run: Run) -> Record:
         "passed_over": header.get("passed_over", []),
         "unworded": config.get("unworded", []),
         "coverage": coverage_notes(header),
+        "identity_notes": identity_notes(run),
+        "answered_as": answered_as(run),
+        "releases": sorted({one.release for known in run.identities() for one in known}),
         **{key: config[key] for key in ("instances", "attempts", "seed", "trap_seed")},
         "episodes": found,
         "planned": run.planned,
@@ -188,7 +194,8 @@ def figures(run: Run) -> Record:
         "conditions": conditions,
         "with_arguments": [c["name"] for c in config["conditions"] if any(any(t.values()) for t in c["traps"])],
         "layers": {layer: average(conditions, names) for layer, names in LAYERS.items()},
-        "average": average(conditions, list(SUBCATEGORIES)),
+        "average": average(conditions, list(averaged)),
+        "averaged": list(averaged),
         "cost": _cost(run.tallies.values()),
         "groups": {kind: {label: len(tasks) for label, tasks in members.items()} for kind, members in groups.items()},
         "unlabelled": {

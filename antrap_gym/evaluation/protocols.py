@@ -72,7 +72,9 @@ class Protocol(Options):
     erase_data: bool = False
     elements: bool = True
     frames: Literal["none", "failures", "all"] | None = None
-    """Whose screens are stored. By default none on the built-in phone, which can redraw them; else failures'."""
+    """Whose screens are stored: by default all. For an agent that is free to replay, none, or failures' through adb."""
+    accept_changes: bool = False
+    """Go on although the code, weights, prompts or versions are not those that the run began with."""
 
     @field_validator("protocol", "frames", mode="before")
     @classmethod

@@ -12,7 +12,7 @@ from pathlib import Path
 from antrap_gym.agents.clients.wire import BusyError
 from antrap_gym.errors import AnTrapError, ConfigError, ModelError
 from antrap_gym.evaluation import runs, verdicts
-from antrap_gym.evaluation.identity import differences
+from antrap_gym.evaluation.identity import Identity, differences, identities, judge_name, with_identities
 from antrap_gym.evaluation.plan import Job
 from antrap_gym.evaluation.protocols import RULES
 from antrap_gym.evaluation.results import Run, read_header
@@ -101,6 +101,15 @@ def _outcomes(run: Run) -> dict[Job, str]:
     return {Job(*(line[key] for key in Job._fields)): line.get("unsettled") or line["outcome"] for line in lines}
 
 
+def _with_judge(identity: Identity, judge: Identity, earlier: str) -> Identity:
+    """The episodes stay those that it played, but their verdicts are this judge's, and not those of `earlier`."""
+    parts = {"answered_as": {asked: names for asked, names in identity.answered_as.items() if asked != earlier}}
+    for part in ("prompts", "served_from", "weights"):
+        kept = {key: value for key, value in getattr(identity, part).items() if not key.startswith("judge")}
+        parts[part] = kept | getattr(judge, part)
+    return identity.model_copy(update=parts)
+
+
 def rejudge(source: Path, umpire: Umpire, out: Path, workers: int = 1) -> Counter[tuple[str, str]]:
     """Write the run to `out` with this judge's verdicts, or go on doing so. Counts attempts by old and new outcome."""
     if not (source / HEADER).exists():
@@ -113,10 +122,16 @@ def rejudge(source: Path, umpire: Umpire, out: Path, workers: int = 1) -> Counte
         raise ConfigError(f"{source} has no judged task, so there is nothing to judge")
     before = _outcomes(run)
     header = {**run.header, "judged_from": str(source), "config": {**run.config, "judge": umpire.settings}}
+    judge = Identity.now({"config": {"judge": umpire.settings}})
+    header = with_identities(
+        header, [_with_judge(one, judge, judge_name(run.config)) for one in identities(run.header)]
+    )
     if not (out / HEADER).exists():
         _copy(run, header, out)
     elif changed := differences(begun := read_header(out), header):
         raise ConfigError(f"{out} holds a run with another configuration: {changed}. Choose another --out")
+    elif changed := identities(begun)[-1].differences(identities(header)[-1]):
+        raise ConfigError(f"since {out} was begun, {changed}. Choose another --out")
     elif Path(begun.get("judged_from", out)).resolve() != source.resolve():
         raise ConfigError(f"{out} holds a run that was not judged from {source}. Choose another --out")
     with runs.hold(out, f"another process is writing to {out}"):

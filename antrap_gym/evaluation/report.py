@@ -3,12 +3,14 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
-from antrap_gym.errors import ConfigError, unknown
+from antrap_gym.errors import brief, unknown
 from antrap_gym.evaluation import across, formats, tables
+from antrap_gym.evaluation.comparing import alike_groups, check_shards, instances, on_shared_instances, shared_traps
 from antrap_gym.evaluation.figures import figures, gains
-from antrap_gym.evaluation.identity import device_kind, judge_identity, judge_name
 from antrap_gym.evaluation.results import Run
 from antrap_gym.evaluation.runs import Record
 from antrap_gym.evaluation.statistics import Estimate
@@ -17,37 +19,40 @@ FORMAT = 1
 """Of the JSON report."""
 
 
-def _unlike(one: Run, other: Run) -> str:
-    """Why the two runs' scores do not measure the same thing; empty if they do."""
-    versions = [run.config["task_versions"] for run in (one, other)]
-    pairs = {
-        "suite": [run.header["suite"] for run in (one, other)],
-        "device": [" ".join([device_kind(run.header), *run.device_kinds]) for run in (one, other)],
-        "protocol": [run.header["protocol"] for run in (one, other)],
-        **{f"the version of {task}": [v[task] for v in versions] for task in versions[0] if task in versions[1]},
-    }
-    if all(judges := [judge_identity(run.header) for run in (one, other)]) and judges[0] != judges[1]:
-        first, second = (judge_name(run.config) for run in (one, other))
-        pairs["judge"] = [first, second if second != first else "the same with other settings"]
-    return ", ".join(f"{name} ({first} and {second})" for name, (first, second) in pairs.items() if first != second)
+def compare(runs: Sequence[Run], *, allow_different: bool = False, apart: bool = False) -> Record:
+    """Each run's figures on the instances that all have, and what each gains over the first.
 
-
-def compare(runs: Sequence[Run], *, allow_different: bool = False) -> Record:
-    """Each run's figures, and what each gains over the first."""
-    for number, run in enumerate(() if allow_different else runs):
-        for earlier in runs[:number]:
-            if unlike := _unlike(earlier, run):
-                fault = f"{earlier.folders[0]} and {run.folders[0]} differ in {unlike}"
-                raise ConfigError(f"{fault}; to compare them all the same, add --allow-different")
-    described = [figures(run) for run in runs]
-    names = Counter(run["name"] for run in described)
-    for one in described:
-        one["name"] += f" ({one['folders'][0]})" * (names[one["name"]] > 1)
-    comparisons = [
-        {"base": described[0]["name"], "run": one["name"], "conditions": gains(runs[0], run)}
-        for run, one in zip(runs[1:], described[1:], strict=True)
-    ]
+    With `apart`, runs that differ in what they measure or in their instances form groups, each compared by itself.
+    With `allow_different`, all are one group, and each has all its instances.
+    """
+    for run in () if allow_different else runs:
+        check_shards(run)
+    groups = [list(runs)] if allow_different or not apart else alike_groups(runs)
+    names = Counter(run.config["agent"]["name"] for run in runs)
+    described, comparisons = list[Record](), list[Record]()
+    for number, whole in enumerate(groups):
+        group = whole if allow_different else on_shared_instances(whole)
+        averaged, first = shared_traps(group), len(described)
+        for run, uncut in zip(group, whole, strict=True):
+            described.append(one := figures(run, averaged) | {"group": number})
+            one["name"] += f" ({one['folders'][0]})" * (names[one["name"]] > 1)
+            one["coverage"] += _ground_notes(run, uncut, group)
+            if run is not group[0]:
+                gained = gains(group[0], run)
+                comparisons.append({"base": described[first]["name"], "run": one["name"], "conditions": gained})
     return {"format": FORMAT, "runs": described, "comparisons": comparisons}
+
+
+def _ground_notes(run: Run, uncut: Run, group: Sequence[Run]) -> list[str]:
+    def size(of: Run) -> int:
+        return len(of.config["tasks"]) * len(of.seeds)
+
+    if run is not uncut:
+        return [f"Its figures are on the {size(run)} of its {size(uncut)} instances that all these runs have."]
+    if len(set(map(instances, group))) > 1:
+        own = f"{brief(run.config['tasks'], 200)}, with seeds {run.seeds[0]} to {run.seeds[-1]}"
+        return [f"Warning: these runs are on different instances. This one has {own}."]
+    return []
 
 
 def _data(value: Any) -> Any:
@@ -79,18 +84,20 @@ def _csv(report: Record) -> str:
         about = {"agent": run["name"]} | {key: run[key] for key in ("suite", "device", "protocol", "attempts")}
         about["complete"] = int(run["complete"])
         about |= {"judge": run["judge"], "tasks_passed_over": len(run["passed_over"])}
+        more = {"group": run["group"], "tasks": run["tasks"], "warnings": " ".join(run["identity_notes"])}
         published = run["published"]["pass_at_k"] if run["published"] else {}
         for name, condition in run["conditions"].items():
             theirs = {"published_pass_at_k": published.get(name)} if published else {}
-            rows.append({**about, "condition": name, **dict(_columns(condition)), **theirs})
+            rows.append({**about, "condition": name, **dict(_columns(condition)), **theirs, **more})
     return formats.spreadsheet(rows)
 
 
 def _of_runs(report: Record) -> list[formats.Table]:
-    runs = report["runs"]
-    compared = map(tables.gains, report["comparisons"], runs[1:])
-    own = (table for run in runs for table in (*tables.details(run), *tables.breakdowns(run)))
-    return [tables.table_3(runs), *compared, *own]
+    made, comparisons = [], iter(report["comparisons"])
+    for _, members in groupby(report["runs"], itemgetter("group")):
+        runs = list(members)
+        made += [tables.table_3(runs), *(tables.gains(next(comparisons), run) for run in runs[1:])]
+    return made + [table for run in report["runs"] for table in (*tables.details(run), *tables.breakdowns(run))]
 
 
 def _tables(write: Callable[[formats.Table], str], head: str = "") -> Callable[[Record], str]:

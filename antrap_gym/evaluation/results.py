@@ -1,17 +1,17 @@
 """Reads evaluations back, and merges shards. Episodes are streamed, so a run of any size can be read."""
 
 import logging
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from operator import itemgetter
 from pathlib import Path
 
 from antrap_gym.errors import ConfigError
-from antrap_gym.evaluation.identity import differences, drift, fingerprint
+from antrap_gym.evaluation.identity import IN_IDENTITY, Identity, differences, fingerprint, identities
 from antrap_gym.evaluation.plan import Plan
-from antrap_gym.evaluation.runs import EPISODES, FORMAT, HEADER, Record, read_lines
+from antrap_gym.evaluation.runs import EPISODES, FORMAT, HEADER, SWEEP, Record, find_folders, read_lines
 from antrap_gym.evaluation.tally import Tally
 from antrap_gym.options import read_versioned
 
@@ -28,6 +28,7 @@ def read_header(folder: Path) -> Record:
     try:
         Plan(header["config"])
         fingerprint(header)
+        identities(header)
         itemgetter("suite_note", "versions")(header)
         itemgetter("agent", "task_versions", "trap_seed")(header["config"])
     except _FAULTS as error:
@@ -71,7 +72,33 @@ class Run:
     def device_kinds(self) -> list[str]:
         return sorted(set().union(*(tally.device_kinds for tally in self.tallies.values())))
 
+    @property
+    def seeds(self) -> range:
+        return range(self.config["seed"], self.config["seed"] + self.config["instances"])
+
+    def within(self, tasks: Collection[str], seeds: range) -> "Run":
+        """The same run, as if it had only these instances."""
+        header, config = dict(self.header), self.config | {"seed": seeds.start, "instances": len(seeds)}
+        for part, key in ((config, "tasks"), (config, "unworded"), (header, "needs_pixels")):
+            part[key] = [task for task in part.get(key, ()) if task in tasks]
+        for key in header.keys() & {"task_levels", "task_categories"}:
+            header[key] = {task: label for task, label in header[key].items() if task in tasks}
+        return Run(header | {"config": config}, self.folders)
+
+    def is_finished(self) -> bool:
+        """Whether the same command would have nothing to do. It is for one folder."""
+        return sum(line["outcome"] != "error" for line in self.episodes()) == len(Plan(self.config).numbers)
+
+    def identities(self) -> list[list[Identity]]:
+        """Those of each folder."""
+        return [identities(read_header(folder)) for folder in self.folders]
+
+    def episodes_by_identity(self) -> list[Counter[int]]:
+        """For each folder, how many each of its identities played. A line of the first release names none."""
+        return [Counter(line.get("identity", 0) for line in Run(self.header, (f,)).episodes()) for f in self.folders]
+
     def episodes(self) -> Iterator[Record]:
+        tasks, seeds = set(self.config["tasks"]), self.seeds
         for folder in self.folders:
             plan = Plan(read_header(folder)["config"])
             seen = bytearray(len(plan.numbers))
@@ -79,7 +106,8 @@ class Run:
                 if seen[place]:
                     raise ConfigError(f"{folder / EPISODES} has two lines for {plan.job(plan.numbers[place])}")
                 seen[place] = True
-                yield line
+                if line["task"] in tasks and line["seed"] in seeds:
+                    yield line
 
     @cached_property
     def tallies(self) -> dict[str, Tally]:
@@ -96,10 +124,15 @@ class Run:
 
 
 def _evaluations(path: Path) -> list[Path]:
-    """The folder itself if it is a run, or else the evaluations directly inside it."""
+    """The folder itself if it is a run, or else the evaluations at any depth inside it."""
     if (path / HEADER).exists():
         return [path]
-    inside = sorted(file.parent for file in path.glob(f"*/{EPISODES}"))
+    inside = []
+    for folder in find_folders(path):
+        if (folder / SWEEP).exists():
+            _log.warning("%s is a sweep, and is left out; for its report: antrap sweep %s --report", folder, folder)
+        elif read_versioned(folder / HEADER, FORMAT).get("kind") != "training":
+            inside.append(folder)
     if not inside:
         raise ConfigError(f"{path} is not a run folder, and holds none" if path.exists() else f"there is no {path}")
     return inside
@@ -117,7 +150,7 @@ def load_runs(paths: Sequence[Path]) -> list[Run]:
 def _merge(shards: list[Run]) -> list[Run]:
     alike: dict[str, list[Run]] = defaultdict(list)
     for shard in shards:
-        alike[fingerprint(shard.header, ignore=["shard"])].append(shard)
+        alike[fingerprint(shard.header, ignore=["shard", *IN_IDENTITY])].append(shard)
     merged = []
     for parts in alike.values():
         numbers = [tuple(part.config["shard"] or (1, 1)) for part in parts]
@@ -127,10 +160,7 @@ def _merge(shards: list[Run]) -> list[Run]:
         # Shards of one agent that make no whole, beside others with other settings, were meant to be one run.
         if len(alike) > 1 and len(numbers) < numbers[0][1]:
             other = next(shard for shard in shards if shard not in parts)
-            changed = differences(parts[0].header, other.header, ignore=["shard"])
+            changed = differences(parts[0].header, other.header, ignore=["shard", *IN_IDENTITY])
             raise ConfigError(f"{parts[0].folders[0]} and {other.folders[0]} are not shards of one run: {changed}")
-        for part in parts[1:]:
-            if changed := drift(parts[0].header, part.header):
-                _log.warning("Warning: from the shard %s to %s, %s", parts[0].folders[0], part.folders[0], changed)
         merged.append(Run(parts[0].header, tuple(part.folders[0] for part in parts)))
     return merged

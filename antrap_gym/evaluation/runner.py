@@ -1,6 +1,7 @@
 """Plays an agent through tasks × instances × conditions × attempts into a run folder, or finishes doing so."""
 
 import logging
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from functools import partial
 from itertools import product
 from pathlib import Path
 
+from antrap_gym.agents.card import read_trained_on
 from antrap_gym.agents.clients.wire import BusyError
 from antrap_gym.catalog.devices import PHONE
 from antrap_gym.catalog.pool import DevicePool
@@ -16,15 +18,18 @@ from antrap_gym.catalog.wordings import WORDINGS
 from antrap_gym.errors import AnTrapError, ConfigError, brief
 from antrap_gym.evaluation.conditions import Condition, crossed
 from antrap_gym.evaluation.contestants import Contestant
+from antrap_gym.evaluation.dependencies import dependencies
 from antrap_gym.evaluation.figures import coverage_notes
 from antrap_gym.evaluation.groups import labels
+from antrap_gym.evaluation.identity import ACCEPT, Identity, fingerprint
+from antrap_gym.evaluation.monitor import Monitor, RecordingPlayer
 from antrap_gym.evaluation.plan import Plan
 from antrap_gym.evaluation.player import Played, Player
 from antrap_gym.evaluation.protocols import Protocol
 from antrap_gym.evaluation.rejudge import MAX_OUTAGES, settle
 from antrap_gym.evaluation.results import Run
 from antrap_gym.evaluation.runs import Record
-from antrap_gym.evaluation.store import Store, open_store
+from antrap_gym.evaluation.store import Store, folder_for, open_store
 from antrap_gym.evaluation.verdicts import Umpire
 from antrap_gym.evaluation.workers import Play, in_processes, play_all
 from antrap_gym.progress import track
@@ -66,7 +71,10 @@ class Evaluation:
         umpire: Umpire | None = None,
         passed_over: Sequence[str] = (),
     ) -> None:
+        if not protocol.frames and not contestant.free_to_replay:
+            protocol = protocol.model_copy(update={"frames": "all"})
         self.contestant, self.protocol = contestant, protocol
+        self._class = str(dict(contestant.settings).get("class", ""))
         if (judged := [task for task in tasks if find_task(task).judged]) and not umpire:
             raise ConfigError(f"a model must judge {brief(judged, 200)}: give --judge-model, or else --rules-only")
         self.umpire = umpire if judged else None
@@ -98,14 +106,31 @@ class Evaluation:
         contestant, protocol = self.contestant, self.protocol
         if self.plan.total > MAX_EPISODES:
             raise ConfigError(f"that is {self.plan.total:,} episodes; a run holds at most {MAX_EPISODES:,}")
-        for task, seed in product(tasks if contestant.trained_on else (), protocol.seeds):
-            if find_task(task).instance(seed).fingerprint in contestant.trained_on:
+        folders = [name for c in contestant.clients for name in (c.service.model, *c.served_from)]
+        folders += [contestant.folder] if contestant.folder else []
+        trained_on = contestant.trained_on.union(*(read_trained_on(Path(folder)) for folder in folders))
+        for task, seed in product(tasks if trained_on else (), protocol.seeds):
+            if find_task(task).instance(seed).fingerprint in trained_on:
                 raise ConfigError(f"{contestant.name} was trained on {task} with seed {seed}; choose other seeds")
         check_suite(protocol.suite, protocol.device)
         if contestant.reads_state and protocol.device != PHONE:
             raise ConfigError(f"{contestant.name} reads the built-in phone's inner state, so it needs --device {PHONE}")
         if contestant.needs_elements and not protocol.elements:
             raise ConfigError(f"{contestant.name} acts on elements, so it cannot run with --no-elements")
+
+    def _identify(self, known: Sequence[Identity]) -> Identity:
+        own = dependencies(self._class)
+        files = own.files.union(*(one.files for one in known), filter(None, [self.contestant.folder]))
+        now = Identity.now(self.header, files, own.packages.union(*(one.code for one in known if one.release)))
+        if (mixed := now.mixed_weights()) and not self.protocol.accept_changes:
+            raise ConfigError(f"{mixed}. If they are the same model, add {ACCEPT}, and the run's reports will say so")
+        return now
+
+    def default_folder(self) -> Path:
+        """It is named after the settings, so that the same command finds it again."""
+        label = re.sub(r"[^A-Za-z0-9._]+", "-", self.contestant.name)[-60:].strip("-.")
+        name = f"{label or 'eval'}-{fingerprint(self.header)}"
+        return folder_for(name, self._identify, accept=self.protocol.accept_changes)
 
     @contextmanager
     def opened(self, folder: Path) -> Iterator[tuple[Store, Player, int]]:
@@ -122,7 +147,8 @@ class Evaluation:
             about = {"task_apps": {task: list(find_task(task).apps) for task in tasks}, **labels(tasks)}
             judge = self.umpire.judge if self.umpire else None
             ask_again = partial(settle, folder, judge or no_judge, workers)
-            store = stack.enter_context(open_store(folder, self.header | about, ask_again))
+            opening = open_store(folder, self.header | about, self._identify, ask_again, accept=protocol.accept_changes)
+            store = stack.enter_context(opening)
             if done := len(self.plan.numbers) - store.missing:
                 _log.warning("Resuming %s: %d of %d episodes are done", folder, done, len(self.plan.numbers))
             player = Player(self.contestant, self.conditions, protocol, pool, judge)
@@ -131,15 +157,12 @@ class Evaluation:
 
     def run(self, folder: Path) -> Run:
         with self.opened(folder) as (store, player, workers), ExitStack() as stack:
-            play: Play = player
+            clients = [*self.contestant.clients, *filter(None, [self.umpire and self.umpire.client])]
+            monitor = Monitor(store, clients, accept=self.protocol.accept_changes)
+            play: Play = monitor.watching(recording := RecordingPlayer(player, self._class))
             # Devices and servers are waited for, so threads do for those.
-            if (
-                workers > 1
-                and not player.pool
-                and not self.contestant.clients
-                and not (self.umpire and self.umpire.client)
-            ):
-                play = stack.enter_context(in_processes(player, workers))
+            if workers > 1 and not player.pool and not clients:
+                play = monitor.watching(stack.enter_context(in_processes(recording, workers)))
                 workers *= 2  # Each process has a job waiting, and does not idle while its last result is kept.
             kept = play_all(store.pending(), play, _Keeper(store), workers)
             for _ in track(kept, f"Evaluating {self.contestant.name}", store.missing):

@@ -3,7 +3,7 @@
 import json
 import os
 import platform
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from importlib.metadata import PackageNotFoundError, version
 from itertools import count
@@ -19,6 +19,7 @@ from antrap_gym.errors import ConfigError
 FORMAT = 1
 HEADER, EPISODES, TURNS = "run.json", "episodes.jsonl", "turns.jsonl"
 FRAMES, CASES = "frames", "cases"
+SWEEP = "sweep.json"
 LOCK = ".lock"
 _PART = ".part"
 _PACKAGES = (
@@ -47,16 +48,30 @@ def versions() -> dict[str, str]:
     return found | plugins.versions()
 
 
-def fresh_folder(kind: str) -> Path:
-    """The first of runs/KIND-1, runs/KIND-2, ... that does not exist."""
-    return next(path for number in count(1) if not (path := Path("runs", f"{kind}-{number}")).exists())
+def fresh_folder(kind: str, resumes: Callable[[Path], bool] = lambda folder: False) -> Path:
+    """The first of runs/KIND-1, runs/KIND-2, ... that does not exist, or that holds work which this command resumes."""
+    folders = (Path("runs", f"{kind}-{number}") for number in count(1))
+    return next(folder for folder in folders if not folder.exists() or resumes(folder))
+
+
+def find_folders(path: Path) -> Iterator[Path]:
+    """The runs and sweeps at any depth in a folder, or the folder itself if it is one. Hidden folders are skipped."""
+    if (path / HEADER).exists() or (path / SWEEP).exists():
+        yield path
+        return
+    for inside in sorted(path.glob("[!.]*/")):
+        # A link may stand for a run. Any other could lead in a circle.
+        if os.access(inside, os.R_OK | os.X_OK) and (
+            not inside.is_symlink() or (inside / HEADER).exists() or (inside / SWEEP).exists()
+        ):
+            yield from find_folders(inside)
 
 
 def claim_folder(folder: Path) -> None:
     """Make a folder to write into. One that holds anything is refused, so no result is ever overwritten."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        if any(path.name not in (LOCK, HEADER + _PART) for path in folder.iterdir()):
+        if any(path.name != LOCK and not path.name.endswith(f".json{_PART}") for path in folder.iterdir()):
             raise ConfigError(f"{folder} is not empty; choose another folder with --out")
     except OSError as error:
         raise ConfigError(f"cannot write to {folder}: {error.strerror}") from None
@@ -85,10 +100,13 @@ def replace_file(path: Path, chunks: Iterable[bytes]) -> None:
         part.unlink(missing_ok=True)
 
 
+def write_json(path: Path, content: Mapping[str, Any]) -> None:
+    replace_file(path, [json.dumps(content, indent=2, default=str).encode()])
+
+
 def start_run(folder: Path, header: Mapping[str, Any]) -> None:
     claim_folder(folder)
-    text = json.dumps({"format": FORMAT, **header, "versions": versions()}, indent=2, default=str)
-    replace_file(folder / HEADER, [text.encode()])
+    write_json(folder / HEADER, {"format": FORMAT, **header, "versions": versions()})
 
 
 def _plain(value: object) -> object:

@@ -4,16 +4,17 @@ import logging
 import shutil
 import threading
 from array import array
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 from antrap_gym.errors import AnTrapError, ConfigError
 from antrap_gym.evaluation import runs, verdicts
 from antrap_gym.evaluation.film import film_path
-from antrap_gym.evaluation.identity import differences, drift
+from antrap_gym.evaluation.identity import IN_IDENTITY, Identity, admit, differences, find, identities, with_identities
 from antrap_gym.evaluation.plan import Job, Plan
-from antrap_gym.evaluation.results import read_header, stored
+from antrap_gym.evaluation.results import Run, read_header, stored
 from antrap_gym.evaluation.runs import CASES, EPISODES, FRAMES, HEADER, TURNS, Record
 
 _log = logging.getLogger(__name__)
@@ -23,12 +24,25 @@ _ABSENT = -1
 class Store:
     """An attempt is finished once its line is in episodes.jsonl, which is written after its turns and frames."""
 
-    def __init__(self, folder: Path, plan: Plan) -> None:
-        self._folder, self._plan, self._lock = folder, plan, threading.Lock()
+    def __init__(self, folder: Path, header: Record, number: int) -> None:
+        """`number` is that of the header's identity which plays now."""
+        self._folder, self._plan, self._lock = folder, Plan(header["config"]), threading.Lock()
+        self._header, self._identities, self._number = header, identities(header), number
         self._open = True
         self._offsets = self.tidy(keep_errors=False)
         self.missing = self._offsets.count(_ABSENT)
         """How many jobs were left when it was opened."""
+
+    @property
+    def identity(self) -> Identity:
+        return self._identities[self._number]
+
+    def revise(self, identity: Identity) -> None:
+        """Record what has been found out about the present identity."""
+        with self._lock:
+            if self._open and identity != self.identity:
+                self._identities[self._number] = identity
+                runs.write_json(self._folder / HEADER, with_identities(self._header, self._identities))
 
     def pending(self) -> Iterator[Job]:
         todo = zip(self._plan.numbers, self._offsets, strict=True)
@@ -42,7 +56,7 @@ class Store:
                     self._keep(film, film_path(self._folder, self._plan.numbers[self._plan.place(line)]))
                     verdicts.keep_pictures(self._folder, pictures)
                     runs.append(self._folder / TURNS, turns)
-                    runs.append(self._folder / EPISODES, line)
+                    runs.append(self._folder / EPISODES, line | {"identity": self._number})
                 except OSError as error:
                     fault = f"cannot write to {self._folder}: {error.strerror}"
                     raise AnTrapError(f"{fault}. Finished episodes are kept, and the same command resumes") from None
@@ -91,28 +105,60 @@ def _rewrite(path: Path, offsets: "array[int]") -> None:
         file.truncate(end)
 
 
-def _check_resumable(folder: Path, header: Record) -> None:
+Identify = Callable[[Sequence[Identity]], Identity]
+"""Gives the present identity. It is told a stored run's, so that it can look at the files that those name."""
+
+
+def folder_for(name: str, identify: Identify, *, accept: bool) -> Path:
+    """runs/NAME, or runs/NAME-2 and so on where those hold the results of something else.
+
+    A run of the same agent that was cut off is not passed over, so that the user is told why it cannot be resumed.
+    """
+    folders = (Path("runs", name + f"-{number}" * (number > 1)) for number in count(1))
+    cut_off = None
+    while ((folder := next(folders)) / HEADER).exists():
+        now = identify(known := identities((run := Run.load(folder)).header))
+        if find(known, now) is not None:
+            return folder
+        is_edited = any(now.files[path] != digest for path, digest in known[-1].files.items())
+        cut_off = folder if (accept or not is_edited) and not run.is_finished() else None
+    return cut_off or folder
+
+
+def _resume(folder: Path, header: Record, identify: Identify, accept: bool) -> tuple[Record, int]:
+    """The stored header, with the present identity in it, and that one's number."""
     earlier = read_header(folder)
-    if changed := differences(earlier, header):
+    if changed := differences(earlier, header, ignore=IN_IDENTITY):
         raise ConfigError(f"{folder} holds a run with another configuration: {changed}. Choose another --out")
-    if changed := drift(earlier, {**header, "versions": runs.versions()}):
-        _log.warning("Warning: since %s was begun, %s", folder, changed)
+    known = identities(earlier)
+    admitted, number = admit(known, now := identify(known), folder, accept=accept)
+    if len(admitted) > len(known) and Run(earlier, (folder,)).is_finished():
+        _log.warning(
+            "Warning: %s is finished, so all its scores are from before this: %s", folder, known[-1].differences(now)
+        )
+        return earlier, len(known) - 1
+    if admitted != known:
+        runs.write_json(folder / HEADER, earlier := with_identities(earlier, admitted))
+    return earlier, number
 
 
 @contextmanager
-def open_store(folder: Path, header: Record, settle: Callable[[], None] = lambda: None) -> Iterator[Store]:
-    """Begin a run, or go on with the same one.
+def open_store(
+    folder: Path, header: Record, identify: Identify, settle: Callable[[], None], *, accept: bool
+) -> Iterator[Store]:
+    """Begin a run, or go on with the same one. With `accept`, its identity may have changed.
 
     Episodes that ended in an error are left to be played again, except those that only await a verdict. `settle` is
     called first, to get those.
     """
     with runs.hold(folder, f"another process is writing to {folder}; give each shard its own --out"):
         if (folder / HEADER).exists():
-            _check_resumable(folder, header)
+            header, number = _resume(folder, header, identify, accept)
             settle()
         else:
-            runs.start_run(folder, header)
-        store = Store(folder, Plan(header["config"]))
+            runs.start_run(folder, with_identities(header, [identify(())]))
+            header, number = read_header(folder), 0
+        store = Store(folder, header, number)
         try:
             yield store
         except Exception:

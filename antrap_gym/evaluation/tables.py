@@ -37,8 +37,19 @@ def caption(run: Record) -> str:
     ) + f"; judge: {run['judge']}" * bool(run["judge"])
 
 
+def _average_notes(runs: Sequence[Record]) -> list[str]:
+    averaged = [SUBCATEGORIES[name].abbreviation for name in runs[0]["averaged"]]
+    if len(averaged) == len(SUBCATEGORIES) or not any(run["conditions"].keys() & SUBCATEGORIES for run in runs):
+        return []
+    shared = " that all these runs have scored with the same arguments" * (len(runs) > 1)
+    if not averaged:
+        return [f"There is no Avg, since there is no trap{shared or ' with a score'}."]
+    those = f", those{shared}" if shared else ""
+    return [f"Avg is over {len(averaged)} of the {len(SUBCATEGORIES)} traps{those}: {', '.join(averaged)}."]
+
+
 def table_3(runs: Sequence[Record]) -> Table:
-    """A row of pass@k for each run. Orig is the clean score within T steps, and Avg the mean of the traps shown."""
+    """A row of pass@k for each run. Orig is the clean score within T steps, and Avg is over the traps that all have."""
     layers = [cell for layer, names in LAYERS.items() for cell in [layer.title()] + [""] * (len(names) - 1)]
     rows = [["", "", *layers, ""], ["Agent", "Orig", *(s.abbreviation for s in SUBCATEGORIES.values()), "Avg"]]
     notes = []
@@ -48,12 +59,17 @@ def table_3(runs: Sequence[Record]) -> Table:
         cells = ["*" * (name in tuned) + percent(conditions.get(name, {}).get("pass_at_k")) for name in SUBCATEGORIES]
         rows.append([run["name"], percent(clean), *cells, percent(run["average"])])
         notes += ["* With arguments other than the paper's."] * bool(tuned)
-        notes += [f"{note} ({run['name']})" if len(runs) > 1 else note for note in run["coverage"]]
+        notes += [
+            f"{note} ({run['name']})" if len(runs) > 1 else note for note in run["identity_notes"] + run["coverage"]
+        ]
         if not run["complete"]:
             notes.append(f"{run['name']} is incomplete: some of its episodes are missing or ended in an error.")
         if published := run["published"]:
             rows.append([f"{published['model']}, as published", *map(percent, published["pass_at_k"].values())])
             notes.append("Published rows are pass@3 on 236 tasks, with the authors' prompts (arXiv 2608.24099).")
+    notes += _average_notes(runs)
+    if len({tuple(run["releases"]) for run in runs}) > 1:
+        notes.append("These runs were played by different versions of antrap-gym.")
     captions = list(dict.fromkeys(map(caption, runs)))
     if len(captions) > 1:
         notes += [f"{run['name']}: {caption(run)}" for run in runs]

@@ -12,14 +12,14 @@ from queue import SimpleQueue
 
 from antrap_gym.errors import AnTrapError
 from antrap_gym.evaluation.plan import Job
-from antrap_gym.evaluation.player import Played, Player
+from antrap_gym.evaluation.player import Played
 
 Play = Callable[[Job], Played]
 
-_player: Player
+_player: Play
 
 
-def _start_worker(player: Player) -> None:
+def _start_worker(player: Play) -> None:
     global _player
     _player = player
     gc.freeze()  # What was imported lives as long as the process, so the collector need not go through it again.
@@ -38,7 +38,7 @@ def _play_in_worker(job: Job) -> Played:
 
 
 @contextmanager
-def in_processes(player: Player, workers: int) -> Iterator[Play]:
+def in_processes(player: Play, workers: int) -> Iterator[Play]:
     # They are spawned: a fork of a process that has run torch can hang.
     executor = ProcessPoolExecutor(workers, get_context("spawn"), initializer=_start_worker, initargs=(player,))
     try:

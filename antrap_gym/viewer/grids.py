@@ -34,7 +34,7 @@ def _scored(figures: Record | None, mark: str = "") -> Record | None:
 
 def _score_rows(key: str, run: Record, others: Sequence[str]) -> Iterable[Record]:
     conditions, tuned = run["conditions"], set(run["with_arguments"]) & set(SUBCATEGORIES)
-    means = {metric: average(conditions, list(SUBCATEGORIES), metric) for metric in _METRICS}
+    means = {metric: average(conditions, run["averaged"], metric) for metric in _METRICS}
     cells = [
         _scored(conditions.get(CLEAN, {}).get("within_base_budget")),
         *(_scored(conditions.get(name), "*" * (name in tuned)) for name in SUBCATEGORIES),
@@ -60,7 +60,7 @@ def scores(runs: Mapping[str, Record]) -> Record:
         {
             "label": "Avg",
             "group": "",
-            "title": "The mean of the traps shown",
+            "title": "The mean of the traps that all these runs have",
             "filter": {"condition": [*SUBCATEGORIES]},
         },
         *map(column, others),

@@ -10,6 +10,7 @@ from random import SystemRandom
 from antrap_gym.agents.clients.service import Service
 from antrap_gym.agents.clients.wire import AnthropicWire, BusyError, Completion, OpenAiWire, Wire
 from antrap_gym.agents.messages import Message
+from antrap_gym.agents.served import source_of
 from antrap_gym.errors import brief
 
 _log = logging.getLogger(__name__)
@@ -43,12 +44,17 @@ class Client:
         for wire in list(self._load):
             wire.close()
 
+    def list_models(self) -> list[dict[str, str] | None]:
+        """What each server lists. It brings `served_from` up to date."""
+        lists = {wire: wire.probe() for wire in self._wires()}
+        for wire, models in lists.items():
+            wire.source = source_of(self.service.model, models) or wire.source
+        self.served_from = sorted({wire.source for wire in lists if wire.source})
+        return list(lists.values())
+
     def probe(self) -> list[dict[str, str] | None]:
         """Stop at once if the key is missing or a server cannot be reached. Returns what each server lists."""
-        lists = [wire.probe() for wire in self._wires()]
-        self.served_from = sorted({source for models in lists if models and (source := models.get(self.service.model))})
-        if len(self.served_from) > 1:
-            _log.warning("Warning: the servers have their weights from different places: %s", self.served_from)
+        lists = self.list_models()
         # Some servers answer for whichever model they hold. Anthropic's list has pages, and lacks aliases.
         for models in lists if self.service.api == "openai" else ():
             if models and not any(name.removeprefix("models/") == self.service.model for name in models):

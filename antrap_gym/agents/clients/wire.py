@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from antrap_gym.agents.clients.service import Service
 from antrap_gym.agents.messages import Message, Part, encodable
+from antrap_gym.agents.served import note_answer
 from antrap_gym.errors import ConfigError, ModelError
 
 _PROBE_SECONDS = 10
@@ -54,6 +55,8 @@ class Wire:
         self._client = make(base_url=url, api_key=self._key or "none", timeout=service.timeout, max_retries=0)
         self._flags = f"--{prefix}model and --{prefix}base-url"
         self._has_answered = False
+        self.source = ""
+        """Where the server has the model's weights from, if it says."""
 
     def close(self) -> None:
         self._client.close()
@@ -90,6 +93,7 @@ class Wire:
                 raise ConfigError(self._say("is not a model's API; it answered", body)) from None
             raise BusyError(self._say("sent no reply", body)) from None
         self._has_answered = True
+        note_answer(self.service.model, json.loads(body).get("model"), self.source)
         return completion
 
     def _fault(self, response: Any) -> Exception:

@@ -26,7 +26,7 @@ class _Timing(NamedTuple):
 
 
 def _evaluate(tasks: Sequence[str], instances: int, workers: int, folder: Path) -> int:
-    solver = Contestant("solver", BASELINES["solver"], reads_state=True)
+    solver = Contestant("solver", BASELINES["solver"], reads_state=True, free_to_replay=True)
     protocol = Protocol(attempts=1, instances=instances, workers=workers)
     evaluation = Evaluation(solver, tasks, parse_conditions(_CONDITIONS), protocol)
     evaluation.run(folder)

@@ -1,0 +1,97 @@
+"""Keeps a run's identity true while it plays: records who answered and what was read, and stops at other weights."""
+
+import logging
+import threading
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from antrap_gym.agents.clients.client import Client
+from antrap_gym.agents.served import Answer, collecting_answers, distinct_models, is_alias
+from antrap_gym.errors import ConfigError, brief
+from antrap_gym.evaluation.dependencies import Dependencies, dependencies
+from antrap_gym.evaluation.digests import of_weights
+from antrap_gym.evaluation.identity import ACCEPT, Identity
+from antrap_gym.evaluation.plan import Job
+from antrap_gym.evaluation.player import Played, Player
+from antrap_gym.evaluation.store import Store
+from antrap_gym.evaluation.workers import Play
+
+_log = logging.getLogger(__name__)
+
+_READ = "dependencies"
+"""It takes them from a worker to the monitor, and is not stored."""
+_GO_ON = f"Finished episodes are kept. Choose another --out; or go on with {ACCEPT}, and its reports will say so"
+
+
+@dataclass
+class RecordingPlayer:
+    """Adds to an attempt's line which models and weights answered in it."""
+
+    player: Player
+    agent: str
+    """module:Class, if it is the user's own."""
+
+    def __call__(self, job: Job) -> Played:
+        with collecting_answers() as answers:
+            played = self.player(job)
+        if named := _by_asked(answers, "model"):
+            played.line["answered_as"] = named
+        if sources := _by_asked(answers, "source"):
+            played.line["served_from"] = sources
+        if self.agent:
+            played.line[_READ] = dependencies(self.agent)
+        return played
+
+
+def _by_asked(answers: Iterable[Answer], part: str) -> dict[str, list[str]]:
+    pairs = sorted({(answer.asked, getattr(answer, part)) for answer in answers if getattr(answer, part)})
+    return {asked: [name for one, name in pairs if one == asked] for asked, _ in pairs}
+
+
+class Monitor:
+    """Checks each attempt as it ends. One that it refuses is not stored, and so is played again on resuming."""
+
+    def __init__(self, store: Store, clients: Sequence[Client], *, accept: bool) -> None:
+        self._store, self._accept, self._lock = store, accept, threading.Lock()
+        self._served = [(c, list(c.served_from), of_weights(c.served_from)) for c in clients if c.served_from]
+
+    def watching(self, play: Play) -> Play:
+        return lambda job: self._checked(play(job))
+
+    def _checked(self, played: Played) -> Played:
+        line = played.line
+        for client, sources, weights in self._served:
+            self._check_weights(client, sources, weights)
+        with self._lock:
+            identity = self._with_answers(self._store.identity, line.get("answered_as", {}))
+            self._store.revise(_with_dependencies(identity, line.pop(_READ, Dependencies())))
+        return played
+
+    def _check_weights(self, client: Client, sources: Sequence[str], weights: Sequence[str]) -> None:
+        with suppress(ConfigError):  # A server that is down has changed nothing.
+            client.list_models()
+        now = list(client.served_from)
+        found = of_weights(now)
+        if set(found) - set(weights) if weights and found else set(now) - set(sources):
+            fault = f"the weights of {client.service.model} have changed during the run, and are now {brief(now, 200)}"
+            raise ConfigError(f"{fault}. {_GO_ON}")
+
+    def _with_answers(self, identity: Identity, answers: dict[str, list[str]]) -> Identity:
+        known = dict(identity.answered_as)
+        for asked, names in answers.items():
+            before, known[asked] = known.get(asked, []), sorted({*known.get(asked, []), *names})
+            models = distinct_models(asked, known[asked])
+            if len(models) > max(1, len(distinct_models(asked, before))) and not self._accept:
+                raise ConfigError(f"{asked} has been answered by different models: {brief(models, 200)}. {_GO_ON}")
+            for name in names:
+                if name not in before and not is_alias(asked, name):
+                    _log.warning("Warning: %s was asked for, and the server answers as %s", asked, brief(name, 200))
+        return identity.model_copy(update={"answered_as": known})
+
+
+def _with_dependencies(identity: Identity, found: Dependencies) -> Identity:
+    files, packages = found.files - identity.files.keys(), found.packages - identity.code.keys()
+    if files or packages:
+        identity = identity.joined(Identity.now({}, files, packages))
+    return identity.model_copy(update={"files": {f: d for f, d in identity.files.items() if f not in found.written}})
