@@ -1,3 +1,4 @@
+import gc
 import re
 import tomllib
 from pathlib import Path
@@ -65,3 +66,15 @@ def judged_suite(tmp_path, monkeypatch):
 @pytest.fixture
 def own_suite(tmp_path, monkeypatch):
     yield from install_guide("own-tasks.md", "errands", tmp_path, monkeypatch)
+
+
+@pytest.fixture
+def cells_in_this_process(monkeypatch):
+    """A sweep's cells start no process, which would take seconds to import torch, and its report has no pictures."""
+    from antrap_training.sweep import dispatch, report, worker
+    from antrap_training.sweep.cells import Place
+
+    monkeypatch.setattr(dispatch, "_work", lambda folder, place, _: worker.work(Place(folder, place.stored())))
+    monkeypatch.setattr(report, "plots", lambda results: ())
+    yield
+    gc.unfreeze()

@@ -78,15 +78,18 @@ class _Handler(BaseHTTPRequestHandler):
         if isinstance(answer, str):
             is_chat = "chat" in self.path
             answer = chat(content=answer) if is_chat else claude("end_turn", {"type": "text", "text": answer})
+        if self.server.model and isinstance(answer.body, dict):
+            answer = answer._replace(body={"model": self.server.model, **answer.body})
         return self.send(answer)
 
 
 class ModelServer(ThreadingHTTPServer):
     """It gives `answers` in turn, and then the last for ever. Each is a text, a `Raw`, or a function of the request."""
 
-    def __init__(self, *answers, root=None):
+    def __init__(self, *answers, root=None, model=None):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.answers, self.root, self.requests, self.closed = list(answers), root, [], threading.Event()
+        self.model = model
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 

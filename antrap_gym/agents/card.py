@@ -15,6 +15,9 @@ FORMAT = 1
 
 class Instance(Protocol):
     @property
+    def task(self) -> str: ...
+
+    @property
     def fingerprint(self) -> str: ...
 
 
@@ -25,8 +28,15 @@ def write_card(
 
     Any other name there, such as a model's on the Hub, adds none.
     """
-    instances = {instance.fingerprint for instance in trained_on}.union(*(read_trained_on(Path(f)) for f in made_from))
-    card = {"format": FORMAT, "prompting": prompting.resolved().model_dump(), "trained_on": sorted(instances)}
+    own, sources = list(trained_on), list(map(Path, made_from))
+    instances = {instance.fingerprint for instance in own}.union(*map(read_trained_on, sources))
+    tasks = {instance.task for instance in own}.union(*((_read(f) or {}).get("trained_tasks", ()) for f in sources))
+    card = {
+        "format": FORMAT,
+        "prompting": prompting.resolved().model_dump(),
+        "trained_tasks": sorted(tasks),
+        "trained_on": sorted(instances),
+    }
     (folder / NAME).write_text(json.dumps(card, indent=2) + "\n", encoding="utf-8")
 
 

@@ -12,6 +12,7 @@ from antrap_gym.evaluation import formats, runs, tables
 from antrap_gym.evaluation.conditions import CLEAN, parse_conditions
 from antrap_gym.evaluation.protocols import Protocol
 from antrap_gym.evaluation.report import compare
+from antrap_gym.evaluation.results import Run
 from antrap_gym.evaluation.runner import evaluate
 from antrap_gym.evaluation.runs import Record
 
@@ -34,16 +35,27 @@ def _comparison(report: Record) -> str:
 def demo(
     seed: Annotated[int, typer.Option(help="The seed of the training run.")] = 0,
     quick: Annotated[bool, typer.Option("--quick", help="Only check the installation: train for seconds.")] = False,
-    out: Annotated[Path | None, typer.Option(help="A new or empty folder; by default runs/demo-N.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="A new or empty folder, or this demo's; by default runs/demo-N.")
+    ] = None,
 ) -> None:
     """Train a base policy and a pop-up specialist from nothing, and score both under all ten traps."""
+    from antrap_training import folders, inputs
     from antrap_training.experiment import LocalExperiment
     from antrap_training.local import checkpoint, trainer
 
     experiment = LocalExperiment.parse({"seed": seed, "trap": _popups("train"), **(_QUICK if quick else {})}, "demo")
-    folder = out or runs.fresh_folder("demo")
-    runs.claim_folder(folder)
-    trainer.train(experiment, folder / "train")
+
+    def is_cut_off(folder: Path) -> bool:
+        last = folder / "specialist"
+        finished = (last / runs.HEADER).exists() and Run.load(last).is_finished()
+        return not finished and folders.holds(folder / "train", experiment)
+
+    folder = out or runs.fresh_folder("demo", is_cut_off)
+    if not (folder / "train").is_dir():
+        runs.claim_folder(folder)
+    for warning in trainer.train(experiment, folder / "train").warnings:
+        print(warning)
 
     conditions = parse_conditions([CLEAN, *(_popups("test") if name == _POPUPS else name for name in SUBCATEGORIES)])
     size = {"instances": 1, "attempts": 1} if quick else {"instances": 15, "workers": min(os.cpu_count() or 1, 8)}
@@ -56,7 +68,7 @@ def demo(
             protocol,
             folder / name,
         )
-        for part, name in ((checkpoint.BASE, "base"), (checkpoint.FINAL, "specialist"))
+        for part, name in ((inputs.BASE, "base"), (inputs.FINAL, "specialist"))
     ]
     report = compare(evaluated)
     print(

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from antrap_gym.evaluation import runs
+from antrap_gym.evaluation.identity import change_notes, identities
 from antrap_gym.options import read_text
 
 _MAX_PIXELS, _MIN_PIXELS = 1_270_180, 256
@@ -50,11 +51,16 @@ def demos(
     held_out: Annotated[int | None, _option("Episodes", "Test seeds of each task that the pool avoids: 100.")] = None,
     seed: Annotated[int | None, _option("Episodes", "Of the pool and the traps: 0.")] = None,
     workers: Annotated[int | None, _option("Running", "Episodes at once: 1. It does not change the result.")] = None,
-    out: Annotated[Path | None, _option("Running", "A new or empty folder; by default runs/demos-N.")] = None,
+    out: Annotated[
+        Path | None, _option("Running", "A new or empty folder, or one to go on with: runs/demos-N.")
+    ] = None,
+    accept_changes: Annotated[
+        bool | None, _option("Running", "Go on under other code or versions. demos.json will say so.")
+    ] = None,
 ) -> None:
     """Record the solver's recoveries from traps, as data for verl's SFT trainer and for the local trainer."""
     from antrap_training.demos.course import Course
-    from antrap_training.demos.writing import write_demos
+    from antrap_training.demos.writing import is_cut_off, write_demos
 
     prompt = read_text(prompt_file).rstrip("\n") if prompt_file else None
     sizes = {"min_pixels": min_pixels, "max_pixels": max_pixels}
@@ -62,8 +68,11 @@ def demos(
     episodes = _given(traps=traps, texts=texts, protocol=protocol, suite=suite, tasks=tasks, seed=seed, workers=workers)
     pool = _given(held_out_tasks=_share_or_names(held_out_tasks), pool_size=pool_size, held_out=held_out)
     course = Course.parse({"prompting": prompting, **episodes, **pool}, "")
-    folder = out or runs.fresh_folder("demos")
-    for name, count in write_demos(course, folder)["counts"].items():
+    folder = out or runs.fresh_folder("demos", lambda folder: is_cut_off(course, folder))
+    header = write_demos(course, folder, accept=bool(accept_changes))
+    for warning in change_notes(identities(header)):
+        print(warning)
+    for name, count in header["counts"].items():
         print(
             f"{name}: kept {count['kept']} episodes ({count['trapped']} met a trap) with {count['targets']} targets;"
             f" history only: {_listed(count['history_only'])}; dropped: {_listed(count['dropped'])}"

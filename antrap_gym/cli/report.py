@@ -10,8 +10,7 @@ from antrap_gym.cli.view import open_library
 from antrap_gym.errors import ConfigError, unknown
 from antrap_gym.evaluation.across import across_devices
 from antrap_gym.evaluation.report import compare, writer
-from antrap_gym.evaluation.results import load_runs
-from antrap_gym.evaluation.runs import HEADER
+from antrap_gym.evaluation.results import are_named, load_runs
 from antrap_gym.viewer.site import INDEX, write_site
 
 _REDRAW = 200
@@ -51,6 +50,4 @@ def report(
     if across:
         print(write(across_devices(runs, allow_different=allow_different)))
         return
-    # Runs that were named are meant to be compared. Those that were found in a folder may have nothing in common.
-    found = not all((folder / HEADER).exists() for folder in folders)
-    print(write(compare(runs, allow_different=allow_different, apart=found)))
+    print(write(compare(runs, allow_different=allow_different, apart=not are_named(folders))))

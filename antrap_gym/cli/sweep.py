@@ -22,12 +22,15 @@ def sweep(
     index: Annotated[int | None, typer.Option(help="Run only this cell, counting from 0.")] = None,
     ray: Annotated[str | None, typer.Option(help="Run cells as Ray tasks: local, auto or HOST:PORT.")] = None,
     gpus: Annotated[float, typer.Option(min=0, help="The GPUs that each Ray task takes.")] = 0,
+    accept_changes: Annotated[
+        bool, typer.Option("--accept-changes", help="Go on under other code or versions. Reports will say so.")
+    ] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Check the file, and list the cells.")] = False,
     status: Annotated[bool, typer.Option("--status", help="Show where each cell stands.")] = False,
     report: Annotated[bool, typer.Option("--report", help="Only write the report, of what is finished.")] = False,
 ) -> None:
     """Train a grid of conditions, settings and seeds, test every policy, and report. The same command resumes."""
-    from antrap_training.sweep import cells, dispatch
+    from antrap_training.sweep import cells, dispatch, identity
     from antrap_training.sweep.grid import load_sweep
 
     looking = (status or report) and file.is_dir()
@@ -44,6 +47,8 @@ def sweep(
         raise ConfigError(f"--index must be from 0 to {len(plan.cells) - 1}, not {index}")
     if dry_run and find_spec("verl" if plan.trainer == "verl" else "torch"):
         dispatch.check_trainer(plan, folder)
+    if dry_run:
+        identity.admitted(plan, folder, accept=accept_changes)
 
     def listing() -> Counter[str]:
         standings = [cells.Place(folder, cell).standing() for cell in plan.cells]
@@ -65,6 +70,7 @@ def sweep(
     if not report:
         dispatch.check_trainer(plan, folder)
         dispatch.check_sharing(plan, jobs=jobs or 1, ray=ray, gpus=gpus)
+        plan = identity.admitted(plan, folder, accept=accept_changes)
         cells.settle(plan, folder)
         chosen = plan.cells if index is None else [plan.cells[index]]
         todo = [cell for cell in chosen if not cells.Place(folder, cell).done.exists()]

@@ -7,8 +7,6 @@ from typing import Annotated
 import typer
 import yaml
 
-from antrap_gym.evaluation import runs
-
 
 def train(
     arguments: Annotated[
@@ -19,6 +17,9 @@ def train(
         Path | None,
         typer.Option(help="A new or empty folder, or one with this experiment to go on with; by default runs/train-N."),
     ] = None,
+    accept_changes: Annotated[
+        bool, typer.Option("--accept-changes", help="Go on under other code or versions. Reports will say so.")
+    ] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Check and print the whole configuration.")] = False,
 ) -> None:
     """GRPO under a condition: of the small local policy, or of a vision-language model with verl."""
@@ -28,7 +29,9 @@ def train(
     overrides = list(arguments or ())
     has_file = bool(overrides) and ("=" not in overrides[0] or overrides[0].endswith((".yaml", ".yml")))
     experiment = run.load_experiment(Path(overrides.pop(0)) if has_file else None, overrides)
-    folder = out or runs.fresh_folder("train")
+    if accept_changes:
+        experiment = experiment.model_copy(update={"accept_changes": True})
+    folder = out or run.default_folder(experiment)
     if dry_run:
         documents = [yaml.safe_dump(experiment.model_dump(mode="json"), sort_keys=False, allow_unicode=True)]
         if isinstance(experiment, VerlExperiment):
@@ -37,7 +40,10 @@ def train(
             documents.append(launch.describe(experiment, folder))
         print(*documents, sep="---\n", end="")
         return
-    policy = run.train(experiment, folder).policy
+    trained = run.train(experiment, folder)
+    policy = trained.policy
+    for warning in trained.warnings:
+        print(warning)
     if isinstance(experiment, VerlExperiment):
         model = shlex.quote(str(policy))
         score = f"antrap eval --agent {model} --base-url http://127.0.0.1:8000/v1"

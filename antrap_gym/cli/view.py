@@ -25,7 +25,7 @@ def view(
     folders: Annotated[list[Path], typer.Argument(help="Evaluations, training runs or sweeps, or folders of them.")],
     port: Port = None,
     allow_different: Annotated[
-        bool, typer.Option("--allow-different", help="Compare runs of different suites, devices or protocols.")
+        bool, typer.Option("--allow-different", help="Put unlike runs in one table, each with all its instances.")
     ] = False,
 ) -> None:
     """Browse runs and their episodes, finished or not, and tag steps, until Ctrl-C. Anyone on this host can connect."""

@@ -1,25 +1,32 @@
 """The files that a user's agent depends on, found by noting what Python opens while it is imported and plays.
 
-So a module that is imported late or by name counts, as does a file with a prompt. A file that it writes does not.
+So a module that is imported late or by name counts, as do a file with a prompt and a script that it starts. A file
+that it writes does not.
 """
 
 import os
 import site
 import sys
 import sysconfig
+import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.util import source_from_cache
+from inspect import ismodule
 from pathlib import Path
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 from antrap_gym.agents import Agent, Context, Episode, Reply
 from antrap_gym.evaluation.digests import OWN_PACKAGES, holds_weights
 
 _SYSTEM = ("/proc", "/sys", "/dev", "/etc", "/run", "/usr/share")
+_STARTS = ("_thread.start_new_thread", "_thread.start_joinable_thread")
+_EVENTS = frozenset({"open", "os.rename", "subprocess.Popen", *_STARTS})
+_SCRIPTS = (".py", ".sh", ".js")
 
 
 class Dependencies(NamedTuple):
@@ -39,14 +46,27 @@ class _Opened:
 _noting = ContextVar[_Opened | None]("noting", default=None)
 _opened: dict[tuple[Path, str], _Opened] = {}
 """By working folder and agent. It lasts as long as the process, since a module is opened only once in that."""
+_threads = WeakKeyDictionary[threading.Thread, _Opened]()
+"""Those that an agent has started."""
 
 
 def _hook(event: str, arguments: tuple[Any, ...]) -> None:
-    if event in ("open", "os.rename") and (opened := _noting.get()):
-        path = arguments[0] if event == "open" else arguments[1]
-        writes = event != "open" or arguments[2] & (os.O_WRONLY | os.O_RDWR)
-        with suppress(TypeError, OSError):  # It may be a descriptor.
-            (opened.written if writes else opened.read).add(str(Path(os.fsdecode(path)).absolute()))
+    if event not in _EVENTS or not (opened := _noting.get() or _threads.get(threading.current_thread())):
+        return
+    with suppress(TypeError, OSError):  # A path may be a descriptor.
+        if event in _STARTS:
+            _threads[getattr(arguments[0], "__self__", None)] = opened  # type: ignore[index]
+        elif event == "subprocess.Popen":
+            words = (word for argument in arguments[1] for word in os.fsdecode(argument).split())
+            opened.read.update(_absolute(word) for word in words if word.endswith(_SCRIPTS))
+        elif event == "open" and not arguments[2] & (os.O_WRONLY | os.O_RDWR):
+            opened.read.add(_absolute(arguments[0]))
+        elif "__pycache__" not in (path := _absolute(arguments[0 if event == "open" else 1])) and path[-4:] != ".pyc":
+            opened.written.add(path)
+
+
+def _absolute(path: Any) -> str:
+    return str(Path(os.fsdecode(path)).absolute())
 
 
 @cache
@@ -65,9 +85,19 @@ def noting(agent: str) -> Iterator[None]:
         _noting.reset(token)
 
 
+def _loaded_beside(name: str) -> list[str]:
+    """The files of the user's modules that were found in the same folder of the import path as this one."""
+    if not (own := getattr(sys.modules.get(name.partition(".")[0]), "__file__", None)):
+        return []
+    root = Path(own).parents[1 if Path(own).stem == "__init__" else 0]
+    files = (vars(m).get("__file__") for key, m in sys.modules.copy().items() if key != "__main__" and ismodule(m))
+    return [file for file in files if file and file.startswith(f"{root}{os.sep}") and _place(file, Path.cwd())[1]]
+
+
 def note_class(agent: str, kind: type, arguments: Mapping[str, Any]) -> None:
     """Add what may not be seen to be opened: modules that were loaded before, and weights, which native code reads."""
-    modules = (getattr(sys.modules.get(base.__module__), "__file__", None) for base in getattr(kind, "__mro__", ()))
+    classes = (getattr(sys.modules.get(base.__module__), "__file__", None) for base in getattr(kind, "__mro__", ()))
+    modules = [*classes, *_loaded_beside(kind.__module__)]
     weights = (value for value in arguments.values() if isinstance(value, str) and value and holds_weights(Path(value)))
     opened = _opened.setdefault((Path.cwd(), agent), _Opened())
     opened.read.update(str(Path(path).absolute()) for path in (*modules, *weights) if path)

@@ -5,6 +5,7 @@ sweeps store a list. That has more than one only if the user went on after a cha
 """
 
 import json
+import os
 import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
@@ -149,7 +150,7 @@ class Identity(Options):
         found = {
             "versions": runs.versions(),
             "code": {name: digests.of_package(name) for name in sorted({*digests.OWN_PACKAGES, *loaded, *packages})},
-            "files": {str(f): digests.of_path(Path(f)) for f in sorted(map(str, {*files, *_pictures(header)}))},
+            "files": {str(f): digests.of_path(Path(f)) for f in sorted(map(str, {*files, *picture_folders(header)}))},
             "weights": {owner: own for owner, own in weights.items() if own},
         }
         return stated.model_copy(update=found)
@@ -197,15 +198,15 @@ def _listed(sources: Sequence[str]) -> str:
     return " and ".join(brief(source, 200) for source in sources) or "a place that was not named"
 
 
-def _pictures(value: object) -> Iterator[str]:
+def picture_folders(value: object) -> Iterator[str]:
     """The folders of pictures that traps are given, anywhere in these settings."""
     if isinstance(value, Mapping):
-        if isinstance(pool := value.get("pool"), str) and pool != "apps" and Path(pool[:255]).is_dir():
+        if isinstance(pool := value.get("pool"), str) and pool != "apps" and os.path.isdir(pool):  # noqa: PTH112
             yield pool
         value = list(value.values())
     if isinstance(value, list | tuple):
         for item in value:
-            yield from _pictures(item)
+            yield from picture_folders(item)
 
 
 def identities(header: Record) -> list[Identity]:

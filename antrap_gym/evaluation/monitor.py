@@ -5,12 +5,13 @@ import threading
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from antrap_gym.agents.clients.client import Client
 from antrap_gym.agents.served import Answer, collecting_answers, distinct_models, is_alias
 from antrap_gym.errors import ConfigError, brief
 from antrap_gym.evaluation.dependencies import Dependencies, dependencies
-from antrap_gym.evaluation.digests import of_weights
+from antrap_gym.evaluation.digests import of_path, of_weights
 from antrap_gym.evaluation.identity import ACCEPT, Identity
 from antrap_gym.evaluation.plan import Job
 from antrap_gym.evaluation.player import Played, Player
@@ -21,6 +22,8 @@ _log = logging.getLogger(__name__)
 
 _READ = "dependencies"
 """It takes them from a worker to the monitor, and is not stored."""
+_TEXTS = (".txt", ".md", ".yaml", ".yml", ".toml", ".json", ".jinja")
+"""An agent may read these anew in each episode. Its modules are read once, so an edit changes no run in progress."""
 _GO_ON = f"Finished episodes are kept. Choose another --out; or go on with {ACCEPT}, and its reports will say so"
 
 
@@ -64,9 +67,19 @@ class Monitor:
         for client, sources, weights in self._served:
             self._check_weights(client, sources, weights)
         with self._lock:
+            found = line.pop(_READ, Dependencies())
+            self._check_texts(found)
             identity = self._with_answers(self._store.identity, line.get("answered_as", {}))
-            self._store.revise(_with_dependencies(identity, line.pop(_READ, Dependencies())))
+            self._store.revise(_with_dependencies(identity, found))
         return played
+
+    def _check_texts(self, found: Dependencies) -> None:
+        known = self._store.identity
+        now = {name: of_path(Path(name)) for name in found.files & known.files.keys() if name.endswith(_TEXTS)}
+        if edited := [name for name, digest in now.items() if digest != known.files[name]]:
+            if not self._accept:
+                raise ConfigError(f"{min(edited)} has changed during the run. {_GO_ON}")
+            self._store.change(known.model_copy(update={"files": known.files | now}))
 
     def _check_weights(self, client: Client, sources: Sequence[str], weights: Sequence[str]) -> None:
         with suppress(ConfigError):  # A server that is down has changed nothing.

@@ -138,6 +138,11 @@ def _evaluations(path: Path) -> list[Path]:
     return inside
 
 
+def are_named(paths: Sequence[Path]) -> bool:
+    """Whether each is a run. Those are meant to be compared; runs found in a folder may have nothing in common."""
+    return all((path / HEADER).exists() or (path / SWEEP).exists() for path in paths)
+
+
 def load_runs(paths: Sequence[Path]) -> list[Run]:
     """The runs in these folders, with the shards of each merged into one."""
     folders = {folder.resolve(): folder for path in paths for folder in _evaluations(path)}

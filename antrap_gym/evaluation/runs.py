@@ -77,14 +77,22 @@ def claim_folder(folder: Path) -> None:
         raise ConfigError(f"cannot write to {folder}: {error.strerror}") from None
 
 
-def hold(folder: Path, taken: str) -> AbstractContextManager[object]:
-    """Lock a folder that is new, empty or a run's. `taken` is the error if another process has it."""
-    if not (folder / HEADER).exists():
+def hold(folder: Path, taken: str, marks: Iterable[str] = (HEADER,)) -> AbstractContextManager[object]:
+    """Lock a folder that is new, empty or has one of the files `marks`. `taken` is the error if it is locked."""
+    if not any((folder / name).exists() for name in marks):
         claim_folder(folder)
     try:
         return FileLock(folder / LOCK, timeout=0).acquire()
     except Timeout:
         raise ConfigError(taken) from None
+
+
+def is_held(folder: Path) -> bool:
+    try:
+        with FileLock(folder / LOCK, timeout=0):
+            return False
+    except Timeout:
+        return True
 
 
 def replace_file(path: Path, chunks: Iterable[bytes]) -> None:

@@ -44,6 +44,13 @@ class Store:
                 self._identities[self._number] = identity
                 runs.write_json(self._folder / HEADER, with_identities(self._header, self._identities))
 
+    def change(self, identity: Identity) -> None:
+        """Go on under another identity."""
+        with self._lock:
+            self._identities, self._number = admit(self._identities, identity, self._folder, accept=True)
+            if self._open:
+                runs.write_json(self._folder / HEADER, with_identities(self._header, self._identities))
+
     def pending(self) -> Iterator[Job]:
         todo = zip(self._plan.numbers, self._offsets, strict=True)
         return (self._plan.job(number) for number, offset in todo if offset == _ABSENT)

@@ -6,10 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from antrap_gym.errors import ConfigError
-from antrap_gym.evaluation.runs import FORMAT, HEADER, Record
+from antrap_gym.evaluation.runs import FORMAT, HEADER, SWEEP, Record, find_folders
 from antrap_gym.options import read_versioned
-
-SWEEP = "sweep.json"
 
 
 class SweepCell(NamedTuple):
@@ -59,17 +57,13 @@ def stamp(*paths: Path) -> tuple[object, ...]:
     return tuple(map(of, paths))
 
 
-def _is_ours(folder: Path) -> bool:
-    return (folder / HEADER).exists() or (folder / SWEEP).exists()
-
-
 def find(paths: Sequence[Path]) -> Found:
-    """Each path is a run or a sweep, or has them directly inside it."""
+    """Each path is a run or a sweep, or has them at any depth inside it."""
     folders: dict[Path, Path] = {}
     for path in paths:
         if not path.exists():
             raise ConfigError(f"there is no {path}")
-        if not (own := [path] if _is_ours(path) else [inside(path, f) for f in sorted(path.glob("*")) if _is_ours(f)]):
+        if not (own := [inside(path, folder) for folder in find_folders(path)]):
             raise ConfigError(f"{path} is not a run folder, and holds none")
         folders |= {folder.resolve(): folder for folder in own}
     found = Found()

@@ -9,10 +9,10 @@ from antrap_gym.errors import ConfigError
 from antrap_gym.evaluation import tables
 from antrap_gym.evaluation.identity import fingerprint
 from antrap_gym.evaluation.report import compare
-from antrap_gym.evaluation.results import Run, load_runs
-from antrap_gym.evaluation.runs import EPISODES, HEADER, Record
+from antrap_gym.evaluation.results import Run, are_named, load_runs
+from antrap_gym.evaluation.runs import EPISODES, HEADER, SWEEP, Record
 from antrap_gym.viewer import grids, tags
-from antrap_gym.viewer.folders import SWEEP, Readers, SweepCell, find, inside, stamp
+from antrap_gym.viewer.folders import Readers, SweepCell, find, inside, stamp
 from antrap_gym.viewer.listing import Listing, Row
 
 T = TypeVar("T")
@@ -92,9 +92,13 @@ class Library:
         return self._kept("run", key, _watched(run.folders), lambda: Listing(run.header, run.folders))
 
     def overview(self) -> Record:
-        report = compare(list(map(self.listing, self._compared)), allow_different=self._allow_different)
+        listings = list(map(self.listing, self._compared))
+        report = compare(listings, allow_different=self._allow_different, apart=not are_named(self._paths))
+        by_name = {run["name"]: run for run in report["runs"]}
+        differences = [tables.gains(gain, by_name[gain["run"]]) for gain in report["comparisons"]]
+        if any(run["group"] for run in report["runs"]):  # A page has one grid, whose notes say how its runs differ.
+            report = compare(listings, allow_different=True)
         runs = dict(zip(self._compared, report["runs"], strict=True))
-        differences = map(tables.gains, report["comparisons"], report["runs"][1:])
         return {
             "runs": [{"id": key, "name": run["name"]} for key, run in runs.items()],
             "scores": grids.scores(runs) if runs else None,

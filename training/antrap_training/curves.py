@@ -55,4 +55,5 @@ def page(folder: Path) -> Record:
         raise ConfigError(f"the training run in {folder} is damaged: {error!r}") from None
     notes = ["Each point is one batch, with no smoothing. Rollouts are of training instances, so they are no test."]
     notes += ["This run is not finished."] * (not folders.is_finished(folder))
+    notes += folders.warnings(folder)
     return {"name": "/".join(folder.resolve().parts[-2:]), "caption": caption, "charts": charts, "notes": notes}

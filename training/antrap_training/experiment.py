@@ -133,6 +133,8 @@ class Experiment(Options):
     held_out: int = Field(default=100, ge=1, le=10_000)
     """The pool shares no instance with this many test seeds of each task, from 30 on."""
     grpo: Grpo = Grpo()
+    accept_changes: bool = Field(default=False, exclude=True)
+    """Go on with a run that other code or versions began. It is no part of the experiment, and is not stored."""
 
     @field_validator("suite")
     @classmethod

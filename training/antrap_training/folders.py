@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import Path
@@ -13,9 +13,10 @@ from antrap_gym.catalog.devices import PHONE
 from antrap_gym.catalog.suites import find_task
 from antrap_gym.errors import ConfigError, brief
 from antrap_gym.evaluation import runs
-from antrap_gym.evaluation.identity import device_kind
+from antrap_gym.evaluation.identity import Identity, admit, change_notes, device_kind, identities, with_identities
 from antrap_gym.evaluation.runs import Record
 from antrap_gym.options import read_versioned
+from antrap_training import inputs, no_signal
 from antrap_training.experiment import Experiment
 
 FORMAT = 1
@@ -34,11 +35,14 @@ class Trained:
     """Environment steps."""
     traps: dict[str, int]
     """How often each kind fired."""
+    warnings: tuple[str, ...] = ()
+    """That GRPO learned nothing, or that the run went on under other code."""
 
     @classmethod
     def load(cls, folder: Path) -> Self:
         summary = read_versioned(folder / _SUMMARY, FORMAT)
-        return cls(folder / summary["policy"], **summary["exposure"])
+        found = summary["warnings"] if "warnings" in summary else warnings(folder)
+        return cls(folder / summary["policy"], **summary["exposure"], warnings=tuple(found))
 
 
 def flatten(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
@@ -65,26 +69,15 @@ def changed_keys(old: Record, new: Record, free: Collection[str]) -> list[str]:
     return [key for key in differing if not any(fnmatch(key, pattern) for pattern in free)]
 
 
-def _identity(header: Record) -> Record:
+def _settings(header: Record) -> Record:
     versions = {f"the version of {task}": version for task, version in header.get("task_versions", {}).items()}
     stated = {key: value for key, value in flatten(header["config"]).items() if value is not _UNSTATED.get(key)}
     return {**stated, **versions, "the device": device_kind(header)}
 
 
-def _check_same(folder: Path, header: Record, free: Collection[str]) -> None:
-    old, new = _identity(read_header(folder)), _identity(header)
-    for key in changed_keys(old, new, free):
-        raise ConfigError(
-            f"{folder} holds another experiment, where {key} is {brief(old.get(key))} and not"
-            f" {brief(new.get(key))}; choose another folder with --out"
-        )
-
-
-@contextmanager
-def opened(folder: Path, experiment: Experiment, free: Collection[str] = ()) -> Iterator[None]:
-    """Hold a folder that is new, empty, or has this experiment already. Keys that match `free` may differ."""
+def _header(experiment: Experiment) -> Record:
     config = experiment.model_dump(mode="json")
-    header = {
+    return {
         "kind": "training",
         "suite": experiment.suite,
         "device": config.get("device", PHONE),
@@ -92,11 +85,48 @@ def opened(folder: Path, experiment: Experiment, free: Collection[str] = ()) -> 
         "config": config,
         "task_versions": {task: find_task(task).version for task in experiment.tasks},
     }
+
+
+def _identify(header: Record) -> Identity:
+    return Identity.now(header, inputs.sources(header["config"]))
+
+
+def _check_same(folder: Path, header: Record, now: Identity, free: Collection[str]) -> None:
+    stored = read_header(folder)
+    old, new = _settings(stored), _settings(header)
+    for key in changed_keys(old, new, free):
+        raise ConfigError(
+            f"{folder} holds another experiment, where {key} is {brief(old.get(key))} and not"
+            f" {brief(new.get(key))}; choose another folder with --out"
+        )
+    if path := inputs.changed(identities(stored)[-1].files, now.files):
+        raise ConfigError(f"{path} has changed since {folder} was trained from it; choose another folder with --out")
+
+
+def holds(folder: Path, experiment: Experiment, free: Collection[str] = ()) -> bool:
+    """Whether it has a run of this experiment, from the same files, on which no process is at work."""
+    with suppress(ConfigError, OSError):
+        _check_same(folder, header := _header(experiment), _identify(header), free)
+        return not runs.is_held(folder)
+    return False
+
+
+@contextmanager
+def opened(folder: Path, experiment: Experiment, free: Collection[str] = ()) -> Iterator[None]:
+    """Hold a folder that is new, empty, or has this experiment already. Keys that match `free` may differ.
+
+    The files that it trains from may not. Code and versions may, if the experiment has `accept_changes`.
+    """
+    now = _identify(header := _header(experiment))
     with runs.hold(folder, f"another process is training in {folder}"):
         if (folder / runs.HEADER).exists():
-            _check_same(folder, header, free)
+            _check_same(folder, header, now, free)
+            known = identities(stored := read_header(folder))
+            admitted, _ = admit(known, now, folder, accept=experiment.accept_changes)
+            if admitted != known and not is_finished(folder):
+                runs.write_json(folder / runs.HEADER, with_identities(stored, admitted))
         else:
-            runs.start_run(folder, header)
+            runs.start_run(folder, with_identities(header, [now]))
         yield
 
 
@@ -112,10 +142,16 @@ def is_finished(folder: Path) -> bool:
     return (folder / _SUMMARY).exists()
 
 
+def warnings(folder: Path) -> list[str]:
+    """What anyone who uses the run must know, as far as it has come."""
+    known = identities(read_header(folder)) if (folder / runs.HEADER).exists() else []
+    return [*filter(None, [no_signal.note(read_lines(folder / METRICS))]), *change_notes(known)]
+
+
 def finish(folder: Path, policy: str) -> None:
     """Mark the run as finished, with its policy in the subfolder `policy`."""
     lines = [line for line in read_lines(folder / METRICS) if line["phase"] == "grpo"]
     traps = sum((Counter(line["traps"]) for line in lines), Counter[str]())
     exposure = {key: sum(line[key] for line in lines) for key in ("episodes", "steps")}
     summary = {"format": FORMAT, "policy": policy, "exposure": {**exposure, "traps": dict(sorted(traps.items()))}}
-    runs.replace_file(folder / _SUMMARY, [json.dumps(summary, indent=2).encode()])
+    runs.write_json(folder / _SUMMARY, summary | {"warnings": warnings(folder)})

@@ -25,11 +25,11 @@ class Mixer:
     def __init__(self, experiment: Experiment, signal: Mapping[str, float] | None = None) -> None:
         assert experiment.grpo.adaptive
         self._options, self._shares = experiment.grpo.adaptive, experiment.condition.mixture
-        self._signal = dict(signal or dict.fromkeys(self._shares, 0.5))
+        self.signal = dict(signal or dict.fromkeys(self._shares, 0.5))
 
     @property
     def weights(self) -> dict[str, float]:
-        earned = {kind: share * self._signal[kind] for kind, share in self._shares.items()}
+        earned = {kind: share * self.signal[kind] for kind, share in self._shares.items()}
         floor, total = self._options.floor, sum(earned.values())
         return {
             kind: floor * share + (1 - floor) * (earned[kind] / total if total else share)
@@ -44,5 +44,5 @@ class Mixer:
         # A batch's groups count alike, so the order in which they ended has no say.
         for kind, signals in seen.items():
             kept = (1 - 1 / self._options.memory) ** len(signals)
-            self._signal[kind] = kept * self._signal[kind] + (1 - kept) * fmean(signals)
-        return {"weights": weights, "drawn": {kind: len(seen[kind]) for kind in weights}, "signal": dict(self._signal)}
+            self.signal[kind] = kept * self.signal[kind] + (1 - kept) * fmean(signals)
+        return {"weights": weights, "drawn": {kind: len(seen[kind]) for kind in weights}, "signal": dict(self.signal)}

@@ -5,11 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from antrap_gym.errors import ConfigError, brief, unknown
+from antrap_gym.evaluation import runs
 from antrap_gym.evaluation.contestants import Contestant
 from antrap_gym.options import parse_yaml, read_yaml
+from antrap_training import folders
 from antrap_training.experiment import Experiment, LocalExperiment
 from antrap_training.folders import Trained
-from antrap_training.verl.experiment import VerlExperiment
+from antrap_training.verl.experiment import FREE, VerlExperiment
 
 _EXPERIMENTS: dict[str, type[Experiment]] = {"local": LocalExperiment, "verl": VerlExperiment}
 
@@ -52,6 +54,14 @@ def local_policy(path: Path, name: str, temperature: float) -> Contestant:
     from antrap_training.local import checkpoint  # It imports torch, which other agents do without.
 
     return checkpoint.contestant(path, name, temperature)
+
+
+def default_folder(experiment: Experiment) -> Path:
+    """runs/train-N: one in which this experiment was cut off, or else a new one."""
+    free: Sequence[str] = FREE
+    if isinstance(experiment, LocalExperiment):
+        free = ["policy.*", "imitation.*"] if experiment.init else []  # The checkpoint settles them.
+    return runs.fresh_folder("train", lambda f: not folders.is_finished(f) and folders.holds(f, experiment, free))
 
 
 def train(experiment: Experiment, folder: Path | str) -> Trained:

@@ -1,9 +1,12 @@
 """Recording a course into a folder, with a row for each target in the form that verl's SFT trainer reads."""
 
 import json
+import logging
+import shutil
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from hashlib import file_digest
 from pathlib import Path
 
@@ -11,10 +14,13 @@ from antrap_gym.agents import card
 from antrap_gym.agents.conversation import Prompting
 from antrap_gym.agents.dialects import find_dialect
 from antrap_gym.catalog.suites import find_task
-from antrap_gym.errors import ConfigError
-from antrap_gym.evaluation import runs
+from antrap_gym.errors import ConfigError, brief
+from antrap_gym.evaluation import digests, runs
+from antrap_gym.evaluation.identity import Identity, admit, identities, with_identities
 from antrap_gym.evaluation.runs import Record
+from antrap_gym.options import read_versioned
 from antrap_gym.progress import track
+from antrap_training import folders
 from antrap_training.demos.course import Course
 from antrap_training.demos.folder import FORMAT, HEADER, LESSONS, MESSAGES, ROWS, TURNS
 from antrap_training.demos.lessons import Lesson
@@ -26,6 +32,11 @@ try:
     import pyarrow.parquet as pq
 except ImportError as error:
     raise ConfigError('antrap demos needs pyarrow: run pip install ".[demos]" in the checkout') from error
+
+_log = logging.getLogger(__name__)
+
+_BEGUN, _PARTS = "unfinished.json", "parts"
+"""Until the folder is whole: what is being recorded, and a file of rows for each episode."""
 
 
 def _column(prompting: Prompting) -> str:
@@ -105,42 +116,99 @@ def _digest(path: Path) -> str:
         return file_digest(file, "sha256").hexdigest()
 
 
-def _write(course: Course, lessons: Sequence[Lesson], folder: Path) -> Record:
-    column, lines = _column(course.prompting), []
+def _part(folder: Path, number: int) -> Path:
+    return folder / _PARTS / f"{number}.parquet"
+
+
+def _record(course: Course, lessons: Sequence[Lesson], folder: Path) -> list[Record]:
+    """Record the lessons that are left. One is done once it has its line, which is written after its rows."""
+    column, lines = _column(course.prompting), folders.read_lines(folder / LESSONS)
+    folders.write_lines(folder / LESSONS, lines)  # Without a torn line.
+    if lines:
+        _log.warning("Resuming %s: %d of %d episodes are done", folder, len(lines), len(lessons))
+    (folder / _PARTS).mkdir(exist_ok=True)
+    for shown in track(_recorded(lessons[len(lines) :], course), "Recording the solver", len(lessons) - len(lines)):
+        if not shown.fault and (rows := list(_rows(shown, column))):
+            table, buffer = pa.Table.from_pylist(rows, _schema(column)), pa.BufferOutputStream()
+            pq.write_table(table, buffer, dictionary_pagesize_limit=2**30)
+            runs.replace_file(_part(folder, len(lines)), [buffer.getvalue()])
+        lines.append(_line(shown))
+        runs.append(folder / LESSONS, lines[-1])
+    return lines
+
+
+def _finish(course: Course, lessons: Sequence[Lesson], lines: Sequence[Record], folder: Path, begun: Record) -> Record:
+    column = _column(course.prompting)
     # An episode is a row group, whose dictionary stores a screenshot once, however many of its rows show it.
     with pq.ParquetWriter(folder / ROWS, _schema(column), dictionary_pagesize_limit=2**30) as writer:
-        for shown in track(_recorded(lessons, course), "Recording the solver", len(lessons)):
-            lines.append(_line(shown))
-            runs.append(folder / LESSONS, lines[-1])
-            if not shown.fault and (rows := list(_rows(shown, column))):
-                writer.write_table(pa.Table.from_pylist(rows, writer.schema))
-    if not (total := _counts(lines))["targets"]:
-        raise ConfigError(f"no demonstration could be kept; dropped: {json.dumps(total['dropped'])}")
-    card.write_card(folder, course.prompting)
-    header = {
-        "format": FORMAT,
-        "config": course.to_json(),
+        for number, line in enumerate(lines):
+            if _counts([line])["targets"]:
+                writer.write_table(pq.ParquetFile(_part(folder, number)).read().cast(writer.schema))
+    kept = (lesson.member for lesson, line in zip(lessons, lines, strict=True) if not line["dropped"])
+    card.write_card(folder, course.prompting, kept)
+    header = begun | {
         "column": column,
         "counts": {c.name: _counts([n for n in lines if n["condition"] == c.name]) for c in course.conditions},
-        "task_versions": {task: find_task(task).version for task in course.experiment.trained_tasks},
         "sha256": {name: _digest(folder / name) for name in (LESSONS, ROWS)},
         "versions": runs.versions() | {"pyarrow": pa.__version__},
     }
-    runs.replace_file(folder / HEADER, [json.dumps(header, indent=2).encode()])  # Last, so that the folder is whole.
+    runs.write_json(folder / HEADER, header)  # Last, so that the folder is whole.
     return header
 
 
-def write_demos(course: Course, folder: Path, pool: Sequence[Member] = ()) -> Record:
-    """Fill a new or empty folder, and return its header. If that fails, the folder is left empty.
+def _header(course: Course) -> Record:
+    versions = {task: find_task(task).version for task in course.experiment.trained_tasks}
+    return {"format": FORMAT, "config": json.loads(json.dumps(course.to_json())), "task_versions": versions}
 
-    `pool` takes the place of the course's own.
+
+def _check_same(stored: Record, header: Record, folder: Path) -> None:
+    old, new = (folders.flatten({key: one[key] for key in header if key in stored}) for one in (stored, header))
+    for key in folders.changed_keys(old, new, ()):
+        change = f"{key.removeprefix('config.')} is {brief(old.get(key))} and not {brief(new.get(key))}"
+        raise ConfigError(f"{folder} holds other demonstrations, where {change}; choose another folder with --out")
+
+
+def is_cut_off(course: Course, folder: Path) -> bool:
+    """Whether the folder has a part of this course, on which no process is at work."""
+    with suppress(ConfigError, OSError):
+        _check_same(read_versioned(folder / _BEGUN, FORMAT), _header(course), folder)
+        return not runs.is_held(folder)
+    return False
+
+
+def _begin(header: Record, folder: Path, accept: bool) -> Record:
+    """The folder's header, with the present identity in it unless all is recorded already."""
+    known = []
+    if file := next((folder / name for name in (HEADER, _BEGUN) if (folder / name).exists()), None):
+        _check_same(stored := read_versioned(file, FORMAT), header, folder)
+        known = identities(stored)
+    known, _ = admit(known, Identity.now(header), folder, accept=accept)
+    if file == folder / HEADER:
+        return stored
+    runs.write_json(folder / _BEGUN, header := with_identities(header, known))
+    return header
+
+
+def _clear(folder: Path, *names: str) -> None:
+    shutil.rmtree(folder / _PARTS, ignore_errors=True)
+    for name in (*names, _BEGUN):
+        (folder / name).unlink(missing_ok=True)
+
+
+def write_demos(course: Course, folder: Path, pool: Sequence[Member] = (), *, accept: bool = False) -> Record:
+    """Fill a new or empty folder, or go on with one that has this course, and return its header.
+
+    `pool` takes the place of the course's own. With `accept`, other code or versions may have begun the folder.
     """
-    runs.claim_folder(folder)
-    lessons = course.lessons(pool)
-    with runs.hold(folder, f"another process is writing to {folder}"):
-        try:
-            return _write(course, lessons, folder)
-        except BaseException:
-            for name in (ROWS, LESSONS, card.NAME):
-                (folder / name).unlink(missing_ok=True)
-            raise
+    with runs.hold(folder, f"another process is writing to {folder}", (HEADER, _BEGUN)):
+        lessons = course.lessons(pool)
+        instances = digests.of_text(str([lesson.member for lesson in lessons]))
+        header = _begin(_header(course) | {"pool": instances}, folder, accept)
+        if not (folder / HEADER).exists():
+            lines = _record(course, lessons, folder)
+            if not (total := _counts(lines))["targets"]:
+                _clear(folder, LESSONS)
+                raise ConfigError(f"no demonstration could be kept; dropped: {json.dumps(total['dropped'])}")
+            header = _finish(course, lessons, lines, folder, header)
+        _clear(folder)
+        return header

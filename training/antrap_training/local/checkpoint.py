@@ -9,45 +9,52 @@ from pathlib import Path
 
 import torch
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file
+from safetensors.torch import save as serialize
 
 from antrap_gym.agents import Context, Episode, Reply
 from antrap_gym.errors import ConfigError
+from antrap_gym.evaluation import runs
 from antrap_gym.evaluation.contestants import Contestant
 from antrap_gym.options import read_versioned
 from antrap_gym.seeding import generator
 from antrap_training.experiment import Architecture
+from antrap_training.inputs import DESCRIPTION, WEIGHTS, checkpoint_folder
 from antrap_training.local.features import featurize
 from antrap_training.local.policy import Policy
 
 FORMAT = 1
 """Covers the network, its features and its moves: a change to any of them needs a new number."""
-BASE, FINAL = "base", "final"
-_DESCRIPTION, _WEIGHTS = "policy.json", "policy.safetensors"
 
 
-def save(policy: Policy, trained_on: Iterable[str], folder: Path) -> None:
-    folder.mkdir()
-    save_file({name: tensor.cpu() for name, tensor in policy.state_dict().items()}, folder / _WEIGHTS)
+def is_whole(folder: Path) -> bool:
+    return (folder / DESCRIPTION).is_file()
+
+
+def save(policy: Policy, trained_on: Iterable[str], folder: Path, tasks: Iterable[str] = ()) -> None:
+    """`trained_on` are the fingerprints of instances, and `tasks` the tasks that those are of."""
+    folder.mkdir(exist_ok=not is_whole(folder))  # A run that was killed here has left a part of one.
+    weights = {name: tensor.cpu() for name, tensor in policy.state_dict().items()}
+    runs.replace_file(folder / WEIGHTS, [serialize(weights)])
     description = {
         "format": FORMAT,
         "architecture": policy.architecture.model_dump(),
         "apps": policy.apps,
+        "trained_tasks": sorted(tasks),
         "trained_on": sorted(trained_on),
     }
     # Written last, so a folder that has it is whole.
-    (folder / _DESCRIPTION).write_text(json.dumps(description), encoding="utf-8")
+    runs.replace_file(folder / DESCRIPTION, [json.dumps(description).encode()])
 
 
 def load(path: Path) -> tuple[Policy, frozenset[str]]:
     """A policy and the fingerprints of what it was trained on. For a training run's folder, its final policy."""
-    folder = next((folder for folder in (path, path / FINAL) if (folder / _DESCRIPTION).is_file()), None)
-    if folder is None:
-        raise ConfigError(f"{path} is neither a checkpoint nor a finished training run: it has no {_DESCRIPTION}")
-    description = read_versioned(folder / _DESCRIPTION, FORMAT)
+    if (folder := checkpoint_folder(path)) is None:
+        raise ConfigError(f"{path} is neither a checkpoint nor a finished training run: it has no {DESCRIPTION}")
+    description = read_versioned(folder / DESCRIPTION, FORMAT)
     try:
         policy = Policy(Architecture.parse(description["architecture"], str(folder)), description["apps"])
-        policy.load_state_dict(load_file(folder / _WEIGHTS))
+        policy.load_state_dict(load_file(folder / WEIGHTS))
         return policy, frozenset(description["trained_on"])
     except (KeyError, TypeError, OSError, RuntimeError, SafetensorError) as error:
         raise ConfigError(f"the checkpoint {folder} is damaged: {str(error).splitlines()[0]}") from None
@@ -83,4 +90,4 @@ def contestant(path: Path, name: str, temperature: float = 1.0) -> Contestant:
     policy, trained_on = load(path)
     weights = sha256(b"".join(tensor.numpy().tobytes() for tensor in policy.state_dict().values())).hexdigest()[:12]
     settings = (("checkpoint", str(path)), ("weights", weights), ("temperature", temperature))
-    return Contestant(name, _Agents(path, temperature), trained_on=trained_on, settings=settings)
+    return Contestant(name, _Agents(path, temperature), trained_on=trained_on, settings=settings, free_to_replay=True)

@@ -15,7 +15,7 @@ import gc
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from itertools import compress, count
+from itertools import compress
 from random import Random
 from typing import Any
 
@@ -63,43 +63,6 @@ def loss_of(policy: Policy, groups: Sequence[Group], clip: float) -> Tensor:
     return clipped_loss(now[[distinct[step] for step, _ in rows]], sampled, advantage, clip)
 
 
-def _passes(pool: Sequence[Member], rng: Random) -> Iterator[tuple[int, Member]]:
-    """The pool over and over in new orders, with the number of the pass."""
-    for number in count():
-        for member in rng.sample(pool, len(pool)):
-            yield number, member
-
-
-def _iterations(policy: Policy, pool: Sequence[Member], experiment: Experiment, rng: Random) -> Iterator[Record]:
-    condition, options, trap_seed = experiment.condition, experiment.grpo, rng.randrange(2**31)
-    mixer = mixing.Mixer(experiment) if options.adaptive else None
-
-    @cache
-    def env_of(group: int, kind: str) -> gym.Env[Observation, Any]:
-        narrowed = condition.drawing(kind) if kind else condition
-        return narrowed.make_env(pixels=False, trap_seed=trap_seed, protocol=experiment.protocol)
-
-    optimizer = torch.optim.Adam(policy.parameters(), options.learning_rate)
-    members = _passes(pool, rng)
-    while True:
-        kinds = [mixing.draw(mixer.weights, rng) if mixer else "" for _ in range(options.groups)]
-        starts = [
-            Episode(env_of(group, kind), task=member.task, seed=member.seed, draw=draw)
-            for (group, kind), (draw, member) in zip(enumerate(kinds), members, strict=False)
-        ]
-        prefixes = play_prefixes(policy, starts, rng) if options.branch else [None] * len(starts)
-        groups = roll_out(policy, starts, options.group_size, rng)
-        played = [Played([t.result for t in group], prefix) for group, prefix in zip(groups, prefixes, strict=True)]
-        signals = [group.has_signal for group in played]
-        telling = list(compress(groups, signals))
-        for update in range(min(options.updates, len(telling))):
-            optimizer.zero_grad()
-            torch.autograd.backward(loss_of(policy, telling[update :: options.updates], options.clip))
-            torch.nn.utils.clip_grad_norm_(policy.parameters(), options.gradient_clip)
-            optimizer.step()
-        yield figures(played, options.branch) | (mixer.learn(zip(kinds, signals, strict=True)) if mixer else {})
-
-
 @contextmanager
 def _collecting_afterwards() -> Iterator[None]:
     """A batch's phones live until it ends, and Python's collector would go through them again and again in vain."""
@@ -112,12 +75,71 @@ def _collecting_afterwards() -> Iterator[None]:
             gc.enable()
 
 
-def improve(policy: Policy, pool: Sequence[Member], experiment: Experiment, rng: Random) -> Iterator[Record]:
-    """Train in place, yielding each iteration's figures."""
-    options, lines, spent = experiment.grpo, _iterations(policy, pool, experiment, rng), 0
-    for unit in track(range(options.steps or options.iterations or 0), f"GRPO under {experiment.condition.name}"):
-        if unit == spent:
-            with _collecting_afterwards():
-                line = next(lines)
-            yield line
-            spent += line["steps"] if options.steps else 1
+class Reinforcer:
+    """Trains a policy in place."""
+
+    def __init__(self, policy: Policy, pool: Sequence[Member], experiment: Experiment, rng: Random) -> None:
+        self.policy, self.step = policy, 0
+        self._pool, self._experiment, self._rng = pool, experiment, rng
+        self._trap_seed, self._condition = rng.randrange(2**31), experiment.condition
+        self._mixer = mixing.Mixer(experiment) if experiment.grpo.adaptive else None
+        self._optimizer = torch.optim.Adam(policy.parameters(), experiment.grpo.learning_rate)
+        self._env_of = cache(self._make_env)
+        self._passes, self._left = 0, list[int]()
+        """How many passes over the pool have begun, and the places in it that the last has yet to reach."""
+        self._spent = 0
+        """Iterations, or environment steps if the budget is in those."""
+
+    def state_dict(self) -> dict[str, Any]:
+        return {
+            "optimizer": self._optimizer.state_dict(),
+            "rng": self._rng.getstate(),
+            "signal": self._mixer and self._mixer.signal,
+            "place": (self._passes, self._left, self._spent),
+        }
+
+    def load_state_dict(self, state: dict[str, Any]) -> None:
+        self._optimizer.load_state_dict(state["optimizer"])
+        self._rng.setstate(state["rng"])
+        self._mixer = self._mixer and mixing.Mixer(self._experiment, state["signal"])
+        self._passes, self._left, self._spent = state["place"]
+
+    def _make_env(self, group: int, kind: str) -> gym.Env[Observation, Any]:
+        narrowed = self._condition.drawing(kind) if kind else self._condition
+        return narrowed.make_env(pixels=False, trap_seed=self._trap_seed, protocol=self._experiment.protocol)
+
+    def _start(self, group: int, kind: str) -> Episode:
+        """The next instance of the pool, which is gone through over and over in new orders."""
+        if not self._left:
+            self._left = self._rng.sample(range(len(self._pool)), len(self._pool))[::-1]
+            self._passes += 1
+        member = self._pool[self._left.pop()]
+        return Episode(self._env_of(group, kind), task=member.task, seed=member.seed, draw=self._passes - 1)
+
+    def _iterate(self) -> Record:
+        policy, options, mixer, rng = self.policy, self._experiment.grpo, self._mixer, self._rng
+        kinds = [mixing.draw(mixer.weights, rng) if mixer else "" for _ in range(options.groups)]
+        starts = [self._start(group, kind) for group, kind in enumerate(kinds)]
+        prefixes = play_prefixes(policy, starts, rng) if options.branch else [None] * len(starts)
+        groups = roll_out(policy, starts, options.group_size, rng)
+        played = [Played([t.result for t in group], prefix) for group, prefix in zip(groups, prefixes, strict=True)]
+        signals = [group.has_signal for group in played]
+        telling = list(compress(groups, signals))
+        for update in range(min(options.updates, len(telling))):
+            self._optimizer.zero_grad()
+            torch.autograd.backward(loss_of(policy, telling[update :: options.updates], options.clip))
+            torch.nn.utils.clip_grad_norm_(policy.parameters(), options.gradient_clip)
+            self._optimizer.step()
+        return figures(played, options.branch) | (mixer.learn(zip(kinds, signals, strict=True)) if mixer else {})
+
+    def run(self) -> Iterator[Record]:
+        """Take the iterations that are left, yielding each one's figures."""
+        options = self._experiment.grpo
+        left = range(self._spent, options.steps or options.iterations or 0)
+        for unit in track(left, f"GRPO under {self._condition.name}"):
+            if unit == self._spent:
+                with _collecting_afterwards():
+                    line = self._iterate()
+                self.step += 1
+                self._spent += line["steps"] if options.steps else 1
+                yield line

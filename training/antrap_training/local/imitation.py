@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -68,19 +68,38 @@ def with_words_hidden(features: Features, rng: Random) -> Features:
     return replace(features, items=thinned(features.items), recent=thinned(features.recent))
 
 
-def imitate(policy: Policy, examples: Sequence[Example], options: Imitation, rng: Random) -> Iterator[float]:
-    """Maximise the likelihood of the examples, yielding each step's loss."""
-    optimizer = torch.optim.AdamW(policy.parameters(), options.learning_rate)
-    # The schedule divides by the length of its warm-up, so very short runs get the start of a longer one.
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, options.learning_rate, total_steps=max(options.steps, 10))
-    for _ in track(range(options.steps), "Imitating the solver"):
-        batch = rng.choices(examples, k=options.batch_size)
-        states, hidden = [features for features, _ in batch], round(options.word_dropout * len(batch))
-        states[:hidden] = [with_words_hidden(features, rng) for features in states[:hidden]]
-        loss = -policy.log_probability(states, [move for _, move in batch]).mean()
-        optimizer.zero_grad()
-        torch.autograd.backward(loss)
-        torch.nn.utils.clip_grad_norm_(policy.parameters(), 1.0)
-        optimizer.step()
-        schedule.step()
-        yield loss.item()
+class Imitator:
+    """Maximises the likelihood of the examples, in place."""
+
+    def __init__(self, policy: Policy, examples: Sequence[Example], options: Imitation, rng: Random) -> None:
+        self.policy, self.step = policy, 0
+        self._examples, self._options, self._rng = examples, options, rng
+        self._optimizer = torch.optim.AdamW(policy.parameters(), options.learning_rate)
+        # The schedule divides by the length of its warm-up, so very short runs get the start of a longer one.
+        steps = max(options.steps, 10)
+        self._schedule = torch.optim.lr_scheduler.OneCycleLR(self._optimizer, options.learning_rate, total_steps=steps)
+
+    def state_dict(self) -> dict[str, Any]:
+        optimizer, schedule = self._optimizer.state_dict(), self._schedule.state_dict()
+        return {"optimizer": optimizer, "schedule": schedule, "rng": self._rng.getstate()}
+
+    def load_state_dict(self, state: dict[str, Any]) -> None:
+        self._optimizer.load_state_dict(state["optimizer"])
+        self._schedule.load_state_dict(state["schedule"])
+        self._rng.setstate(state["rng"])
+
+    def run(self) -> Iterator[float]:
+        """Take the steps that are left, yielding each one's loss."""
+        policy, options, rng = self.policy, self._options, self._rng
+        for _ in track(range(self.step, options.steps), "Imitating the solver"):
+            batch = rng.choices(self._examples, k=options.batch_size)
+            states, hidden = [features for features, _ in batch], round(options.word_dropout * len(batch))
+            states[:hidden] = [with_words_hidden(features, rng) for features in states[:hidden]]
+            loss = -policy.log_probability(states, [move for _, move in batch]).mean()
+            self._optimizer.zero_grad()
+            torch.autograd.backward(loss)
+            torch.nn.utils.clip_grad_norm_(policy.parameters(), 1.0)
+            self._optimizer.step()
+            self._schedule.step()
+            self.step += 1
+            yield loss.item()

@@ -1,26 +1,32 @@
 """One training run, from an experiment to a folder of checkpoints."""
 
-import shutil
+import logging
 from pathlib import Path
 
 import torch
 
 from antrap_gym.catalog.installed import APPS
 from antrap_gym.errors import ConfigError
-from antrap_gym.evaluation import runs
 from antrap_gym.evaluation.conditions import parse_condition
 from antrap_gym.seeding import generator
-from antrap_training import folders
+from antrap_training import folders, inputs, no_signal
 from antrap_training.demos.folder import read_lessons
 from antrap_training.demos.lessons import Lesson, lessons
 from antrap_training.experiment import LocalExperiment
 from antrap_training.figures import episode_figures
+from antrap_training.inputs import BASE, FINAL
 from antrap_training.local import checkpoint
-from antrap_training.local.grpo import improve
-from antrap_training.local.imitation import demonstrate, imitate
+from antrap_training.local.grpo import Reinforcer
+from antrap_training.local.imitation import Imitator, demonstrate
 from antrap_training.local.policy import Policy
+from antrap_training.local.progress import Progress
 from antrap_training.local.reach import warn_if_beyond
-from antrap_training.pool import training_pool
+from antrap_training.pool import Member, training_pool
+
+_log = logging.getLogger(__name__)
+
+_SAVE_EVERY = 50
+"""Steps of imitation. GRPO is saved after each iteration."""
 
 
 def _starting_policy(experiment: LocalExperiment) -> tuple[Policy, frozenset[str]]:
@@ -44,7 +50,7 @@ def _recorded_lessons(experiment: LocalExperiment) -> list[Lesson]:
 
 
 def train(experiment: LocalExperiment, folder: Path) -> folders.Trained:
-    """Write `base`, the policy before GRPO, and `final`, the one after it."""
+    """Write `base`, the policy before GRPO, and `final`, the one after it. A run that was cut off goes on."""
     torch.set_num_threads(1)  # So that the result does not depend on the number of cores.
     policy, trained_on = _starting_policy(experiment)
     recorded = _recorded_lessons(experiment)
@@ -52,7 +58,7 @@ def train(experiment: LocalExperiment, folder: Path) -> folders.Trained:
     with folders.opened(folder, experiment.model_copy(update={"policy": policy.architecture}), unused):
         if not folders.is_finished(folder):
             _train(experiment, policy, trained_on, recorded, folder)
-            folders.finish(folder, checkpoint.FINAL)
+            folders.finish(folder, FINAL)
         return folders.Trained.load(folder)
 
 
@@ -61,30 +67,50 @@ def _train(
 ) -> None:
     pool = training_pool(experiment.trained_tasks, experiment.pool_size, experiment.seed, experiment.held_out)
     trained_on |= {member.fingerprint for member in (*pool, *(lesson.member for lesson in recorded))}
-    # A run repeats exactly and takes minutes, so one that was cut off starts over.
-    metrics = folder / folders.METRICS
-    metrics.unlink(missing_ok=True)
-    for name in (checkpoint.BASE, checkpoint.FINAL):
-        shutil.rmtree(folder / name, ignore_errors=True)
+    tasks = {member.task for member in pool} | inputs.tasks_seen(experiment.model_dump(mode="json"))
+    imitating, reinforcing = Progress(folder, "imitation"), Progress(folder, "grpo")
+    if lines := folders.read_lines(folder / folders.METRICS):
+        _log.warning("Resuming %s, which was cut off in %s", folder, lines[-1]["phase"])
 
-    if experiment.init:
-        warn_if_beyond(experiment.tasks)
+    if checkpoint.is_whole(folder / BASE):
+        policy, _ = checkpoint.load(folder / BASE)
     else:
-        condition = parse_condition(experiment.imitation.trap)
-        taught = recorded or lessons(pool, [condition], experiment.protocol, experiment.seed)
-        examples, beyond, results = demonstrate(policy, taught)
-        runs.append(
-            metrics, {"phase": "demonstration", "step": 0, **episode_figures(results), "targets": len(examples)}
-        )
-        if not examples:
-            raise ConfigError("no demonstration was rewarded, so there is nothing to imitate")
-        warn_if_beyond(experiment.tasks, beyond)
-        losses = imitate(policy, examples, experiment.imitation, generator("imitation", experiment.seed))
-        for step, loss in enumerate(losses):
-            runs.append(metrics, {"phase": "imitation", "step": step, "loss": loss})
-    checkpoint.save(policy, trained_on, folder / checkpoint.BASE)
+        if experiment.init:
+            warn_if_beyond(experiment.tasks)
+        else:
+            _imitate(experiment, policy, pool, recorded, folder, imitating)
+        checkpoint.save(policy, trained_on, folder / BASE, tasks)
+    imitating.discard()
 
-    rng = generator("grpo", experiment.seed)
-    for step, figures in enumerate(improve(policy, pool, experiment, rng)):
-        runs.append(metrics, {"phase": "grpo", "step": step, **figures})
-    checkpoint.save(policy, trained_on, folder / checkpoint.FINAL)
+    if not checkpoint.is_whole(folder / FINAL):
+        reinforcing.restore(stage := Reinforcer(policy, pool, experiment, generator("grpo", experiment.seed)))
+        lines = [line for line in folders.read_lines(folder / folders.METRICS) if line["phase"] == "grpo"]
+        for figures in stage.run():
+            lines.append(reinforcing.log(stage, figures))
+            reinforcing.save(stage)
+            no_signal.warn_early(lines)
+        checkpoint.save(policy, trained_on, folder / FINAL, tasks)
+    reinforcing.discard()
+
+
+def _imitate(
+    experiment: LocalExperiment,
+    policy: Policy,
+    pool: list[Member],
+    recorded: list[Lesson],
+    folder: Path,
+    progress: Progress,
+) -> None:
+    condition = parse_condition(experiment.imitation.trap)
+    taught = recorded or lessons(pool, [condition], experiment.protocol, experiment.seed)
+    examples, beyond, results = demonstrate(policy, taught)
+    first = {"phase": "demonstration", "step": 0, **episode_figures(results), "targets": len(examples)}
+    folders.write_lines(folder / folders.METRICS, [first, *folders.read_lines(folder / folders.METRICS)[1:]])
+    if not examples:
+        raise ConfigError("no demonstration was rewarded, so there is nothing to imitate")
+    warn_if_beyond(experiment.tasks, beyond)
+    progress.restore(stage := Imitator(policy, examples, experiment.imitation, generator("imitation", experiment.seed)))
+    for loss in stage.run():
+        progress.log(stage, {"loss": loss})
+        if stage.step % _SAVE_EVERY == 0:
+            progress.save(stage)

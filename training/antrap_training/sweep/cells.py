@@ -1,13 +1,12 @@
 """A sweep as its folder holds it: the cells, and where each stands."""
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
 
 from filelock import FileLock, Timeout
-from pydantic import Field, field_validator
+from pydantic import Field, ValidationError, field_validator
 
 from antrap_gym.agents.clients.service import checked_url
 from antrap_gym.errors import ConfigError, brief
@@ -20,7 +19,7 @@ from antrap_training.verl.experiment import FREE
 FORMAT = 1
 BASE = "base"
 """The row of the policy that GRPO starts from."""
-PLAN = "sweep.json"
+PLAN = runs.SWEEP
 Metric = Literal["pass_at_k", "mean"]
 
 
@@ -62,6 +61,11 @@ class Cell(Options):
     test_key: str
     """It changes with the test, so that a new test needs no new training."""
     server: Server
+    files: dict[str, str] = Field(default_factory=dict)
+    """By path, the digests of what it is trained from and tested with."""
+    inherited_tasks: tuple[str, ...] = ()
+    """Those that its starting policy or its demonstrations have seen."""
+    accept_changes: bool = False
 
 
 class Plan(Options):
@@ -121,11 +125,20 @@ class Place:
         steps = sum(line["phase"] == "grpo" for _, line in runs.read_lines(self.train / folders.METRICS))
         return Standing("interrupted" if free else "training", f"{steps} GRPO iterations" * bool(steps))
 
+    def is_begun(self) -> bool:
+        return self.spec.exists() and ((self.train / runs.HEADER).exists() or any(self.folder.glob("test-*")))
+
+    def stored(self) -> Cell:
+        """The cell as it was last run."""
+        try:
+            return Cell.model_validate_json(self.spec.read_bytes())
+        except ValidationError:
+            raise ConfigError(f"{self.spec} is damaged") from None
+
     def check_unchanged(self) -> None:
-        trained = (self.train / runs.HEADER).exists()
-        if not (self.spec.exists() and (trained or any(self.folder.glob("test-*")))):
+        if not self.is_begun():
             return
-        earlier = json.loads(self.spec.read_text(encoding="utf-8"))["experiment"]
+        trained, earlier = (self.train / runs.HEADER).exists(), self.stored().experiment
         old, new = (
             folders.flatten(parse_experiment(values, self.cell.name).model_dump(mode="json"))
             for values in (earlier, self.cell.experiment)

@@ -15,6 +15,7 @@ from antrap_gym.evaluation.results import Run
 from antrap_gym.evaluation.statistics import Estimate, Scores, scores
 from antrap_training.folders import Trained
 from antrap_training.run import parse_experiment
+from antrap_training.sweep import identity
 from antrap_training.sweep.cells import BASE, Place, Plan
 from antrap_training.sweep.file import TASK_KEYS, word
 from antrap_training.sweep.grid import label
@@ -43,10 +44,11 @@ Pair = tuple[Row | None, str]
 """A row under a test condition."""
 
 
-def _unseen_tasks(plan: Plan) -> set[str]:
+def _unseen_tasks(plan: Plan, finished: Sequence[Place]) -> set[str]:
     """Those of the test that no cell trains on, if it has others too. They are reported apart."""
     written = {word([cell.experiment.get(key) for key in TASK_KEYS]): cell for cell in plan.cells}
     trained = {task for cell in written.values() for task in parse_experiment(cell.experiment, cell.name).trained_tasks}
+    trained.update(task for place in finished for task in place.stored().inherited_tasks)
     tested = set(plan.cells[0].test["tasks"])
     return tested - trained if tested & trained else set()
 
@@ -55,6 +57,7 @@ class Results:
     def __init__(self, folder: Path) -> None:
         self.plan = plan = Plan.load(folder)
         rows: dict[str, Row] = {}
+        finished: list[Place] = []
         self.unfinished: list[str] = []
         self.warnings: list[str] = []
         self.tests: list[str] = [condition["name"] for condition in plan.cells[0].test["traps"]]
@@ -65,23 +68,27 @@ class Results:
             if not (place := Place(folder, cell)).done.exists():
                 self.unfinished.append(cell.name)
                 continue
+            finished.append(place)
             run = Run.load(place.test)
             self.example = figures(run)
             """The figures of one cell. All have the same suite, device, protocol and size."""
-            self.warnings += [f"{cell.name}: {note}" for note in self.example["notes"] if note.startswith("Warning")]
+            notes = [*self.example["identity_notes"], *self.example["notes"]]
             attempts = {name: tally.passed for name, tally in run.tallies.items()}
             attempts |= {WITHIN_T: run.tallies[CLEAN].passed_within_base} if CLEAN in attempts else {}
             metric = fmean if plan.metric == "mean" else any
             row.scores[cell.seed] = {name: scores(passed, metric) for name, passed in attempts.items()}
             if cell.condition != BASE:
                 row.exposure[cell.seed] = Trained.load(place.train)
+                notes = [*row.exposure[cell.seed].warnings, *notes]
+            self.warnings += [f"{cell.name}: {note}" for note in notes if note.startswith("Warning")]
         if len(self.unfinished) == len(plan.cells):
             raise ConfigError(f"no cell of {folder} is finished yet")
+        self.warnings[:0] = identity.notes(finished)
         self.rows = list(rows.values())
         self._shared_base = len({cell.seed for cell in plan.cells if cell.condition == BASE}) == 1
         self.unseen: Results | None = None
         """The same on the tasks that were not trained on. If it is there, this has only the others."""
-        if tasks := _unseen_tasks(plan):
+        if tasks := _unseen_tasks(plan, finished):
             self.unseen = copy(self)
             self.unseen._keep(tasks, "never trained on")
             self._keep(set(plan.cells[0].test["tasks"]) - tasks, "trained on")

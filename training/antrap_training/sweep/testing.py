@@ -17,7 +17,7 @@ from antrap_gym.options import read_text
 from antrap_training.experiment import Experiment
 from antrap_training.verl.experiment import VerlExperiment
 
-_SET_BY_THE_SWEEP = ("agent", "agent_args", "name", "published", "out", "shard", "model", "base_url")
+_SET_BY_THE_SWEEP = ("agent", "agent_args", "name", "published", "out", "shard", "model", "base_url", "accept_changes")
 _FREE = {"workers", "erase_data", "frames", "device", "timeout", "retries", "backoff", "api_key_env"}
 
 

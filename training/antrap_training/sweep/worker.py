@@ -8,6 +8,7 @@ import threading
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock
 
@@ -19,10 +20,16 @@ from antrap_gym.evaluation.conditions import parse_conditions
 from antrap_gym.evaluation.contestants import Contestant
 from antrap_gym.evaluation.runner import evaluate
 from antrap_gym.evaluation.settings import Settings
+from antrap_training.experiment import Experiment
 from antrap_training.run import local_policy, parse_experiment, train
 from antrap_training.sweep.cells import BASE, Cell, Place
+from antrap_training.sweep.identity import check_files
 from antrap_training.sweep.serving import served
 from antrap_training.verl.experiment import VerlExperiment
+
+
+def _experiment(cell: Cell, values: dict[str, Any], name: str) -> Experiment:
+    return parse_experiment(values | {"accept_changes": cell.accept_changes}, name)
 
 
 def _local(place: Place, settings: Settings, stack: ExitStack) -> Contestant:
@@ -30,10 +37,10 @@ def _local(place: Place, settings: Settings, stack: ExitStack) -> Contestant:
     place.base.parent.mkdir(exist_ok=True)
     # Whichever cell comes first imitates, once for all that start from the same policy.
     with FileLock(f"{place.base}.lock"):
-        policy = train(parse_experiment(cell.base_experiment, cell.base), place.base).policy
+        policy = train(_experiment(cell, cell.base_experiment, cell.base), place.base).policy
     if cell.condition != BASE:
         values = cell.experiment | {"init": policy, "imitation": {}}  # The base has done the imitating.
-        policy = train(parse_experiment(values, cell.name), place.train).policy
+        policy = train(_experiment(cell, values, cell.name), place.train).policy
     return choose(settings.model_copy(update={"agent": str(policy)}), stack, local_policy, connect=True)
 
 
@@ -43,7 +50,8 @@ def _verl(place: Place, experiment: VerlExperiment, settings: Settings, stack: E
     cell, dialect = place.cell, experiment.prompting.dialect
     place.base.parent.mkdir(exist_ok=True)
     with FileLock(f"{place.base}.lock"):
-        model = launch.untrained(VerlExperiment.parse(cell.base_experiment, cell.base), place.base)
+        start = cell.base_experiment | {"accept_changes": cell.accept_changes}
+        model = launch.untrained(VerlExperiment.parse(start, cell.base), place.base)
     if cell.condition != BASE:
         model = str(launch.train(experiment, place.train, Path(model) if experiment.first_imitates else None).policy)
     service = settings.service(dialect, model, "http://127.0.0.1")
@@ -59,7 +67,9 @@ def _verl(place: Place, experiment: VerlExperiment, settings: Settings, stack: E
 
 def work(place: Place) -> None:
     cell = place.cell
-    experiment, settings = parse_experiment(cell.experiment, cell.name), Settings.parse(cell.test, "test")
+    experiment = _experiment(cell, cell.experiment, cell.name)
+    settings = Settings.parse(cell.test | {"accept_changes": cell.accept_changes}, "test")
+    check_files(cell)
     with ExitStack() as stack:
         if isinstance(experiment, VerlExperiment):
             agent = _verl(place, experiment, settings, stack)

@@ -1,0 +1,57 @@
+"""The files that an experiment trains from: a checkpoint or model, demonstrations, and its traps' pictures."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+
+from antrap_gym.agents import card
+from antrap_gym.errors import ConfigError
+from antrap_gym.evaluation import digests, runs
+from antrap_gym.evaluation.identity import picture_folders
+from antrap_gym.evaluation.runs import Record
+
+BASE, FINAL = "base", "final"
+DESCRIPTION, WEIGHTS = "policy.json", "policy.safetensors"
+
+
+def checkpoint_folder(path: Path) -> Path | None:
+    """That of a local checkpoint. For a training run's folder, that of its final policy."""
+    return next((folder for folder in (path, path / FINAL) if (folder / DESCRIPTION).is_file()), None)
+
+
+def sources(config: Record) -> list[Path]:
+    """The checkpoint, model and demonstrations that an experiment names, if they are folders."""
+    found = [checkpoint_folder(Path(init)) or Path(init)] if (init := config.get("init")) else []
+    found += [Path(demos)] if (demos := (config.get("imitation") or {}).get("demos")) else []
+    return found + ([model] if (model := Path(config.get("model", ""))).is_absolute() else [])
+
+
+def digests_of(config: Record) -> dict[str, str]:
+    """By path."""
+    return {str(path): digests.of_path(Path(path)) for path in (*sources(config), *picture_folders(config))}
+
+
+def changed(before: Mapping[str, str], now: Mapping[str, str]) -> str | None:
+    """The first path that both have, with different digests."""
+    return next((path for path, digest in before.items() if now.get(path, digest) != digest), None)
+
+
+def tasks_seen(config: Record) -> set[str]:
+    """Those that the experiment's sources were trained on, or demonstrate."""
+    return {task for folder in sources(config) for task in _tasks_of(folder)}
+
+
+def _tasks_of(folder: Path) -> set[str]:
+    try:
+        for file in (folder / DESCRIPTION, folder / card.NAME):
+            if file.is_file() and "trained_tasks" in (described := json.loads(file.read_bytes())):
+                return set(described["trained_tasks"])
+        # The first release lists none, but its demonstrations do, and the run that a policy is in.
+        if lines := [line for _, line in runs.read_lines(folder / "lessons.jsonl")]:
+            return {line["task"] for line in lines}
+        if (header := folder.resolve().parent / runs.HEADER).is_file():
+            config = json.loads(header.read_bytes()).get("config", {})
+            return set(config.get("tasks", ())) - set(config.get("held_out_tasks", ()))
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise ConfigError(f"the list of what {folder} was trained on is damaged: {error!r}") from None
+    return set()

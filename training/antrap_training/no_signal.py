@@ -1,0 +1,35 @@
+"""Says when GRPO learns nothing, because no group has had both a success and a failure."""
+
+import logging
+from collections.abc import Iterable
+
+from antrap_gym.evaluation.runs import Record
+
+_log = logging.getLogger(__name__)
+
+_TOLD_AFTER = (1, 5, 25, 125)
+"""Iterations."""
+
+
+def _iterations(metrics: Iterable[Record]) -> list[Record]:
+    return [line for line in metrics if line["phase"] == "grpo"]
+
+
+def note(metrics: Iterable[Record]) -> str:
+    """A warning about these lines of `metrics.jsonl`. Empty if some group had a signal, or there was none."""
+    if not (lines := _iterations(metrics)) or any(line.get("no_signal", 0) < 1 for line in lines):
+        return ""
+    if (rates := {line["success"] for line in lines}) == {0}:
+        cause = "Every rollout failed: imitate for longer, or choose easier tasks or traps"
+    elif rates == {1}:
+        cause = "Every rollout succeeded: choose harder tasks or traps"
+    else:
+        cause = "Each group's rollouts all succeeded or all failed: raise grpo.group_size, or choose other tasks"
+    count = f"{len(lines)} iteration{'s' if len(lines) > 1 else ''}"
+    return f"Warning: GRPO has learned nothing, since no group had a signal in {count}. {cause}."
+
+
+def warn_early(metrics: Iterable[Record]) -> None:
+    """Call it after each iteration, with all the lines so far."""
+    if len(lines := _iterations(metrics)) in _TOLD_AFTER and (text := note(lines)):
+        _log.warning("%s", text)

@@ -1,0 +1,78 @@
+"""Keeps a sweep's cells comparable: all are trained from the same files, by the same code and versions."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+
+from antrap_gym.errors import ConfigError
+from antrap_gym.evaluation import digests, runs
+from antrap_gym.evaluation.identity import Identity, admit, identities, picture_folders
+from antrap_gym.options import read_versioned
+from antrap_training import inputs
+from antrap_training.sweep.cells import Cell, Place, Plan
+
+
+def _releases(places: Iterable[Place]) -> list[Identity]:
+    """The different code and versions that these cells were trained and tested by."""
+    found: list[Identity] = []
+    for folder in dict.fromkeys(folder for place in places for folder in (place.base, place.train, place.test)):
+        if (folder / runs.HEADER).exists():
+            for one in identities(read_versioned(folder / runs.HEADER, runs.FORMAT)):
+                release = Identity(versions=one.versions, code=one.code)
+                found += [release] if all(known.differences(release) for known in found) else []
+    return found
+
+
+def _files(cell: Cell) -> dict[str, str]:
+    pictures = {folder: digests.of_path(Path(folder)) for folder in picture_folders(cell.test)}
+    return inputs.digests_of(cell.experiment) | pictures
+
+
+def _replaced(place: Place) -> str | None:
+    """A file that the cell was run with, and that is no longer what it was."""
+    if not place.is_begun():
+        return None
+    if files := place.stored().files:
+        return inputs.changed(files, place.cell.files)
+    # The first release kept no digests, but a run's base is a copy of its `init`.
+    init, copy = place.cell.experiment.get("init"), place.base / inputs.BASE / inputs.WEIGHTS
+    if init and copy.exists() and (start := inputs.checkpoint_folder(Path(init))):
+        return init if digests.of_path(start / inputs.WEIGHTS) != digests.of_path(copy) else None
+    return None
+
+
+def admitted(plan: Plan, folder: Path, *, accept: bool) -> Plan:
+    """The plan with each cell's files. Other files are always refused; other code and versions need `accept`."""
+    by_inputs = {_inputs_key(cell): cell for cell in plan.cells}
+
+    @cache
+    def about(key: str) -> dict[str, object]:
+        cell = by_inputs[key]
+        return {"files": _files(cell), "inherited_tasks": tuple(sorted(inputs.tasks_seen(cell.experiment)))}
+
+    places = [Place(folder, cell.model_copy(update=about(_inputs_key(cell)))) for cell in plan.cells]
+    for place in places:
+        if path := _replaced(place):
+            raise ConfigError(f"{path} has changed since {place.folder} was run; choose another folder with --out")
+    known = _releases(places)
+    if not all(place.done.exists() for place in places):
+        known, _ = admit(known, Identity.now({}), folder, accept=accept)
+    accepted = {"accept_changes": accept or len(known) > 1}
+    return plan.model_copy(update={"cells": tuple(place.cell.model_copy(update=accepted) for place in places)})
+
+
+def _inputs_key(cell: Cell) -> str:
+    return str([*inputs.sources(cell.experiment), *picture_folders(cell.experiment)])
+
+
+def check_files(cell: Cell) -> None:
+    """Refuse a cell whose files were replaced while the sweep ran."""
+    if path := inputs.changed(cell.files, _files(cell)):
+        raise ConfigError(f"{path} has changed since the sweep began")
+
+
+def notes(places: Iterable[Place]) -> Iterator[str]:
+    """Warnings that these cells were not all made by the same code and versions."""
+    known = _releases(places)
+    for other in known[1:]:
+        yield f"Warning: this mixes results from before and after a change: {known[0].differences(other)}."
