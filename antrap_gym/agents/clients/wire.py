@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from antrap_gym.agents.clients.service import HOMES, Home, Service
 from antrap_gym.agents.messages import Message, Part
+from antrap_gym.agents.served import note_answer
 from antrap_gym.errors import ConfigError, ModelError, one_line
 
 _PROBE_SECONDS = 10
@@ -74,6 +75,8 @@ class Wire:
         http = bounded(sdk.DefaultHttpxClient, None if is_for_vendor else self._own_headers(key))
         self._client = make(base_url=url, api_key=key, timeout=service.timeout, max_retries=0, http_client=http)
         self._has_answered = False
+        self.source = ""
+        """Where the server has the model's weights from, if it says."""
 
     def close(self) -> None:
         self._client.close()
@@ -112,6 +115,7 @@ class Wire:
                 raise ConfigError(self._say("is not a model's API; it answered", body)) from None
             raise BusyError(self._say("sent no reply", body)) from None
         self._has_answered = True
+        note_answer(self.service.model, json.loads(body).get("model"), self.source)
         return completion
 
     def _fault(self, response: Any) -> Exception:
