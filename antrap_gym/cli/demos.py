@@ -8,7 +8,7 @@ import typer
 
 from antrap_gym.evaluation import runs
 from antrap_gym.evaluation.identity import change_notes, identities
-from antrap_gym.options import read_text
+from antrap_gym.options import read_prompt
 
 _MAX_PIXELS, _MIN_PIXELS = 1_270_180, 256
 """Those of the verl recipe."""
@@ -62,7 +62,7 @@ def demos(
     from antrap_training.demos.course import Course
     from antrap_training.demos.writing import is_cut_off, write_demos
 
-    prompt = read_text(prompt_file).rstrip("\n") if prompt_file else None
+    prompt = read_prompt(prompt_file) if prompt_file else None
     sizes = {"min_pixels": min_pixels, "max_pixels": max_pixels}
     prompting = _given(dialect=dialect, prompt=prompt, images=images, image_format=image_format, **sizes)
     episodes = _given(traps=traps, texts=texts, protocol=protocol, suite=suite, tasks=tasks, seed=seed, workers=workers)
@@ -77,6 +77,5 @@ def demos(
             f"{name}: kept {count['kept']} episodes ({count['trapped']} met a trap) with {count['targets']} targets;"
             f" history only: {_listed(count['history_only'])}; dropped: {_listed(count['dropped'])}"
         )
-    rows = shlex.quote(f"data.train_files={folder / 'train.parquet'}")
-    print(f"The demonstrations are in {folder}. Give verl's SFT trainer these options:")
-    print(f"{rows} data.custom_cls.path=pkg://antrap_training.verl.sft data.custom_cls.name=Demos")
+    key = shlex.quote(f"imitation.demos={folder}")
+    print(f"The demonstrations are in {folder}. To imitate them before GRPO, give antrap train: {key}")

@@ -1,4 +1,4 @@
-# Checks vLLM, FlashAttention and the exchange of weights on one GPU, with two short steps of a real model.
+# Checks vLLM, bfloat16 and the exchange of weights on one GPU, with two short steps of a real model.
 # In metrics.jsonl, log_prob_gap should be a few hundredths at most. To check all of a node, add hardware=1x8.
 format: 1
 trainer: verl

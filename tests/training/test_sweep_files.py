@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from antrap_gym.evaluation.conditions import parse_condition
+from antrap_training.run import load_experiment, parse_experiment
 from antrap_training.sweep.grid import load_sweep
 from tests.helpers import TRAPS
 
@@ -15,7 +16,15 @@ def plan_of(cell):
     return parse_condition(cell.experiment["trap"]).make_env(pixels=False, trap_seed=0).plan
 
 
-@pytest.mark.parametrize("name", sorted(SHIPPED))
+def test_the_cpu_study_trains_the_shipped_experiment_and_its_clean_control():
+    cells = {cell.name: cell for cell in load_sweep(SHIPPED["cpu_learn"]).cells}
+    shipped = SHIPPED["cpu_learn"].parents[1] / "verl/cpu_learn.yaml"
+    for trap in ("context_disruption", "none"):
+        experiment = parse_experiment(cells[f"{trap},seed=2"].experiment, "the cell")
+        assert experiment.model_dump() == load_experiment(shipped, ["seed=2", f"trap={trap}"]).model_dump()
+
+
+@pytest.mark.parametrize("name", sorted(SHIPPED.keys() - {"cpu_learn"}))
 def test_a_shipped_sweep_takes_verl_by_one_line(name, tmp_path):
     (changed := tmp_path / "it.yaml").write_text(SHIPPED[name].read_text().replace("trainer: local", "trainer: verl"))
     local, verl = (load_sweep(path, ["seeds=[0, 1]"]).cells for path in (SHIPPED[name], changed))

@@ -1,3 +1,4 @@
+import fnmatch
 import re
 
 import pytest
@@ -8,7 +9,9 @@ from omegaconf import OmegaConf
 
 from antrap_gym import ConfigError
 from antrap_gym.cli import main
+from antrap_gym.data import table
 from antrap_training import load_experiment
+from antrap_training.folders import flatten
 from antrap_training.verl import checks, config, dataset
 from antrap_training.verl.config import build, experiment_of
 from antrap_training.verl.experiment import presets
@@ -82,7 +85,14 @@ def test_the_users_options_win(tmp_path):
         (f"verl.{ACTOR}.optim.learning_rate=1", "unknown key of verl.actor_rollout_ref.actor.optim 'learning_rate'"),
         ("verl.trainr.nnodes=1", "Did you mean trainer"),
         ("verl.trainer.nnodes=two", "takes a value like 1"),
-        (f"verl.+{ROLLOUT}.nonsense=1", "verl refuses.*nonsense"),
+        (f"verl.+{ROLLOUT}.nonsense=1", "nonsense is not among the options that work"),
+        ("verl.reward.custom_reward_function.path=mine.py", "not among the options that work"),
+        (f"verl.{ROLLOUT}.multi_turn.tool_config_path=tools.yaml", "not among the options that work"),
+        ("verl.trainer.critic_warmup=5", "not among the options that work"),
+        ("verl.trainer.use_v1=false", "not among the options that work"),
+        (f"verl.{ACTOR}.grad_clip=5", "set grpo.gradient_clip instead"),
+        ("verl.actor_rollout_ref.model.path=other/model", "set model instead"),
+        ("verl.+data.mm_processor_kwargs.max_pixels=50000", "prompting.max_pixels instead"),
         (f"verl.{ACTOR}.loss_agg_mode=mean", "verl refuses.*loss_agg_mode"),
         ("verl.algorithm.adv_estimator=rloo", "must be grpo"),
         ("verl.actor_rollout_ref.model.external_lib=[mine]", "must be antrap_training.verl.engine"),
@@ -95,6 +105,15 @@ def test_the_users_options_win(tmp_path):
 def test_a_wrong_option_is_named(override, message, tmp_path):
     with pytest.raises(ConfigError, match=message):
         build(load_experiment(SPECIALIST, [override]), tmp_path)
+
+
+def test_every_listed_option_is_one_of_verls(tmp_path):
+    known, keys = table("antrap_training.verl", "options.yaml"), set()
+    for key in flatten(OmegaConf.to_container(build(load_experiment(SPECIALIST), tmp_path))):
+        keys |= {key, f"{key}.name"}
+    keys |= {"data.apply_chat_template_kwargs.name", f"{ROLLOUT}.engine_kwargs.vllm.name"}  # They are empty.
+    listed = [f"{section}.{name}" for section, names in known["accepted"].items() for name in names.split()]
+    assert not [name for name in (*listed, *known["limited"], *known["replaced"]) if not fnmatch.filter(keys, name)]
 
 
 @pytest.mark.parametrize("option", ["trainer.total_training_steps=9", f"{ACTOR}.optim.lr_scheduler_type=cosine"])
@@ -168,7 +187,7 @@ def _template(text):
         ("llama", lambda folder: (folder / "chat_template.jinja").unlink(), [], "has no chat template"),
         ("glm4v", _template("{{ raise_exception('No history, please') }}"), [], "No history, please"),
         ("glm4v", _template("{{ messages[0].content[0].text }}"), [], "left 0 places for 1 images"),
-        ("glm4v", None, ["verl.data.val_files=gone.jsonl"], "there is no such file"),
+        ("glm4v", None, ["verl.data.val_files=gone.jsonl"], "set validation instead"),
         ("glm4v", None, ["imitation.batch_size=12"], "must be a multiple of 8"),
         ("glm4v", None, ["imitation.demos=gone"], "gone"),
     ],

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import torch
-from omegaconf import DictConfig, OmegaConf
+from omegaconf import DictConfig
 from transformers import AutoConfig
 from transformers.models.auto import modeling_auto
 
@@ -18,13 +18,12 @@ from antrap_gym.env.android import AndroidEnv
 from antrap_gym.errors import ConfigError, brief
 from antrap_training.pool import Member
 from antrap_training.verl import cluster, imitation
-from antrap_training.verl.config import BASE, POOL, VALIDATION, encoder_settings, given_model
+from antrap_training.verl.config import BASE, encoder_settings, given_model
 from antrap_training.verl.cpu import tiny
 from antrap_training.verl.experiment import VerlExperiment
 from antrap_training.verl.installed import INSTALL
 from antrap_training.verl.tokens import Encoder
 
-_FILES = ("data.train_files", "data.val_files", "actor_rollout_ref.rollout.agent.agent_loop_config_path")
 _LOGGER_MODULES = {name: name for name in ("wandb", "mlflow", "swanlab", "tensorboard", "clearml", "trackio")}
 _GENERATING = (modeling_auto.MODEL_FOR_CAUSAL_LM_MAPPING, modeling_auto.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING)
 
@@ -50,11 +49,7 @@ def machine(experiment: VerlExperiment, config: DictConfig) -> None:
 
 
 def inputs(experiment: VerlExperiment, config: DictConfig, validation: Sequence[Member]) -> None:
-    """The files that verl's options name, and what imitation needs."""
-    written = {Path(config.antrap.folder, name) for name in (POOL, VALIDATION)}
-    for key in _FILES:
-        if (path := Path(str(OmegaConf.select(config, key)))) not in written and not path.is_file():
-            raise ConfigError(f"verl.{key} is {path}, and there is no such file")
+    """What imitation needs."""
     if not (taught := experiment.first_imitates) or Path(config.antrap.folder, BASE).exists():
         return
     if taught.demos:

@@ -19,27 +19,16 @@ from antrap_gym.catalog.devices import PHONE
 from antrap_gym.errors import ConfigError, brief, unknown
 from antrap_training.folders import flatten
 from antrap_training.verl.experiment import VerlExperiment, presets
+from antrap_training.verl.options import check_option
 
 BASE, CHECKPOINTS, POOL, VALIDATION = "base", "checkpoints", "pool.jsonl", "validation.jsonl"
 _ENGINE_SETTINGS = "ANTRAP_ENGINE"
 """The environment variable that tells the engine what verl's own configuration does not pass on to it."""
 _MODEL, _ACTOR, _ROLLOUT = "actor_rollout_ref.model", "actor_rollout_ref.actor", "actor_rollout_ref.rollout"
-_ENGINE = "antrap_training.verl.engine"
 _EXPONENT = re.compile(r"[-+]?[\d.]+[eE][-+]?\d+")
-# With another value verl would run, and train on something other than what was played.
-_NEEDED: dict[str, tuple[tuple[object, ...], str]] = {
-    "algorithm.adv_estimator": (("grpo",), "verl takes advantages by trajectory for no other"),
-    f"{_ACTOR}.strategy": (("fsdp2", "fsdp"), "no other engine unpacks the screenshots"),
-    f"{_MODEL}.external_lib": ((_ENGINE,), "it unpacks the screenshots; a list may name more modules"),
-    "ray_kwargs.ray_init.runtime_env.env_vars.VERL_ENGINE_VENDOR": (("antrap",), "that engine unpacks the screenshots"),
-    "trainer.use_v1": ((True,), "the older trainer takes one row an episode"),
-    "trainer.v1.trainer_mode": (("antrap",), "that is verl's sync mode, with a fixed number of updates"),
-    "trainer.resume_mode": (("auto",), "a run goes on from its own folder; start from other weights with model="),
-}
 # Options that rest on the number of iterations, and their values that do not.
 _UNDER_A_BUDGET: dict[str, tuple[object, ...]] = {
     "trainer.total_training_steps": (),
-    "trainer.total_epochs": (),
     f"{_ACTOR}.optim.lr_warmup_steps_ratio": (0,),
     f"{_ACTOR}.optim.lr_scheduler_type": ("constant",),
     f"{_ACTOR}.optim.warmup_style": ("constant", None),
@@ -99,6 +88,7 @@ def _override(config: DictConfig, written: str, value: object) -> None:
     key = written.replace("+", "")
     if key == written:
         _check_known(config, key)
+    check_option(key, value)
     # A quoted 1e-6 arrives as text, where verl needs a number.
     value = float(value) if isinstance(value, str) and _EXPONENT.fullmatch(value) else value
     old = OmegaConf.select(config, key, throw_on_resolution_failure=False)
@@ -122,10 +112,6 @@ def _choose_attention(config: DictConfig, experiment: VerlExperiment) -> None:
 
 
 def _validate(config: DictConfig, experiment: VerlExperiment) -> None:
-    for key, (values, reason) in _NEEDED.items():
-        given = OmegaConf.select(config, key)
-        if not any(value in values for value in (given if OmegaConf.is_list(given) else [given])):
-            raise ConfigError(f"verl.{key} must be {' or '.join(map(str, values))}: {reason}")
     for key in _UNDER_A_BUDGET.keys() & {written.replace("+", "") for written in experiment.verl}:
         if experiment.grpo.steps and OmegaConf.select(config, key) not in _UNDER_A_BUDGET[key]:
             raise ConfigError(f"verl.{key} rests on the number of iterations, which grpo.steps leaves open")

@@ -47,8 +47,8 @@ def write(experiment: VerlExperiment, pool: list[Member], validation: list[Membe
 
 
 class Instances(Dataset[dict[str, Any]]):
-    def __init__(self, data_files: str, max_samples: int = -1, **_: Any) -> None:
-        self._lines = folders.read_lines(Path(data_files))[: max_samples if max_samples > 0 else None]
+    def __init__(self, data_files: str, **_: Any) -> None:
+        self._lines = folders.read_lines(Path(data_files))
 
     def __len__(self) -> int:
         return len(self._lines)

@@ -3,13 +3,14 @@
 import json
 import shutil
 import warnings
+from collections.abc import Iterable
 from pathlib import Path
 
 from torch import Tensor
 from verl.model_merger.base_model_merger import ModelMergerConfig
 from verl.model_merger.fsdp_model_merger import FSDPModelMerger
 
-from antrap_gym.agents.card import write_card
+from antrap_gym.agents.card import Instance, write_card
 from antrap_gym.agents.conversation import Prompting
 from antrap_training.verl.tokens import Encoder
 
@@ -31,8 +32,18 @@ class _Merger(FSDPModelMerger):
             state_dict[name.removeprefix(_WRAPPER).replace(".base_layer.", ".")] = state_dict.pop(name)
 
 
-def export(weights: Path, target: Path, prompting: Prompting, encoder: Encoder) -> None:
-    """`weights` is a folder of FSDP's shards, with verl's `huggingface` in it. `target` appears once it is whole."""
+def export(
+    weights: Path,
+    target: Path,
+    prompting: Prompting,
+    encoder: Encoder,
+    trained_on: Iterable[Instance],
+    made_from: Iterable[Path],
+) -> None:
+    """`weights` is a folder of FSDP's shards, with verl's `huggingface` in it. `target` appears once it is whole.
+
+    The last two arguments are those of `write_card`.
+    """
     draft = target.with_name(f"{target.name}.part")
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir(parents=True)
@@ -40,5 +51,5 @@ def export(weights: Path, target: Path, prompting: Prompting, encoder: Encoder) 
     with warnings.catch_warnings(action="ignore"):  # Of a processor that verl does not know, and so has not saved.
         _Merger(ModelMergerConfig(operation="merge", backend="fsdp", **paths)).merge_and_save()
     encoder.save(draft)
-    write_card(draft, prompting)
+    write_card(draft, prompting, trained_on, made_from)
     draft.rename(target)

@@ -24,7 +24,7 @@ from antrap_gym.agents.card import read_card
 from antrap_gym.errors import ConfigError
 from antrap_gym.evaluation import runs
 from antrap_gym.evaluation.held_out import held_out_content
-from antrap_training import folders
+from antrap_training import folders, inputs
 from antrap_training.demos.course import Course
 from antrap_training.demos.folder import HEADER, ROWS, read_lessons
 from antrap_training.demos.writing import write_demos
@@ -71,8 +71,7 @@ def check_demos(experiment: VerlExperiment, demos: Path, validation: Sequence[Me
 def _demonstrations(experiment: VerlExperiment, imitation: VerlImitation, pool: Sequence[Member], folder: Path) -> Path:
     demos = imitation.demos or folder / DEMOS
     if not imitation.demos and not (demos / HEADER).exists():
-        shutil.rmtree(demos, ignore_errors=True)  # A recording that was cut off.
-        write_demos(course(experiment, imitation), demos, pool)
+        write_demos(course(experiment, imitation), demos, pool, accept=True)  # The run has checked for changes.
     if not TrainingLog(folder).find("demonstration", 0):
         counts = json.loads((demos / HEADER).read_bytes())["counts"].values()
         totals = {name: sum(count[name] for count in counts) for name in ("kept", "targets")}
@@ -185,5 +184,6 @@ def provide(experiment: VerlExperiment, config: DictConfig, pool: Sequence[Membe
         if not (last / "data_0.pt").exists():  # verl writes it after the weights.
             with cluster.session(config, experiment.cluster):
                 main_ppo.run_ppo(config, ray.remote(_Runner))
-        export(last, folder / BASE, experiment.prompting, Encoder.load(encoder_settings(config)))
+        sources = [demonstrations.parent, *inputs.sources(experiment.model_dump(mode="json"))]
+        export(last, folder / BASE, experiment.prompting, Encoder.load(encoder_settings(config)), (), sources)
     shutil.rmtree(folder / _WORK, ignore_errors=True)

@@ -16,9 +16,10 @@ from verl.trainer import main_ppo
 
 from antrap_gym.agents.conversation import Prompting
 from antrap_gym.errors import ConfigError
-from antrap_training import folders
+from antrap_training import folders, inputs
+from antrap_training.pool import Member
 from antrap_training.verl import checks, cluster, cost, dataset, imitation
-from antrap_training.verl.config import BASE, CHECKPOINTS, build, encoder_settings, given_model
+from antrap_training.verl.config import BASE, CHECKPOINTS, POOL, build, encoder_settings, given_model
 from antrap_training.verl.experiment import FREE, VerlExperiment, presets
 from antrap_training.verl.export import export
 from antrap_training.verl.tokens import Encoder
@@ -78,12 +79,9 @@ def untrained(experiment: VerlExperiment, folder: Path) -> str:
     """The model that GRPO starts from, as a server would be given it. Any imitation is done in `folder`."""
     if not experiment.first_imitates:
         return given_model(experiment)
-    folder.mkdir(parents=True, exist_ok=True)
-    config = build(experiment, folder)
     if not (folder / BASE).exists():
-        checks.machine(experiment, config)
-    with redirect_stdout(sys.stderr):
-        imitation.provide(experiment, config, dataset.draw(experiment)[0], folder)
+        grpo = experiment.grpo.model_copy(update={"iterations": 0, "steps": None})
+        train(experiment.model_copy(update={"grpo": grpo}), folder)
     return str(folder.resolve() / BASE)
 
 
@@ -116,5 +114,7 @@ def export_run(folder: Path, target: Path, step: int | None = None) -> None:
     # verl saves only the processors that it knows. The run may have been moved, and its base with it.
     sources = [path.parent for path in weights.glob("huggingface/*processor_config.json")] + list(folder.glob(BASE))
     encoder = Encoder.load(settings | {"path": str(sources[0])} if sources else settings)
+    pool = [Member(*(line[key] for key in Member._fields)) for line in folders.read_lines(folder / POOL)]
+    prompting, earlier = Prompting.parse(config["prompting"], str(folder)), [folder / BASE, *inputs.sources(config)]
     with redirect_stdout(sys.stderr):
-        export(weights, target, Prompting.parse(config["prompting"], str(folder)), encoder)
+        export(weights, target, prompting, encoder, pool, earlier)

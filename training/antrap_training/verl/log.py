@@ -7,7 +7,7 @@ from typing import Any
 
 from antrap_gym.evaluation import runs
 from antrap_gym.evaluation.runs import Record
-from antrap_training import folders
+from antrap_training import folders, no_signal
 from antrap_training.figures import Played, episode_figures, figures
 from antrap_training.mixing import Mixer
 from antrap_training.verl.rollout import Report, groups_of
@@ -77,6 +77,8 @@ class TrainingLog:
             runs.append(self._rollouts, _line(report))
         line = {"phase": phase, "step": step, **measured, "dropped": sum(not report.result for report in reports)}
         runs.append(self._metrics, line)
+        if phase == "grpo":
+            no_signal.warn_early(folders.read_lines(self._metrics))
         return line
 
 
