@@ -111,9 +111,9 @@ class Question:
     def _in_place(self, tokens: Sequence[Token], at: int, own: int) -> bool:
         """Whether a value has the word before it, or a number the noun after it, that it has in the question."""
         before, after = tokens[at - 1], neighbour(tokens, at, 1, ("of",))
-        if before.kind == "word" and (before == word("the") or not is_filler(before)):
-            if alike(before, self._tokens[own - 1]) and (before != word("the") or tokens[at].kind == "number"):
-                return True
+        tells = tokens[at].kind == "number" if before == word("the") else not is_filler(before)
+        if before.kind == "word" and tells and alike(before, self._tokens[own - 1]):
+            return True
         counts = tokens[at].kind == "number" and after.kind in ("word", "chinese") and not is_filler(after)
         return counts and alike(after, neighbour(self._tokens, own, 1, ("of",)))
 

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from antrap_gym import Action, AdbDevice, AndroidEnv, ConfigError, DeviceError, DevicePool
+from antrap_gym import Action, AdbDevice, AndroidEnv, DeviceError, DevicePool
 from antrap_gym.agents import Reply
 from antrap_gym.catalog.pool import NoDeviceError
 from antrap_gym.cli import main

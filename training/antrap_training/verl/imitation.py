@@ -178,6 +178,7 @@ def provide(experiment: VerlExperiment, config: DictConfig, pool: Sequence[Membe
         demonstrations = _demonstrations(experiment, imitation, pool, folder)
         if experiment.architecture:
             _make_tiny(experiment.architecture, experiment.seed, demonstrations, work / "random")
+            config.actor_rollout_ref.model.lora_rank = 0  # An adapter on random weights would learn next to nothing.
         start_from(config, str(work / "random") if experiment.architecture else given_model(experiment))
         OmegaConf.update(config, "antrap.demonstrations", str(demonstrations), force_add=True)
         last = work / "checkpoints" / f"global_step_{imitation.steps}"
