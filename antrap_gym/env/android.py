@@ -147,12 +147,17 @@ class AndroidEnv(gym.Env[Observation, Any]):
         self.observation_space = spaces.observation_space(size, self._options.pixels)  # type: ignore[assignment]
         self.action_space = spaces.ActionSpace(size)
 
-    def __getstate__(self) -> CloudpickleWrapper:
-        """Tasks hold closures, which need cloudpickle. The observation space is left out: its bounds take 31 MB."""
-        return CloudpickleWrapper(partial(dict, {k: v for k, v in vars(self).items() if k != "observation_space"}))
+    def __getstate__(self) -> tuple[tuple[Plan, ...], CloudpickleWrapper]:
+        """Tasks hold closures, which need cloudpickle. The observation space is left out: its bounds take 31 MB.
 
-    def __setstate__(self, state: CloudpickleWrapper) -> None:
-        vars(self).update(state())
+        The plans stay apart, so that wrappers which are copied with the environment still share them.
+        """
+        rest = {name: value for name, value in vars(self).items() if name not in ("plans", "observation_space")}
+        return self.plans, CloudpickleWrapper(partial(dict, rest))
+
+    def __setstate__(self, state: tuple[tuple[Plan, ...], CloudpickleWrapper]) -> None:
+        self.plans, rest = state
+        vars(self).update(rest())
         self.observation_space = spaces.observation_space(self._size, self._options.pixels)  # type: ignore[assignment]
 
     @property

@@ -1,17 +1,13 @@
 """Checks of a set-up, each with a remedy. They change nothing on a device, so they are safe while a job runs."""
 
-import json
-import time
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import replace
-from http.client import HTTPException, HTTPResponse
 from importlib.util import find_spec
 from typing import Literal, NamedTuple
-from urllib.error import HTTPError
-from urllib.parse import urlsplit
-from urllib.request import Request, urlopen
 
-from antrap_gym.agents.clients.service import HOMES, Service
+from antrap_gym.agents.clients.client import Client
+from antrap_gym.agents.clients.service import Service
 from antrap_gym.catalog.android_world.workers import INSTALL
 from antrap_gym.catalog.installed import APPS
 from antrap_gym.catalog.suites import completeness, task_names
@@ -21,7 +17,7 @@ from antrap_gym.devices.adb.storage import AdbStorage
 from antrap_gym.errors import AnTrapError, ConfigError, DeviceError
 from antrap_gym.observations import DEFAULT_SIZE
 
-_SECONDS, _MAX_BODY = 15, 2**22
+_SECONDS = 15
 _SET_UP = "run AndroidWorld's one-time set-up (docs/emulators.md)"
 _STATES = {
     "unauthorized": "accept the debugging prompt on its screen, or start the emulator with -skip-adb-auth",
@@ -104,44 +100,19 @@ def android_world() -> Finding:
         return Finding("FAIL", "AndroidWorld", str(error), "see docs/android-world.md")
 
 
-def _key(base_url: str, variable: str | None) -> str:
-    """A vendor's key goes only to that vendor, unless the user names its variable."""
-    homes = {urlsplit(home.url)[:2]: home.key_variable for home in HOMES.values()}
-    options = {"model": "any", "base_url": base_url, "api_key_env": variable or homes.get(urlsplit(base_url)[:2])}
-    return Service.parse(options, "doctor").key()
-
-
-def _body(response: HTTPResponse) -> bytes:
-    """Bounded in size, and in time however the bytes trickle."""
-    body, deadline = b"", time.monotonic() + _SECONDS
-    while len(body) < _MAX_BODY and (chunk := response.read1(_MAX_BODY)):
-        if time.monotonic() > deadline:
-            raise TimeoutError(f"its reply took over {_SECONDS} s")
-        body += chunk
-    return body
-
-
 def endpoint(base_url: str, model: str | None, api_key_env: str | None = None) -> Finding:
     """Ask an OpenAI-compatible server for its models."""
     subject = "model endpoint"
     if not base_url.startswith(("http://", "https://")):
         return Finding("FAIL", subject, "not an http(s) URL", "give one such as http://127.0.0.1:8000/v1")
     try:
-        request = Request(base_url.rstrip("/") + "/models")
-        if key := _key(base_url, api_key_env):
-            request.add_unredirected_header("Authorization", f"Bearer {key}")
-        with urlopen(request, timeout=_SECONDS) as response:
-            served = [str(entry["id"]) for entry in json.loads(_body(response))["data"]]
+        options = {"model": model or "any", "base_url": base_url, "api_key_env": api_key_env}
+        with closing(Client(Service.parse(options, "doctor"))) as client:
+            lists = client.list_models()
     except ConfigError as error:
-        return Finding("FAIL", subject, str(error), "check --base-url and --api-key-env")
-    except HTTPError as error:
-        with error:
-            refused = error.code in (401, 403)
-            remedy = "name the right key's variable with --api-key-env" if refused else "the URL usually ends in /v1"
-            return Finding("FAIL", subject, f"HTTP {error.code}", remedy)
-    except (OSError, HTTPException) as error:
-        return Finding("FAIL", subject, f"no answer: {error}", "start the server, or check its host and port")
-    except (ValueError, KeyError, TypeError, RecursionError):
-        return Finding("FAIL", subject, "no list of models", "check the key, and that the URL ends in /v1")
+        return Finding("FAIL", subject, str(error), "start the server, or check --base-url and --api-key-env")
+    if None in lists:
+        return Finding("FAIL", subject, "no list of models", "check --api-key-env, and that the URL ends in /v1")
+    served = [name for name in lists[0] or () if all(name in (models or ()) for models in lists)]
     fact = f"serves {', '.join(served[:10]) or 'nothing'}"
     return _check(model in served if model else served, subject, fact, "give --model one of the names that it serves")

@@ -18,14 +18,12 @@ from importlib.util import source_from_cache
 from inspect import ismodule
 from pathlib import Path
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
 
 from antrap_gym.agents import Agent, Context, Episode, Reply
 from antrap_gym.evaluation.digests import OWN_PACKAGES, holds_weights
 
 _SYSTEM = ("/proc", "/sys", "/dev", "/etc", "/run", "/usr/share")
-_STARTS = ("_thread.start_new_thread", "_thread.start_joinable_thread")
-_EVENTS = frozenset({"open", "os.rename", "subprocess.Popen", *_STARTS})
+_EVENTS = frozenset({"open", "os.rename", "subprocess.Popen"})
 _SCRIPTS = (".py", ".sh", ".js")
 
 
@@ -37,7 +35,7 @@ class Dependencies(NamedTuple):
     written: frozenset[str] = frozenset()
 
 
-@dataclass
+@dataclass(eq=False)
 class _Opened:
     read: set[str] = field(default_factory=set)
     written: set[str] = field(default_factory=set)
@@ -46,17 +44,21 @@ class _Opened:
 _noting = ContextVar[_Opened | None]("noting", default=None)
 _opened: dict[tuple[Path, str], _Opened] = {}
 """By working folder and agent. It lasts as long as the process, since a module is opened only once in that."""
-_threads = WeakKeyDictionary[threading.Thread, _Opened]()
-"""Those that an agent has started."""
+_at_work: list[_Opened] = []
+"""An entry for each call of an agent that is in progress."""
+
+
+def _whose() -> _Opened | None:
+    """Python does not say who started a thread, so any but the main one may be that of an agent at work."""
+    others = _at_work[-1:] if threading.current_thread() is not threading.main_thread() else []
+    return _noting.get() or next(iter(others), None)
 
 
 def _hook(event: str, arguments: tuple[Any, ...]) -> None:
-    if event not in _EVENTS or not (opened := _noting.get() or _threads.get(threading.current_thread())):
+    if event not in _EVENTS or not (opened := _whose()):
         return
     with suppress(TypeError, OSError):  # A path may be a descriptor.
-        if event in _STARTS:
-            _threads[getattr(arguments[0], "__self__", None)] = opened  # type: ignore[index]
-        elif event == "subprocess.Popen":
+        if event == "subprocess.Popen":
             words = (word for argument in arguments[1] for word in os.fsdecode(argument).split())
             opened.read.update(_absolute(word) for word in words if word.endswith(_SCRIPTS))
         elif event == "open" and not arguments[2] & (os.O_WRONLY | os.O_RDWR):
@@ -76,12 +78,14 @@ def _install() -> None:
 
 @contextmanager
 def noting(agent: str) -> Iterator[None]:
-    """What this thread opens meanwhile counts for the agent, which is named as module:Class."""
+    """What is opened meanwhile counts for the agent, which is named as module:Class."""
     _install()
-    token = _noting.set(_opened.setdefault((Path.cwd(), agent), _Opened()))
+    token = _noting.set(opened := _opened.setdefault((Path.cwd(), agent), _Opened()))
+    _at_work.append(opened)
     try:
         yield
     finally:
+        _at_work.remove(opened)
         _noting.reset(token)
 
 

@@ -104,9 +104,10 @@ def digest(*content: object) -> str:
 
 
 def located(error: Exception) -> str:
-    """The error in one line, with the innermost place outside this package's `tasks` that it passed through."""
+    """The error in one line, with its innermost place outside Python's library and this package's `tasks`."""
     frames = traceback.extract_tb(error.__traceback__)
-    frame = next((f for f in reversed(frames) if Path(f.filename).parent != Path(__file__).parent), frames[-1])
+    passed_over = (Path(__file__).parent, Path(traceback.__file__).parent)
+    frame = next((f for f in reversed(frames) if Path(f.filename).parent not in passed_over), frames[-1])
     what = str(error) if isinstance(error, ConfigError) else repr(error)
     return f"{what}, in {frame.name}, {Path(frame.filename).name}:{frame.lineno}"
 

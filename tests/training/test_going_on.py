@@ -24,7 +24,7 @@ from antrap_training.sweep.results import Results
 TINY = ["tasks=SystemWifiTurnOn", "pool_size=3", "held_out=1", "policy={width: 8, layers: 1, heads: 1}"]
 TINY += ["imitation={steps: 1, batch_size: 8}", "grpo={iterations: 0, groups: 2, group_size: 2}"]
 LEARNING = [*TINY, "policy.width=16", "imitation.steps=60", "imitation.learning_rate=0.02", "grpo.iterations=4"]
-LEARNING += ["grpo.group_size=4", "trap={mixed: {traps: [loop, state_deadlock]}}", "grpo.adaptive=true"]
+LEARNING += ["grpo.group_size=4", "trap={mixed: {traps: [loop, context_disruption]}}", "grpo.adaptive=true"]
 DEMOS = ["demos", "--dialect", "ui_tars", "--tasks", "SystemWifiTurnOn", "--pool-size", 3, "--held-out", 1]
 DEMOS += ["--traps", "none", "--max-pixels", 30000]
 

@@ -136,6 +136,7 @@ def test_tasks_that_were_not_trained_on_are_reported_apart(antrap):
         place.train.mkdir(parents=True)
         exposure = {"episodes": 1, "steps": 1, "traps": {}}
         (place.train / "summary.json").write_text(json.dumps({"format": 1, "policy": "final", "exposure": exposure}))
+        place.spec.write_text(cell.model_dump_json())
         place.done.touch()
     made = tables(Results(Path("out")))
     assert points(made[0]) == {

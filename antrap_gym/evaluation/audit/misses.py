@@ -63,7 +63,7 @@ def replays(walk: Walk) -> Iterator[Miss]:
             # What is typed on the way to a fact, such as a web address, is no part of the result.
             looking = not all(fact.among(walk.before[step].stage.seen) for fact in walk.instance.facts)
             if action.action_type == "input_text" and not looking:
-                wrong = replace(action, text=f"1{action.text}")
+                wrong = replace(action, text=f"2{action.text}")  # A 1 could be a country code.
                 yield Miss(f"typing {brief(wrong.text)}", scores(walk.before[step], [wrong, *path[step + 1 :], claim]))
 
 

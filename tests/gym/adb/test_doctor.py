@@ -1,15 +1,12 @@
 import json
 import socket
 import threading
-from contextlib import nullcontext
 from http.server import BaseHTTPRequestHandler, HTTPServer
-from types import SimpleNamespace
 
 import pytest
 
 from antrap_gym.cli import main
 from antrap_gym.devices.adb import SNAPSHOTS
-from antrap_gym.evaluation import checkup
 
 
 @pytest.fixture
@@ -73,20 +70,9 @@ def test_the_model_endpoint(doctor, monkeypatch):
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         check = ["--device", "phone", "--base-url", f"http://127.0.0.1:{server.server_port}/v1"]
         monkeypatch.setenv("OPENAI_API_KEY", "sesame")
-        assert "--api-key-env" in doctor(*check, status=1) and sent == [None], "a vendor's key stays with that vendor"
-        assert checkup._key("https://api.openai.com/v1", None) == "sesame"
-        assert checkup._key("http://api.openai.com/v1", None) == ""
+        assert "--api-key-env" in doctor(*check, status=1) and sent == ["Bearer none"]
         check = ["--api-key-env", "OPENAI_API_KEY", *check]
         assert "sesame" not in doctor(*check, "--model", "owl", status=0)
         assert "serves owl" in doctor(*check, "--model", "cat", status=1)
         assert "ends in /v1" in doctor(*check[:-1], check[-1].removesuffix("/v1"), status=1)
         server.shutdown()
-
-
-@pytest.mark.parametrize(
-    ("chunk", "seconds", "fact"), [(b" ", -1, "took over"), (b"[" * 2**16, 60, "no list")], ids=["slow", "endless"]
-)
-def test_a_reply_without_end_is_cut_off(monkeypatch, chunk, seconds, fact):
-    monkeypatch.setattr(checkup, "_SECONDS", seconds)
-    monkeypatch.setattr(checkup, "urlopen", lambda *_, **__: nullcontext(SimpleNamespace(read1=lambda size: chunk)))
-    assert fact in checkup.endpoint("http://127.0.0.1:1/v1", None).fact

@@ -178,7 +178,8 @@ def test_a_key_from_dotenv_reaches_the_server_and_nothing_else(play, caplog, age
     echo = Raw(500, f"no luck with {KEY}".replace("/", "\\/"))
     result = play(echo, echo, GIVE_UP, agent=agent, more=["--api-key-env", f"{variable}_API_KEY"])
     assert KEY in str(result.requests[0].headers) and "no luck with [key]" in result.episodes[0]["faults"][0]
-    assert KEY not in "".join([*result.printed, caplog.text, *(path.read_text() for path in Path("run").iterdir())])
+    stored = (path.read_text(errors="replace") for path in Path("run").rglob("*") if path.is_file())
+    assert KEY not in "".join([*result.printed, caplog.text, *stored])
 
 
 def test_sampling_is_sent_as_given_and_each_attempt_has_its_own_seed(play):
@@ -215,13 +216,13 @@ def test_servers_share_the_load_and_cover_for_one_another():
         client.close()
 
 
-def test_shards_from_different_weights_get_a_warning(antrap, caplog):
+def test_shards_from_different_weights_are_refused(antrap):
     for part in (1, 2):
         with ModelServer(GIVE_UP, root=f"step{part}") as server:
             model = ["--agent", "qwen3_vl", "--model", "m", "--base-url", server.url, "--shard", f"{part}/2"]
             antrap("eval", *model, "--tasks", "SystemWifiTurnOn", "--traps", "none", "--out", f"parts/{part}")
-    antrap("report", "parts")
-    assert "served_from lost ['step1'] and gained ['step2']" in caplog.text
+    assert "was served from 'step1' and is now served from 'step2'" in antrap("report", "parts", status=2).err
+    assert "step2" in antrap("report", "parts", "--allow-different").out
 
 
 def test_a_models_results_do_not_depend_on_the_workers(play):

@@ -246,7 +246,7 @@ def test_each_model_gets_its_own_key_and_sampling(play, monkeypatch):
     assert not any("sk-" in path.read_text() for path in Path().glob("*/*.json*"))
 
 
-def test_resuming_refuses_another_grounder_but_not_another_address(play, caplog):
+def test_resuming_refuses_another_grounder_but_not_another_address(play):
     Path("g.txt").write_text("Where is {target}?")
     play([GIVE_UP], [""], "--name", "pair")
     assert not play([GIVE_UP], [""], "--name", "pair", "--timeout", 9).planner
@@ -260,8 +260,7 @@ def test_resuming_refuses_another_grounder_but_not_another_address(play, caplog)
         assert named in play([GIVE_UP], [""], "--name", "pair", flag, value, status=2).printed.err
     header = Path("run/run.json")
     header.write_text(header.read_text().replace('"weights"', '"older"'))
-    play([GIVE_UP], [""], "--name", "pair")
-    assert "agent.grounder.served_from lost ['older']" in caplog.text
+    assert "grounder was served from 'older'" in play([GIVE_UP], [""], "--name", "pair", status=2).printed.err
 
 
 def test_a_dry_run_prints_what_is_then_sent(play):

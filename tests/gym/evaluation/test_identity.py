@@ -164,10 +164,10 @@ def test_weights_that_are_loaded_in_mid_run_stop_it(antrap):
 @pytest.mark.parametrize(("by", "fault"), [("root", "hold different weights"), ("model", "by different models")])
 def test_two_servers_must_hold_the_same_weights(antrap, by, fault):
     with ModelServer(GIVE_UP, **{by: "step1"}) as one, ModelServer(GIVE_UP, **{by: "step2"}) as other:
-        command = [*MODEL, "--base-url", f"{one.url},{other.url}", "--out", "run"]
+        command = [*MODEL, "--base-url", f"{one.url},{other.url}", "--attempts", 3, "--out", "run"]
         assert fault in antrap(*command, status=2).err
         assert "step2" in antrap(*command, "--accept-changes").out
-    assert len(lines("run")) == 2
+    assert len(lines("run")) == 3
 
 
 @pytest.mark.parametrize("change", ["package", "code"])

@@ -33,7 +33,7 @@ def test_a_check_that_ignores_distractors(monkeypatch):
 def test_a_check_that_anything_passes(monkeypatch):
     monkeypatch.setattr(Change, "done", lambda self, storage: True)
     assert "doing nothing gives True" in faults("MarkorDeleteNote")
-    monkeypatch.setattr(Number, "accepts", lambda self, reply: self.text in reply)
+    monkeypatch.setattr(Number, "accepts", lambda self, reply, question: self.text in reply)
     assert "passes the answer" in faults("MarkorLookUpCode")
 
 

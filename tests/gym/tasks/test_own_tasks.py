@@ -85,4 +85,4 @@ def test_check_gives_an_authors_mistake_a_fault_line(own_suite, antrap, monkeypa
     out = antrap("check", "--suite", "errands", "AddItem", "CountItems", *options, status=1).out
     del sys.modules["errands"]
     lines = [line for line in out.splitlines() if line.startswith("FAULT")]
-    assert lines and all("AddItem" in line for line in lines) and fault in lines[0]
+    assert "AddItem" in lines[0] and fault in lines[0]

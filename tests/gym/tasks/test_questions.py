@@ -127,8 +127,8 @@ def test_a_sentence_that_says_yes_or_no(says_todo, reply):
 
 def test_a_reply_may_use_the_words_of_a_reworded_question():
     for variant, reward in (("chinese", 1), (None, 0)):
-        player = User(AndroidEnv("NotesMeetingAttendeeCount", pixels=False, variant=variant))
-        assert player.do({**DONE, "text": "有 45 人参加。"}).reward == reward
+        player = User(AndroidEnv("FilesCountModified", pixels=False, variant=variant), seed=0)
+        assert player.do({**DONE, "text": "文件夹里有 2 个文件。"}).reward == reward
 
 
 @pytest.mark.parametrize(
