@@ -49,7 +49,7 @@ class _Loader(yaml.SafeLoader):
 
     def construct_document(self, node: yaml.Node) -> Any:
         _check_size(node)
-        return super().construct_document(node)  # type: ignore[no-untyped-call]
+        return super().construct_document(node)
 
     def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
         """Refuses a repeated key, of which PyYAML keeps the last, and `{top_k:20}`, which it takes for one key."""

@@ -30,7 +30,7 @@ def note_answer(asked: str, model: object, source: str) -> None:
 @contextmanager
 def collecting_answers() -> Iterator[set[Answer]]:
     """Those that this thread gets, from any client."""
-    token = _answers.set(answers := set())
+    token = _answers.set(answers := set[Answer]())
     try:
         yield answers
     finally:

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from copy import deepcopy
-from functools import partial
 from numbers import Integral
 from typing import Any, Literal, Self
 
+import cloudpickle
 import gymnasium as gym
 import numpy as np
-from gymnasium.vector.utils import CloudpickleWrapper
 from pydantic import Field
 
 from antrap_gym.actions import Action, invalid, resolve
@@ -147,17 +146,17 @@ class AndroidEnv(gym.Env[Observation, Any]):
         self.observation_space = spaces.observation_space(size, self._options.pixels)  # type: ignore[assignment]
         self.action_space = spaces.ActionSpace(size)
 
-    def __getstate__(self) -> tuple[tuple[Plan, ...], CloudpickleWrapper]:
+    def __getstate__(self) -> tuple[tuple[Plan, ...], bytes]:
         """Tasks hold closures, which need cloudpickle. The observation space is left out: its bounds take 31 MB.
 
         The plans stay apart, so that wrappers which are copied with the environment still share them.
         """
         rest = {name: value for name, value in vars(self).items() if name not in ("plans", "observation_space")}
-        return self.plans, CloudpickleWrapper(partial(dict, rest))
+        return self.plans, cloudpickle.dumps(rest)
 
-    def __setstate__(self, state: tuple[tuple[Plan, ...], CloudpickleWrapper]) -> None:
+    def __setstate__(self, state: tuple[tuple[Plan, ...], bytes]) -> None:
         self.plans, rest = state
-        vars(self).update(rest())
+        vars(self).update(cloudpickle.loads(rest))
         self.observation_space = spaces.observation_space(self._size, self._options.pixels)  # type: ignore[assignment]
 
     @property

@@ -78,7 +78,8 @@ class Run:
 
     def within(self, tasks: Collection[str], seeds: range) -> "Run":
         """The same run, as if it had only these instances."""
-        header, config = dict(self.header), self.config | {"seed": seeds.start, "instances": len(seeds)}
+        header = dict(self.header)
+        config: Record = self.config | {"seed": seeds.start, "instances": len(seeds)}
         for part, key in ((config, "tasks"), (config, "unworded"), (header, "needs_pixels")):
             part[key] = [task for task in part.get(key, ()) if task in tasks]
         for key in header.keys() & {"task_levels", "task_categories"}:

@@ -158,7 +158,7 @@ class Evaluation:
 
     def run(self, folder: Path) -> Run:
         with self.opened(folder) as (store, player, workers), ExitStack() as stack:
-            clients = [*self.contestant.clients, *filter(None, [self.umpire and self.umpire.client])]
+            clients = [*self.contestant.clients, *filter(None, [self.umpire.client if self.umpire else None])]
             monitor = Monitor(store, clients, accept=self.protocol.accept_changes)
             play: Play = monitor.watching(recording := RecordingPlayer(player, self._class))
             # Devices and servers are waited for, so threads do for those.

@@ -28,7 +28,7 @@ def sources(config: Record) -> list[Path]:
 
 def digests_of(config: Record) -> dict[str, str]:
     """By path."""
-    return {str(path): digests.of_path(Path(path)) for path in (*sources(config), *picture_folders(config))}
+    return {str(path): digests.of_path(path) for path in (*sources(config), *map(Path, picture_folders(config)))}
 
 
 def changed(before: Mapping[str, str], now: Mapping[str, str]) -> str | None:

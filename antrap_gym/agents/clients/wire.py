@@ -197,7 +197,8 @@ def _usage(body: Any) -> dict[str, int]:
 
 def token_count(value: object) -> int | None:
     """None for what cannot be a number of tokens, such as NaN."""
-    return int(value) if isinstance(value, Real) and not isinstance(value, bool) and 0 <= value < 10**12 else None
+    number = float(value) if isinstance(value, Real) and not isinstance(value, bool) and abs(value) < 10**12 else -1
+    return int(number) if number >= 0 else None
 
 
 class OpenAiWire(Wire):

@@ -86,4 +86,6 @@ hardware:
       VERL_USE_EXTERNAL_MODULES: antrap_training.verl.cpu.platform
       TORCHDYNAMO_DISABLE: "1"
       TQ_NUM_THREADS: "1"
+      MALLOC_MMAP_THRESHOLD_: "33554432"  # With these two, glibc uses the memory of freed tensors again.
+      MALLOC_TRIM_THRESHOLD_: "1073741824"
       PYTHONWARNINGS: ignore::UserWarning:verl.workers.engine
