@@ -7,7 +7,7 @@ import transformers
 import yaml
 from omegaconf import OmegaConf
 
-from antrap_gym import ConfigError
+from antrap_gym import AnTrapError, ConfigError
 from antrap_gym.cli import main
 from antrap_gym.data import table
 from antrap_training import load_experiment
@@ -15,6 +15,7 @@ from antrap_training.folders import flatten
 from antrap_training.verl import checks, config, dataset
 from antrap_training.verl.config import build, experiment_of
 from antrap_training.verl.experiment import presets
+from antrap_training.verl.trainer import check_gap
 from tests.verl.helpers import CONFIGS, SMOKE
 from tests.verl.models import save_model
 
@@ -134,6 +135,16 @@ def test_a_budget_of_steps_bears_no_option_that_needs_the_number_of_iterations(o
 def test_a_run_that_cannot_start_says_why_and_writes_nothing(overrides, message, tmp_path, capsys):
     assert main(["train", str(SMOKE), *overrides, "--out", str(tmp_path / "run")]) == 2
     assert message in capsys.readouterr().err.splitlines()[-1] and not list(tmp_path.iterdir())
+
+
+def test_a_sampler_that_is_not_the_trained_policy_stops_the_run(tmp_path):
+    rollout = build(load_experiment(SPECIALIST), tmp_path).actor_rollout_ref.rollout
+    check_gap(0.05, rollout)
+    for gap in (0.8, float("nan")):
+        with pytest.raises(AnTrapError, match="same weights or inputs"):
+            check_gap(gap, rollout)
+    rollout.top_k = 5
+    check_gap(0.8, rollout)
 
 
 def test_a_driver_that_is_too_old_for_torch_is_named(tmp_path, monkeypatch):

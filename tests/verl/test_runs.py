@@ -10,7 +10,7 @@ from safetensors.torch import load_file
 from transformers import AutoModelForImageTextToText
 
 from antrap_gym import ConfigError
-from antrap_gym.agents.card import read_card
+from antrap_gym.agents.card import read_card, read_trained_on
 from antrap_gym.cli import main
 from antrap_gym.devices.adb.lease import FOLDER
 from antrap_training import train
@@ -126,6 +126,11 @@ def test_the_export_says_how_it_was_prompted(run):
     card = read_card(run / "final")
     assert card == experiment_in(run).prompting
     assert (card.prompt, card.images, card.max_pixels) == ("Work the phone.", 2, 30000)
+
+
+def test_the_exports_know_their_training_instances(smoke):
+    pool = {member["fingerprint"] for member in read_lines(smoke / "pool.jsonl")}
+    assert read_trained_on(smoke / "base") == read_trained_on(smoke / "final") == pool and len(pool) == 8
 
 
 def test_a_run_that_was_cut_off_goes_on_from_its_checkpoint(smoke, tmp_path):

@@ -75,6 +75,8 @@ def resolve(written: Mapping[str, Any], experiment: Experiment) -> tuple[dict[st
     _check_agent(settings, experiment)
     check_suite(settings.suite, settings.device)
     check_erasing_is_named(settings.device, settings.erase_data)
+    if isinstance(experiment, VerlExperiment):
+        check_erasing_is_named(experiment.device, experiment.erase_data)
     tasks, conditions = (
         select_tasks(settings.tasks, settings.suite, device=settings.device),
         crossed(with_arguments(parse_conditions(settings.traps), arguments), settings.variants),

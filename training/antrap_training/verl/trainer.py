@@ -27,7 +27,9 @@ from antrap_training.verl.engine import SKIP
 
 _logger = logging.getLogger(__name__)
 
-_LARGE_GAP, _MANY_CUT_OFF = 0.1, 0.05
+_MANY_CUT_OFF = 0.05
+_LARGEST_GAP = 0.3
+"""Between the sampler's and the trainer's log-probability of a token, on average. Rounding explains hundredths."""
 _BARREN = 20
 """So many batches in a row with nothing to train on stop the run."""
 _CHECKED_ROWS = 4
@@ -47,6 +49,16 @@ def only_advantages_count(config: DictConfig) -> bool:
     others = [actor.use_kl_loss, actor.entropy_coeff, algorithm.use_kl_in_reward, config.distillation.enabled]
     others += [correction.get(key) for key in ("rollout_is", "rollout_rs", "bypass_mode")]
     return (actor.policy_loss.loss_mode, actor.loss_agg_mode) == ("vanilla", "token-mean") and not any(others)
+
+
+def check_gap(gap: float, rollout: DictConfig) -> None:
+    """Stop if the sampler is not the policy that is trained. Under top_k or top_p it is not meant to be."""
+    if not gap <= _LARGEST_GAP and rollout.top_k <= 0 and rollout.top_p >= 1:
+        raise AnTrapError(
+            f"the sampler's and the trainer's log-probabilities differ by {gap:.2f} a token, so the two do not have the"
+            " same weights or inputs. To train all the same, set"
+            " verl.actor_rollout_ref.rollout.calculate_log_probs=false"
+        )
 
 
 def _fields(batch: Any, *names: str) -> Any:
@@ -156,8 +168,7 @@ class Trainer(PPOTrainerSync):
             data = _fields(batch, "rollout_log_probs", "old_log_probs", "loss_mask").to_padded_tensor()
             gaps = (data["rollout_log_probs"] - data["old_log_probs"]).abs()[data["loss_mask"].bool()]
             self._measured |= {"log_prob_gap": gaps.mean().item(), "log_prob_gap_max": gaps.max().item()}
-            if (mean := self._measured["log_prob_gap"]) > _LARGE_GAP:
-                _logger.warning("The sampler's and the trainer's log-probabilities differ by %.2f a token", mean)
+            check_gap(self._measured["log_prob_gap"], self._rollout)
         return batch
 
     def _needed_old_log_probs(self, batch: Any, order: Sequence[int], counting: int, metrics: dict[str, Any]) -> None:
