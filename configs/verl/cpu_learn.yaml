@@ -26,7 +26,7 @@ imitation:
   batch_size: 24
   learning_rate: 1.0e-3
 grpo:
-  iterations: 40
+  iterations: 80
   groups: 8
   updates: 2
   learning_rate: 5.0e-5
