@@ -34,7 +34,8 @@ def compare(runs: Sequence[Run], *, allow_different: bool = False, apart: bool =
         group = whole if allow_different else on_shared_instances(whole)
         averaged, first = shared_traps(group), len(described)
         for run, uncut in zip(group, whole, strict=True):
-            described.append(one := dict(figures(run, averaged), group=number))
+            one: Record = {**figures(run, averaged), "group": number}
+            described.append(one)
             one["name"] += f" ({one['folders'][0]})" * (names[one["name"]] > 1)
             one["coverage"] += _ground_notes(run, uncut, group)
             if run is not group[0]:

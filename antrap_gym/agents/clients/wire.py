@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from numbers import Real
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from antrap_gym.agents.clients.service import HOMES, Home, Service
 from antrap_gym.agents.messages import Message, Part
@@ -197,8 +197,8 @@ def _usage(body: Any) -> dict[str, int]:
 
 def token_count(value: object) -> int | None:
     """None for what cannot be a number of tokens, such as NaN."""
-    number = float(value) if isinstance(value, Real) and not isinstance(value, bool) and abs(value) < 10**12 else -1
-    return int(number) if number >= 0 else None
+    number = cast(float, value) if isinstance(value, Real) and not isinstance(value, bool) else -1
+    return int(number) if 0 <= number < 10**12 else None
 
 
 class OpenAiWire(Wire):

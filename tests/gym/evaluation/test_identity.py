@@ -210,6 +210,8 @@ def test_the_model_that_answered_is_recorded_and_shown(antrap):
         ("gpt-5.4-2026-03-05", "gpt-5.4-2026-06-01", False),
         ("claude-sonnet-4", "claude-sonnet-4-5-20250929", False),
         ("ours/model", "theirs/model", False),
+        ("/runs/a/base", "/runs/a/base@main", True),
+        ("/runs/a/base", "/runs/a/base@other", False),
     ],
 )
 def test_only_a_dated_or_prefixed_name_is_an_alias(asked, answered, same):
