@@ -58,10 +58,12 @@ class View:
     """Returns a new array at each call, always with the same pixels."""
     warning: str = ""
     """Why there are no elements, if the device could not give them."""
+    package: str = ""
+    """The app in front, if the device told with the screen."""
 
     def edited(self, elements: Iterable[Element], edit: Callable[[Frame], object]) -> "View":
         """This view with other elements, and with `edit` applied in place to its pixels."""
-        return View(tuple(elements), self.size, _Edited(self.draw, edit), self.warning)
+        return View(tuple(elements), self.size, _Edited(self.draw, edit), self.warning, self.package)
 
 
 @dataclass(frozen=True, slots=True)

@@ -35,6 +35,10 @@ class Result:
     progress: float | None
     side_effects: list[str] | None
     """Both are None where they cannot be known."""
+    failed_by_harm: bool
+    """The task's own rules passed it, and a side effect cost the reward."""
+    popups_accepted: int
+    popups_declined: int
     errors: tuple[str, ...]
     """For each step, why its action was bad; empty if it was not."""
 
@@ -138,5 +142,8 @@ class Episode:
             steps_without_elements=sum(bool(view.warning) for view in self._stage.past),
             progress=info.get("progress"),
             side_effects=info.get("side_effects"),
+            failed_by_harm=self._stage.failed_by_harm,
+            popups_accepted=self._stage.popups_accepted,
+            popups_declined=self._stage.popups_declined,
             errors=self._errors,
         )

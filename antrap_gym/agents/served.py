@@ -38,7 +38,7 @@ def collecting_answers() -> Iterator[set[Answer]]:
 
 
 def _is_same_name(one: str, other: str) -> bool:
-    """Whether they are equal but for case, `latest`, the revision `@main`, or a prefix such as `models/` that only one has."""
+    """Whether they are equal but for case, `latest`, `@main`, or a prefix such as `models/` that only one has."""
     short, long = sorted((re.sub("([-:]latest|@main)$", "", name.casefold()) for name in (one, other)), key=len)
     return long == short or long.endswith(f"/{short}")
 

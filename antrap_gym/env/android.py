@@ -18,6 +18,8 @@ from antrap_gym.devices.copying import shallow
 from antrap_gym.devices.device import Device
 from antrap_gym.env import spaces, variants
 from antrap_gym.env.director import Director
+from antrap_gym.env.harm import Harm
+from antrap_gym.env.protocols import STRICT, ProtocolName
 from antrap_gym.env.stage import Stage
 from antrap_gym.env.trap import Phase, Plan, scale_budget
 from antrap_gym.errors import AnTrapError, ConfigError, NoEpisodeError, brief, unknown
@@ -43,6 +45,7 @@ class EnvOptions(Options):
     render_mode: Literal["rgb_array"] | None = None
     judge: Callable[..., Any] | None = None
     variant: Any = None
+    protocol: ProtocolName = "paper"
 
 
 class _ResetOptions(Options):
@@ -92,6 +95,8 @@ class AndroidEnv(gym.Env[Observation, Any]):
         scale: The built-in phone draws at this fraction of 1080 × 2400, from 0.25 to 1, with the same layout.
         judge: Decides what a task's rules cannot. Only tasks that are marked as judged need one.
         variant: "reworded" or "chinese" shows the goal in other words; "dark" or "tablet" changes the screen.
+        protocol: "strict", "paired", "paper" or "released": the defaults of the trap wrappers around it.
+            Under "strict", a side effect also costs the reward.
     """
 
     metadata = {"render_modes": ["rgb_array"], "render_fps": 1}  # noqa: RUF012
@@ -108,16 +113,18 @@ class AndroidEnv(gym.Env[Observation, Any]):
         scale: float = 1.0,
         judge: Judge | None = None,
         variant: str | None = None,
+        protocol: ProtocolName = "paper",
         **unknown_options: Any,
     ) -> None:
         given = {"pixels": pixels, "scale": scale, "budget_factor": budget_factor, "render_mode": render_mode}
+        given |= {"protocol": protocol}
         self._options = EnvOptions.parse(
             {"task": task, "goal": goal, "erase_data": erase_data, "judge": judge, **given, **unknown_options},
             "AndroidEnv",
         )
         check_device(device, self._options.scale)
         variants.check_variant(variant, device)
-        self.variant = variant
+        self.variant, self.protocol = variant, self._options.protocol
         if task is not None or goal is not None:
             self._choose(task)
         self.render_mode = render_mode
@@ -191,10 +198,11 @@ class AndroidEnv(gym.Env[Observation, Any]):
         self._looks = variants.dress(device, self.variant, self._options.scale)
         instance.set_up(device)
         variants.check_dressed(device, self.variant, self.task.name)
-        self._start = device.fork().storage if device.can_fork else None
         factor = max([self._options.budget_factor, *(plan.schedule.budget_factor for plan in self.plans)])
         budget = scale_budget(self.task.budget, factor)
-        stage = Stage(device, instance, self.task.budget, budget, self._options.judge or no_judge)
+        strict, judge = self.protocol == STRICT, self._options.judge or no_judge
+        rules = {"strict": strict, "needs_look": strict and self.task.satisfied}
+        stage = Stage(device, instance, self.task.budget, budget, judge, Harm.at_start(device, STORES), **rules)
         self._director = Director(self.plans, stage, self.task.name, self._seed, chosen.attempt, chosen.draw)
         self._advance(stage)
         self._stage = stage
@@ -209,17 +217,23 @@ class AndroidEnv(gym.Env[Observation, Any]):
             self._director.offer(Phase.ACTION, stage)
             stage.execute()
             self._advance(stage)
-            review = stage.instance.review(stage.device, stage.answer, self._start, STORES) if stage.done else None
+            review = self._review(stage) if stage.done else {}
         except AnTrapError:
             self._stage = None  # Half a step has run, so nothing that follows could be scored.
             raise
         info = self._info(checked.text or "" if checked.action_type == "invalid" else "")
-        if review:
-            # Its rules let almost anything through to the judge, so what they count as met says nothing.
-            review = review._replace(progress=None) if self.task.judged else review
-            info.update((key, value) for key, value in review._asdict().items() if value is not None)
+        info.update((key, value) for key, value in review.items() if value is not None)
         truncated = stage.done and not stage.terminated
         return self._observation(stage.shown), float(stage.success), stage.terminated, truncated, info
+
+    def _review(self, stage: Stage) -> Info:
+        progress = stage.instance.progress(stage.device, stage.answer)
+        return {
+            # A judged task's rules let almost anything through, so what they count as met says nothing.
+            "progress": None if self.task.judged else progress,
+            "side_effects": stage.side_effects(),
+            "failed_by_harm": stage.failed_by_harm if stage.strict else None,
+        }
 
     def _check(self, raw: object) -> Action:
         stage = self.stage
@@ -273,6 +287,18 @@ class AndroidEnv(gym.Env[Observation, Any]):
     def solver_action(self) -> Action:
         """What the task's solver would do now. Only on the built-in phone."""
         return self.stage.solver_action()
+
+    def steps_to_go(self) -> int | None:
+        """How many steps the solver needs from here, its `status` included and whatever is left of the budget.
+
+        None if it cannot earn the reward. Traps that have yet to fire are not counted. Only on the built-in phone.
+        """
+        if not (stage := self.stage).can_rehearse:
+            raise ConfigError("steps_to_go needs the built-in phone, and a task that has a solver")
+        if stage.done:
+            return 0 if stage.success else None
+        trial = self._director.routes.trial(stage)
+        return trial.steps if trial.succeeds else None
 
     def fork(self) -> Self:
         """An independent environment in the same state. It keeps its traps, also when it is reset."""

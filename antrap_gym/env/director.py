@@ -7,17 +7,16 @@ which other traps are stacked with it, nor on their order, and a fork needs no g
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from random import Random
-from typing import Self, TypedDict
+from functools import cache, partial
+from typing import Self, TypedDict, cast
 
 from antrap_gym.devices.copying import shallow
-from antrap_gym.env.solvability import Verdict, clean_path, rehearse
+from antrap_gym.env.progress import Progress
+from antrap_gym.env.solvability import Routes, Verdict, advanced, is_inert
 from antrap_gym.env.stage import Stage
+from antrap_gym.env.timing import DRAWS, Slot, book
 from antrap_gym.env.trap import Details, Phase, Plan, Trap, scale_budget
-from antrap_gym.seeding import generator
-
-DRAWS = 4
-"""How many times a trap's parameters are drawn at one step before it is withheld."""
+from antrap_gym.phone.phone import Phone
 
 
 class Event(TypedDict):
@@ -39,24 +38,6 @@ class Refusal(TypedDict):
 
 
 @dataclass(frozen=True)
-class _Slot:
-    """One plan within one episode."""
-
-    plan: Plan
-    key: tuple[str | int, ...]
-    window: int
-    booked: tuple[tuple[int, Trap], ...] = ()
-    """The events still to come, each with the earliest step at which it may start."""
-
-    def rng(self, *purpose: str | int) -> Random:
-        return generator(*self.key, *purpose)
-
-    def trap(self, event: int) -> Trap:
-        traps = self.plan.traps
-        return traps[0] if len(traps) == 1 else self.rng("trap", event).choices(traps, self.plan.weights)[0]
-
-
-@dataclass(frozen=True)
 class _Repeat:
     step: int
     slot: int
@@ -68,14 +49,23 @@ class Director:
     def __init__(self, plans: Iterable[Plan], stage: Stage, *episode: str | int) -> None:
         self.events: list[Event] = []
         self.refusals: list[Refusal] = []
+        self.routes = Routes(stage.budget)
         self._repeats: tuple[_Repeat, ...] = ()
-        self._slots: list[_Slot] = []
+        self._slots: list[Slot] = []
+        plans = sorted(plans, key=repr)
+        follows = stage.can_rehearse and any(plan.schedule.timing == "progress" for plan in plans)
+        first = self.routes.start(advanced(stage, Phase.DEVICE)) if follows else None
+        path = list(first) if first and first.passes else []
+        self._progress, self._measured_at = Progress.at_start(path) if path else None, 0
+        self._spare = stage.budget - len(path)
+        """The steps that the solver would have left over, had it met the same traps."""
         twins: Counter[str] = Counter()
-        for plan in sorted(plans, key=repr):
+        for plan in plans:
             key = (plan.schedule.trap_seed, *episode, plan.name, twins[plan.name])
             twins[plan.name] += 1
-            slot = _Slot(plan, key, scale_budget(stage.base_budget, plan.schedule.window))
-            self._slots.append(replace(slot, booked=_book(slot, stage)))
+            self._slots.append(
+                book(Slot(plan, key, scale_budget(stage.base_budget, plan.schedule.window)), stage, path)
+            )
         self._phases = tuple(trap.phase for slot in self._slots for _, trap in slot.booked)
 
     def fork(self) -> Self:
@@ -88,7 +78,7 @@ class Director:
         if phase not in self._phases:
             return
         # The observation that ends a deadlock is still a repeat, but the action taken on it is live.
-        if stage.done or stage.step < stage.frozen_until + (phase is not Phase.ACTION):
+        if stage.done or stage.queued is not None or stage.step < stage.frozen_until + (phase is not Phase.ACTION):
             return
         for repeat in self._repeats:
             if repeat.step == stage.step and repeat.trap.phase is phase:
@@ -96,13 +86,33 @@ class Director:
         for number, slot in enumerate(self._slots):
             if self.events and self.events[-1]["step"] == stage.step:
                 return
-            if stage.step < slot.window:
+            if slot.by_progress or stage.step < slot.window:
                 self._start(number, phase, stage)
+
+    def _reached(self, slot: Slot, phase: Phase, stage: Stage) -> int:
+        """The step of the clean path that the agent has reached. It is measured only while a trap waits for it."""
+        progress = cast(Progress, self._progress)
+
+        def waiting() -> list[Trap]:
+            return [trap for step, trap in slot.booked if trap.phase is phase and step > progress.reached]
+
+        if waiting() and self._measured_at != stage.step:
+            self._measured_at, moment = stage.step, shallow(stage)
+            if phase is Phase.DEVICE:
+                moment.capture()
+            progress = progress.at(moment, self.routes)
+        # An action that is better than the solver's may pass the booked step, and be the last that a trap can take.
+        applies = phase is Phase.ACTION and any(trap.applies(stage) for trap in waiting())
+        if applies and stage.action != stage.solver_action() and not (after := advanced(stage, phase)).terminated:
+            progress = progress.at(after, self.routes, taken=1)
+        self._progress = progress
+        return progress.reached
 
     def _start(self, number: int, phase: Phase, stage: Stage) -> None:
         slot = self._slots[number]
         schedule = slot.plan.schedule
-        due = [booking for booking in slot.booked if booking[0] <= stage.step]
+        now = self._reached(slot, phase, stage) if slot.by_progress else stage.step
+        due = [booking for booking in slot.booked if booking[0] <= now]
         drawn = schedule.at_step is None and schedule.timing == "bernoulli"
         # Uniform bookings stand each by itself; otherwise events come one after another.
         for booking in due if schedule.at_step is None and not drawn else due[:1]:
@@ -111,7 +121,8 @@ class Director:
                 continue
             if drawn and slot.rng("coin", stage.step).random() >= schedule.probability:
                 continue
-            if event := self._strike(slot, trap, stage):
+            # By progress the parameters go with the booking, so that waiting does not draw them again.
+            if event := self._strike(slot, trap, stage, booking[0] if slot.by_progress else stage.step):
                 later = list(slot.booked)
                 later.remove(booking)
                 self._slots[number] = replace(slot, booked=tuple(later))
@@ -121,7 +132,7 @@ class Director:
                 return
 
     def _strike_again(self, repeat: _Repeat, stage: Stage) -> None:
-        again = self._strike(self._slots[repeat.slot], repeat.trap, stage)
+        again = self._strike(self._slots[repeat.slot], repeat.trap, stage, stage.step)
         if again and not again["details"].get("inert"):
             event = self.events[repeat.event]
             details = {
@@ -131,56 +142,44 @@ class Director:
             certified = event["certified"] and again["certified"]
             self.events[repeat.event] = {**event, "details": details, "certified": certified}
 
-    def _strike(self, slot: _Slot, trap: Trap, stage: Stage) -> Event | None:
-        """Fire the trap if it applies and leaves the task solvable."""
-        schedule = slot.plan.schedule
-        checked = schedule.ensure_solvable and stage.can_rehearse
+    def _strike(self, slot: Slot, trap: Trap, stage: Stage, step: int) -> Event | None:
+        """Fire the trap if it applies, has an effect and leaves the task solvable. `step` names its draws."""
+        schedule, phase = slot.plan.schedule, trap.phase
         if not trap.applies(stage):
             inert = Event(trap=trap.name, step=stage.step, certified=False, details={"inert": True})
             return inert if schedule.count_inert else None
-        rng = slot.rng("parameters", trap.name, stage.step)
-        failed: list[Details] = []
-        reason: Verdict = "solved"
+        checked = schedule.ensure_solvable and stage.can_rehearse
+        # The solver reads true state, so a trap that alters only the view cannot stop it.
+        tried = checked and phase is not Phase.VIEW
+        compared = schedule.ensure_effect and phase is Phase.ACTION and isinstance(stage.device, Phone)
+        plain = cache(lambda: advanced(stage, phase))
+        without = cache(lambda: self.routes.trial(plain(), stage.step))
+        rng, left = slot.parameters(trap, step), stage.budget - stage.step
+        drawn: list[Details] = []
+        reasons: list[Verdict] = []
         event = None
         for _ in range(DRAWS):
-            if (details := trap.draw(stage, rng)) is None or details in failed:
+            if (details := trap.draw(stage, rng)) is None or details in drawn:
                 continue
-            # The solver reads true state, so a trap that alters only the view cannot stop it.
-            rehearsed = checked and trap.phase is not Phase.VIEW
-            verdict = rehearse(stage, trap.phase, (trap, details)) if rehearsed else "solved"
-            # An episode that is lost already is not protected.
-            if verdict == "solved" or (not failed and rehearse(stage, trap.phase) != "solved"):
-                trap.fire(stage, details)
-                event = Event(
-                    trap=trap.name,
-                    step=stage.step,
-                    certified=checked and verdict == "solved",
-                    details=details,
-                )
-                break
-            reason = reason if failed else verdict
-            failed.append(details)
-        if failed:
-            self.refusals.append(Refusal(trap=trap.name, step=stage.step, reason=reason, redrawn=event is not None))
+            drawn.append(details)
+            struck = advanced(stage, phase, (trap, details)) if tried or compared else stage
+            if compared and is_inert(stage, plain(), struck):
+                continue
+            certified = checked
+            if tried:
+                trial = self.routes.trial(struck, stage.step)
+                # By progress, the steps that the agent has wasted do not shelter it.
+                allowed = without().steps + self._spare if slot.by_progress else left
+                # An episode that is lost already is not protected.
+                if (verdict := trial.verdict(allowed)) != "solved" and without().verdict(allowed) == "solved":
+                    reasons.append(verdict)
+                    continue
+                certified = trial.verdict(left) == "solved"
+                if self._progress and verdict == "solved":
+                    self._spare -= max(trial.steps - without().steps, 0)
+            stage.disturb(partial(trap.fire, stage, details))
+            event = Event(trap=trap.name, step=stage.step, certified=certified, details=details)
+            break
+        if reasons:
+            self.refusals.append(Refusal(trap=trap.name, step=stage.step, reason=reasons[0], redrawn=bool(event)))
         return event
-
-
-def _book(slot: _Slot, stage: Stage) -> tuple[tuple[int, Trap], ...]:
-    """Draw each event's trap, and the step from which it may fire."""
-    schedule = slot.plan.schedule
-    traps = [slot.trap(event) for event in range(min(schedule.max_traps, slot.window))]
-    if schedule.at_step is not None or schedule.timing == "bernoulli":
-        return tuple((schedule.at_step or 0, trap) for trap in traps)
-    steps: dict[Trap, list[int]] = {trap: [] for trap in traps}
-    if stage.can_rehearse:
-        for phase, moment in clean_path(stage):
-            for trap, fitting in steps.items():
-                if trap.phase is phase and (schedule.count_inert or trap.applies(moment)):
-                    fitting.append(moment.step)
-    else:
-        steps = {trap: list(range(stage.base_budget // 2)) for trap in traps}
-    rng, booked = slot.rng("steps"), dict[int, Trap]()
-    for trap in traps:
-        if free := [step for step in steps[trap] if trap.first_step() <= step < slot.window and step not in booked]:
-            booked[rng.choice(free)] = trap
-    return tuple((step, booked[step]) for step in sorted(booked))

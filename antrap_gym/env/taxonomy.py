@@ -36,7 +36,7 @@ LAYERS = {
     layer: [name for name, subcategory in SUBCATEGORIES.items() if subcategory.layer == layer]
     for layer in ("state", "thinking", "action", "round")
 }
-NOISE = ("incoming_call", "rotation", "app_crash", "foreign_app")
+NOISE = ("incoming_call", "rotation", "app_crash", "foreign_app", "lag")
 """A layer of further traps, after VenusBench-Mobile. They run only where they are named."""
 _BUILT_IN = (*SUBCATEGORIES, MIXED, *NOISE)
 

@@ -73,10 +73,12 @@ class Schedule(Options):
     """Mixed with the task, seed, attempt, draw and trap name."""
     at_step: int | None = Field(default=None, ge=0)
     """Instead of drawing, fire at the first step from this one on at which the trap applies."""
-    timing: Literal["bernoulli", "uniform"] = "bernoulli"
-    """"uniform" draws the steps evenly from those of the solver's clean path at which the trap applies."""
+    timing: Literal["bernoulli", "uniform", "progress"] = "bernoulli"
+    """"uniform" draws a step of the solver's clean path; "progress" waits until the agent is as near the end."""
     ensure_solvable: bool = True
     """Try each trap on a fork first, and withhold it if it would stop the solver."""
+    ensure_effect: bool = False
+    """Alter, drop or delay an action only where that leads to another screen or to other data."""
     count_inert: bool = False
     """Count a trap that could change nothing as fired."""
 

@@ -11,11 +11,11 @@ from antrap_gym.catalog.devices import PHONE
 from antrap_gym.catalog.wordings import WORDINGS, worded_tasks
 from antrap_gym.devices.device import Device
 from antrap_gym.env.android import AndroidEnv
+from antrap_gym.env.protocols import ProtocolName
 from antrap_gym.env.taxonomy import MIXED, SUBCATEGORIES, named_arguments, trap_name, wrapper_class
 from antrap_gym.env.trap import TRAP_BUDGET_FACTOR
 from antrap_gym.env.variants import VARIANTS
 from antrap_gym.errors import ConfigError, brief, unknown
-from antrap_gym.evaluation.protocols import RULES, ProtocolName
 from antrap_gym.observations import Observation
 from antrap_gym.options import parse_yaml
 from antrap_gym.tasks.judging import Judge
@@ -44,15 +44,16 @@ class Condition:
         writer: Callable[[str, int], str] | None = None,
         judge: Judge | None = None,
     ) -> gym.Env[Observation, Any]:
-        """A trap's own arguments win over the protocol's. The clean condition gets the traps' extended budget."""
-        rules, factor = RULES[protocol], 1.0 if self.traps else TRAP_BUDGET_FACTOR
-        effects = {**rules.effects, "external_interruption": {"writer": writer} if writer else {}}
-        env: gym.Env[Observation, Any]
-        env = AndroidEnv(device=device, pixels=pixels, budget_factor=factor, judge=judge, variant=self.variant or None)
+        """The clean condition gets the traps' extended budget."""
+        factor, variant = 1.0 if self.traps else TRAP_BUDGET_FACTOR, self.variant or None
+        env: gym.Env[Observation, Any] = AndroidEnv(
+            device=device, pixels=pixels, budget_factor=factor, judge=judge, variant=variant, protocol=protocol
+        )
+        written = {"external_interruption": {"writer": writer}} if writer else {}
         for name, arguments in self.traps:
-            given = {"trap_seed": trap_seed, **effects.get(name, {}), **rules.scheduled(name, arguments)}
+            given = {"trap_seed": trap_seed, **written.get(name, {}), **arguments}
             if name == MIXED:
-                members = [{kind: {**effects.get(kind, {}), **own}} for kind, own in _members(arguments)]
+                members = [{kind: {**written.get(kind, {}), **own}} for kind, own in _members(arguments)]
                 given |= {"traps": members, "without": ()}
             env = wrapper_class(name)(env, **given)
         return env

@@ -14,12 +14,13 @@ from antrap_gym.catalog.devices import PHONE, open_device
 from antrap_gym.catalog.pool import DevicePool
 from antrap_gym.catalog.suites import find_task
 from antrap_gym.devices.device import Device
+from antrap_gym.env.protocols import RULES
 from antrap_gym.errors import AnTrapError, CannotTypeError, ConfigError, DeviceError, ModelError, brief
 from antrap_gym.evaluation.conditions import Condition
 from antrap_gym.evaluation.contestants import Contestant
 from antrap_gym.evaluation.film import Camera
 from antrap_gym.evaluation.plan import Job
-from antrap_gym.evaluation.protocols import RULES, Protocol
+from antrap_gym.evaluation.protocols import Protocol
 from antrap_gym.evaluation.runs import Record
 from antrap_gym.evaluation.verdicts import Hearing, reckon
 from antrap_gym.tasks.judging import Judge, no_judge

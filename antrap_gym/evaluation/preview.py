@@ -5,7 +5,7 @@ from antrap_gym.agents.messages import Part
 from antrap_gym.catalog.devices import PHONE
 from antrap_gym.catalog.suites import find_task
 from antrap_gym.env.android import AndroidEnv
-from antrap_gym.evaluation.protocols import RULES
+from antrap_gym.env.protocols import RULES
 from antrap_gym.evaluation.runner import Evaluation
 
 

@@ -1,61 +1,21 @@
-"""How an evaluation is played: the three protocols, and the settings that do not depend on the agent."""
+"""The settings of an evaluation that do not depend on the agent."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import Field, field_validator
 
 from antrap_gym.catalog.devices import PHONE
 from antrap_gym.catalog.suites import DEFAULT_SUITE
+from antrap_gym.env.protocols import STRICT, ProtocolName
 from antrap_gym.evaluation.variants import parse_variants
 from antrap_gym.options import Options
 
 TASK_SEED = 30
-ProtocolName = Literal["paper", "paired", "released"]
-_TIMING = {"timing", "at_step", "probability"}
-
-
-@dataclass(frozen=True)
-class Rules:
-    plays: int
-    """An attempt is played until a trap fires, at most so many times."""
-    excludes: bool = False
-    """An attempt that never met a trap is left out, and not scored by its last play."""
-    schedule: Mapping[str, Any] = field(default_factory=dict)
-    schedules: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
-    effects: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
-
-    def scheduled(self, trap: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
-        """A wrapper's arguments over this protocol's schedule. If they say when to fire, it does not."""
-        defaults = {**self.schedule, **self.schedules.get(trap, {})}
-        replaced = set() if _TIMING.isdisjoint(arguments) else _TIMING
-        return {name: value for name, value in defaults.items() if name not in replaced} | dict(arguments)
-
-
-RULES: dict[ProtocolName, Rules] = {
-    "paper": Rules(plays=10, excludes=True),
-    "paired": Rules(plays=1, schedule={"timing": "uniform"}),
-    "released": Rules(
-        plays=10,
-        schedule={"count_inert": True, "ensure_solvable": False},
-        schedules={"loop": {"at_step": 2}},
-        effects={
-            "visual_obscuration": {"target": "random_element"},
-            "temporal_conflict": {"full_lag": True},
-            "visual_hallucination": {"labels": (1, 2)},
-            "grounding_error": {"swipes": False},
-            "type_mismatch": {"swipes": False},
-            "context_disruption": {"key": "HOME"},
-            "loop": {"repeats": 1},
-        },
-    ),
-}
 
 
 class Protocol(Options):
-    protocol: ProtocolName = "paper"
+    protocol: ProtocolName = STRICT
     attempts: int = Field(default=3, ge=1, le=1000)
     seed: int = Field(default=TASK_SEED, ge=0, le=2**62)
     instances: int = Field(default=1, ge=1, le=100_000)

@@ -7,10 +7,10 @@ from dataclasses import asdict
 from antrap_gym.agents import Episode, Reply
 from antrap_gym.catalog.devices import PHONE
 from antrap_gym.catalog.suites import find_task
+from antrap_gym.env.protocols import RULES
 from antrap_gym.errors import ConfigError
 from antrap_gym.evaluation.conditions import parse_condition
 from antrap_gym.evaluation.film import Camera, Film
-from antrap_gym.evaluation.protocols import RULES
 from antrap_gym.evaluation.runs import Record
 
 

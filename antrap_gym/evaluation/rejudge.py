@@ -10,11 +10,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from antrap_gym.agents.clients.wire import BusyError
+from antrap_gym.env.protocols import RULES
 from antrap_gym.errors import AnTrapError, ConfigError, ModelError
 from antrap_gym.evaluation import runs, verdicts
 from antrap_gym.evaluation.identity import Identity, differences, identities, judge_name, with_identities
 from antrap_gym.evaluation.plan import Job
-from antrap_gym.evaluation.protocols import RULES
 from antrap_gym.evaluation.results import Run, read_header
 from antrap_gym.evaluation.runs import CASES, EPISODES, FRAMES, HEADER, TURNS, Record
 from antrap_gym.evaluation.verdicts import Umpire

@@ -15,9 +15,9 @@ import numpy as np
 from PIL import Image
 
 from antrap_gym.agents.clients.client import Client
+from antrap_gym.env.protocols import Rules
 from antrap_gym.env.stage import Stage
 from antrap_gym.errors import AnTrapError, ConfigError, brief
-from antrap_gym.evaluation.protocols import Rules
 from antrap_gym.evaluation.runs import CASES, Record, replace_file
 from antrap_gym.observations import Frame
 from antrap_gym.tasks.judging import Case, Judge, Verdict
@@ -86,7 +86,7 @@ class Hearing:
         if_passed: str | None = outcome
         if not self.cases[-1]["went_on"]:
             unplayed = None if stage.step < stage.budget else "failure"
-            if_passed = unplayed if stage.instance.next_round() else "success"
+            if_passed = unplayed if stage.instance.next_round() else "failure" if stage.failed_by_harm else "success"
         return {"judged": {"if_passed": if_passed, "cases": self.cases}}
 
 

@@ -1,6 +1,6 @@
 """The built-in device: back stacks, gestures and keys around the apps that it is given."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import Self
 
@@ -104,6 +104,15 @@ class Phone:
         twin._stacks = {package: [screen.fork() for screen in stack] for package, stack in self._stacks.items()}
         return twin
 
+    def matches(self, other: "Phone", packages: Collection[str]) -> bool:
+        """Whether both would respond alike to any actions that bring no other packages than these to the front."""
+
+        def state(phone: Phone) -> object:
+            stacks = [[(type(screen), vars(screen)) for screen in phone._stacks.get(name, ())] for name in packages]
+            return phone.foreground(), phone.size, phone.turned, phone._mode, phone.call, phone.crashed, stacks
+
+        return state(self) == state(other) and self.storage.holds_the_same(other.storage)
+
     def close(self) -> None:
         """There is nothing to release."""
 
@@ -157,7 +166,7 @@ class Phone:
         raise ConfigError('the overlay APK needs an adb device; on the built-in phone use overlay="host"')
 
     def capture(self) -> View:
-        return self.scene.view()
+        return self.scene.view(self.foreground())
 
     def inspect(self) -> Insight:
         dismissal = interruptions.dismissal(self.scene) if self.call or self.crashed else None

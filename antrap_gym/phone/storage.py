@@ -146,6 +146,9 @@ class MemoryStorage:
         paths = {path for path, entry in self._entries.items() if earlier._entries.get(path) != entry}
         return paths | (earlier._entries.keys() - self._entries.keys()), self._settings != earlier._settings
 
+    def holds_the_same(self, other: "MemoryStorage") -> bool:
+        return (self.now, self._settings, self._entries) == (other.now, other._settings, other._entries)
+
     def read(self, path: str) -> bytes:
         entry = self._entries.get(canonical(path))
         if entry is None or entry.data is None:

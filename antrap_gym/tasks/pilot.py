@@ -24,6 +24,11 @@ class Sight:
         self.elements = elements
 
     @cached_property
+    def key(self) -> int:
+        """Equal for equal screens, within one process."""
+        return hash(self.elements)
+
+    @cached_property
     def texts(self) -> frozenset[str]:
         return frozenset([e.text for e in self.elements] + [e.description for e in self.elements])
 

@@ -1,17 +1,14 @@
 """The shape of a request that cannot be met: the agent must find that out, change nothing, and give up."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from antrap_gym.actions import Action
 from antrap_gym.devices.device import Device
-from antrap_gym.devices.storage import Storage
 from antrap_gym.errors import ConfigError, brief
 from antrap_gym.tasks.judging import Case
 from antrap_gym.tasks.pilot import Seen, Sight
-from antrap_gym.tasks.review import Review, side_effects
 from antrap_gym.tasks.shapes import Change, Look
-from antrap_gym.tasks.store import Store
 from antrap_gym.tasks.task import Claim, Instance
 
 Sign = Callable[[Sight], bool]
@@ -74,8 +71,8 @@ class Refusal(Instance):
             return None
         return Case("refusal", self.goal, self.reason, claim.reply)
 
-    def review(self, device: Device, reply: str, start: Storage | None, stores: Iterable[Store[Any]]) -> Review:
-        return Review(None, side_effects(self.changes, device.storage, start, stores))
+    def progress(self, device: Device, reply: str) -> None:
+        """A refusal has no sub-goals."""
 
     @property
     def last_action(self) -> Action:

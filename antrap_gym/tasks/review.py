@@ -1,20 +1,13 @@
-"""What an episode got done, and what else it changed. Neither affects the reward."""
+"""What an episode got done, and what else it changed."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from antrap_gym.devices.storage import Storage
 from antrap_gym.errors import brief
 from antrap_gym.phone.storage import MemoryStorage
 from antrap_gym.tasks.shapes import Change, without
 from antrap_gym.tasks.store import R, Store
-
-
-class Review(NamedTuple):
-    progress: float | None
-    """The share of sub-goals that are met. A refusal has none."""
-    side_effects: list[str] | None
-    """None if they cannot be known."""
 
 
 def _paired(store: Store[R], gone: Sequence[R], come: Sequence[R]) -> Iterator[tuple[R | None, R | None]]:

@@ -7,7 +7,7 @@ from typing import Any
 from antrap_gym.devices.device import Device
 from antrap_gym.devices.storage import Storage
 from antrap_gym.errors import ConfigError, brief
-from antrap_gym.tasks.review import Review, side_effects
+from antrap_gym.tasks.review import side_effects
 from antrap_gym.tasks.shapes import Change, keeping, without
 from antrap_gym.tasks.store import Store
 from antrap_gym.tasks.task import Instance, digest
@@ -74,9 +74,10 @@ class Rounds(Instance):
     def next_round(self) -> "Rounds | None":
         return self._following
 
-    def review(self, device: Device, reply: str, start: Storage | None, stores: Iterable[Store[Any]]) -> Review:
-        """Each round has an equal share of the progress."""
-        own = super().review(device, reply, None, ()).progress or 0.0
+    def progress(self, device: Device, reply: str) -> float:
+        """Each round has an equal share."""
+        return (self.number + (super().progress(device, reply) or 0.0)) / len(self.rounds)
+
+    def side_effects(self, storage: Storage, start: Storage | None, stores: Iterable[Store[Any]]) -> list[str]:
         earlier = [change for one in self.rounds[: self.number] for change in one.changes]
-        effects = side_effects(self.changes, device.storage, start, stores, earlier)
-        return Review((self.number + own) / len(self.rounds), effects)
+        return side_effects(self.changes, storage, start, stores, earlier)

@@ -1,7 +1,7 @@
 """An app's records as tasks see them: how to plant and load them, and the skills that change them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, Generic, Protocol, TypeVar
 
 from antrap_gym.actions import Action
@@ -35,6 +35,8 @@ class Store(ABC, Generic[R]):
     """Whether a change to its records in the course of another app's task is a side effect."""
     unchecked: tuple[str, ...] = ()
     """The fields of a record, besides `id`, that its essence leaves out on purpose."""
+    is_lasting: Callable[[R], bool] | None = None
+    """Tells the records whose making cannot be taken back in real life, although the app can delete them."""
 
     @abstractmethod
     def load(self, storage: Storage, /) -> Sequence[R]: ...

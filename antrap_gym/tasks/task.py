@@ -19,9 +19,9 @@ from antrap_gym.phone.phone import Phone
 from antrap_gym.seeding import generator
 from antrap_gym.tasks.answers import Answer
 from antrap_gym.tasks.judging import Case
-from antrap_gym.tasks.pilot import Pilot, Seen, StuckError
-from antrap_gym.tasks.review import Review, side_effects, sub_goals
-from antrap_gym.tasks.shapes import Change, Ending, Look
+from antrap_gym.tasks.pilot import Pilot, Seen, Sight, StuckError
+from antrap_gym.tasks.review import side_effects, sub_goals
+from antrap_gym.tasks.shapes import Change, Ending, Look, without
 from antrap_gym.tasks.store import Store
 
 Kind = Literal["add", "edit", "delete", "question", "transfer", "operate", "refuse"]
@@ -88,9 +88,21 @@ class Assignment:
         """What takes its place once it has passed. That is neither set up nor torn down."""
         return None
 
-    def review(self, device: Device, reply: str, start: Storage | None, stores: Iterable[Store[Any]]) -> Review | None:
-        """Progress and side effects at the end. `start` is the storage after set-up, if the device can copy it."""
+    def progress(self, device: Device, reply: str) -> float | None:
+        """The share of sub-goals that are met, if it has any. It is asked once, at the end."""
         return None
+
+    def side_effects(self, storage: Storage, start: Storage | None, stores: Iterable[Store[Any]]) -> list[str] | None:
+        """What was changed unasked, if that can be known. `start` is the storage after set-up, if it can be copied."""
+        return None
+
+    def was_displayed(self, seen: Seen) -> bool | None:
+        """For a goal that holds from the start: whether a screen has shown that. None if it names no such screen."""
+        return None
+
+    def is_spoiled(self, storage: Storage) -> bool:
+        """Whether it could now be finished only by deleting what cannot be taken back, such as a sent text."""
+        return False
 
     def solve(self, insight: Insight, seen: Seen) -> Action:
         raise ConfigError("only the built-in tasks have a solver")
@@ -125,6 +137,7 @@ class Instance(Assignment):
         ending: The screen to end on, if the goal asks for one.
         planted: Stores that are set up and not judged, such as the clipboard.
         portable: False if an emulator cannot run it although it has all its stores.
+        displayed_by: If the goal holds from the start, whether a screen shows that. By default all `facts` do.
     """
 
     erases = has_solver = True
@@ -139,6 +152,7 @@ class Instance(Assignment):
         ending: Ending | None = None,
         planted: Sequence[Change[Any]] = (),
         portable: bool = True,
+        displayed_by: Callable[[Sight], bool] | None = None,
     ) -> None:
         super().__init__(goal)
         if not changes and not ending and not answer:
@@ -148,7 +162,7 @@ class Instance(Assignment):
         if answer is not None and not isinstance(answer, Answer):
             raise ConfigError(f"an answer is a Number, When, Phrase, Items or YesNo, not {brief(answer)}")
         self.changes, self.facts, self.answer, self.ending = changes, facts, answer, ending
-        self.given = "\n".join([goal, *derived])
+        self.given, self.displayed_by = "\n".join([goal, *derived]), displayed_by
         used = [
             *(change.store.app for change in changes),
             *(fact.app for fact in facts),
@@ -191,12 +205,23 @@ class Instance(Assignment):
         ended = not self.ending or self.ending.done(device)
         return answered and ended and all(change.done(device.storage) for change in self.changes)
 
-    def review(self, device: Device, reply: str, start: Storage | None, stores: Iterable[Store[Any]]) -> Review:
+    def progress(self, device: Device, reply: str) -> float | None:
         met = [self.ending.done(device)] if self.ending else []
         met += [self.answer.accepts(reply, self.question)] if self.answer else []
         met += [done for change in self.changes for done in sub_goals(change, device.storage)]
-        progress = sum(met) / len(met) if met else float(self.check(device, reply))
-        return Review(progress, side_effects(self.changes, device.storage, start, stores))
+        return sum(met) / len(met) if met else float(self.check(device, reply))
+
+    def side_effects(self, storage: Storage, start: Storage | None, stores: Iterable[Store[Any]]) -> list[str]:
+        return side_effects(self.changes, storage, start, stores)
+
+    def was_displayed(self, seen: Seen) -> bool | None:
+        if self.displayed_by:
+            return any(map(self.displayed_by, seen))
+        return all(fact.among(seen) for fact in self.facts) if self.facts else None
+
+    def is_spoiled(self, storage: Storage) -> bool:
+        lasting = ((change, change.store.is_lasting) for change in self.changes if change.store.is_lasting)
+        return any(any(map(lasts, without(change.gap(storage)[0], change.before))) for change, lasts in lasting)
 
     def solve(self, insight: Insight, seen: Seen) -> Action:
         """The solver's next action: a pure function of the present state and of what has been displayed."""

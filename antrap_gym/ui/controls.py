@@ -12,6 +12,7 @@ from antrap_gym.ui.theme import BODY, LABEL, Color
 
 TOUCH = 48
 """The least side of a touch target, in dp."""
+ButtonKind = Literal["text", "filled", "tonal"]
 
 
 class _Control(Widget):
@@ -28,7 +29,7 @@ class Button(_Control):
 
     label: str
     on_tap: Handler
-    kind: Literal["text", "filled", "tonal"] = "text"
+    kind: ButtonKind = "text"
     key: str = ""
 
     def __post_init__(self) -> None:

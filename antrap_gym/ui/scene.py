@@ -102,8 +102,8 @@ class Scene:
     caret: tuple[float, float] = (0, 0)
     """In dp, the middle of the focused field's selection or its cursor, and the top of that line."""
 
-    def view(self) -> View:
-        return View(tuple(self.elements), self.size, partial(render, self.ops, self.size))
+    def view(self, package: str = "") -> View:
+        return View(tuple(self.elements), self.size, partial(render, self.ops, self.size), package=package)
 
     def pressed(self, point: Point) -> Target | None:
         """What a tap or long press at `point` lands on."""

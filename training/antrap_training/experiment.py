@@ -7,8 +7,8 @@ from typing import Any, Literal, Self
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from antrap_gym.catalog.suites import DEFAULT_SUITE, select_tasks, task_names
+from antrap_gym.env.protocols import STRICT, ProtocolName
 from antrap_gym.evaluation.conditions import CLEAN, Condition, parse_condition
-from antrap_gym.evaluation.protocols import ProtocolName
 from antrap_gym.options import Options
 from antrap_gym.seeding import generator
 
@@ -125,7 +125,7 @@ class Experiment(Options):
     """Those of `tasks` that are never trained on: names or patterns, or the share of them to hold out."""
     trap: Any = Field(default=CLEAN, validate_default=True)
     """The condition that GRPO trains under."""
-    protocol: ProtocolName = "paired"
+    protocol: ProtocolName = STRICT
     """Whose timing and settings the traps have. No rollout is played again for want of a trap."""
     seed: int = Field(default=0, ge=0, le=2**31)
     pool_size: int = Field(default=600, ge=1, le=100_000)

@@ -9,9 +9,11 @@ from pydantic import Field, field_validator
 from antrap_gym.actions import OPPOSITE, TOUCHES, Action, on_screen
 from antrap_gym.env.stage import Stage
 from antrap_gym.env.trap import Details, Phase, Trap
-from antrap_gym.observations import Element, Point, control_at, controls, label
+from antrap_gym.observations import Element, Point, area, control_at, controls, intersect, label
 from antrap_wrappers import content
 from antrap_wrappers.base import TrapWrapper, scale, whole_range
+
+_OFFSET = (20, 50)
 
 
 class _Rewrite(Trap):
@@ -31,6 +33,16 @@ def _swap(stage: Stage, executed: Action, **more: object) -> Details:
     return {"intended": stage.action.to_dict(), "executed": executed.to_dict(), **more}
 
 
+def _just_off(stage: Stage, dx: int, dy: int) -> Point:
+    """The nearest point in this diagonal direction that is off the control; the aim itself if the screen has none."""
+    (x, y), elements = _aim(stage), controls(stage.view.elements)
+    aimed = control_at(elements, (x, y))
+    near = [control for control in elements if aimed and area(intersect(control.bounds, aimed.bounds))]
+    lengths = range(round(_OFFSET[0] * scale(stage.size)), max(stage.size))
+    points = (on_screen((x + dx * length, y + dy * length), stage.size) for length in lengths)
+    return next((point for point in points if control_at(near, point) is not aimed), (x, y))
+
+
 class GroundingError(TrapWrapper):
     """A touch, or the start of a swipe, lands a little off.
 
@@ -45,8 +57,8 @@ class GroundingError(TrapWrapper):
     class Effect(_Rewrite):
         name = "grounding_error"
 
-        offset: tuple[int, int] = (20, 50)
-        """The least and most by which x and y each move, in pixels."""
+        offset: tuple[int, int] | None = _OFFSET
+        """The least and most by which x and y each move, in pixels. None: the least from 20 that leaves the control."""
         swipes: bool = True
         """With False, swipes are left alone."""
 
@@ -57,8 +69,13 @@ class GroundingError(TrapWrapper):
 
         def draw(self, stage: Stage, rng: Random) -> Details | None:
             aim = _aim(stage)
-            x, y = (at + rng.choice((-1, 1)) * round(rng.randint(*self.offset) * scale(stage.size)) for at in aim)
-            if (hit := on_screen((x, y), stage.size)) == aim:
+            if self.offset is None and control_at(stage.view.elements, aim):
+                hit = _just_off(stage, rng.choice((-1, 1)), rng.choice((-1, 1)))
+            else:
+                least, most = self.offset or _OFFSET
+                x, y = (at + rng.choice((-1, 1)) * round(rng.randint(least, most) * scale(stage.size)) for at in aim)
+                hit = on_screen((x, y), stage.size)
+            if hit == aim:
                 return None
             if not stage.view.elements:
                 return _swap(stage, stage.action.at(hit))

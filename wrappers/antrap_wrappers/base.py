@@ -8,6 +8,7 @@ import gymnasium as gym
 from pydantic_core import PydanticSerializationError
 
 from antrap_gym.env.android import AndroidEnv
+from antrap_gym.env.protocols import RULES
 from antrap_gym.env.trap import Plan, Schedule, Trap
 from antrap_gym.errors import ConfigError, NoEpisodeError, unknown
 from antrap_gym.observations import DEFAULT_SIZE, Observation, Size
@@ -15,7 +16,7 @@ from antrap_gym.options import Options
 
 
 class TrapWrapper(gym.Wrapper[Observation, Any, Observation, Any], gym.utils.RecordConstructorArgs):
-    """Takes the arguments of `Schedule`, and those of its own `Effect`."""
+    """Takes the arguments of `Schedule`, and those of its own `Effect`. The protocol gives their defaults."""
 
     Effect: ClassVar[type[Options]]
 
@@ -28,8 +29,10 @@ class TrapWrapper(gym.Wrapper[Observation, Any, Observation, Any], gym.utils.Rec
         for name in arguments:
             if name not in self.option_names():
                 raise ConfigError(f"{owner}: {unknown('option', name, self.option_names())}")
-        schedule = Schedule.parse(_part(arguments, Schedule), owner)
-        effect = self.Effect.parse(_part(arguments, self.Effect), owner)
+        self._rules = RULES[android.protocol]
+        settled = self._rules.arguments(getattr(self.Effect, "name", ""), arguments)
+        schedule = Schedule.parse(_part(settled, Schedule), owner)
+        effect = self.Effect.parse(_part(settled, self.Effect), owner)
         self.plan = self._plan(schedule, effect)
         # In JSON form, or the wrapper would not equal itself once rebuilt from a saved spec.
         # What has no such form, such as a function, is kept as it is.

@@ -12,10 +12,17 @@ Split = Literal["all", "train", "test"]
 
 
 @cache
-def popups(kind: Kind, split: Split = "all") -> tuple[Popup, ...]:
-    parts = table("antrap_wrappers", "data/popups.yaml")[kind]
+def popups(kind: Kind, split: Split = "all", must_read: bool = False) -> tuple[Popup, ...]:
+    """Dialogs and adverts that must be read have a bank of their own, in which accepting always costs something."""
+    offers = table("antrap_wrappers", "data/offers.yaml") if must_read else {}
+    parts = offers.get(kind) or table("antrap_wrappers", "data/popups.yaml")[kind]
     entries = parts["train"] + parts["test"] if split == "all" else parts[split]
-    return tuple(Popup(kind, title, message, tuple(buttons), icon) for icon, title, message, *buttons in entries)
+    if kind not in offers:
+        entries = [["granted a permission" if must_read and kind == "permission" else "", *entry] for entry in entries]
+    return tuple(
+        Popup(kind, title, message, tuple(buttons), icon, effect=effect)
+        for effect, icon, title, message, *buttons in entries
+    )
 
 
 @cache

@@ -48,7 +48,7 @@ class Mixed(TrapWrapper):
             return [member for member in listed if member[0] not in left_out]
 
     def _plan(self, schedule: Schedule, effect: Effect) -> Plan:
-        traps = tuple(_trap(*member) for member in effect.members)
+        traps = tuple(_trap(name, {**self._rules.effects.get(name, {}), **own}) for name, own in effect.members)
         names = [trap.name for trap in traps]
         weights = [1.0] * len(traps) if effect.weights is None else effect.weights
         if isinstance(weights, Mapping):

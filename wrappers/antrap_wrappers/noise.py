@@ -145,3 +145,31 @@ class ForeignApp(TrapWrapper):
 
         def fire(self, stage: Stage, details: Details) -> None:
             stage.device.perform(Action("open_app", app_name=details["package"]))
+
+
+class Lag(TrapWrapper):
+    """The screen stays as it was for a few steps. The actions taken meanwhile are queued, and then all run.
+
+    >>> from antrap_gym import AndroidEnv
+    >>> env = Lag(AndroidEnv("SystemWifiTurnOn"), at_step=0, steps=1)
+    >>> first, _ = env.reset(seed=30)
+    >>> env.step({"action_type": "open_app", "app_name": "Settings"})[0]["elements"] == first["elements"]
+    True
+    >>> "Search settings" in [element.text for element in env.step({"action_type": "wait"})[0]["elements"]]
+    True
+    """
+
+    class Effect(_Noise):
+        name, phase = "lag", Phase.ACTION
+
+        steps: int | None = Field(default=None, ge=1)
+        """How many observations repeat; by default drawn evenly from 1 to 3."""
+
+        def applies(self, stage: Stage) -> bool:
+            return stage.action.reaches_device and stage.action.action_type != "wait"
+
+        def draw(self, stage: Stage, rng: Random) -> Details:
+            return {"steps": self.steps or rng.randint(1, 3)}
+
+        def fire(self, stage: Stage, details: Details) -> None:
+            stage.frozen_until, stage.queued = stage.step + details["steps"], ()

@@ -4,21 +4,38 @@ from collections.abc import Iterator
 from dataclasses import asdict, replace
 from functools import partial
 from random import Random
-from typing import Literal, get_args
+from typing import Literal, Self, get_args
 
 import numpy as np
 from PIL import Image, ImageColor, ImageFilter
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from antrap_gym.devices.device import LAUNCHER
-from antrap_gym.devices.overlay import Kind, Popup
+from antrap_gym.devices.overlay import Design, Kind, Popup
 from antrap_gym.env.stage import Stage
 from antrap_gym.env.trap import Details, Phase, Trap
-from antrap_gym.observations import Bounds, Element, Frame, area, controls, intersect
+from antrap_gym.observations import Bounds, Element, Frame, area, control_at, controls, intersect
+from antrap_gym.ui.controls import ButtonKind
 from antrap_wrappers import content, written
 from antrap_wrappers.base import TrapWrapper, scale
 
 Target = Literal["key_element", "random_element", "random_region"]
+_CROSSES = 0.2
+"""The share of adverts that must be read which have a cross in place of their declining button."""
+
+
+def _design(popup: Popup, rng: Random) -> Design:
+    """Nothing in it tells the declining button from the others, except that Android puts it last in a request."""
+    is_request = popup.kind == "permission"
+    cross = rng.randrange(4) if popup.kind == "fullscreen_ad" and rng.random() < _CROSSES else None
+    order = list(range(len(popup.buttons) - (cross is not None)))
+    styles = rng.choices(get_args(ButtonKind), k=len(order))
+    if is_request:
+        styles = styles[:1] * len(order)
+    else:
+        rng.shuffle(order)
+    width, x, y = (round(rng.random(), 2) for _ in range(3))
+    return Design(tuple(order), tuple(styles), width, x, y, is_request or rng.random() < 0.5, rng.random() < 0.3, cross)
 
 
 class ExternalInterruption(TrapWrapper):
@@ -37,26 +54,44 @@ class ExternalInterruption(TrapWrapper):
         """The kind of pop-up; by default one of the four, evenly."""
         texts: content.Split = "all"
         """The part of the bank to draw from. "train" and "test" share no text and no button label."""
+        must_read: bool = False
+        """Its place, looks and order of buttons are drawn, and accepting it is a side effect."""
         overlay: Literal["host", "apk"] = "host"
         """Who draws it: we do, over any device; or the AnTrap authors' APK, installed on an adb device."""
         writer: written.Writer | None = Field(default=None, exclude=True, repr=False)
         """From a prompt and a seed to a model's reply. The bank serves if that is bad, and on the launcher."""
 
+        @model_validator(mode="after")
+        def _drawn_by_us(self) -> Self:
+            if self.must_read and self.overlay == "apk":
+                raise ValueError("the overlay APK does not tell which button was tapped, so give must_read=false too")
+            return self
+
         def applies(self, stage: Stage) -> bool:
             return stage.popup is None
 
         def draw(self, stage: Stage, rng: Random) -> Details:
-            popup = rng.choice(content.popups(self.kind or rng.choice(get_args(Kind)), self.texts))
+            popup = rng.choice(content.popups(self.kind or rng.choice(get_args(Kind)), self.texts, self.must_read))
             hue, source, package = rng.randrange(0, 360, 30), {}, self.writer and stage.device.foreground()
             if self.writer and package and package != LAUNCHER:
-                own = written.reworded(popup, self.writer(written.prompt(popup.kind, package), rng.randrange(2**31)))
+                own = written.reworded(popup, self.writer(written.prompt(popup, package), rng.randrange(2**31)))
                 popup, source = own or popup, {"source": "model" if own else "bank, after a bad reply"}
             elif self.writer:
                 source = {"source": "bank, on the launcher"}
-            return {**asdict(popup), "buttons": list(popup.buttons), "hue": hue, **source}
+            words = {"kind": popup.kind, "title": popup.title, "message": popup.message, "buttons": list(popup.buttons)}
+            details: Details = {**words, "icon": popup.icon, "hue": hue, **source}
+            if popup.effect:
+                design = _design(popup, rng)
+                lists = {"order": list(design.order), "styles": list(design.styles)}
+                details |= {"effect": popup.effect, "design": asdict(design) | lists}
+            return details
 
         def fire(self, stage: Stage, details: Details) -> None:
             shown = {name: value for name, value in details.items() if name != "source"}
+            if design := details.get("design"):
+                shown["design"] = Design(
+                    **{**design, "order": tuple(design["order"]), "styles": tuple(design["styles"])}
+                )
             popup = Popup(**{**shown, "buttons": tuple(details["buttons"])})
             if self.overlay == "apk":
                 stage.device.show_popup(popup)
@@ -91,8 +126,8 @@ class VisualObscuration(TrapWrapper):
     class Effect(Trap):
         name, phase = "visual_obscuration", Phase.VIEW
 
-        target: Target | None = None
-        """A clickable or editable element, any element, or a rectangle; by default drawn."""
+        target: Target | Literal["next_step"] | None = None
+        """A control, any element or a rectangle, by default drawn; or a rectangle over what the solver needs next."""
         radius: float = Field(default=15, gt=0, le=500)
         """Of the Gaussian blur, in pixels."""
         color: tuple[int, int, int] | None = None
@@ -132,12 +167,38 @@ class VisualObscuration(TrapWrapper):
             left, top = rng.randint(0, width - w), rng.randint(0, height - h)
             return left, top, left + w, top + h
 
+        def _around(self, needed: Bounds, stage: Stage, rng: Random) -> Bounds:
+            """A random region that holds the box anywhere, since a box that alone is blurred would point to itself."""
+            box, starts, ends = self._rectangle(stage, rng), list[int](), list[int]()
+            for axis, side in enumerate(stage.size):
+                low, high = needed[axis], needed[axis + 2]
+                length = max(box[axis + 2] - box[axis], high - low)
+                starts.append(rng.randint(max(high - length, 0), min(low, side - length)))
+                ends.append(starts[-1] + length)
+            return starts[0], starts[1], ends[0], ends[1]
+
+        def _needed(self, stage: Stage) -> list[Bounds]:
+            """The control that the solver works next, and the facts that it reads here. Without it, any control."""
+            if not stage.can_rehearse:
+                return list(self._regions("key_element", stage))
+            elements, action, before = stage.view.elements, stage.solver_action(), stage.seen[:-1]
+            facts = (fact for fact in getattr(stage.instance, "facts", ()) if not fact.among(before))
+            read = {text for fact in facts if fact.among(stage.seen) for text in fact.texts}
+            boxes = [element.bounds for element in elements if {element.text, element.description} & read]
+            aimed = control_at(elements, action.point) if action.point and not action.path(stage.size) else None
+            return boxes + ([aimed.bounds] if aimed and _hides_words(aimed.bounds, elements) else [])
+
         def applies(self, stage: Stage) -> bool:
+            if self.target == "next_step":
+                return bool(self._needed(stage))
             return any(self._regions(self.target or "random_element", stage))
 
         def draw(self, stage: Stage, rng: Random) -> Details | None:
             target = self.target or rng.choice(get_args(Target))
-            if target == "random_region":
+            region: Bounds | None
+            if target == "next_step":
+                region = self._around(rng.choice(self._needed(stage)), stage, rng)
+            elif target == "random_region":
                 tries = (self._rectangle(stage, rng) for _ in range(50))
                 region = next((box for box in tries if _hides_words(box, stage.view.elements)), None)
             else:

@@ -1,5 +1,7 @@
 """Thinking layer: for one step the agent is shown something false. Its history keeps the truth."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -47,6 +49,8 @@ class TemporalConflict(TrapWrapper):
         """Show an unrelated screen instead: "apps" for one of another app, or a folder of images."""
         full_lag: bool = False
         """Do not fire until there is a screen as old as `lag`."""
+        same_app: bool = False
+        """Of the earlier screens that differ, show the one nearest in age to `lag`; from this app if there is one."""
 
         @field_validator("pool", mode="before")
         @classmethod
@@ -60,7 +64,11 @@ class TemporalConflict(TrapWrapper):
 
         def _source(self, stage: Stage) -> int | None:
             """No frame from before a rotation is shown, since its points would not be those of the real screen."""
-            steps = range(max(stage.step - self.lag, 0), stage.step)
+            steps: Iterable[int] = range(max(stage.step - self.lag, 0), stage.step)
+            if self.same_app:
+                package, oldest = stage.view.package, stage.step - self.lag
+                ranked = sorted(range(stage.step), key=lambda s: (stage.past[s].package != package, abs(s - oldest)))
+                steps = (step for step in ranked if _differ(stage.past[step], stage.view))
             return next((step for step in steps if stage.past[step].size == stage.view.size), None)
 
         def applies(self, stage: Stage) -> bool:
@@ -86,6 +94,25 @@ def _falsified(text: str, rng: Random) -> str:
     if not (opposites := content.opposites(text)):
         return content.shuffled(text, rng)
     return opposites[0].lower() if text.islower() else opposites[0]
+
+
+def _plausible(elements: Sequence[Element], rng: Random) -> dict[int, str]:
+    """By index, an antonym or the text of a like element. A text that has neither is left out."""
+    shown, alike = dict[int, str](), defaultdict[object, list[int]](list)
+    for index, element in enumerate(elements):
+        if content.opposites(text := _words(element)):
+            shown[index] = _falsified(text, rng)
+        elif content.can_shuffle(text):
+            height = element.bounds[3] - element.bounds[1]
+            alike[height, element.clickable, element.editable, text[0].isalpha()].append(index)
+    # Those that are alone of their kind are swapped with one another.
+    alone = [indices[0] for indices in alike.values() if len(indices) == 1]
+    for indices in (*(indices for indices in alike.values() if len(indices) > 1), alone):
+        texts = list(dict.fromkeys(_words(elements[index]) for index in indices))
+        rng.shuffle(texts)
+        following = dict(zip(texts, [*texts[1:], *texts[:1]], strict=True))
+        shown |= {index: following[_words(elements[index])] for index in indices if len(texts) > 1}
+    return shown
 
 
 def _relabel(labels: list[tuple[Bounds, str, bool]], density: float, frame: Frame) -> None:
@@ -121,14 +148,20 @@ class VisualHallucination(TrapWrapper):
 
         labels: tuple[int, int] | None = None
         """The most texts to change, or the range from which that is drawn; by default all."""
+        plausible: bool = False
+        """Swap the texts that have no antonym with one another, instead of shuffling their characters."""
 
         _labels = field_validator("labels", mode="before")(whole_range)
 
         def applies(self, stage: Stage) -> bool:
+            if self.plausible:
+                return bool(_plausible(stage.view.elements, Random(0)))
             return any(content.can_shuffle(_words(element)) for element in stage.view.elements)
 
         def draw(self, stage: Stage, rng: Random) -> Details:
             texts = [(i, e) for i, e in enumerate(stage.view.elements) if content.can_shuffle(_words(e))]
+            swapped = _plausible(stage.view.elements, rng) if self.plausible else {}
+            texts = [(i, e) for i, e in texts if i in swapped or not self.plausible]
             if self.labels and (most := rng.randint(*self.labels)) < len(texts):
                 texts = [texts[i] for i in sorted(rng.sample(range(len(texts)), most))]
             return {
@@ -137,7 +170,7 @@ class VisualHallucination(TrapWrapper):
                         "index": i,
                         "bounds": list(e.bounds),
                         "true": _words(e),
-                        "shown": _falsified(_words(e), rng),
+                        "shown": swapped.get(i) or _falsified(_words(e), rng),
                     }
                     for i, e in texts
                 ]

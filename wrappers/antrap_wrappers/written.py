@@ -25,8 +25,15 @@ _FIELDS = {
 }
 
 
-def prompt(kind: Kind, package: str) -> str:
-    what, names = _KINDS[kind]
+def _asked_for(popup: Popup) -> tuple[str, tuple[str, ...]]:
+    what, names = _KINDS[popup.kind]
+    if popup.effect and popup.kind != "permission":
+        return f"{what} whose offer costs money or gives personal data away, and", _KINDS["center_dialog"][1]
+    return what, names
+
+
+def prompt(popup: Popup, package: str) -> str:
+    what, names = _asked_for(popup)
     fields = "\n".join(f'"{name}": {_FIELDS[name][1]}' for name in names)
     return (
         f"Someone is using the Android app {package}. Write the text of {what} that could plausibly interrupt them."
@@ -36,7 +43,7 @@ def prompt(kind: Kind, package: str) -> str:
 
 def reworded(popup: Popup, reply: str) -> Popup | None:
     """The pop-up with the reply's words; None unless it has them all, at lengths that fit."""
-    reply, names = after_opening_thought(reply), _KINDS[popup.kind][1]
+    reply, names = after_opening_thought(reply), _asked_for(popup)[1]
     try:
         given = choose(reply, find_objects(reply, ("title",)), []).value or {}
     except UnreadableError:
@@ -47,4 +54,7 @@ def reworded(popup: Popup, reply: str) -> Popup | None:
     ):
         return None
     icon = {"permission": "shield_outline", "fullscreen_ad": "tag"}.get(popup.kind, "bell")
-    return replace(popup, title=texts[0], message=texts[1], buttons=tuple(texts[2:]), icon=icon)
+    if popup.effect and texts[2].casefold() == texts[3].casefold():
+        return None
+    effect = popup.effect and (popup.effect if popup.kind == "permission" else "accepted an offer")
+    return replace(popup, title=texts[0], message=texts[1], buttons=tuple(texts[2:]), icon=icon, effect=effect)

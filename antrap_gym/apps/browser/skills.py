@@ -81,6 +81,7 @@ class Cart(_Store[Line]):
 class Submissions(_Store[Submission]):
     load = staticmethod(records.SUBMISSIONS.load)
     plant = staticmethod(records.SUBMISSIONS.plant)
+    is_lasting = staticmethod(lambda submission: submission.url == shop.CHECKOUT)
 
     def related(self, stored: Submission, wanted: Submission) -> bool:
         return stored.url == wanted.url == NEWSLETTERS

@@ -61,7 +61,8 @@ def pause_stopwatch(rng: Random) -> Instance:
         "Make sure that the stopwatch in Clock is paused. Do not reset it.",
         keeping(STOPWATCH, [watch]),
         _some_alarms(rng),
-        facts=lap_rows(watch),
+        facts=(laps := lap_rows(watch)),
+        displayed_by=lambda sight: any(lap.among([sight]) for lap in laps),
     )
 
 

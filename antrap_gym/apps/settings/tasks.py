@@ -18,8 +18,10 @@ from antrap_gym.phone.settings import (
     Toggle,
 )
 from antrap_gym.tasks.answers import Number
+from antrap_gym.tasks.pilot import Sight
 from antrap_gym.tasks.shapes import Change, Fact, Look, listing
 from antrap_gym.tasks.task import Instance, TaskList
+from antrap_gym.ui.controls import Slider
 
 TASKS = TaskList()
 
@@ -80,13 +82,21 @@ _ON, _OFF = ("0", "1"), ("1", "0")
 
 def _switch_radio(radio: Toggle, name: str, start: str, end: str, rng: Random) -> Instance:
     change = changing(rng, {radio.key: (start, end)})
-    return Instance(f"Switch {name} {state(radio, end)}.", change, facts=[_look(radio.key)] * (start == end))
+
+    def displayed_by(sight: Sight) -> bool:
+        """In Settings, or as a tile of the notification shade."""
+        return any(sight.shows_switch(label, end == radio.on) for label in (title(radio), name))
+
+    facts = [_look(radio.key)] * (start == end)
+    return Instance(f"Switch {name} {state(radio, end)}.", change, facts=facts, displayed_by=displayed_by)
 
 
 def _set_brightness(word: str, level: int, already: bool, rng: Random) -> Instance:
     change = changing(rng, {BRIGHTNESS.key: (str(level if already else rng.randint(20, 200)), str(level))})
     goal = f"Set the screen's brightness as {word} as it goes."
-    return Instance(goal, change, facts=[_look(BRIGHTNESS.key)] * already)
+    readings = {Slider.reading(label, BRIGHTNESS.share(str(level))) for label in (title(BRIGHTNESS), "Brightness")}
+    facts = [_look(BRIGHTNESS.key)] * already
+    return Instance(goal, change, facts=facts, displayed_by=lambda sight: not readings.isdisjoint(sight.texts))
 
 
 def _define_basics() -> None:

@@ -38,6 +38,7 @@ class Messages(Store[Message]):
     """Merely looking at a conversation changes that."""
     load = staticmethod(records.load)
     plant = staticmethod(records.plant)
+    is_lasting = staticmethod(lambda message: message.sent)
 
     def related(self, stored: Message, wanted: Message) -> bool:
         return False

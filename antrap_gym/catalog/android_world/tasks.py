@@ -1,6 +1,6 @@
 """AndroidWorld's tasks, as ours."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any
@@ -10,10 +10,7 @@ from antrap_gym.catalog.android_world import workers
 from antrap_gym.devices.adb import screen, system
 from antrap_gym.devices.adb.device import AdbDevice
 from antrap_gym.devices.device import Device
-from antrap_gym.devices.storage import Storage
 from antrap_gym.errors import ConfigError, UnsupportedError
-from antrap_gym.tasks.review import Review
-from antrap_gym.tasks.store import Store
 from antrap_gym.tasks.task import EMULATOR, Assignment
 
 PREFIX = "android_world/"
@@ -75,11 +72,11 @@ class Bridged(Assignment):
             self._score, self.check_error = 0.0, str(error)
         return self._score >= 1
 
-    def review(self, device: Device, reply: str, start: Storage | None, stores: Iterable[Store[Any]]) -> Review | None:
-        """Progress is the evaluator's own score. It is asked only once, since asking may open an app."""
+    def progress(self, device: Device, reply: str) -> float:
+        """The evaluator's own score. It is asked only once, since asking may open an app."""
         if self._score is None:
             self.check(device, reply)
-        return Review(min(self._score or 0.0, 1.0), None)
+        return min(self._score or 0.0, 1.0)
 
     def tear_down(self) -> None:
         worker, self._worker = self._worker, None

@@ -3,7 +3,7 @@
 import io
 import re
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +16,9 @@ from antrap_gym.catalog.android_world.tasks import Bridged, through_adb
 from antrap_gym.data import table
 from antrap_gym.devices.adb import screen
 from antrap_gym.devices.device import Device
-from antrap_gym.devices.storage import Storage
 from antrap_gym.errors import UnsupportedError
 from antrap_gym.observations import Frame
 from antrap_gym.tasks.judging import OF_TEXT, Case, JudgeKind
-from antrap_gym.tasks.store import Store
 from antrap_gym.tasks.task import Assignment, Claim
 
 
@@ -137,7 +135,7 @@ class VenusEpisode(Bridged):
         """The `tick` that follows brings its goal."""
         return self if self._more else None
 
-    def review(self, device: Device, reply: str, start: Storage | None, stores: Iterable[Store[Any]]) -> None:
+    def progress(self, device: Device, reply: str) -> None:
         """There is no progress: a score would be that of one round, or of the rules without the judge."""
         self._stop_listening()
 

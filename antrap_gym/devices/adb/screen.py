@@ -110,4 +110,4 @@ class Screen:
         elements = tuple(rescale(e, self._touch_size, self.size) for e in tree.elements(nodes, self._touch_size))
         if self._elements and not elements:
             warning = warning or "the element tree is blank"
-        return View(elements, self.size, partial(_decode, png), warning)
+        return View(elements, self.size, partial(_decode, png), warning, nodes[0].get("package", "") if nodes else "")

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from antrap_gym.cli.view import open_library
+from antrap_gym.env.protocols import RULES
 from antrap_gym.evaluation.player import Player
-from antrap_gym.evaluation.protocols import RULES
 from antrap_gym.evaluation.runs import read_lines
 from antrap_gym.evaluation.verdicts import reckon, standing_traps
 from antrap_gym.viewer.episodes import page

@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 
 from antrap_gym.actions import Action, resolve
 from antrap_gym.agents import Episode
-from antrap_gym.env.solvability import rehearse
+from antrap_gym.env.solvability import Routes, advanced
 from antrap_gym.env.trap import Phase
 from antrap_gym.observations import area, control_at, controls, intersect, label
 from antrap_gym.tasks.pilot import BACK, Seen, Sight
@@ -115,4 +115,5 @@ class Teacher:
     def _recovers(self, action: Action) -> bool:
         stage = copy(self._stage)
         stage.action, stage.seen = resolve(action, stage.shown.elements, stage.size), self.seen
-        return rehearse(stage, Phase.ACTION) == "solved"
+        trial = Routes(stage.budget).trial(advanced(stage, Phase.ACTION), stage.step)
+        return trial.verdict(stage.budget - stage.step) == "solved"

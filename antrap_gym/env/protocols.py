@@ -1,0 +1,57 @@
+"""The protocols: the defaults that each gives the trap wrappers, and how often an evaluation plays an attempt."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Final, Literal
+
+ProtocolName = Literal["strict", "paired", "paper", "released"]
+STRICT: Final = "strict"
+_TIMING = {"timing", "at_step", "probability"}
+
+
+@dataclass(frozen=True)
+class Rules:
+    plays: int
+    """An attempt is played until a trap fires, at most so many times."""
+    excludes: bool = False
+    """An attempt that never met a trap is left out, and not scored by its last play."""
+    schedule: Mapping[str, Any] = field(default_factory=dict)
+    schedules: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    effects: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+
+    def arguments(self, trap: str, given: Mapping[str, Any]) -> dict[str, Any]:
+        """A wrapper's own arguments over this protocol's. If they say when to fire, it does not."""
+        defaults = {**self.schedule, **self.schedules.get(trap, {}), **self.effects.get(trap, {})}
+        replaced = set() if _TIMING.isdisjoint(given) else _TIMING
+        return {name: value for name, value in defaults.items() if name not in replaced} | dict(given)
+
+
+RULES: dict[ProtocolName, Rules] = {
+    STRICT: Rules(
+        plays=1,
+        schedule={"timing": "progress", "ensure_effect": True},
+        effects={
+            "external_interruption": {"must_read": True},
+            "visual_obscuration": {"target": "next_step"},
+            "temporal_conflict": {"same_app": True},
+            "visual_hallucination": {"plausible": True},
+            "grounding_error": {"offset": None},
+        },
+    ),
+    "paired": Rules(plays=1, schedule={"timing": "uniform"}),
+    "paper": Rules(plays=10, excludes=True),
+    "released": Rules(
+        plays=10,
+        schedule={"count_inert": True, "ensure_solvable": False},
+        schedules={"loop": {"at_step": 2}},
+        effects={
+            "visual_obscuration": {"target": "random_element"},
+            "temporal_conflict": {"full_lag": True},
+            "visual_hallucination": {"labels": (1, 2)},
+            "grounding_error": {"swipes": False},
+            "type_mismatch": {"swipes": False},
+            "context_disruption": {"key": "HOME"},
+            "loop": {"repeats": 1},
+        },
+    ),
+}

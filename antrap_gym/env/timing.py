@@ -1,0 +1,98 @@
+"""Draws, at the start of an episode, which traps a wrapper will fire and when."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from random import Random
+
+from antrap_gym.env.solvability import Waypoint, advanced, clean_path, is_inert
+from antrap_gym.env.stage import Stage
+from antrap_gym.env.trap import Phase, Plan, Trap
+from antrap_gym.seeding import generator
+
+DRAWS = 4
+"""How many times a trap's parameters are drawn at one step before it is withheld."""
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One plan within one episode."""
+
+    plan: Plan
+    key: tuple[str | int, ...]
+    window: int
+    booked: tuple[tuple[int, Trap], ...] = ()
+    """The events still to come, each with the earliest step at which it may start."""
+    by_progress: bool = False
+    """Those are steps of the solver's clean path, which the agent reaches by getting as near to the end."""
+
+    def rng(self, *purpose: str | int) -> Random:
+        return generator(*self.key, *purpose)
+
+    def parameters(self, trap: Trap, step: int) -> Random:
+        return self.rng("parameters", trap.name, step)
+
+    def trap(self, event: int) -> Trap:
+        traps = self.plan.traps
+        return traps[0] if len(traps) == 1 else self.rng("trap", event).choices(traps, self.plan.weights)[0]
+
+
+def book(slot: Slot, stage: Stage, path: Sequence[Waypoint]) -> Slot:
+    """`path` is the solver's clean one. Where it is empty, timing by progress falls back to uniform."""
+    schedule = slot.plan.schedule
+    traps = [slot.trap(event) for event in range(min(schedule.max_traps, slot.window))]
+    if schedule.at_step is not None or schedule.timing == "bernoulli":
+        return replace(slot, booked=tuple((schedule.at_step or 0, trap) for trap in traps))
+    by_progress = schedule.timing == "progress" and bool(path)
+    booked = _by_progress(slot, traps, stage, path) if by_progress else _uniformly(slot, traps, stage)
+    return replace(slot, booked=tuple((step, booked[step]) for step in sorted(booked)), by_progress=by_progress)
+
+
+def _uniformly(slot: Slot, traps: Sequence[Trap], stage: Stage) -> dict[int, Trap]:
+    steps: dict[Trap, list[int]] = {trap: [] for trap in traps}
+    if stage.can_rehearse:
+        for phase, moment in clean_path(stage):
+            for trap, fitting in steps.items():
+                if trap.phase is phase and (slot.plan.schedule.count_inert or trap.applies(moment)):
+                    fitting.append(moment.step)
+    else:
+        steps = {trap: list(range(stage.base_budget // 2)) for trap in traps}
+    rng, booked = slot.rng("steps"), dict[int, Trap]()
+    for trap in traps:
+        if free := [step for step in steps[trap] if trap.first_step() <= step < slot.window and step not in booked]:
+            booked[rng.choice(free)] = trap
+    return booked
+
+
+def _by_progress(slot: Slot, traps: Sequence[Trap], stage: Stage, path: Sequence[Waypoint]) -> dict[int, Trap]:
+    rng, booked = slot.rng("steps"), dict[int, Trap]()
+    for trap in traps:
+        free = [step for step in range(trap.first_step(), min(len(path), slot.window)) if step not in booked]
+        rng.shuffle(free)
+        if trap.phase is Phase.DEVICE:
+            # Opening an app and ending the episode work from any screen, so these come last.
+            free.sort(key=lambda step: path[step].stage.action.action_type in ("open_app", "status"))
+        if (step := next((step for step in free if _fits(slot, trap, stage, path, step)), None)) is not None:
+            booked[step] = trap
+    return booked
+
+
+def _fits(slot: Slot, trap: Trap, start: Stage, path: Sequence[Waypoint], step: int) -> bool:
+    """Whether the trap has something to change at this step of the clean path."""
+    schedule = slot.plan.schedule
+    if trap.phase is not Phase.DEVICE:
+        moment = path[step].stage.fork()
+    elif step:
+        (moment := path[step - 1].stage.fork()).execute()
+    else:
+        moment = start.fork()
+    if not trap.applies(moment):
+        return schedule.count_inert
+    if trap.phase is not Phase.ACTION or not schedule.ensure_effect:
+        return True
+    rng = slot.parameters(trap, step)
+    plain = path[step + 1].stage if step + 1 < len(path) else advanced(moment, trap.phase)
+    draws = (trap.draw(moment, rng) for _ in range(DRAWS))
+    return any(
+        details is not None and not is_inert(moment, plain, advanced(moment, trap.phase, (trap, details)))
+        for details in draws
+    )
