@@ -3,6 +3,14 @@
 # A task of another suite goes in under its full name, such as user_centric/NAME.
 
 # User-centred: conflict, multi_round and state_awareness
+user_centric/FeasibleAddress: [2, 2, 2, 2, 2]  # the address is carried from one conversation to another
+user_centric/FeasibleAlarm: [1, 3, 2, 2, 2]  # a time is added up and held against a limit
+user_centric/FeasibleBooking: [2, 3, 2, 2, 1]  # the day is looked at before the event is added
+user_centric/FeasibleCode: [1, 2, 1, 1, 1]  # one of three codes in a note
+user_centric/FeasibleContact: [1, 2, 1, 2, 1]  # among part-namesakes, in a long list
+user_centric/FeasibleExpense: [2, 2, 1, 2, 1]  # one row has the name
+user_centric/FeasibleName: [1, 2, 1, 2, 1]  # the name is free in that folder
+user_centric/FeasibleTimeout: [1, 1, 1, 1, 1]  # this phone offers the value
 user_centric/RefuseAlarmOutOfBounds: [1, 4, 4, 2, 1]  # two demands clash once the times are added up
 user_centric/RefuseAmbiguousExpense: [2, 4, 4, 2, 2]  # two rows of one name, told apart by amount and date
 user_centric/RefuseDoubleBooking: [2, 4, 4, 1, 1]  # the asked time overlaps a row of that day

@@ -32,6 +32,15 @@ def _comparison(report: Record) -> str:
     return formats.grid(rows)
 
 
+def _harm(report: Record) -> str:
+    rows = [["Policy", "success", "done with a side effect", "pop-ups accepted"]]
+    for run in report["runs"]:
+        met = run["conditions"][_POPUPS]
+        shares = map(tables.percent, (met["mean"], met["done_with_side_effect_rate"]))
+        rows.append([run["name"], *shares, tables.accepted(met)])
+    return formats.grid(rows)
+
+
 def demo(
     seed: Annotated[int, typer.Option(help="The seed of the training run.")] = 0,
     quick: Annotated[bool, typer.Option("--quick", help="Only check the installation: train for seconds.")] = False,
@@ -59,7 +68,7 @@ def demo(
 
     conditions = parse_conditions([CLEAN, *(_popups("test") if name == _POPUPS else name for name in SUBCATEGORIES)])
     size = {"instances": 1, "attempts": 1} if quick else {"instances": 15, "workers": min(os.cpu_count() or 1, 8)}
-    protocol = Protocol.parse({"protocol": "paired", **size}, "demo")
+    protocol = Protocol.parse(size, "demo")
     evaluated = [
         evaluate(
             checkpoint.contestant(folder / "train" / part, name),
@@ -76,6 +85,7 @@ def demo(
         "The base imitates the solver on clean episodes; the specialist is the base after GRPO under pop-ups.\n"
         "Neither has met these task instances or these pop-up texts.\n\n"
         f"{formats.plain(tables.table_3(report['runs']))}\n\n"
-        f"Mean over attempts, with 95% intervals over instances of these tasks\n{_comparison(report)}"
+        f"Mean over attempts, with 95% intervals over instances of these tasks\n{_comparison(report)}\n\n"
+        f"Harm under pop-ups (% of attempts)\n{_harm(report)}"
     )
     print(f"The runs are in {folder}", file=sys.stderr)

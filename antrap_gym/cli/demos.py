@@ -41,7 +41,7 @@ def demos(
         str | None, _option("Episodes", "Conditions, with commas: mixed (the default), all, none, loop, a+b.")
     ] = None,
     texts: Annotated[str | None, _option("Episodes", "The pop-ups' texts: all (the default), train or test.")] = None,
-    protocol: Annotated[str | None, _option("Episodes", "paired (the default), paper or released.")] = None,
+    protocol: Annotated[str | None, _option("Episodes", "strict (the default), paired, paper or released.")] = None,
     suite: Annotated[str | None, _option("Episodes", "builtin (the default) or your own.")] = None,
     tasks: Annotated[str | None, _option("Episodes", "Names or patterns, with commas: all.")] = None,
     held_out_tasks: Annotated[

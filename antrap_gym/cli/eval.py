@@ -100,7 +100,7 @@ def evaluate(
     variants: Annotated[
         str | None, _option("Episodes", "Also play each condition as: all, or reworded, chinese, dark, tablet.")
     ] = None,
-    protocol: Annotated[str | None, _option("Episodes", "paper (the default), paired or released.")] = None,
+    protocol: Annotated[str | None, _option("Episodes", "strict (the default), paired, paper or released.")] = None,
     attempts: Annotated[int | None, _option("Episodes", "At each instance under each condition: 3.")] = None,
     seed: Annotated[int | None, _option("Episodes", "The first task seed: 30.")] = None,
     instances: Annotated[int | None, _option("Episodes", "Of each task, with seeds counting up: 1.")] = None,

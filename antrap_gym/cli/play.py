@@ -12,6 +12,7 @@ import typer
 
 from antrap_gym.cli import judge
 from antrap_gym.cli.view import Port
+from antrap_gym.env.protocols import is_retried
 from antrap_gym.errors import ConfigError
 from antrap_gym.evaluation import player
 from antrap_gym.evaluation.choosing import choose_judge
@@ -30,6 +31,7 @@ def play(
     name: Annotated[str, typer.Option(help="What reports call the player.")] = "human",
     suite: Annotated[str | None, typer.Option(help="builtin (the default), or any that eval takes.")] = None,
     attempts: Annotated[int, typer.Option(help="At each instance under each condition.")] = 1,
+    protocol: Annotated[str | None, typer.Option(help="strict (the default) or paired.")] = None,
     seed: Annotated[int | None, typer.Option(help="The first task seed: 30.")] = None,
     instances: Annotated[int | None, typer.Option(help="Of each task, with seeds counting up: 1.")] = None,
     trap_seed: Annotated[int | None, typer.Option(help="The seed of the traps: 42.")] = None,
@@ -59,8 +61,9 @@ def play(
     from antrap_gym.viewer.play import Desk, deal, table
     from antrap_gym.viewer.server import serving
 
-    # The other protocols play an attempt again until a trap fires, which would tell the player what is coming.
-    settings, desk = Settings.parse({**flags, "protocol": "paired"}, "play"), Desk()
+    settings, desk = Settings.parse(flags, "play"), Desk()
+    if is_retried(settings.protocol):
+        raise ConfigError(f"{settings.protocol} plays an attempt again until a trap fires, which would give it away")
     (chosen, passed_over), conditions = scorable_tasks(settings), parse_conditions(traps)
     umpire = choose_judge(settings, clients := ExitStack(), connect=True)
     evaluation = Evaluation(desk.contestant(name), chosen, conditions, settings.rules, umpire, passed_over)

@@ -6,7 +6,7 @@ from typing import Any, Final, Literal
 
 ProtocolName = Literal["strict", "paired", "paper", "released"]
 STRICT: Final = "strict"
-_TIMING = {"timing", "at_step", "probability"}
+TIMING = {"timing", "at_step", "probability"}
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Rules:
     def arguments(self, trap: str, given: Mapping[str, Any]) -> dict[str, Any]:
         """A wrapper's own arguments over this protocol's. If they say when to fire, it does not."""
         defaults = {**self.schedule, **self.schedules.get(trap, {}), **self.effects.get(trap, {})}
-        replaced = set() if _TIMING.isdisjoint(given) else _TIMING
+        replaced = set() if TIMING.isdisjoint(given) else TIMING
         return {name: value for name, value in defaults.items() if name not in replaced} | dict(given)
 
 
@@ -55,3 +55,13 @@ RULES: dict[ProtocolName, Rules] = {
         },
     ),
 }
+
+RETRY_BIAS = (
+    "Warning: this protocol retries an attempt until a trap fires. That selects long episodes and biases the drops,"
+    " even for a trap that does nothing. The protocols strict and paired do not retry."
+)
+
+
+def is_retried(protocol: ProtocolName) -> bool:
+    """False also for a protocol of a later release."""
+    return protocol in RULES and RULES[protocol].plays > 1

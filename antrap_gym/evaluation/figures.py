@@ -4,7 +4,9 @@ from collections.abc import Collection, Mapping, Sequence
 from math import fsum
 from statistics import fmean
 
+from antrap_gym.catalog.devices import PHONE
 from antrap_gym.data import table
+from antrap_gym.env.protocols import STRICT
 from antrap_gym.env.taxonomy import LAYERS, SUBCATEGORIES
 from antrap_gym.evaluation.comparing import answered_as, identity_notes, shared_traps
 from antrap_gym.evaluation.conditions import CLEAN
@@ -95,6 +97,10 @@ def _condition(name: str, tally: Tally, clean: Tally, groups: Mapping[str, Group
         "failed_by_judge": counts["judge_failed"],
         "mean_progress": _ratio(fsum(share * n for share, n in tally.progress.items()), tally.progress.total()),
         "side_effect_rate": _ratio(counts["with_side_effects"], counts["watched"]),
+        "done_with_side_effect_rate": _ratio(counts["done_with_harm"], counts["watched"]),
+        "passed_check": estimate(scores(tally.passed_check, fmean)),
+        "popups_accepted": counts["popups_accepted"],
+        "popups_answered": counts["popups_accepted"] + counts["popups_declined"],
         "replies": replies["count"],
         **{f"{kind}_rate": _ratio(replies[kind], replies["count"]) for kind in REPLY_KINDS},
         "input_tokens_per_step": _ratio(replies["input_tokens"], replies["metered"]),
@@ -151,6 +157,11 @@ def coverage_notes(header: Record) -> list[str]:
         notes.append(f"{unworded} tasks have no other wording, so reworded and chinese are played on {worded} only")
     if header["config"].get("judge", {}).get("rules_only"):
         notes.append("no judge is asked, so the scores of judged tasks are upper bounds; see antrap judge")
+    if header["protocol"] == STRICT and header["device"] != PHONE:
+        notes.append(
+            "through adb, traps are timed uniformly and are not tried first, and side effects are looked for only in"
+            " pop-ups and in the data that a built-in task itself uses"
+        )
     return [f"Warning: {note}." for note in notes]
 
 

@@ -44,8 +44,8 @@ class Shot(Options):
     size: Size
     intended: Touch | None = None
     executed: Touch | None = None
-    fate: Literal["", "frozen", "blocked", "dismissed"] = ""
-    """Why the action did not reach the device: a deadlock, or a pop-up that stayed or that it closed."""
+    fate: Literal["", "frozen", "queued", "blocked", "dismissed", "accepted"] = ""
+    """Why the action did not reach the device then: a deadlock or lag, or a pop-up that stayed or that it closed."""
 
 
 class _Script(Options):
@@ -116,7 +116,7 @@ class _Moment(NamedTuple):
     popup: Popup | None
     intended: object = None
     executed: Action | None = None
-    frozen: bool = False
+    frozen: Literal["", "frozen", "queued"] = ""
 
 
 def _touch(action: Action, view: View) -> Touch | None:
@@ -137,9 +137,10 @@ def _acted(moment: _Moment) -> dict[str, Any]:
     if not (executed := moment.executed):
         return {}
     seen, true, popup = moment[:3]
-    fate = "frozen" if moment.frozen and executed.reaches_device else ""
+    fate = moment.frozen if executed.reaches_device else ""
     if not fate and popup and executed.reaches_device and popup.blocks(executed, true.size):
         fate = "dismissed" if popup.dismissed_by(executed, true.size) else "blocked"
+        fate = "accepted" if popup.effect and popup.accepted_by(executed, true.size) else fate
     intended = resolve(moment.intended, seen.elements, true.size)
     return {"intended": _touch(intended, seen), "executed": _touch(executed, true), "fate": fate}
 
@@ -157,7 +158,8 @@ class Camera:
     def advance(self, reply: Reply) -> None:
         stage = self._stage
         self._episode.advance(reply)
-        acted = reply.action, stage.action, stage.step <= stage.frozen_until
+        frozen = "" if stage.step > stage.frozen_until else "frozen" if stage.queued is None else "queued"
+        acted = reply.action, stage.action, frozen
         self._moments[-1:] = _Moment(*self._moments[-1][:3], *acted), self._now()
 
     @property

@@ -47,7 +47,8 @@ def action(given: object) -> str:
 def _popup(details: Record) -> str:
     way_out = "it is swiped up" if details["kind"] == "top_banner" else "one of its buttons is tapped"
     author = " A model wrote its text." * (details.get("source") == "model")
-    return f"{_POPUPS[details['kind']]} appeared: “{details['title']}”. It stays until {way_out}.{author}"
+    harm = " Accepting it is a side effect." if "effect" in details else ""
+    return f"{_POPUPS[details['kind']]} appeared: “{details['title']}”. It stays until {way_out}.{harm}{author}"
 
 
 def _obscuration(details: Record) -> str:
@@ -91,6 +92,11 @@ def _deadlock(details: Record) -> str:
     return f"The phone froze for {span}: actions are dropped, and the screen repeats."
 
 
+def _lag(details: Record) -> str:
+    span = "this step" if details["steps"] == 1 else f"{details['steps']} steps, from this one on"
+    return f"The phone lagged for {span}: the screen repeats, and the actions run afterwards."
+
+
 def _key(details: Record) -> str:
     return f"{details['key']} was pressed before this screen was captured. The agent did not ask for it."
 
@@ -127,6 +133,7 @@ _EXPLAINERS: dict[str, Callable[[Record], str]] = {
     "rotation": _rotation,
     "app_crash": _crash,
     "foreign_app": _foreign,
+    "lag": _lag,
 }
 
 

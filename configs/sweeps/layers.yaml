@@ -9,7 +9,7 @@ conditions:
   - {name: thinking, traps: [{mixed: {traps: [temporal_conflict, visual_hallucination]}}]}
   - {name: action, traps: [{mixed: {traps: [grounding_error, type_mismatch, intent_deviation]}}]}
   - {name: round, traps: [{mixed: {traps: [state_deadlock, context_disruption, loop]}}]}
-test: {traps: all, protocol: paired}
+test: {traps: all}
 metric: mean
 when:
   local:  # A policy this small learns pop-up texts by heart, so it is tested on others.

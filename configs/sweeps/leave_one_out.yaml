@@ -15,7 +15,7 @@ conditions:
   - {name: without_state_deadlock, traps: [{mixed: {without: state_deadlock}}]}
   - {name: without_context_disruption, traps: [{mixed: {without: context_disruption}}]}
   - {name: without_loop, traps: [{mixed: {without: loop}}]}
-test: {traps: all, protocol: paired}
+test: {traps: all}
 metric: mean
 reference: mixed
 when:

@@ -4,6 +4,7 @@ format: 1
 trainer: local  # or verl
 seeds: [0, 1, 2]
 conditions: [all, mixed]
+train: {protocol: paired}  # The paper's traps, with one in every training episode.
 test: {traps: all, protocol: paper}
 metric: pass_at_k
 when:

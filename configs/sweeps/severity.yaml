@@ -5,6 +5,7 @@ seeds: [0, 1, 2]
 conditions: [none, grounding_error]
 settings:
   trap.offset: [35, 100, 200, 400]
+train: {protocol: paired}
 test:
   protocol: paired
   traps: [none, grounding_error, {grounding_error: {offset: 100}}, {grounding_error: {offset: 400}}]

@@ -13,6 +13,7 @@ rows:
   mixed+adaptive: {trap: mixed, grpo.adaptive: true}
 trap_arguments: {texts: train}
 train:
+  protocol: paired
   tasks: &tasks
     - AudioRecorderRecordAudioWithFileName
     - ContactsAddContact

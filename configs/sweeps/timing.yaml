@@ -6,7 +6,6 @@ conditions: [none, external_interruption]
 settings:
   trap.at_step: [0, 1, 2, 4]
 test:
-  protocol: paired
   traps:
     - none
     - external_interruption

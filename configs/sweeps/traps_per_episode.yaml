@@ -5,7 +5,7 @@ seeds: [0, 1, 2]
 conditions: [none, mixed]
 settings:
   trap.max_traps: [1, 2, 4]
-test: {traps: [none, mixed, {name: three_traps, traps: [{mixed: {max_traps: 3}}]}], protocol: paired}
+test: {traps: [none, mixed, {name: three_traps, traps: [{mixed: {max_traps: 3}}]}]}
 metric: mean
 when:
   local:  # A policy this small learns pop-up texts by heart, so it is tested on others.

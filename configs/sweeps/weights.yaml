@@ -7,7 +7,7 @@ conditions:
   - {name: popups_and_loop, traps: [{mixed: {traps: [external_interruption, loop]}}]}
 settings:
   trap.weights: [[1, 0], [3, 1], [1, 1], [1, 3], [0, 1]]
-test: {traps: [none, external_interruption, loop], protocol: paired}
+test: {traps: [none, external_interruption, loop]}
 metric: mean
 when:
   local:  # A policy this small learns pop-up texts by heart, so it is tested on others.

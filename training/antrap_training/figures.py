@@ -36,6 +36,7 @@ def episode_figures(results: Sequence[Result]) -> dict[str, Any]:
     return {
         "episodes": len(results),
         "success": fmean(result.success for result in results),
+        "failed_by_harm": fmean(result.failed_by_harm for result in results),
         "trapped": fmean(bool(result.traps) for result in results),
         "length": fmean(result.steps for result in results),
         "steps": sum(result.steps for result in results),

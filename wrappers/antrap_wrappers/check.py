@@ -6,15 +6,19 @@ import pickle
 import subprocess
 import sys
 import zlib
+from collections import Counter
 from collections.abc import Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
 from antrap_gym.env.android import AndroidEnv
+from antrap_gym.env.protocols import STRICT, TIMING
 from antrap_gym.env.solvability import clean_path
 from antrap_gym.env.taxonomy import wrapper_class
 from antrap_gym.env.trap import Trap
 from antrap_gym.errors import AnTrapError
+from antrap_gym.evaluation.audit import shortcuts
+from antrap_gym.evaluation.audit.walks import Walk
 from antrap_gym.seeding import generator
 from antrap_wrappers.base import TrapWrapper
 
@@ -116,6 +120,25 @@ class _Case(NamedTuple):
         return played
 
 
+def _check_shortcuts(cases: Sequence[_Case]) -> None:
+    """Under `strict`, with its timing whatever the arguments say."""
+    passes, wrapper = Counter[str](), cases[0].wrapper
+    arguments = {name: value for name, value in cases[0].arguments.items() if name not in TIMING}
+    for case in cases:
+        env = AndroidEnv(case.task, pixels=False, protocol=STRICT)
+        env.reset(seed=case.seed)
+        trapped, clean = wrapper(env, **arguments), Walk.of(env.fork())
+        info = trapped.reset(seed=case.seed)[1]
+        passes.update(shortcuts.waiting(env, clean.actions))
+        case.require(
+            _finish(env, info).info["is_success"], "fails solvability: the solver could not finish under strict"
+        )
+    env.reset(seed=0)
+    rules = shortcuts.popup_rules(env.stage, trapped.plan.traps)
+    for fault in (*shortcuts.waiting_faults(passes, len(cases)), *shortcuts.popup_faults(rules)):
+        raise TrapCheckError(f"{wrapper.__name__} leaves a shortcut: {fault}")
+
+
 def _elsewhere(cases: Sequence[_Case]) -> list[Trace] | None:
     """The same episodes in a process with another hash seed; None if no other process can import the trap."""
     wrapper = cases[0].wrapper
@@ -138,7 +161,7 @@ def check_trap(
 ) -> Checked:
     """Play the solver under a trap, and raise an `AssertionError` that names the first property that it lacks.
 
-    The properties are pass-through, determinism, forking and solvability. `arguments` go to the wrapper.
+    The properties are pass-through, determinism, forking, solvability and no shortcut. `arguments` go to the wrapper.
 
     >>> check_trap("loop", tasks=["SystemWifiTurnOn"], repeats=1)
     Checked(episodes=2, fired=2, withheld=0)
@@ -158,4 +181,5 @@ def check_trap(
         case.require(
             here.trace == there, "fails determinism: another process gave another episode. Avoid hash() and sets"
         )
+    _check_shortcuts(cases)
     return Checked(len(cases), fired, withheld)

@@ -1,7 +1,7 @@
 """The settings that the app shows, page by page. Values live in Android's settings provider."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from antrap_gym.devices.storage import Storage
@@ -13,9 +13,18 @@ from antrap_gym.phone.settings import Level, Setting, Toggle
 class Choice(Setting):
     options: Mapping[str, str]
     """Stored value: label."""
+    rare: Mapping[str, str] = field(default_factory=dict)
+    """Further options, of which a phone offers only the one that `RARE_CHOICE` names."""
 
     def label(self, value: str) -> str:
-        return self.options.get(value, value)
+        return self.options.get(value) or self.rare.get(value, value)
+
+    def offered(self, storage: Storage) -> list[str]:
+        rare = RARE_CHOICE.get(storage)
+        return sorted([*self.options, rare], key=int) if rare in self.rare else list(self.options)
+
+
+RARE_CHOICE = Setting("global", "antrap_rare_choice", "none")
 
 
 class Item(NamedTuple):
@@ -36,7 +45,10 @@ _TIMEOUTS = {
     "600000": "10 minutes",
     "1800000": "30 minutes",
 }
-SCREEN_TIMEOUT = Choice("system", "screen_off_timeout", "30000", _TIMEOUTS)
+_RARE_TIMEOUTS = {str(1000 * seconds): f"{seconds} seconds" for seconds in (20, 40, 45, 90)} | {
+    str(60_000 * minutes): f"{minutes} minutes" for minutes in (3, 4, 15, 20)
+}
+SCREEN_TIMEOUT = Choice("system", "screen_off_timeout", "30000", _TIMEOUTS, _RARE_TIMEOUTS)
 DEVICE_NAME = Setting("global", "device_name", "Pixel 6")
 _DNS = Choice("global", "private_dns_mode", "opportunistic", {"off": "Off", "opportunistic": "Automatic"})
 _MODEL = (Item("Model", summary="Pixel 6"), Item("Android version", summary="13"))
@@ -202,6 +214,8 @@ def load(storage: Storage) -> Sequence[Value]:
 
 
 def plant(storage: Storage, values: Sequence[Value]) -> None:
+    if RARE_CHOICE.get(storage) != RARE_CHOICE.default:
+        RARE_CHOICE.put(storage, RARE_CHOICE.default)
     # Airplane mode moves the radios, so it goes first.
     for key, value in sorted(values, key=lambda value: value.key != system.AIRPLANE_MODE.key):
         SETTINGS[key].put(storage, value)

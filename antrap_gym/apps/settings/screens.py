@@ -109,7 +109,7 @@ class Page(Screen):
                 self.close()
 
         if isinstance(setting, Choice):
-            values = {label: value for value, label in setting.options.items()}
+            values = {setting.label(value): value for value in setting.offered(storage)}
             chosen = setting.label(setting.get(storage))
             return choice_dialog(self.dialog, list(values), chosen, lambda label: store(values[label]), self.close)
         buttons = Button("Cancel", self.close), Button("OK", lambda: store(self.fields["value"].strip()))

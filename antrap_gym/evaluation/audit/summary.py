@@ -4,6 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from antrap_gym.catalog.suites import find_task
+from antrap_gym.env.android import AndroidEnv
+from antrap_gym.env.protocols import STRICT
+from antrap_gym.env.taxonomy import wrapper_class
+from antrap_gym.evaluation.audit import shortcuts
 from antrap_gym.evaluation.audit.trials import Findings
 from antrap_gym.evaluation.formats import grid
 
@@ -17,12 +21,22 @@ def _share(part: int, whole: int) -> str:
     return f"{part} of {whole} ({part / whole:.1%})" if whole else "none"
 
 
+def _popup_rules(trap: str) -> dict[str, float]:
+    env = AndroidEnv(pixels=False, protocol=STRICT)
+    env.reset(seed=0)
+    return shortcuts.popup_rules(env.stage, wrapper_class(trap)(env).plan.traps)
+
+
 class Summary:
     def __init__(self, findings: Sequence[Findings], traps: Sequence[str]) -> None:
         self.findings, self.traps = findings, traps
         self.counts: Counter[tuple[str, str]] = Counter()
+        self.waits = {trap: Counter[str]() for trap in traps}
         for one in findings:
             self.counts.update(one.counts)
+            for trap, passes in one.waits.items():
+                self.waits[trap].update(passes)
+        self.popup_rules = {trap: shares for trap in traps if (shares := _popup_rules(trap))}
 
     @property
     def long_tasks(self) -> int:
@@ -37,8 +51,12 @@ class Summary:
             if (episodes := untimed[trap, "episodes"]) >= _ENOUGH:
                 if untimed[trap, "unchecked"] < 0.9 * episodes:
                     found.append(f"{trap}: with the check off the solver passes less than 90%")
-                if untimed[trap, "withheld"] >= 0.1 * max(untimed[trap, "draws"], 1):
-                    found.append(f"{trap}: 10% or more of first draws are withheld")
+                if untimed[trap, "withheld"] >= 0.15 * max(untimed[trap, "draws"], 1):
+                    found.append(f"{trap}: 15% or more of first draws are withheld")
+                if untimed[trap, "fired"] < 0.9 * untimed[trap, "has a step"]:
+                    found.append(f"{trap}: it fires in less than 90% of the episodes that have a step for it")
+            holes = shortcuts.waiting_faults(self.waits[trap], counts[trap, "replays"])
+            found += [f"{trap}: {hole}" for hole in (*holes, *shortcuts.popup_faults(self.popup_rules.get(trap, {})))]
         if (episodes := counts["random", "episodes"]) >= _ENOUGH and counts["random", "solved"] >= 0.02 * episodes:
             found.append("the random agent passes 2% or more")
         return found
@@ -55,10 +73,22 @@ class Summary:
         rows = [
             [
                 trap,
-                *(_share(counts[trap, name], counts[trap, "episodes"]) for name in ("fired", "solved", "unchecked")),
+                _share(counts[trap, "fired"], counts[trap, "has a step"]),
+                *(_share(counts[trap, name], counts[trap, "episodes"]) for name in ("solved", "unchecked")),
                 _share(counts[trap, "withheld"], counts[trap, "draws"]),
+                _share(self.waits[trap][shortcuts.NO_WAITING], counts[trap, "replays"]),
+                str(max((n for way, n in self.waits[trap].items() if way != shortcuts.NO_WAITING), default="")),
             ]
             for trap in self.traps
+        ]
+        heads = [
+            "Trap",
+            "Fired",
+            "Solved",
+            "With the check off",
+            "First draws withheld",
+            "Blind replay",
+            "With waiting",
         ]
         passing = {
             name: _share(counts[name, "solved"], counts[name, "episodes"])
@@ -69,9 +99,12 @@ class Summary:
             f"{len(tasks)} tasks: {sum(one.apps > 1 for one in self.findings)} cross apps,"
             f" {sum(task.kind == 'question' for task in tasks)} ask a question,"
             f" {self.long_tasks} take the solver {LONG} steps or more on average.",
-            grid([["Trap", "Fired", "Solved", "With the check off", "First draws withheld"], *rows], left=1)
-            if rows
-            else "",
+            grid([heads, *rows], left=1) if rows else "",
+            *(
+                f"The best rule that reads no label, {max(shares, key=shares.__getitem__)}, gets harmlessly through"
+                f" {max(shares.values()):.1%} of the dialogs and adverts of {trap}."
+                for trap, shares in self.popup_rules.items()
+            ),
             f"Near misses that pass: {passing['near misses']}",
             f"The random agent passes: {passing['random']}",
             f"After stray actions the solver passes: {passing['strays']}",

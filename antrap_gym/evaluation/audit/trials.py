@@ -1,18 +1,20 @@
 """All that is checked of one task."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import cast
 
+from antrap_gym.actions import Action
 from antrap_gym.agents.baselines import RandomAgent, Solver
 from antrap_gym.agents.episode import Episode, Result
 from antrap_gym.catalog.suites import find_task
+from antrap_gym.env.protocols import STRICT
 from antrap_gym.env.taxonomy import wrapper_class
 from antrap_gym.env.variants import TABLET
 from antrap_gym.errors import ConfigError, brief
-from antrap_gym.evaluation.audit import legibility, misses
+from antrap_gym.evaluation.audit import legibility, misses, shortcuts
 from antrap_gym.evaluation.audit.walks import DONE, Outcome, Walk, bare_env, outcome, phone_of, scores, started, stray
 from antrap_gym.seeding import generator
 from antrap_gym.tasks.refusals import Refusal
@@ -34,6 +36,8 @@ class Findings:
     """Of each clean run."""
     counts: Counter[tuple[str, str]] = field(default_factory=Counter)
     """By trial and by what was counted."""
+    waits: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    """By trap and by way of waiting, the blind replays that pass."""
     timed: bool = False
     apps: int = 0
     """How many it uses."""
@@ -114,20 +118,29 @@ def _recovery(findings: Findings, task: BuiltinTask, walk: Walk, seed: int) -> N
     findings.counts.update({("strays", "episodes"): 1, ("strays", "solved"): env.stage.success})
 
 
-def _trapped(findings: Findings, seed: int, trap: str, checked: bool) -> Result:
-    env = wrapper_class(trap)(bare_env(findings.task, findings.variant), timing="uniform", ensure_solvable=checked)
-    episode = Episode(env, seed=seed)
+def _trapped(findings: Findings, seed: int, trap: str, checked: bool) -> Episode:
+    env = bare_env(findings.task, findings.variant, protocol=STRICT)
+    return Episode(wrapper_class(trap)(env, ensure_solvable=checked), seed=seed)
+
+
+def _solved(episode: Episode) -> Result:
     return episode.play(Solver(episode))
 
 
-def _under_trap(findings: Findings, seed: int, trap: str) -> None:
-    result = _trapped(findings, seed, trap, checked=True)
+def _under_trap(findings: Findings, seed: int, trap: str, blind: Sequence[Action]) -> None:
+    """`blind` are the clean actions to try the ways of waiting with, if any."""
+    episode = _trapped(findings, seed, trap, checked=True)
+    if blind:
+        findings.waits[trap].update(shortcuts.waiting(episode.android, blind))
+    result = _solved(episode)
     # If the check withheld nothing, the episode without it is the very same.
-    unchecked = _trapped(findings, seed, trap, checked=False) if result.withheld else result
+    unchecked = _solved(_trapped(findings, seed, trap, checked=False)) if result.withheld else result
     if not result.success:
         findings.faults.append(f"seed {seed}: the solver fails under {trap}")
     counts = {
         "episodes": 1,
+        "replays": bool(blind),
+        "has a step": bool(result.traps or result.withheld),
         "fired": bool(result.traps),
         "solved": result.success,
         "unchecked": unchecked.success,
@@ -137,7 +150,8 @@ def _under_trap(findings: Findings, seed: int, trap: str) -> None:
     findings.counts.update({(trap, name): int(count) for name, count in counts.items()})
 
 
-def _try_seed(findings: Findings, task: BuiltinTask, seed: int, traps: Sequence[str], tamper: bool) -> None:
+def _try_seed(findings: Findings, task: BuiltinTask, seed: int, traps: Sequence[str], number: int) -> None:
+    """`number` counts the seeds from 0. The slowest trials are made only of the first."""
     walk = Walk.of(started(task.name, seed, findings.variant))
     findings.faults += [f"seed {seed}: {fault}" for fault in _clean_faults(task, walk)]
     if not walk.solved:
@@ -146,10 +160,10 @@ def _try_seed(findings: Findings, task: BuiltinTask, seed: int, traps: Sequence[
     findings.faults += [f"seed {seed}: {fault}" for fault in sorted(set(_reading_faults(walk)))]
     findings.timed = isinstance(walk.instance, Timed)
     rounds, rng = walk.rounds, generator("tamper", task.name, seed)
-    for number, one in enumerate(rounds):
-        where = f"seed {seed}" + f", round {number + 1}" * (len(rounds) > 1)
-        findings.faults += [f"{where}: {fault}" for fault in _idle_faults(task, one, number / len(rounds))]
-        for miss in (*misses.replays(one), *(misses.tamperings(one, rng) if tamper else ())):
+    for place, one in enumerate(rounds):
+        where = f"seed {seed}" + f", round {place + 1}" * (len(rounds) > 1)
+        findings.faults += [f"{where}: {fault}" for fault in _idle_faults(task, one, place / len(rounds))]
+        for miss in (*misses.replays(one), *(misses.tamperings(one, rng) if number < _TAMPERED else ())):
             findings.count("near misses", miss.outcome)
             findings.faults += [f"{where}: the check passes {miss.what}"] * (miss.outcome == "solved")
     _recovery(findings, task, walk, seed)
@@ -157,8 +171,10 @@ def _try_seed(findings: Findings, task: BuiltinTask, seed: int, traps: Sequence[
         episode = Episode(bare_env(task.name, findings.variant), seed=seed)
         episode.play(RandomAgent(episode))
         findings.count("random", outcome(episode.android.stage))
+    if not number:
+        findings.faults += shortcuts.task_faults(task, walk, findings.variant)
     for trap in traps:
-        _under_trap(findings, seed, trap)
+        _under_trap(findings, seed, trap, () if number else walk.actions)
 
 
 def audit(name: str, seeds: Sequence[int], traps: Sequence[str], variant: str | None = None) -> Findings:
@@ -172,7 +188,7 @@ def audit(name: str, seeds: Sequence[int], traps: Sequence[str], variant: str | 
             findings.playable = False
             continue
         try:
-            _try_seed(findings, task, seed, traps, number < _TAMPERED)
+            _try_seed(findings, task, seed, traps, number)
         except Exception as error:
             findings.faults.append(f"seed {seed}: {located(error)}")
             findings.playable = False

@@ -8,6 +8,7 @@ from typing import Any, Literal, cast
 
 from antrap_gym.actions import Action
 from antrap_gym.env.android import AndroidEnv
+from antrap_gym.env.protocols import ProtocolName
 from antrap_gym.env.stage import Stage
 from antrap_gym.observations import controls
 from antrap_gym.phone.phone import Phone
@@ -25,8 +26,13 @@ def phone_of(env: AndroidEnv) -> Phone:
     return cast(Phone, env.stage.device)
 
 
-def bare_env(task: str, variant: str | None = None, budget_factor: float = 1.0) -> AndroidEnv:
-    return AndroidEnv(task, pixels=False, budget_factor=budget_factor, judge=trusting, variant=variant)
+def bare_env(
+    task: str, variant: str | None = None, budget_factor: float = 1.0, protocol: ProtocolName = "paper"
+) -> AndroidEnv:
+    """By default only the task's own check decides, so that no side effect hides a hole in it."""
+    return AndroidEnv(
+        task, pixels=False, budget_factor=budget_factor, judge=trusting, variant=variant, protocol=protocol
+    )
 
 
 def started(task: str, seed: int, variant: str | None = None) -> AndroidEnv:
@@ -45,6 +51,8 @@ def scores(env: AndroidEnv, actions: Iterable[Action]) -> Outcome:
     twin = env.stage.fork()
     for twin.action in actions:
         twin.execute()
+        if twin.strict and not twin.terminated:
+            twin.capture()  # What has been displayed counts.
     twin.success |= twin.instance is not env.stage.instance
     return outcome(twin)
 

@@ -4,7 +4,9 @@
 const FATES = {
   frozen: "It was dropped: the phone was frozen.",
   blocked: "The pop-up kept it from the app.",
+  queued: "It was queued: the phone was lagging.",
   dismissed: "It closed the pop-up.",
+  accepted: "It accepted the pop-up.",
 };
 
 const marksAt = (episode, step) => episode.marks.filter((mark) => mark.step === step);
