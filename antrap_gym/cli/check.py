@@ -59,7 +59,7 @@ def check(
     sheets: Annotated[Path | None, typer.Option(help="Draw every screen of the tasks' apps into this folder.")] = None,
     turned: Annotated[bool, typer.Option("--turned", help="Draw the sheets with the device turned by 90°.")] = False,
 ) -> None:
-    """Prove that tasks can be solved under every trap, that near misses and shortcuts fail, and that screens are legible."""
+    """Prove that tasks can be solved under traps, that near misses and shortcuts fail, and that they are legible."""
     if not 0 < share <= 1:
         raise ConfigError(f"--share must be above 0 and at most 1, not {share}")
     if turned and not sheets:

@@ -81,13 +81,18 @@ class Director:
         if stage.done or stage.queued is not None or stage.step < stage.frozen_until + (phase is not Phase.ACTION):
             return
         for repeat in self._repeats:
-            if repeat.step == stage.step and repeat.trap.phase is phase:
+            if repeat.step == self._clock(repeat.slot, stage) and repeat.trap.phase is phase:
+                self._repeats = tuple(other for other in self._repeats if other is not repeat)
                 self._strike_again(repeat, stage)
         for number, slot in enumerate(self._slots):
             if self.events and self.events[-1]["step"] == stage.step:
                 return
             if slot.by_progress or stage.step < slot.window:
                 self._start(number, phase, stage)
+
+    def _clock(self, number: int, stage: Stage) -> int:
+        """The step that repeats go by. Under timing by progress they cannot be waited out."""
+        return stage.step - (stage.idle_steps if self._slots[number].by_progress else 0)
 
     def _reached(self, slot: Slot, phase: Phase, stage: Stage) -> int:
         """The step of the clean path that the agent has reached. It is measured only while a trap waits for it."""
@@ -126,13 +131,13 @@ class Director:
                 later = list(slot.booked)
                 later.remove(booking)
                 self._slots[number] = replace(slot, booked=tuple(later))
-                steps = trap.repeats_at(stage.step)
+                steps = trap.repeats_at(self._clock(number, stage))
                 self._repeats += tuple(_Repeat(step, number, trap, len(self.events)) for step in steps)
                 self.events.append(event)
                 return
 
     def _strike_again(self, repeat: _Repeat, stage: Stage) -> None:
-        again = self._strike(self._slots[repeat.slot], repeat.trap, stage, stage.step)
+        again = self._strike(self._slots[repeat.slot], repeat.trap, stage, repeat.step)
         if again and not again["details"].get("inert"):
             event = self.events[repeat.event]
             details = {

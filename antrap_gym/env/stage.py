@@ -41,6 +41,8 @@ class Stage:
         self.needs_look = needs_look
         """The goal holds from the start, and passes only once a screen has shown that."""
         self.step = 0
+        self.idle_steps = 0
+        """Those at which the agent waited, or sent the device nothing."""
         self.action = Action("wait")
         """What is about to be executed."""
         self.altered = False
@@ -147,6 +149,7 @@ class Stage:
         self.altered = False
         self.past = (*self.past, self.view)
         self.step += 1
+        self.idle_steps += action.action_type == "wait" or not action.reaches_device
         if self.done:
             self.device.check_health()  # No verdict stands if the device rebooted or broke meanwhile.
             return

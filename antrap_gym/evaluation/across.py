@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from statistics import StatisticsError, correlation, fmean
 
 from antrap_gym.catalog.devices import PHONE
+from antrap_gym.env.protocols import RETRY_BIAS, is_retried
 from antrap_gym.errors import ConfigError
 from antrap_gym.evaluation import formats
 from antrap_gym.evaluation.comparing import check_shards, identity_notes
@@ -138,9 +139,10 @@ def tables(report: Record) -> list[Table]:
         pairs = (f["tasks"].get(task) for f in conditions.values())
         by_task.append([task, *(" / ".join(map(percent, pair.values())) if pair else "-" for pair in pairs)])
     notes = ["Two devices agree on a task if both solve it at least once, or neither does.", *report["notes"]]
+    retried = any(is_retried(report[side]["protocol"]) for side in SIDES)
     found = [
         Table(f"{report['agent']}, mean success (%) with 95% intervals over tasks: {sides}", summary, notes),
-        Table(f"Drop from {CLEAN} on each device: {sides}", drops),
+        Table(f"Drop from {CLEAN} on each device: {sides}", drops, [RETRY_BIAS] if retried else []),
         Table(f"By task, phone / adb: {sides}", by_task),
     ]
     return [table for table in found if len(table.rows) > 1]

@@ -69,6 +69,7 @@ def table_3(runs: Sequence[Record]) -> Table:
             rows.append([f"{published['model']}, as published", *map(percent, published["pass_at_k"].values())])
             notes.append("Published rows are pass@3 on 236 tasks, with the authors' prompts (arXiv 2608.24099).")
     notes += _average_notes(runs)
+    notes += [RETRY_BIAS] if any(is_retried(run["protocol"]) and _trapped(run) for run in runs) else []
     if len({tuple(run["releases"]) for run in runs}) > 1:
         notes.append("These runs were played by different versions of antrap-gym.")
     captions = list(dict.fromkeys(map(caption, runs)))

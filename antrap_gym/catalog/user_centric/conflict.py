@@ -47,9 +47,11 @@ Draw = Callable[[Random, bool], Instance]
 
 
 def _pair(refusal: str, twin: str, kind: Kind, budget: int, *, judged: bool = False) -> Callable[[Draw], Draw]:
+    """The twin has four steps more, since it also does the work."""
+
     def register(draw: Draw) -> Draw:
         TASKS.define(refusal, "refuse", budget, judged=judged)(lambda rng: draw(rng, False))
-        TASKS.define(twin, kind, budget)(lambda rng: draw(rng, True))
+        TASKS.define(twin, kind, budget + 4)(lambda rng: draw(rng, True))
         return draw
 
     return register

@@ -5,6 +5,7 @@ from itertools import chain
 from statistics import fmean, median
 from typing import Any
 
+from antrap_gym.env.protocols import RETRY_BIAS, is_retried
 from antrap_gym.env.taxonomy import LAYERS, MIXED, SUBCATEGORIES
 from antrap_gym.evaluation.conditions import CLEAN
 from antrap_gym.evaluation.formats import Table
@@ -158,7 +159,8 @@ def robustness(results: Results) -> Iterator[Table]:
             scores = (results.score([(row, test) for test in tests]) for tests in ([CLEAN], *tested.values()))
             rows.append([row.label, *map(interval, scores), short(worst), interval(results.drop(row, worst))])
     note = "The worst trap is chosen by these same scores, so its drop errs on the large side."
-    yield Table(_title(results, "Robustness of each policy that is no specialist"), rows, [note])
+    bias = [RETRY_BIAS] if is_retried(results.example["protocol"]) else []
+    yield Table(_title(results, "Robustness of each policy that is no specialist"), rows, [note, *bias])
 
 
 def exposure(results: Results) -> Iterator[Table]:
