@@ -174,3 +174,21 @@ def test_the_audit_finds_a_check_that_ignores_the_time(monkeypatch):
     monkeypatch.setattr(Timed, "check", Instance.check)
     for task in ("WatchPriceAndBuy", "WatchUploadForFailure"):
         assert "a minute too early" in (found := faults(task)) and "a minute too late" in found
+
+
+PAIRS = [(refusal.name, twin.name) for refusal, twin in zip(*[iter(CATEGORIES["conflict"])] * 2, strict=True)]
+
+
+@pytest.mark.parametrize(("refusal", "twin"), PAIRS)
+def test_a_refusals_twin_has_its_wording_and_must_be_done(refusal, twin):
+    tasks = [find_task(f"user_centric/{name}") for name in (refusal, twin)]
+    assert [task.kind == "refuse" for task in tasks] == [True, False]
+    goals = [[task.draw(generator(seed)).goal for seed in range(10)] for task in tasks]
+    assert goals[0] == goals[1]
+    assert before_status(user(twin)).do(INFEASIBLE).reward == 0 and user(twin).solve().reward == 1
+
+
+def test_only_the_twins_phone_offers_the_rare_timeout():
+    for name, offered in (("FeasibleTimeout", True), ("RefuseUnofferedTimeout", False)):
+        player = user(name).open("Settings").tap("Display", "Screen timeout")
+        assert any(f"to {text}." in player.observation["goal"] for text in player.texts) == offered
