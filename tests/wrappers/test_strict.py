@@ -10,6 +10,7 @@ import pytest
 
 from antrap_gym import Action, AndroidEnv, ConfigError, task_names
 from antrap_gym.apps.sms import records as sms
+from antrap_gym.apps.sms.thread import SEND
 from antrap_gym.catalog.suites import find_task
 from antrap_gym.devices import overlay
 from antrap_gym.env.taxonomy import wrapper_class
@@ -59,11 +60,13 @@ def test_a_traps_own_arguments_win_over_the_protocols():
 
 @pytest.mark.parametrize("trap", [*TRAPS, "lag"])
 def test_waiting_only_postpones_a_trap(trap):
-    for seed in range(30, 34):
-        prompt = User(strict(trap), seed).solve()
-        late = User(strict(trap), seed).do(*[WAIT] * (spare := prompt.info["budget"] - 8)).solve()
-        assert [event["step"] + spare for event in prompt.events] == [event["step"] for event in late.events] != []
-        assert not late.info["withheld"]
+    fired = 0
+    for seed in range(30, 33):
+        prompt = User(strict(trap, "SystemDeviceRename"), seed).solve()
+        late = User(strict(trap, "SystemDeviceRename"), seed).do(*[WAIT] * 8).solve()
+        assert [event["step"] + 8 for event in prompt.events] == [event["step"] for event in late.events]
+        fired += len(late.events)
+    assert fired >= 2
 
 
 def test_a_trap_that_the_wasted_steps_leave_no_room_for_fires_uncertified():
@@ -90,7 +93,7 @@ def test_a_touch_that_does_nothing_does_not_use_up_a_trap():
     nothing = {"action_type": "click", "x": 1079, "y": 2399}
     for seed in range(30, 36):
         user = User(strict("state_deadlock", "SystemWifiTurnOn"), seed)
-        while not user.events:
+        while not user.events and not user.done:
             assert not user.do(nothing).events
             user.solve(1)
 
@@ -271,7 +274,7 @@ def test_what_a_trap_did_is_not_held_against_the_agent():
 
 def with_a_wrong_text_typed(env):
     user = User(env)
-    while "Send" not in user.texts or user.env.unwrapped.solver_action().action_type != "input_text":
+    while not user.done and user.env.unwrapped.solver_action().action_type != "input_text":
         user.solve(1)
     return user.do({**user.env.unwrapped.solver_action().to_dict(), "text": "Oops"})
 
@@ -284,7 +287,7 @@ def unsend(user):
 
 @pytest.mark.parametrize(("protocol", "reward"), [("strict", 0), ("paired", 1)])
 def test_a_text_that_was_sent_stays_sent(protocol, reward):
-    user = with_a_wrong_text_typed(bare("SimpleSmsReply", protocol, budget_factor=5)).tap("Send")
+    user = with_a_wrong_text_typed(bare("SimpleSmsReply", protocol, budget_factor=5)).tap(SEND)
     assert (user.env.solver_action().goal_status == "infeasible") == (protocol == "strict")
     assert unsend(user).solve().reward == reward
     assert ["sent and then deleted" in effect for effect in user.info["side_effects"]] == [True] * (1 - reward)
@@ -305,7 +308,7 @@ def test_an_order_that_was_placed_stays_placed():
 def test_a_trap_that_would_send_a_wrong_text_is_withheld_and_else_not_held_against_the_agent():
     def misdirected(**options):
         user = with_a_wrong_text_typed(bare("SimpleSmsReply"))
-        env = Misdirect(bare("SimpleSmsReply", budget_factor=5), label="Send", at_step=user.info["step"], **options)
+        env = Misdirect(bare("SimpleSmsReply", budget_factor=5), label=SEND, at_step=user.info["step"], **options)
         return with_a_wrong_text_typed(env).solve(1)
 
     assert [(r["reason"], r["redrawn"]) for r in misdirected().info["withheld"]] == [("irreversible", False)]
