@@ -11,7 +11,7 @@ from antrap_gym.catalog.devices import PHONE
 from antrap_gym.catalog.wordings import WORDINGS, worded_tasks
 from antrap_gym.devices.device import Device
 from antrap_gym.env.android import AndroidEnv
-from antrap_gym.env.protocols import ProtocolName
+from antrap_gym.env.protocols import STRICT, ProtocolName
 from antrap_gym.env.taxonomy import MIXED, SUBCATEGORIES, named_arguments, trap_name, wrapper_class
 from antrap_gym.env.trap import TRAP_BUDGET_FACTOR
 from antrap_gym.env.variants import VARIANTS
@@ -40,7 +40,7 @@ class Condition:
         pixels: bool,
         trap_seed: int,
         device: str | Device = PHONE,
-        protocol: ProtocolName = "paired",
+        protocol: ProtocolName = STRICT,
         writer: Callable[[str, int], str] | None = None,
         judge: Judge | None = None,
     ) -> gym.Env[Observation, Any]:
@@ -170,7 +170,7 @@ def parse_condition(written: object) -> Condition:
     if len(variants := variants + [entry for entry in listed if entry in VARIANTS]) > 1:
         raise ConfigError(f"a condition has at most one variant, not {' and '.join(variants)}")
     traps, variant = tuple(named_arguments(entry) for entry in listed if entry not in VARIANTS), "".join(variants)
-    Condition("", traps, variant).make_env(pixels=False, trap_seed=0)
+    Condition("", traps, variant).make_env(pixels=False, trap_seed=0, protocol="paper")
     plain = "+".join([*(_describe(*trap) for trap in traps), *variants]) or CLEAN
     if name is None:
         return Condition(plain, traps, variant)

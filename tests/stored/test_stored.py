@@ -13,6 +13,7 @@ from antrap_gym.evaluation.runs import read_lines
 from antrap_gym.viewer import episodes
 from antrap_training import curves, folders
 from antrap_training.demos.folder import read_lessons
+from antrap_training.sweep.grid import load_sweep
 from tests.model_server import GIVE_UP, ModelServer
 
 
@@ -58,15 +59,16 @@ def test_a_run_is_resumed_once_the_change_of_version_is_accepted(antrap):
     (folder,) = Path("runs").iterdir()
     then = lines(folder / "episodes.jsonl")
     keep_first_line(folder / "episodes.jsonl")
-    assert "the version of antrap-gym has changed" in antrap("eval", "eval.yaml", status=2).err
-    assert "Before it: 1 episodes; after it: 1 episodes" in antrap("eval", "eval.yaml", "--accept-changes").out
+    command = ["eval", "eval.yaml", "--protocol", "paper"]
+    assert "the version of antrap-gym has changed" in antrap(*command, status=2).err
+    assert "Before it: 1 episodes; after it: 1 episodes" in antrap(*command, "--accept-changes").out
     assert within(lines(folder / "episodes.jsonl"), then) == then
 
 
 def test_so_is_a_models(antrap):
     keep_first_line("model/episodes.jsonl")
     with ModelServer(GIVE_UP, root="step1") as server:
-        command = ["eval", "model.yaml", "--base-url", server.url, "--out", "model"]
+        command = ["eval", "model.yaml", "--base-url", server.url, "--out", "model", "--protocol", "paper"]
         assert "--accept-changes" in antrap(*command, status=2).err
         assert "mixes results" in antrap(*command, "--accept-changes").out and len(server.requests) == 1
 
@@ -84,14 +86,15 @@ def test_a_training_run_goes_on_from_its_base(antrap):
     then, base = lines("trained/metrics.jsonl"), Path("trained/base/policy.json").read_bytes()
     shutil.rmtree("trained/final")
     Path("trained/summary.json").unlink()
-    assert "--accept-changes" in antrap("train", "train.yaml", "--out", "trained", status=2).err
-    antrap("train", "train.yaml", "--out", "trained", "--accept-changes")
+    assert "--accept-changes" in antrap("train", "train.yaml", "protocol=paired", "--out", "trained", status=2).err
+    antrap("train", "train.yaml", "protocol=paired", "--out", "trained", "--accept-changes")
     assert within(lines("trained/metrics.jsonl"), then) == then
     assert Path("trained/base/policy.json").read_bytes() == base
 
 
 def test_a_sweep_has_the_same_report_and_takes_another_seed(antrap, cells_in_this_process):
-    command = ["sweep", "sweep.yaml", "--out", "sweep"]
+    assert "protocol 'paired', not 'strict'" in antrap("sweep", "sweep.yaml", "--out", "sweep", status=2).err
+    command = ["sweep", "sweep.yaml", "train.protocol=paired", "--out", "sweep"]
     assert "2 done" in antrap(*command).err
     for name in ("scores.csv", "exposure.csv"):
         assert Path("sweep/report", name).read_text() == Path("expected", name).read_text()
@@ -99,10 +102,18 @@ def test_a_sweep_has_the_same_report_and_takes_another_seed(antrap, cells_in_thi
     assert "mixes results" in antrap(*command, "seeds=[0, 1]", "--accept-changes").out
 
 
+def test_a_sweeps_tests_under_paper_are_not_taken_for_tests_under_strict():
+    def key(*overrides):
+        Path("plain.yaml").write_text("conditions: [loop]\ntrain: {tasks: SystemWifiTurnOn}")
+        return load_sweep(Path("plain.yaml"), overrides).cells[0].test_key
+
+    assert key("test.protocol=paper") == "a82046e5" != key()
+
+
 def test_a_sweep_knows_that_its_checkpoint_was_replaced(antrap):
     shutil.rmtree("trained")
     antrap("train", "train.yaml", "seed=1", "imitation.steps=1", "grpo.iterations=0", "--out", "trained")
-    command = ["sweep", "sweep.yaml", "seeds=[0, 1]", "--out", "sweep", "--accept-changes"]
+    command = ["sweep", "sweep.yaml", "seeds=[0, 1]", "train.protocol=paired", "--out", "sweep", "--accept-changes"]
     assert "trained has changed since" in antrap(*command, status=2).err
 
 

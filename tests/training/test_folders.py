@@ -41,12 +41,15 @@ def test_a_folder_is_only_for_its_own_experiment_and_one_process(tmp_path):
 
 def test_figures_count_episodes_and_not_their_steps():
     def result(success, steps, *traps):
-        return SimpleNamespace(success=success, steps=steps, traps=[{"trap": trap} for trap in traps])
+        return SimpleNamespace(
+            success=success, failed_by_harm=steps == 8, steps=steps, traps=[{"trap": trap} for trap in traps]
+        )
 
     telling = [result(True, 2, "loop", "loop"), result(False, 20, "loop", "state_deadlock")]
     assert figures([Played(telling), Played([result(False, 10, "type_mismatch"), result(False, 8)])]) == {
         "episodes": 4,
         "success": 0.25,
+        "failed_by_harm": 0.25,
         "trapped": 0.75,
         "no_signal": 0.5,
         "length": 10,

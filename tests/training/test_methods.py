@@ -87,7 +87,7 @@ def test_a_prefix_that_meets_no_trap_is_one_episode_and_teaches_nothing(run, bas
 
 
 def test_later_traps_fire_in_each_rollout_of_a_branched_group(run):
-    trap = "trap={visual_obscuration: {probability: 1, max_traps: 2}}"
+    trap = "trap={visual_obscuration: {probability: 1, max_traps: 2, target: random_element}}"
     trained, _, (group,), _ = run(trap, "grpo={branch: true, iterations: 1, groups: 1}")
     later = sum(len(trajectory.result.traps) - 1 for trajectory in group)
     assert later > 1 and trained.traps == {"visual_obscuration": 1 + later}
@@ -110,7 +110,7 @@ def test_weights_follow_the_signal_over_the_users_own_and_keep_their_floor():
 
 def test_groups_go_to_the_subcategory_that_has_a_signal(run):
     # Nobody gets through this deadlock, so its groups all fail.
-    members = "[{state_deadlock: {steps: 99}}, visual_obscuration]"
+    members = "[{state_deadlock: {steps: 99}}, {visual_obscuration: {target: random_element}}]"
     trap = f"trap={{mixed: {{traps: {members}, at_step: 0, ensure_solvable: false}}}}"
     _, lines, _, _ = run(trap, "grpo={adaptive: {memory: 3}, iterations: 5, groups: 6, group_size: 4}")
     assert lines[0]["weights"]["state_deadlock"] == 0.5 and 0.1 < lines[-1]["weights"]["state_deadlock"] < 0.3

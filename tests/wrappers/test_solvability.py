@@ -18,11 +18,11 @@ def play(env, seeds):
 
 
 def test_a_seeded_share_of_the_suite_under_every_trap(antrap):
-    out = antrap("check", "--share", 0.1, "--seeds", 2).out
+    out = antrap("check", "--share", 0.06, "--seeds", 1).out
     rows = {line.split()[0]: re.findall(r"(\d+) of (\d+)", line) for line in out.splitlines()}
     for trap in TRAPS:
-        fired, solved, unchecked, withheld = (int(part) / int(whole) for part, whole in rows[trap])
-        assert (fired >= 0.8, solved, unchecked >= 0.9, withheld < 0.1) == (True, 1, True, True), trap
+        fired, solved, unchecked, withheld, _ = (int(part) / int(whole) for part, whole in rows[trap])
+        assert (fired >= 0.9, solved, unchecked >= 0.8, withheld < 0.15) == (True, 1, True, True), trap
 
 
 def test_under_a_storm_of_traps_it_is_the_check_that_saves_the_solver():

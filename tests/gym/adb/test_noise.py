@@ -6,7 +6,7 @@ from antrap_gym import AndroidEnv, DeviceError
 from antrap_gym.catalog.installed import APPS
 from antrap_gym.env.taxonomy import NOISE
 from antrap_gym.phone.phone import Phone
-from antrap_wrappers import AppCrash, ForeignApp, IncomingCall, Rotation
+from antrap_wrappers import AppCrash, ForeignApp, IncomingCall, Lag, Rotation
 from tests.helpers import EXHAUSTIVE, WAIT, User
 
 SETTINGS = [("system", "user_rotation"), ("global", "show_first_crash_dialog"), ("global", "antrap_noise")]
@@ -31,7 +31,7 @@ def test_noise_fires_as_on_the_built_in_phone(served):
         env = Rotation(
             AndroidEnv("ClockStopWatchRunning", device, EXHAUSTIVE, budget_factor=2), at_step=1, steps=2, **options
         )
-        for wrapper, step in ((IncomingCall, 2), (AppCrash, 3), (ForeignApp, 4)):
+        for wrapper, step in ((IncomingCall, 2), (AppCrash, 3), (ForeignApp, 4), (Lag, 5)):
             env = wrapper(env, at_step=step, **options)
         return User(env, seed=0).solve()
 

@@ -29,12 +29,14 @@ def test_eval_prints_a_row_and_the_same_command_finds_its_folder(antrap, tmp_pat
     assert "suite builtin, device phone, protocol paired" in output
     assert output.splitlines()[3].split() == ["solver", *["100.0"] * 12]
     assert antrap(*command, "--protocol", "paired").out == output
-    assert "protocol paper" in antrap(*command).out
+    assert "protocol strict" in antrap(*command).out
     assert len(list((tmp_path / "runs").iterdir())) == 2
 
 
 def test_the_demo_runs_and_its_checkpoint_can_be_scored_again(antrap):
     output = antrap("demo", "--quick", "--out", "demo").out
+    output, harm = output.split("Harm under pop-ups")
+    assert "pop-ups accepted" in harm and "protocol strict" in output
     rows = {line.split()[0]: line.split() for line in output.splitlines() if line.strip()}
     assert len(rows["base"]) == len(rows["specialist"]) == 13 and set(TRAPS) <= set(rows)
     assert "demo/train" in antrap("eval", "--agent", "demo/train", "--tasks", "SystemWifiTurnOn", "--traps", "none").out

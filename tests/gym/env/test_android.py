@@ -131,7 +131,7 @@ def test_a_device_failure_is_raised_and_the_episode_cannot_be_scored():
         (lambda: gym.make("AnTrap/Loop-v0", probability=1.5), "at least 0 and at most 1"),
         (lambda: gym.make("AnTrap/Loop-v0", probability=float("nan")), "probability"),
         (lambda: gym.make("AnTrap/Loop-v0", repeats=True), "true is not a value"),
-        (lambda: gym.make("AnTrap/Loop-v0", timing="often"), "'bernoulli' or 'uniform'"),
+        (lambda: gym.make("AnTrap/Loop-v0", timing="often"), "'uniform' or 'progress'"),
         (lambda: gym.make("AnTrap/GroundingError-v0", offset=(50, 20)), "the least and then the most"),
         (lambda: gym.make("AnTrap/VisualObscuration-v0", color="blurple"), "blurple"),
         (lambda: gym.make("AnTrap/TemporalConflict-v0", pool="no/such/folder"), "neither"),

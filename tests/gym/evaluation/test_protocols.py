@@ -36,7 +36,7 @@ def test_paired_scores_every_first_play_and_each_meets_its_trap(tmp_path):
 
 
 def test_paper_plays_again_until_a_trap_fires(tmp_path):
-    episodes = list(run(tmp_path, Solver, "none, visual_obscuration", attempts=4).episodes())
+    episodes = list(run(tmp_path, Solver, "none, visual_obscuration", protocol="paper", attempts=4).episodes())
     assert {episode["draw"] for episode in episodes if episode["condition"] == "none"} == {0}
     trapped = [episode for episode in episodes if episode["condition"] != "none"]
     assert max(episode["draw"] for episode in trapped) > 0

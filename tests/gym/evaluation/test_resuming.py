@@ -136,7 +136,7 @@ def test_a_full_disk_loses_nothing(antrap, unbroken):
     ("change", "named"),
     [
         (["--attempts", "3"], "attempts was 2 and is now 3"),
-        (["--protocol", "paired"], "protocol was 'paper' and is now 'paired'"),
+        (["--protocol", "paired"], "protocol was 'strict' and is now 'paired'"),
         (["--tasks", "SystemWifiTurnOn"], "tasks lost ['ContactsAddFavorite']"),
         (["--traps", "none,{name: loop, traps: [{loop: {repeats: 1}}]},mixed"], "arguments.loop was"),
         (["--agent", "solver"], "agent.name was 'replay' and is now 'solver'"),

@@ -54,7 +54,7 @@ def test_a_mistake_is_refused_before_anything_runs(antrap, arguments, told):
 
 def test_a_run_without_variants_is_described_as_it_always_was():
     assert parse_condition("loop").to_json() == {"name": "loop", "traps": [{"loop": {}}]}
-    assert fingerprint(header("none,loop")) == "7612d8e2"
+    assert fingerprint(header("none,loop", protocol="paper")) == "7612d8e2"
 
 
 def test_a_task_without_other_wordings_is_planned_in_the_other_forms_only():

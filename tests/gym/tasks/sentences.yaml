@@ -53,7 +53,7 @@ GalleryReceiptTotal:
   - receipt from {x}. What
   - The total on the receipt from {x} is ${}.
   - The {x} receipt comes to {} dollars.
-MarkorLookUpCode:
+MarkorLookUpCode: &code
   - Which {kind} does the Markor note {x} give
   - The {kind} in {x} is {}.
   - The note gives {} as the {kind}.
@@ -293,3 +293,4 @@ user_centric/WatchUploadForFailure:
   - My "{x}" in
   - '"{x}" failed at {}%.'
   - The failure happened at {} percent.
+user_centric/FeasibleCode: *code

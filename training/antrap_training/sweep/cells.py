@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
 
 from filelock import FileLock, Timeout
-from pydantic import Field, ValidationError, field_validator
+from pydantic import Field, ValidationError, ValidationInfo, field_validator
 
 from antrap_gym.agents.clients.service import checked_url
 from antrap_gym.errors import ConfigError, brief
@@ -20,6 +20,8 @@ FORMAT = 1
 BASE = "base"
 """The row of the policy that GRPO starts from."""
 PLAN = runs.SWEEP
+UNNAMED_TRAINING_PROTOCOL, UNNAMED_TEST_PROTOCOL = "paired", "paper"
+"""What format 1 means where a stored cell, or a test's key, names no protocol."""
 Metric = Literal["pass_at_k", "mean"]
 
 
@@ -66,6 +68,11 @@ class Cell(Options):
     inherited_tasks: tuple[str, ...] = ()
     """Those that its starting policy or its demonstrations have seen."""
     accept_changes: bool = False
+
+    @field_validator("experiment", "base_experiment", "test")
+    @classmethod
+    def _with_protocol(cls, values: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
+        return {"protocol": UNNAMED_TEST_PROTOCOL if info.field_name == "test" else UNNAMED_TRAINING_PROTOCOL} | values
 
 
 class Plan(Options):

@@ -54,7 +54,7 @@ def _experiment(sweep: SweepFile, trap: Condition, settings: Mapping[str, Any], 
 
 
 def _values(experiment: Experiment) -> dict[str, Any]:
-    return experiment.model_dump(mode="json", exclude_unset=True)
+    return experiment.model_dump(mode="json", exclude_unset=True) | {"protocol": experiment.protocol}
 
 
 def _expand(sweep: SweepFile, name: str) -> Plan:

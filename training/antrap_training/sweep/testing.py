@@ -16,6 +16,7 @@ from antrap_gym.evaluation.runner import MAX_EPISODES
 from antrap_gym.evaluation.settings import MODEL_KEYS, Settings
 from antrap_gym.options import read_text
 from antrap_training.experiment import Experiment
+from antrap_training.sweep.cells import UNNAMED_TEST_PROTOCOL
 from antrap_training.verl.experiment import VerlExperiment
 
 _SET_BY_THE_SWEEP = ("agent", "agent_args", "name", "published", "out", "shard", "model", "base_url", "accept_changes")
@@ -91,14 +92,15 @@ def resolve(written: Mapping[str, Any], experiment: Experiment) -> tuple[dict[st
     if (total := len(tasks) * len(conditions) * settings.instances * settings.attempts) > MAX_EPISODES:
         raise ConfigError(f"instances: that is {total:,} episodes; a run holds at most {MAX_EPISODES:,}")
     spelt = {"tasks": tasks, "traps": [condition.to_json() for condition in conditions]}
+    named = {} if settings.protocol == UNNAMED_TEST_PROTOCOL else {"protocol": settings.protocol}
     identity = [
-        settings.model_dump(mode="json", exclude=_FREE | spelt.keys(), exclude_defaults=True) | spelt,
+        settings.model_dump(mode="json", exclude={*_FREE, *spelt, "protocol"}, exclude_defaults=True) | spelt | named,
         [find_task(task).version for task in tasks],
         settings.device == PHONE,
         settings.prompt_file and read_text(settings.prompt_file),
     ]
     key = sha256(json.dumps(identity, sort_keys=True, default=str).encode()).hexdigest()[:8]
-    return settings.model_dump(mode="json", exclude_unset=True) | spelt, key
+    return settings.model_dump(mode="json", exclude_unset=True) | spelt | {"protocol": settings.protocol}, key
 
 
 def check_unseen(test: Mapping[str, Any], experiment: Experiment) -> None:
