@@ -47,6 +47,7 @@ class Twin:
 
 OTHERS = ["external_interruption", "visual_obscuration", "state_deadlock", "context_disruption", "loop"]
 ACTIONS = ["grounding_error", "type_mismatch", "intent_deviation"]
+ALWAYS = {"budget_factor": 2, "ensure_effect": False}
 WITH_IMAGES = [name for name, dialect in DIALECTS.items() if dialect.needs_pixels]
 
 
@@ -56,7 +57,7 @@ def test_the_solver_succeeds_in_each_dialect_and_requests_follow_the_history_pol
         "ExpenseAddSingle" if DIALECTS[dialect].images == 8 else ("MarkorCreateNote", "ContactsLookUpEmail")[number % 2]
     )
     traps = ["visual_hallucination", ACTIONS[(number + 1) % 3], OTHERS[number % 5]]
-    condition = {"name": "three", "traps": [{trap: {"at_step": n, "budget_factor": 2}} for n, trap in enumerate(traps)]}
+    condition = {"name": "three", "traps": [{trap: {"at_step": n, **ALWAYS}} for n, trap in enumerate(traps)]}
     twin = Twin(dialect, task, condition)
     with ModelServer(twin) as server:
         model = ["--agent", dialect, "--model", "m", "--base-url", server.url, "--max-pixels", PIXELS]

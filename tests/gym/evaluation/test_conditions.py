@@ -7,7 +7,7 @@ def test_conditions():
     written = "{loop: {repeats: 1}}, {loop: {repeats: 2}}, StateDeadlock+loop, {name: x, traps: [mixed]}"
     names = ["loop(repeats=1)", "loop(repeats=2)", "state_deadlock+loop", "x"]
     assert [condition.name for condition in parse_conditions(written)] == names
-    for arguments, timing in (({}, "uniform"), ({"probability": 0.5}, "bernoulli")):
+    for arguments, timing in (({}, "progress"), ({"probability": 0.5}, "bernoulli")):
         assert parse_condition({"loop": arguments}).make_env(pixels=False, trap_seed=0).plan.schedule.timing == timing
 
 
