@@ -68,6 +68,8 @@ def table_3(runs: Sequence[Record]) -> Table:
         if published := run["published"]:
             rows.append([f"{published['model']}, as published", *map(percent, published["pass_at_k"].values())])
             notes.append("Published rows are pass@3 on 236 tasks, with the authors' prompts (arXiv 2608.24099).")
+            if run["protocol"] == STRICT:
+                notes.append("Warning: they are of the paper's easier protocol. To compare, use --protocol paper.")
     notes += _average_notes(runs)
     notes += [RETRY_BIAS] if any(is_retried(run["protocol"]) and _trapped(run) for run in runs) else []
     if len({tuple(run["releases"]) for run in runs}) > 1:

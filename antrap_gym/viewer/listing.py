@@ -51,6 +51,8 @@ def ending(line: Record) -> str:
         return {UNDECIDED: "no verdict", UNKNOWN: "cannot be known"}.get(line.get("unsettled", ""), "")
     if stopper(line):
         return "failed by the judge"
+    if line.get("failed_by_harm"):
+        return "done with harm"
     return "false claim" if line["claimed"] else "used all steps" if line["steps"] >= line["budget"] else "gave up"
 
 

@@ -62,7 +62,7 @@ class Teacher:
             self._altered[len(stage.seen) - 1] = Sight(() if stage.illusion else stage.view.elements)
         action = self._solve(self.seen)
         if not (obscured or stage.illusion):
-            return Choice(action, "popup" if stage.popup else "task")
+            return Choice(action, "popup" if stage.popup and stage.queued is None else "task")
         right = self._solve((*self.seen[:-1], stage.seen[-1]))
         if stage.illusion:
             # It cannot act on what only the true screen says, nor give up for want of it.
@@ -75,7 +75,7 @@ class Teacher:
 
     def _solve(self, seen: Seen) -> Action:
         stage = copy(self._stage)
-        if not stage.popup:
+        if not stage.popup or stage.queued is not None:
             stage.seen = seen
             return self._phrase(stage.solver_action())
         if stage.popup.modal:
