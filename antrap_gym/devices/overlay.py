@@ -214,7 +214,7 @@ def _designed(popup: Popup, design: Design, out: Layout) -> None:
     with out.surface((0, 0, out.width, out.height), tone(0.42, 0.13, popup.hue)):
         out.text("Advertisement", out.width / 2, 14 if out.height < LOW_SCREEN else 56, CAPTION, WHITE, align=0.5)
         # As in any other tree, what is higher up comes first.
-        steps = [partial(_place_card, out, design, content, 88), cross]
+        steps: list[Callable[[], None]] = [partial(_place_card, out, design, content, 88), cross]
         for place in steps if (design.cross or 0) >= 2 else reversed(steps):
             place()
 

@@ -217,7 +217,7 @@ class AndroidEnv(gym.Env[Observation, Any]):
             self._director.offer(Phase.ACTION, stage)
             stage.execute()
             self._advance(stage)
-            review = self._review(stage) if stage.done else {}
+            review: Info = self._review(stage) if stage.done else {}
         except AnTrapError:
             self._stage = None  # Half a step has run, so nothing that follows could be scored.
             raise

@@ -116,7 +116,7 @@ class _Moment(NamedTuple):
     popup: Popup | None
     intended: object = None
     executed: Action | None = None
-    frozen: Literal["", "frozen", "queued"] = ""
+    frozen: str = ""
 
 
 def _touch(action: Action, view: View) -> Touch | None:
@@ -137,7 +137,7 @@ def _acted(moment: _Moment) -> dict[str, Any]:
     if not (executed := moment.executed):
         return {}
     seen, true, popup = moment[:3]
-    fate = moment.frozen if executed.reaches_device else ""
+    fate: str = moment.frozen if executed.reaches_device else ""
     if not fate and popup and executed.reaches_device and popup.blocks(executed, true.size):
         fate = "dismissed" if popup.dismissed_by(executed, true.size) else "blocked"
         fate = "accepted" if popup.effect and popup.accepted_by(executed, true.size) else fate

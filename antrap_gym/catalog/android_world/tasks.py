@@ -72,7 +72,7 @@ class Bridged(Assignment):
             self._score, self.check_error = 0.0, str(error)
         return self._score >= 1
 
-    def progress(self, device: Device, reply: str) -> float:
+    def progress(self, device: Device, reply: str) -> float | None:
         """The evaluator's own score. It is asked only once, since asking may open an app."""
         if self._score is None:
             self.check(device, reply)
