@@ -33,7 +33,9 @@ EARLY = "trap={name: mixed, traps: [{mixed: {at_step: 1}}]}"
 
 
 def player(*overrides, limit=32768, turns=50, reply=512, architecture="qwen2_5_vl"):
-    return Player(load_experiment(SMOKE, overrides), Encoder(processor(architecture), limit, SIZES), turns, reply)
+    """Scripted replies get nowhere, so under `strict` they would meet few traps."""
+    experiment = load_experiment(SMOKE, ["protocol=paired", *overrides])
+    return Player(experiment, Encoder(processor(architecture), limit, SIZES), turns, reply)
 
 
 def job(condition="mixed", phase="grpo", step=1, number=0, task="ContactsAddFavorite"):
@@ -69,7 +71,7 @@ def evaluated(prompting, task, conditions, folder):
 
         return SimpleNamespace(act=act)
 
-    protocol = Protocol(protocol="paired", attempts=1, workers=1)
+    protocol = Protocol(attempts=1, workers=1)
     run = evaluate(Contestant("voice", make, pixels=True), [task], parse_conditions(conditions), protocol, folder)
     return list(zip(run.episodes(), transcripts, strict=True))
 
@@ -77,7 +79,7 @@ def evaluated(prompting, task, conditions, folder):
 def test_each_trap_acts_as_in_evaluation_down_to_the_pixels_and_tokens(tmp_path):
     overrides = ["prompting.images=3", "validation.traps=all"]
     episodes = evaluated(load_experiment(SMOKE, overrides).prompting, "ContactsAddFavorite", TRAPS, tmp_path)
-    playing, encoder = player(*overrides), Encoder(processor(), 32768, SIZES)
+    playing, encoder = player("protocol=strict", *overrides), Encoder(processor(), 32768, SIZES)
 
     def replay(episode):
         line, transcript = episode
