@@ -90,7 +90,7 @@ def test_from_a_cell_to_an_episode_and_through_it_by_keyboard(page, site, run):
     shared.select_option("#filter-condition", "")
     expect(shared.locator("h2")).to_have_text("8 episodes")
     shared.select_option("#filter-outcome", "success")
-    expect(shared.locator("#tally")).to_have_text("6 success")
+    expect(shared.locator("#tally")).to_have_text("4 success")
 
 
 @pytest.mark.parametrize("by", ["task", "step"])
