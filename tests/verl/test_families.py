@@ -19,6 +19,7 @@ from tests.verl.models import DIALECTS, save_model
 STEPS = 70
 OVERRIDES = [
     *("tasks=CameraTakePhoto", "trap=context_disruption", "validation.every=0", "max_turns=5", "grpo.updates=1"),
+    "protocol=paired",  # Under strict the trap always bites, and a model so briefly taught would never pass.
     f"imitation={{steps: {STEPS}, batch_size: 8, learning_rate: 0.004}}",
     "verl.actor_rollout_ref.actor.ppo_micro_batch_size_per_gpu=4",
 ]

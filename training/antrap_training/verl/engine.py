@@ -44,6 +44,14 @@ def _predicting(data: Any) -> Tensor:
     return found.roll(-1)
 
 
+def _fold_positions(data: Any) -> None:
+    """Undo the flattening by the rollout workers."""
+    positions = data["position_ids"]
+    if positions.dim() == 2 and (axes := len(positions.values()) // len(data["input_ids"].values())) > 1:
+        rows = [row.view(axes, -1) for row in positions.unbind()]
+        data["position_ids"] = tensordict_utils.nested_tensor_from_tensor_list(rows)
+
+
 def _with_old_log_probs(loss_function: Callable[..., Any]) -> Callable[..., Any]:
     def loss(model_output: dict[str, Tensor], data: Any, **more: Any) -> Any:
         if "advantages" in data:
@@ -107,6 +115,7 @@ class Engine(FSDPEngineWithLMHead):
                 yield micro_batch.exclude("multi_modal_inputs")
 
     def forward_backward_batch(self, data: Any, loss_function: Any, forward_only: bool = False) -> Any:
+        _fold_positions(data)
         tokens = self._across_ranks(data["loss_mask"].sum(), torch.distributed.ReduceOp.SUM)
         if not forward_only:
             loss_function = _with_old_log_probs(loss_function)

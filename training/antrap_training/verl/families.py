@@ -6,6 +6,7 @@ from typing import Any
 
 import torch
 from transformers import AutoProcessor
+from verl.utils.flops_counter import ESTIMATE_FUNC
 from verl.utils.tokenizer import hf_processor
 
 _LIMITS = {"min_pixels": "shortest_edge", "max_pixels": "longest_edge"}
@@ -52,6 +53,7 @@ def adapt(model: Any) -> None:
     if model.config.model_type in _TOWER_AS_TENSOR:
         vision_tower(model).register_forward_hook(lambda _tower, _inputs, output: output.pooler_output)
     if model.config.model_type == "glm4v":
+        ESTIMATE_FUNC.pop("glm4v", None)  # verl's count of FLOPs reads sizes that this configuration does not have.
         # FSDP2 gathers an Embedding's weight only while it is called, and this tower reads the weight without a call.
         holder = vision_tower(model).embeddings
         holder.position_embedding = torch.nn.ParameterDict({"weight": holder.position_embedding.weight})

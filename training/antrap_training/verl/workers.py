@@ -43,7 +43,11 @@ class Worker(AgentLoopWorkerTQ.__ray_actor_class__):
         return {**pack(pictures), _POSITIONS: self._encoder.positions(input_ids, pictures)}
 
     def _compute_position_ids(self, input_ids: Tensor, attention_mask: Tensor, inputs: dict[str, Any]) -> Any:
-        return inputs.pop(_POSITIONS)[None]
+        """Positions with several axes travel flat, and the engine folds them again.
+
+        Given rows of one length, the queue would take the axes for the dimension that varies, and mix them up.
+        """
+        return inputs.pop(_POSITIONS).flatten()[None]
 
     async def play(self, prompts: Any) -> list[Report]:
         """Return once every row of these prompts' rollouts is in the queue."""
