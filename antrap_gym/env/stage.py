@@ -149,7 +149,10 @@ class Stage:
         self.altered = False
         self.past = (*self.past, self.view)
         self.step += 1
-        self.idle_steps += action.action_type == "wait" or not action.reaches_device
+        if action.action_type == "wait" or not action.reaches_device:
+            self.idle_steps += 1
+            if self.strict and self.turns_back_at is not None:
+                self.turns_back_at += 1  # A rotation cannot be waited out.
         if self.done:
             self.device.check_health()  # No verdict stands if the device rebooted or broke meanwhile.
             return

@@ -83,6 +83,11 @@ def test_a_loop_cannot_be_waited_out():
     assert user.solve(2).events[0]["details"]["repeated_at"]
 
 
+def test_nor_can_a_rotation():
+    user = User(strict("rotation", at_step=1, steps=2)).solve(1).do(*[WAIT] * 4)
+    assert user.stage.size == (2400, 1080) and user.solve(2).stage.size == (1080, 2400)
+
+
 def test_a_shorter_way_than_the_solvers_meets_its_trap_too():
     for seed in range(30, 36):
         user = User(strict("state_deadlock", "SystemWifiTurnOn"), seed).swipe(540, 5, 540, 1200)
