@@ -20,7 +20,7 @@ from antrap_training.verl.rollout import Player, Report, groups_of
 from antrap_training.verl.tokens import Encoder, pack
 
 # Otherwise glibc keeps freed screenshots in a heap for each thread, or asks the system for new pages for each one.
-_REUSE_FRAMES = {"MALLOC_ARENA_MAX": "1", "MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**30)}
+_REUSE_FRAMES = {"MALLOC_ARENA_MAX": "1", "MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**26)}
 _POSITIONS = "positions"
 
 
