@@ -5,6 +5,7 @@ counted; any other error stops the run.
 """
 
 import asyncio
+import os
 from typing import Any
 
 import ray
@@ -19,8 +20,11 @@ from antrap_training.verl.loop import Desk, EpisodeLoop
 from antrap_training.verl.rollout import Player, Report, groups_of
 from antrap_training.verl.tokens import Encoder, pack
 
-# Otherwise glibc keeps freed screenshots in a heap for each thread, or asks the system for new pages for each one.
-_REUSE_FRAMES = {"MALLOC_ARENA_MAX": "1", "MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**26)}
+_THRESHOLD = "MALLOC_MMAP_THRESHOLD_"
+# Otherwise glibc keeps the memory of freed screenshots, in a heap for each thread.
+_RETURN_FRAMES = {_THRESHOLD: str(2**20)}
+# Where a preset has glibc keep that memory, which is faster on a CPU, one heap is enough.
+_REUSE_FRAMES = {"MALLOC_ARENA_MAX": "1"}
 _POSITIONS = "positions"
 
 
@@ -66,7 +70,8 @@ class Worker(AgentLoopWorkerTQ.__ray_actor_class__):
 class Manager(AgentLoopManagerTQ):
     def __init__(self, *arguments: Any, **keywords: Any) -> None:
         super().__init__(*arguments, **keywords)
-        self.agent_loop_workers_class = ray.remote(runtime_env={"env_vars": _REUSE_FRAMES})(Worker)
+        memory = _REUSE_FRAMES if _THRESHOLD in os.environ else _RETURN_FRAMES
+        self.agent_loop_workers_class = ray.remote(runtime_env={"env_vars": memory})(Worker)
         self._max_dropped = experiment_of(self.config).max_dropped
         self._reports: list[Report] = []
         self._latest: list[str] = []
