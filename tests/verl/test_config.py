@@ -166,7 +166,7 @@ def test_validation_is_limited_by_default_and_plays_no_more_at_once_than_trainin
     experiment = load_experiment(SPECIALIST, ["held_out_tasks=0.2"])
     tasks = [member.task for member in dataset.draw(experiment)[1]]
     assert len(tasks) * len(experiment.validation_conditions) == 256
-    assert set(tasks) > set(experiment.held_out_tasks) and build(experiment, tmp_path).data.val_batch_size == 64
+    assert set(tasks) > set(experiment.held_out_tasks) and build(experiment, tmp_path).data.val_batch_size == 32
 
 
 def test_a_dry_run_states_the_cost(tmp_path, capsys):

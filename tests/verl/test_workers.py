@@ -115,7 +115,7 @@ def test_a_batch_of_the_papers_size_fits_in_8_gb_and_a_batch_of_validation_in_le
     prompts = [f"instance{number}" for number in range(manager.config.data.val_batch_size)]
     with peak_memory() as validating:
         transfer_queue.kv_clear(play(manager, prompts, size=1, phase="validation").keys, "val")
-    assert [report.rows for report in manager.take_reports()] == [15] * 64
+    assert [report.rows for report in manager.take_reports()] == [15] * 32
     with peak_memory() as samples:
         batch = play(manager, [f"group{number}" for number in range(8)])
     assert len(batch) == 64 * 15

@@ -149,8 +149,9 @@ def build(experiment: VerlExperiment, folder: Path) -> DictConfig:
     except Exception as error:  # verl and Hydra assert, and raise errors of many kinds.
         cause = error.__cause__ or error
         raise ConfigError(f"verl refuses the configuration: {str(cause).strip() or repr(cause)}") from None
-    # No more episodes at once than in a training step. verl calls this key deprecated, but its trainer obeys it.
-    at_once = config.data.train_batch_size * rollout.n // rollout.val_kwargs.n
+    # Half a training step's episodes at once, so that validation needs less memory although each has its own instance.
+    # verl calls this key deprecated, but its trainer obeys it.
+    at_once = config.data.train_batch_size * rollout.n // 2 // rollout.val_kwargs.n
     config.data.val_batch_size = config.data.val_batch_size or max(1, at_once)
     start_from(config, config.actor_rollout_ref.model.path)
     return config
