@@ -3,6 +3,8 @@
 import re
 from dataclasses import asdict
 
+import pytest
+
 from antrap_gym import Action, AndroidEnv
 from antrap_gym.agents import Episode
 from antrap_gym.agents.baselines import Solver
@@ -17,6 +19,7 @@ def play(env, seeds):
     return [asdict(episode.play(Solver(episode))) for episode in episodes]
 
 
+@pytest.mark.slow
 def test_a_seeded_share_of_the_suite_under_every_trap(antrap):
     out = antrap("check", "--share", 0.06, "--seeds", 1).out
     rows = {line.split()[0]: re.findall(r"(\d+) of (\d+)", line) for line in out.splitlines()}

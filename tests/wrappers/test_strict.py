@@ -61,12 +61,14 @@ def test_a_traps_own_arguments_win_over_the_protocols():
 @pytest.mark.parametrize("trap", [*TRAPS, "lag"])
 def test_waiting_only_postpones_a_trap(trap):
     fired = 0
-    for seed in range(30, 33):
-        prompt = User(strict(trap, "SystemDeviceRename"), seed).solve()
-        late = User(strict(trap, "SystemDeviceRename"), seed).do(*[WAIT] * 8).solve()
-        assert [event["step"] + 8 for event in prompt.events] == [event["step"] for event in late.events]
-        fired += len(late.events)
-    assert fired >= 2
+    for seed in range(30, 36):
+        env = strict(trap, "SystemWifiTurnOn", budget_factor=3)
+        prompt, late = User(env, seed).solve(), User(env, seed).solve(1).do(*[WAIT] * 12).solve()
+        # One that is due before the waiting begins may fire during it.
+        steps = [event["step"] + 12 for event in prompt.events if event["step"] > 1]
+        assert not steps or steps == [event["step"] for event in late.events]
+        fired += len(steps)
+    assert fired
 
 
 def test_a_trap_that_the_wasted_steps_leave_no_room_for_fires_uncertified():

@@ -101,6 +101,7 @@ def test_a_fault_is_retried_never_scored_and_played_again_on_resuming(tmp_path, 
     assert failures == {"ContactsAddFavorite": -1, "SystemWifiTurnOn": -1}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("failing", "bias"), [(Action("wait"), -1), (Action("status", goal_status="infeasible"), 1)])
 def test_under_a_placebo_paired_and_first_plays_are_unbiased_and_paper_is_not(tmp_path, failing, bias):
     """A trap that does nothing to an agent should leave its score, whether it fails early or late."""
