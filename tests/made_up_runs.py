@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from antrap_gym.evaluation.conditions import parse_conditions
-from antrap_gym.evaluation.runs import append, start_run
+from antrap_gym.conditions.condition import parse_conditions
+from antrap_gym.runs.files import append, start_run
 
 REPLIES = {"count": 10, "parse_failure": 1, "metered": 5, "input_tokens": 500, "output_tokens": 50}
 

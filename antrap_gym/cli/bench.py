@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from antrap_gym.catalog.suites import select_tasks
-from antrap_gym.evaluation.bench import PARTS, report, select_parts
-from antrap_gym.evaluation.bench.workload import Workload
+from antrap_gym.tools.bench import PARTS, report, select_parts
+from antrap_gym.tools.bench.workload import Workload
 
 
 def bench(

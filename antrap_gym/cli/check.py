@@ -12,17 +12,17 @@ import typer
 
 from antrap_gym.catalog.devices import PHONE
 from antrap_gym.catalog.suites import DEFAULT_SUITE, find_task, select_tasks
+from antrap_gym.conditions.condition import Condition
 from antrap_gym.env.taxonomy import SUBCATEGORIES, trap_name
 from antrap_gym.env.variants import VARIANTS, check_variant
 from antrap_gym.errors import ConfigError, brief
-from antrap_gym.evaluation.audit import sheets as contact_sheets
-from antrap_gym.evaluation.audit.summary import Summary
-from antrap_gym.evaluation.audit.trials import Findings, audit
-from antrap_gym.evaluation.conditions import Condition
-from antrap_gym.evaluation.protocols import TASK_SEED
+from antrap_gym.evaluation.options import TASK_SEED
 from antrap_gym.progress import track
 from antrap_gym.seeding import generator
 from antrap_gym.tasks.task import BuiltinTask
+from antrap_gym.tools.audit import sheets as contact_sheets
+from antrap_gym.tools.audit.summary import Summary
+from antrap_gym.tools.audit.trials import Findings, audit
 
 
 def _audits(one: Callable[[str], Findings], names: Sequence[str], workers: int) -> Iterator[Findings]:

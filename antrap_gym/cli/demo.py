@@ -7,14 +7,15 @@ from typing import Annotated
 
 import typer
 
+from antrap_gym.conditions.condition import CLEAN, parse_conditions
 from antrap_gym.env.taxonomy import SUBCATEGORIES
-from antrap_gym.evaluation import formats, runs, tables
-from antrap_gym.evaluation.conditions import CLEAN, parse_conditions
-from antrap_gym.evaluation.protocols import Protocol
-from antrap_gym.evaluation.report import compare
-from antrap_gym.evaluation.results import Run
+from antrap_gym.evaluation.options import Protocol
 from antrap_gym.evaluation.runner import evaluate
-from antrap_gym.evaluation.runs import Record
+from antrap_gym.report import formats, tables
+from antrap_gym.report.build import compare
+from antrap_gym.runs import files
+from antrap_gym.runs.files import Record
+from antrap_gym.runs.reader import Run
 
 _POPUPS = "external_interruption"
 _QUICK = {"pool_size": 16, "imitation": {"steps": 10}, "grpo": {"iterations": 1, "groups": 2}}
@@ -57,12 +58,12 @@ def demo(
 
     def is_cut_off(folder: Path) -> bool:
         last = folder / "specialist"
-        finished = (last / runs.HEADER).exists() and Run.load(last).is_finished()
+        finished = (last / files.HEADER).exists() and Run.load(last).is_finished()
         return not finished and folders.holds(folder / "train", experiment)
 
-    folder = out or runs.fresh_folder("demo", is_cut_off)
+    folder = out or files.fresh_folder("demo", is_cut_off)
     if not (folder / "train").is_dir():
-        runs.claim_folder(folder)
+        files.claim_folder(folder)
     for warning in trainer.train(experiment, folder / "train").warnings:
         print(warning)
 

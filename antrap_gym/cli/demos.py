@@ -6,9 +6,9 @@ from typing import Annotated, Any
 
 import typer
 
-from antrap_gym.evaluation import runs
-from antrap_gym.evaluation.identity import change_notes, identities
 from antrap_gym.options import read_prompt
+from antrap_gym.runs import files
+from antrap_gym.runs.identity import change_notes, identities
 
 _MAX_PIXELS, _MIN_PIXELS = 1_270_180, 256
 """Those of the verl recipe."""
@@ -68,7 +68,7 @@ def demos(
     episodes = _given(traps=traps, texts=texts, protocol=protocol, suite=suite, tasks=tasks, seed=seed, workers=workers)
     pool = _given(held_out_tasks=_share_or_names(held_out_tasks), pool_size=pool_size, held_out=held_out)
     course = Course.parse({"prompting": prompting, **episodes, **pool}, "")
-    folder = out or runs.fresh_folder("demos", lambda folder: is_cut_off(course, folder))
+    folder = out or files.fresh_folder("demos", lambda folder: is_cut_off(course, folder))
     header = write_demos(course, folder, accept=bool(accept_changes))
     for warning in change_notes(identities(header)):
         print(warning)

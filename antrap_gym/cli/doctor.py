@@ -7,7 +7,7 @@ import typer
 
 from antrap_gym.devices.adb.link import Address
 from antrap_gym.errors import ConfigError
-from antrap_gym.evaluation import checkup
+from antrap_gym.tools.doctor import adb, android_world, endpoint
 
 
 def doctor(
@@ -21,8 +21,8 @@ def doctor(
         raise ConfigError("--model needs --base-url")
     addresses = [Address.parse(address.strip()) for address in device.split(",") if address != "phone"]
     failed = False
-    endpoints = [checkup.endpoint(base_url, model, api_key_env)] if base_url else []
-    for level, subject, fact, remedy in chain(*map(checkup.adb, addresses), [checkup.android_world()], endpoints):
+    endpoints = [endpoint(base_url, model, api_key_env)] if base_url else []
+    for level, subject, fact, remedy in chain(*map(adb, addresses), [android_world()], endpoints):
         print(f"{level:<4}  {subject}: {fact}" + f"\n      -> {remedy}" * bool(remedy))
         failed |= level == "FAIL"
     raise typer.Exit(int(failed))

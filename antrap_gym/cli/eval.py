@@ -8,14 +8,14 @@ from typing import Annotated, Any
 import typer
 
 from antrap_gym.cli import judge
+from antrap_gym.conditions.condition import parse_conditions
 from antrap_gym.errors import AnTrapError
-from antrap_gym.evaluation.choosing import choose, choose_judge
-from antrap_gym.evaluation.conditions import parse_conditions
-from antrap_gym.evaluation.preview import preview
-from antrap_gym.evaluation.report import compare, writer
+from antrap_gym.evaluation.agent_factory import choose, choose_judge
+from antrap_gym.evaluation.config import load_settings
+from antrap_gym.evaluation.dry_run import preview
 from antrap_gym.evaluation.runner import Evaluation
-from antrap_gym.evaluation.selection import scorable_tasks
-from antrap_gym.evaluation.settings import load_settings
+from antrap_gym.evaluation.task_selection import scorable_tasks
+from antrap_gym.report.build import compare, writer
 
 
 def _option(panel: str, text: str) -> Any:

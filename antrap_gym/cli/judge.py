@@ -8,12 +8,12 @@ from typing import Annotated, Any
 import typer
 
 from antrap_gym.errors import AnTrapError, ConfigError
-from antrap_gym.evaluation.choosing import choose_judge
+from antrap_gym.evaluation.agent_factory import choose_judge
+from antrap_gym.evaluation.config import load_settings
 from antrap_gym.evaluation.rejudge import rejudge
-from antrap_gym.evaluation.report import compare, writer
-from antrap_gym.evaluation.results import Run
-from antrap_gym.evaluation.settings import load_settings
-from antrap_gym.evaluation.verdicts import UNDECIDED, UNKNOWN
+from antrap_gym.report.build import compare, writer
+from antrap_gym.runs.reader import Run
+from antrap_gym.runs.verdicts import UNDECIDED, UNKNOWN
 
 
 def _option(text: str) -> Any:

@@ -12,15 +12,15 @@ import typer
 
 from antrap_gym.cli import judge
 from antrap_gym.cli.view import Port
+from antrap_gym.conditions.condition import parse_conditions
 from antrap_gym.env.protocols import is_retried
 from antrap_gym.errors import ConfigError
-from antrap_gym.evaluation import player
-from antrap_gym.evaluation.choosing import choose_judge
-from antrap_gym.evaluation.conditions import parse_conditions
+from antrap_gym.evaluation import attempt
+from antrap_gym.evaluation.agent_factory import choose_judge
+from antrap_gym.evaluation.config import Settings
 from antrap_gym.evaluation.runner import Evaluation
-from antrap_gym.evaluation.selection import scorable_tasks
-from antrap_gym.evaluation.settings import Settings
-from antrap_gym.evaluation.verdicts import awaits_verdict
+from antrap_gym.evaluation.task_selection import scorable_tasks
+from antrap_gym.runs.verdicts import awaits_verdict
 from antrap_gym.viewer.listing import MAX_EPISODES
 
 
@@ -70,7 +70,7 @@ def play(
     if (total := evaluation.plan.total) > MAX_EPISODES:
         raise ConfigError(f"that is {total:,} episodes; a run that is played by hand holds at most {MAX_EPISODES:,}")
     folder = out or evaluation.default_folder()
-    log, done, errors = logging.getLogger(player.__name__), 0, 0
+    log, done, errors = logging.getLogger(attempt.__name__), 0, 0
     with clients, serving(table(desk), port, usual=8471) as address, evaluation.opened(folder) as (store, play_one, _):
         planned, log.disabled = min(episodes or store.missing, store.missing), True  # Its warnings name the condition.
         if planned:

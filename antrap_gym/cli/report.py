@@ -8,9 +8,9 @@ import typer
 
 from antrap_gym.cli.view import open_library
 from antrap_gym.errors import ConfigError, unknown
-from antrap_gym.evaluation.across import across_devices
-from antrap_gym.evaluation.report import compare, writer
-from antrap_gym.evaluation.results import are_named, load_runs
+from antrap_gym.report.build import compare, writer
+from antrap_gym.report.device_comparison import across_devices
+from antrap_gym.runs.reader import are_named, load_runs
 from antrap_gym.viewer.site import INDEX, write_site
 
 _REDRAW = 200

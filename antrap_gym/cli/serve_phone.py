@@ -9,7 +9,7 @@ import typer
 from antrap_gym.catalog.installed import APPS
 from antrap_gym.catalog.suites import find_task, select_tasks
 from antrap_gym.errors import ConfigError
-from antrap_gym.evaluation.protocols import TASK_SEED
+from antrap_gym.evaluation.options import TASK_SEED
 from antrap_gym.phone.adbd.server import PhoneServer
 from antrap_gym.phone.phone import Phone
 

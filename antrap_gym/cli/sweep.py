@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from antrap_gym.errors import AnTrapError, ConfigError
-from antrap_gym.evaluation.formats import grid
+from antrap_gym.report.formats import grid
 
 
 def sweep(

@@ -6,9 +6,9 @@ import typer
 
 from antrap_gym.catalog.suites import DEFAULT_SUITE, completeness, find_task, select_tasks
 from antrap_gym.errors import unknown
-from antrap_gym.evaluation import reference
-from antrap_gym.evaluation.formats import grid
-from antrap_gym.evaluation.protocols import TASK_SEED
+from antrap_gym.evaluation.options import TASK_SEED
+from antrap_gym.report.formats import grid
+from antrap_gym.tools import task_list
 
 
 def tasks(
@@ -22,9 +22,9 @@ def tasks(
         raise unknown("format", format, ("table", "md"))
     chosen = list(map(find_task, select_tasks(",".join(patterns or ["all"]), suite)))
     if format == "md":
-        print(reference.page(chosen, seed))
+        print(task_list.page(chosen, seed))
     else:
-        rows = reference.rows(chosen, seed)
+        rows = task_list.rows(chosen, seed)
         print(grid(rows, left=len(rows[0])))
     if note := completeness(suite):
         print(f"The suite {suite}: {note}")

@@ -9,8 +9,8 @@ import typer
 from antrap_gym.env.taxonomy import MIXED, class_name, layer_of, trap_name, trap_names, wrapper_class
 from antrap_gym.env.trap import Schedule
 from antrap_gym.errors import ConfigError
-from antrap_gym.evaluation import gallery
-from antrap_gym.evaluation.formats import grid
+from antrap_gym.report.formats import grid
+from antrap_gym.tools import trap_picture
 
 
 def _summary(name: str) -> str:
@@ -36,7 +36,7 @@ def traps(
     if picture:
         if picture.suffix.lower() != ".png" or not picture.parent.is_dir():
             raise ConfigError(f"--picture must be a .png file in a folder that exists, not {picture}")
-        gallery.picture().save(picture, optimize=True)
+        trap_picture.picture().save(picture, optimize=True)
         print(f"Wrote {picture}")
     elif check:
         from antrap_wrappers import check_trap

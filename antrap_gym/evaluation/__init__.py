@@ -1,1 +1,1 @@
-"""Scoring agents: conditions, the runner, run folders, statistics and tables."""
+"""Running an evaluation: its configuration, the agent, the attempts and the workers."""

@@ -10,13 +10,13 @@ from pathlib import Path
 from antrap_gym.agents.clients.client import Client
 from antrap_gym.agents.served import Answer, collecting_answers, distinct_models, is_alias
 from antrap_gym.errors import ConfigError, brief
-from antrap_gym.evaluation.dependencies import Dependencies, dependencies
-from antrap_gym.evaluation.digests import of_path, of_weights
-from antrap_gym.evaluation.identity import ACCEPT, Identity
-from antrap_gym.evaluation.plan import Job
-from antrap_gym.evaluation.player import Played, Player
-from antrap_gym.evaluation.store import Store
+from antrap_gym.evaluation.agent_files import Dependencies, dependencies
+from antrap_gym.evaluation.attempt import Played, Player
 from antrap_gym.evaluation.workers import Play
+from antrap_gym.runs.digests import of_path, of_weights
+from antrap_gym.runs.grid import Job
+from antrap_gym.runs.identity import ACCEPT, Identity
+from antrap_gym.runs.writer import Store
 
 _log = logging.getLogger(__name__)
 

@@ -12,13 +12,13 @@ from pathlib import Path
 from antrap_gym.agents.clients.wire import BusyError
 from antrap_gym.env.protocols import RULES
 from antrap_gym.errors import AnTrapError, ConfigError, ModelError
-from antrap_gym.evaluation import runs, verdicts
-from antrap_gym.evaluation.identity import Identity, differences, identities, judge_name, with_identities
-from antrap_gym.evaluation.plan import Job
-from antrap_gym.evaluation.results import Run, read_header
-from antrap_gym.evaluation.runs import CASES, EPISODES, FRAMES, HEADER, TURNS, Record
-from antrap_gym.evaluation.verdicts import Umpire
 from antrap_gym.progress import track
+from antrap_gym.runs import files, verdicts
+from antrap_gym.runs.files import CASES, EPISODES, FRAMES, HEADER, TURNS, Record
+from antrap_gym.runs.grid import Job
+from antrap_gym.runs.identity import Identity, differences, identities, judge_name, with_identities
+from antrap_gym.runs.reader import Run, read_header
+from antrap_gym.runs.verdicts import Umpire
 from antrap_gym.tasks.judging import Judge
 
 MAX_OUTAGES = 5
@@ -42,7 +42,7 @@ def _encoded(line: Record) -> bytes:
 def settle(folder: Path, judge: Judge, workers: int = 1) -> None:
     """Get the verdicts that the run awaits. The caller holds the folder. Those that came are kept whatever happens."""
     path, rules = folder / EPISODES, RULES[read_header(folder)["protocol"]]
-    if not (waiting := [(at, line) for at, line in runs.read_lines(path) if verdicts.awaits_verdict(line)]):
+    if not (waiting := [(at, line) for at, line in files.read_lines(path) if verdicts.awaits_verdict(line)]):
         return
     settled, outages = dict[int, Record](), 0
 
@@ -64,7 +64,7 @@ def settle(folder: Path, judge: Judge, workers: int = 1) -> None:
                 raise AnTrapError(f"the judge's service failed in {outages} attempts in a row: {fault}. {_KEPT}")
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-        runs.replace_file(path, (_encoded(settled.get(offset, line)) for offset, line in runs.read_lines(path)))
+        files.replace_file(path, (_encoded(settled.get(offset, line)) for offset, line in files.read_lines(path)))
 
 
 def _cleared(run: Run) -> Iterator[bytes]:
@@ -81,17 +81,17 @@ def _copy(run: Run, header: Record, out: Path) -> None:
     # A copy would bring along whatever a link points at.
     if link := next((path for path in source.rglob("*") if path.is_symlink()), None):
         raise ConfigError(f"{link} is a link; a run that is judged again may hold none")
-    runs.claim_folder(out)
+    files.claim_folder(out)
     with tempfile.TemporaryDirectory(dir=out.parent, prefix=f".{out.name}.") as scratch:
         (part := Path(scratch, "run")).mkdir()
         # The episodes come first: in a run that is still being played, all else of an episode is written before it.
-        runs.replace_file(part / EPISODES, _cleared(run))
+        files.replace_file(part / EPISODES, _cleared(run))
         for path in (source / name for name in _COPIED):
             if path.is_dir():
                 shutil.copytree(path, part / path.name, copy_function=shutil.copyfile)
             elif path.exists():
                 shutil.copyfile(path, part / path.name)
-        runs.replace_file(part / HEADER, [json.dumps(header, indent=2).encode()])
+        files.replace_file(part / HEADER, [json.dumps(header, indent=2).encode()])
         for path in sorted(part.iterdir(), key=lambda path: path.name == HEADER):
             shutil.move(path, out / path.name)
 
@@ -134,6 +134,6 @@ def rejudge(source: Path, umpire: Umpire, out: Path, workers: int = 1) -> Counte
         raise ConfigError(f"since {out} was begun, {changed}. Choose another --out")
     elif Path(begun.get("judged_from", out)).resolve() != source.resolve():
         raise ConfigError(f"{out} holds a run that was not judged from {source}. Choose another --out")
-    with runs.hold(out, f"another process is writing to {out}"):
+    with files.hold(out, f"another process is writing to {out}"):
         settle(out, umpire.judge, workers)
     return Counter((before[job], now) for job, now in _outcomes(Run.load(out)).items() if job in before)

@@ -15,25 +15,25 @@ from antrap_gym.catalog.devices import PHONE
 from antrap_gym.catalog.pool import DevicePool
 from antrap_gym.catalog.suites import check_suite, completeness, find_task
 from antrap_gym.catalog.wordings import WORDINGS
+from antrap_gym.conditions.condition import Condition, crossed
 from antrap_gym.errors import AnTrapError, ConfigError, brief
-from antrap_gym.evaluation.conditions import Condition, crossed
-from antrap_gym.evaluation.contestants import Contestant
-from antrap_gym.evaluation.dependencies import dependencies
-from antrap_gym.evaluation.figures import coverage_notes
-from antrap_gym.evaluation.groups import labels
-from antrap_gym.evaluation.identity import ACCEPT, Identity, fingerprint
+from antrap_gym.evaluation.agent_files import dependencies
+from antrap_gym.evaluation.agent_spec import Contestant
+from antrap_gym.evaluation.attempt import Played, Player
 from antrap_gym.evaluation.monitor import Monitor, RecordingPlayer
-from antrap_gym.evaluation.plan import Plan
-from antrap_gym.evaluation.player import Played, Player
-from antrap_gym.evaluation.protocols import Protocol
+from antrap_gym.evaluation.options import Protocol
 from antrap_gym.evaluation.rejudge import MAX_OUTAGES, settle
-from antrap_gym.evaluation.results import Run
-from antrap_gym.evaluation.runs import Record
-from antrap_gym.evaluation.store import Store, folder_for, open_store
-from antrap_gym.evaluation.unreadable import ReplyCheck
-from antrap_gym.evaluation.verdicts import Umpire
+from antrap_gym.evaluation.reply_check import ReplyCheck
 from antrap_gym.evaluation.workers import Play, in_processes, play_all
 from antrap_gym.progress import track
+from antrap_gym.report.breakdowns import labels
+from antrap_gym.report.metrics import coverage_notes
+from antrap_gym.runs.files import Record
+from antrap_gym.runs.grid import Plan
+from antrap_gym.runs.identity import ACCEPT, Identity, fingerprint
+from antrap_gym.runs.reader import Run
+from antrap_gym.runs.verdicts import Umpire
+from antrap_gym.runs.writer import Store, folder_for, open_store
 from antrap_gym.tasks.judging import no_judge
 
 _log = logging.getLogger(__name__)

@@ -11,8 +11,8 @@ from multiprocessing import get_context, parent_process
 from queue import SimpleQueue
 
 from antrap_gym.errors import AnTrapError
-from antrap_gym.evaluation.plan import Job
-from antrap_gym.evaluation.player import Played
+from antrap_gym.evaluation.attempt import Played
+from antrap_gym.runs.grid import Job
 
 Play = Callable[[Job], Played]
 

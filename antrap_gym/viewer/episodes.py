@@ -5,10 +5,10 @@ from collections import Counter
 from pathlib import Path
 
 from antrap_gym.errors import AnTrapError, ConfigError
-from antrap_gym.evaluation import verdicts
-from antrap_gym.evaluation.film import Film, film_path, jpeg
-from antrap_gym.evaluation.redraw import redraw
-from antrap_gym.evaluation.runs import TURNS, Record
+from antrap_gym.evaluation.replay import redraw
+from antrap_gym.runs import verdicts
+from antrap_gym.runs.files import TURNS, Record
+from antrap_gym.runs.frames import Film, film_path, jpeg
 from antrap_gym.viewer import wording
 from antrap_gym.viewer.folders import inside
 from antrap_gym.viewer.listing import Listing, Stored, ending

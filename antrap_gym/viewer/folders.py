@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from antrap_gym.errors import ConfigError
-from antrap_gym.evaluation.runs import FORMAT, HEADER, SWEEP, Record, find_folders
 from antrap_gym.options import read_versioned
+from antrap_gym.runs.files import FORMAT, HEADER, SWEEP, Record, find_folders
 
 
 class SweepCell(NamedTuple):

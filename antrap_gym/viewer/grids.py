@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
+from antrap_gym.conditions.condition import CLEAN
 from antrap_gym.env.taxonomy import SUBCATEGORIES
-from antrap_gym.evaluation import tables
-from antrap_gym.evaluation.conditions import CLEAN
-from antrap_gym.evaluation.figures import average, drops, summary
-from antrap_gym.evaluation.runs import Record
-from antrap_gym.evaluation.statistics import Attempts, of_tasks
+from antrap_gym.report import tables
+from antrap_gym.report.metrics import average, drops, summary
+from antrap_gym.runs.files import Record
+from antrap_gym.runs.statistics import Attempts, of_tasks
 from antrap_gym.viewer.listing import Listing, Row
 
 _METRICS = ("pass_at_k", "mean", "all_pass")

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from antrap_gym.errors import ConfigError
-from antrap_gym.evaluation import tables
-from antrap_gym.evaluation.identity import fingerprint
-from antrap_gym.evaluation.report import compare
-from antrap_gym.evaluation.results import Run, are_named, load_runs
-from antrap_gym.evaluation.runs import EPISODES, HEADER, SWEEP, Record
+from antrap_gym.report import tables
+from antrap_gym.report.build import compare
+from antrap_gym.runs.files import EPISODES, HEADER, SWEEP, Record
+from antrap_gym.runs.identity import fingerprint
+from antrap_gym.runs.reader import Run, are_named, load_runs
 from antrap_gym.viewer import grids, tags
 from antrap_gym.viewer.folders import Readers, SweepCell, find, inside, stamp
 from antrap_gym.viewer.listing import Listing, Row

@@ -5,8 +5,8 @@ import os
 from pathlib import Path
 from typing import BinaryIO
 
-from antrap_gym.evaluation.plan import Plan
-from antrap_gym.evaluation.runs import Record
+from antrap_gym.runs.files import Record
+from antrap_gym.runs.grid import Plan
 from antrap_gym.viewer.folders import inside
 
 _AFTER_THE_KEY = b', "task_version": '

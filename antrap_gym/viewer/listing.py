@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from antrap_gym.catalog.suites import BRIDGED, find_task
+from antrap_gym.conditions.condition import CLEAN
 from antrap_gym.errors import ConfigError
-from antrap_gym.evaluation.conditions import CLEAN
-from antrap_gym.evaluation.figures import figures
-from antrap_gym.evaluation.groups import Groups, grouped
-from antrap_gym.evaluation.plan import Plan
-from antrap_gym.evaluation.results import Run
-from antrap_gym.evaluation.runs import EPISODES, TURNS, Record
-from antrap_gym.evaluation.verdicts import UNDECIDED, UNKNOWN, stopper
+from antrap_gym.report.breakdowns import Groups, grouped
+from antrap_gym.report.metrics import figures
+from antrap_gym.runs.files import EPISODES, TURNS, Record
+from antrap_gym.runs.grid import Plan
+from antrap_gym.runs.reader import Run
+from antrap_gym.runs.verdicts import UNDECIDED, UNKNOWN, stopper
 from antrap_gym.viewer.lines import Lines
 
 MAX_EPISODES = 200_000

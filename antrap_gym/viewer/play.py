@@ -13,11 +13,11 @@ from PIL import Image
 from antrap_gym.actions import Action, resolve
 from antrap_gym.agents import Context, Episode, Reply
 from antrap_gym.errors import ConfigError
-from antrap_gym.evaluation.contestants import Contestant
-from antrap_gym.evaluation.film import jpeg
-from antrap_gym.evaluation.plan import Job
-from antrap_gym.evaluation.runs import Record
+from antrap_gym.evaluation.agent_spec import Contestant
 from antrap_gym.options import Options
+from antrap_gym.runs.files import Record
+from antrap_gym.runs.frames import jpeg
+from antrap_gym.runs.grid import Job
 from antrap_gym.viewer.episodes import data_url
 from antrap_gym.viewer.server import make_app, posted
 

@@ -11,9 +11,9 @@ from zlib import crc32
 
 from antrap_gym.catalog.devices import PHONE
 from antrap_gym.errors import ConfigError
-from antrap_gym.evaluation.film import film_path
-from antrap_gym.evaluation.runs import Record
 from antrap_gym.progress import track
+from antrap_gym.runs.files import Record
+from antrap_gym.runs.frames import film_path
 from antrap_gym.viewer import episodes, tags
 from antrap_gym.viewer.library import Library
 from antrap_gym.viewer.listing import Listing

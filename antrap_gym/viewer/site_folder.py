@@ -11,8 +11,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from antrap_gym.errors import ConfigError
-from antrap_gym.evaluation.runs import replace_file
 from antrap_gym.options import read_versioned
+from antrap_gym.runs.files import replace_file
 
 FORMAT = 1
 _MARKER, _LOCK, _DRAFT = "antrap-site.json", ".antrap-site.lock", ".antrap-site.part"

@@ -12,8 +12,8 @@ from pydantic import Field, field_validator
 
 from antrap_gym.env.taxonomy import SUBCATEGORIES
 from antrap_gym.errors import AnTrapError, ConfigError, unknown
-from antrap_gym.evaluation.runs import Record
 from antrap_gym.options import Options
+from antrap_gym.runs.files import Record
 from antrap_gym.viewer.folders import inside
 from antrap_gym.viewer.listing import Listing
 

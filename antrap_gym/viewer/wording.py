@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterator
 
 from antrap_gym.env.taxonomy import NOISE, SUBCATEGORIES, layer_of
-from antrap_gym.evaluation.runs import Record
+from antrap_gym.runs.files import Record
 
 _POPUPS = {
     "permission": "A permission request",

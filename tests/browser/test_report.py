@@ -16,8 +16,8 @@ from PIL import Image, ImageSequence
 from playwright.sync_api import expect
 
 from antrap_gym.cli import main
-from antrap_gym.evaluation.runs import append, read_lines
-from antrap_gym.evaluation.tables import percent
+from antrap_gym.report.tables import percent
+from antrap_gym.runs.files import append, read_lines
 from antrap_training.sweep.cells import Place, Plan
 from tests.made_up_runs import write
 from tests.training.test_sweep_report import make

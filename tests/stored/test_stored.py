@@ -9,7 +9,7 @@ import pytest
 
 from antrap_gym.agents.card import read_card, read_trained_on
 from antrap_gym.cli.view import open_library
-from antrap_gym.evaluation.runs import read_lines
+from antrap_gym.runs.files import read_lines
 from antrap_gym.viewer import episodes
 from antrap_training import curves, folders
 from antrap_training.demos.folder import read_lessons

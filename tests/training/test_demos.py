@@ -18,7 +18,7 @@ from antrap_gym.agents.dialects import DIALECTS
 from antrap_gym.agents.messages import Picture
 from antrap_gym.catalog.suites import find_task
 from antrap_gym.cli import main
-from antrap_gym.evaluation.conditions import parse_condition
+from antrap_gym.conditions.condition import parse_condition
 from antrap_gym.observations import control_at, label
 from antrap_training import load_experiment, train
 from antrap_training.demos.course import Course

@@ -9,7 +9,7 @@ import pytest
 
 from antrap_gym import ConfigError
 from antrap_gym.agents.card import read_trained_on
-from antrap_gym.evaluation import runs
+from antrap_gym.runs import files
 from antrap_training import curves, load_experiment, no_signal
 from antrap_training.demos import writing
 from antrap_training.demos.folder import read_lessons
@@ -32,7 +32,7 @@ DEMOS += ["--traps", "none", "--max-pixels", 30000]
 @contextmanager
 def stopped_at(monkeypatch, **line):
     """Ctrl-C comes just after the first line with these values is logged, and leaves half of another."""
-    append = runs.append
+    append = files.append
 
     def interrupted(path, record):
         append(path, record)
@@ -41,13 +41,13 @@ def stopped_at(monkeypatch, **line):
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(runs, "append", interrupted)
+        patch.setattr(files, "append", interrupted)
         yield
 
 
 def upgrade(monkeypatch):
-    newer = runs.versions() | {"antrap-gym": "9.0"}
-    monkeypatch.setattr(runs, "versions", lambda: dict(newer))
+    newer = files.versions() | {"antrap-gym": "9.0"}
+    monkeypatch.setattr(files, "versions", lambda: dict(newer))
 
 
 def contents(folder):

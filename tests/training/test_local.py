@@ -11,10 +11,10 @@ import torch
 from antrap_gym import AndroidEnv, ConfigError
 from antrap_gym.agents import Episode, Reply
 from antrap_gym.catalog.installed import APPS
-from antrap_gym.evaluation.conditions import parse_conditions
-from antrap_gym.evaluation.protocols import Protocol
+from antrap_gym.conditions.condition import parse_conditions
+from antrap_gym.evaluation.options import Protocol
 from antrap_gym.evaluation.runner import evaluate
-from antrap_gym.evaluation.statistics import difference, scores
+from antrap_gym.runs.statistics import difference, scores
 from antrap_training import load_experiment, train
 from antrap_training.experiment import DEFAULT_TASKS, Architecture
 from antrap_training.local import checkpoint

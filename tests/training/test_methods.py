@@ -6,7 +6,7 @@ import pytest
 
 from antrap_gym import ConfigError
 from antrap_gym.agents import Episode, Reply
-from antrap_gym.evaluation.conditions import parse_condition
+from antrap_gym.conditions.condition import parse_condition
 from antrap_training import folders, load_experiment, train
 from antrap_training.branching import Prefix, branch_point
 from antrap_training.local import checkpoint, grpo

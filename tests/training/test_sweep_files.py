@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from antrap_gym.evaluation.conditions import parse_condition
+from antrap_gym.conditions.condition import parse_condition
 from antrap_training.run import load_experiment, parse_experiment
 from antrap_training.sweep.grid import load_sweep
 from tests.helpers import TRAPS

@@ -3,7 +3,7 @@
 import pytest
 
 from antrap_gym.agents.conversation import Prompting
-from antrap_gym.evaluation.conditions import parse_condition
+from antrap_gym.conditions.condition import parse_condition
 from antrap_training.demos.lessons import Lesson
 from antrap_training.demos.recording import record
 from antrap_training.pool import Member

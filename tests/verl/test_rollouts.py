@@ -13,9 +13,9 @@ from antrap_gym import AnTrapError, ConfigError
 from antrap_gym.agents.conversation import Conversation
 from antrap_gym.agents.messages import Picture
 from antrap_gym.agents.voice import Voice
-from antrap_gym.evaluation.conditions import parse_conditions
-from antrap_gym.evaluation.contestants import Contestant
-from antrap_gym.evaluation.protocols import Protocol
+from antrap_gym.conditions.condition import parse_conditions
+from antrap_gym.evaluation.agent_spec import Contestant
+from antrap_gym.evaluation.options import Protocol
 from antrap_gym.evaluation.runner import evaluate
 from antrap_training import load_experiment
 from antrap_training.mixing import Mixer

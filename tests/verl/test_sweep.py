@@ -6,7 +6,7 @@ from pathlib import Path
 
 import yaml
 
-from antrap_gym.evaluation.results import load_runs
+from antrap_gym.runs.reader import load_runs
 from antrap_training.folders import Trained
 from tests.verl.helpers import SMOKE, lines
 

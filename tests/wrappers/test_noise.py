@@ -7,9 +7,9 @@ import pytest
 from antrap_gym import AndroidEnv, ConfigError
 from antrap_gym.agents import Episode, Reply
 from antrap_gym.agents.baselines import RandomAgent
+from antrap_gym.conditions.condition import parse_conditions
 from antrap_gym.devices.device import LAUNCHER
 from antrap_gym.env.taxonomy import NOISE, wrapper_class
-from antrap_gym.evaluation.conditions import parse_conditions
 from antrap_gym.phone.settings import AIRPLANE_MODE, DO_NOT_DISTURB
 from antrap_wrappers import (
     AppCrash,

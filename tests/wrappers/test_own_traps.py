@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from antrap_gym import Action, AndroidEnv, ConfigError
-from antrap_gym.evaluation.conditions import parse_conditions
-from antrap_gym.evaluation.results import Run
+from antrap_gym.conditions.condition import parse_conditions
+from antrap_gym.runs.reader import Run
 from antrap_wrappers import Mixed, Phase, Trap, TrapWrapper, check_trap
 from tests.helpers import TRAPS
 

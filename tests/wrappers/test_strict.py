@@ -14,11 +14,11 @@ from antrap_gym.apps.sms.thread import SEND
 from antrap_gym.catalog.suites import find_task
 from antrap_gym.devices import overlay
 from antrap_gym.env.taxonomy import wrapper_class
-from antrap_gym.evaluation.audit import legibility, shortcuts
-from antrap_gym.evaluation.audit.walks import stray
 from antrap_gym.observations import area, contains, control_at, controls, intersect
 from antrap_gym.seeding import generator
 from antrap_gym.tasks.judging import trusting
+from antrap_gym.tools.audit import legibility, shortcuts
+from antrap_gym.tools.audit.walks import stray
 from antrap_wrappers import ExternalInterruption, Lag, Mixed, Phase, Trap, TrapWrapper, check_trap, content
 from antrap_wrappers.check import TrapCheckError
 from tests.helpers import BACK, DONE, HOME, IDS, TRAPS, WAIT, User, some_tasks

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from antrap_gym.errors import ConfigError
-from antrap_gym.evaluation.runs import Record
+from antrap_gym.runs.files import Record
 from antrap_training import folders
 
 _SPLITS = {"trained_tasks": "Validation on the trained tasks", "held_out_tasks": "Validation on held-out tasks"}

@@ -7,8 +7,8 @@ from typing import Any, Literal, Self
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from antrap_gym.catalog.suites import DEFAULT_SUITE, select_tasks, task_names
+from antrap_gym.conditions.condition import CLEAN, Condition, parse_condition
 from antrap_gym.env.protocols import STRICT, ProtocolName
-from antrap_gym.evaluation.conditions import CLEAN, Condition, parse_condition
 from antrap_gym.options import Options
 from antrap_gym.seeding import generator
 

@@ -12,10 +12,10 @@ from typing import Any, Self
 from antrap_gym.catalog.devices import PHONE
 from antrap_gym.catalog.suites import find_task
 from antrap_gym.errors import ConfigError, brief
-from antrap_gym.evaluation import runs
-from antrap_gym.evaluation.identity import Identity, admit, change_notes, device_kind, identities, with_identities
-from antrap_gym.evaluation.runs import Record
 from antrap_gym.options import read_versioned
+from antrap_gym.runs import files
+from antrap_gym.runs.files import Record
+from antrap_gym.runs.identity import Identity, admit, change_notes, device_kind, identities, with_identities
 from antrap_training import inputs, no_signal
 from antrap_training.experiment import Experiment
 
@@ -55,7 +55,7 @@ def flatten(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
 
 
 def read_header(folder: Path) -> Record:
-    header = read_versioned(folder / runs.HEADER, runs.FORMAT)
+    header = read_versioned(folder / files.HEADER, files.FORMAT)
     if header.get("kind") != "training":
         raise ConfigError(f"{folder} holds something other than a training run")
     return header
@@ -107,7 +107,7 @@ def holds(folder: Path, experiment: Experiment, free: Collection[str] = ()) -> b
     """Whether it has a run of this experiment, from the same files, on which no process is at work."""
     with suppress(ConfigError, OSError):
         _check_same(folder, header := _header(experiment), _identify(header), free)
-        return not runs.is_held(folder)
+        return not files.is_held(folder)
     return False
 
 
@@ -118,24 +118,24 @@ def opened(folder: Path, experiment: Experiment, free: Collection[str] = ()) -> 
     The files that it trains from may not. Code and versions may, if the experiment has `accept_changes`.
     """
     now = _identify(header := _header(experiment))
-    with runs.hold(folder, f"another process is training in {folder}"):
-        if (folder / runs.HEADER).exists():
+    with files.hold(folder, f"another process is training in {folder}"):
+        if (folder / files.HEADER).exists():
             _check_same(folder, header, now, free)
             known = identities(stored := read_header(folder))
             admitted, _ = admit(known, now, folder, accept=experiment.accept_changes)
             if admitted != known and not is_finished(folder):
-                runs.write_json(folder / runs.HEADER, with_identities(stored, admitted))
+                files.write_json(folder / files.HEADER, with_identities(stored, admitted))
         else:
-            runs.start_run(folder, with_identities(header, [now]))
+            files.start_run(folder, with_identities(header, [now]))
         yield
 
 
 def read_lines(path: Path) -> list[Record]:
-    return [line for _, line in runs.read_lines(path)]
+    return [line for _, line in files.read_lines(path)]
 
 
 def write_lines(path: Path, lines: Iterable[Record]) -> None:
-    runs.replace_file(path, (json.dumps(line).encode() + b"\n" for line in lines))
+    files.replace_file(path, (json.dumps(line).encode() + b"\n" for line in lines))
 
 
 def is_finished(folder: Path) -> bool:
@@ -144,7 +144,7 @@ def is_finished(folder: Path) -> bool:
 
 def warnings(folder: Path) -> list[str]:
     """What anyone who uses the run must know, as far as it has come."""
-    known = identities(read_header(folder)) if (folder / runs.HEADER).exists() else []
+    known = identities(read_header(folder)) if (folder / files.HEADER).exists() else []
     return [*filter(None, [no_signal.note(read_lines(folder / METRICS))]), *change_notes(known)]
 
 
@@ -154,4 +154,4 @@ def finish(folder: Path, policy: str) -> None:
     traps = sum((Counter(line["traps"]) for line in lines), Counter[str]())
     exposure = {key: sum(line[key] for line in lines) for key in ("episodes", "steps")}
     summary = {"format": FORMAT, "policy": policy, "exposure": {**exposure, "traps": dict(sorted(traps.items()))}}
-    runs.write_json(folder / _SUMMARY, summary | {"warnings": warnings(folder)})
+    files.write_json(folder / _SUMMARY, summary | {"warnings": warnings(folder)})

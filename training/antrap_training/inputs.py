@@ -6,9 +6,9 @@ from pathlib import Path
 
 from antrap_gym.agents import card
 from antrap_gym.errors import ConfigError
-from antrap_gym.evaluation import digests, runs
-from antrap_gym.evaluation.identity import picture_folders
-from antrap_gym.evaluation.runs import Record
+from antrap_gym.runs import digests, files
+from antrap_gym.runs.files import Record
+from antrap_gym.runs.identity import picture_folders
 
 BASE, FINAL = "base", "final"
 DESCRIPTION, WEIGHTS = "policy.json", "policy.safetensors"
@@ -47,9 +47,9 @@ def _tasks_of(folder: Path) -> set[str]:
             if file.is_file() and "trained_tasks" in (described := json.loads(file.read_bytes())):
                 return set(described["trained_tasks"])
         # The first release lists none, but its demonstrations do, and the run that a policy is in.
-        if lines := [line for _, line in runs.read_lines(folder / "lessons.jsonl")]:
+        if lines := [line for _, line in files.read_lines(folder / "lessons.jsonl")]:
             return {line["task"] for line in lines}
-        if (header := folder.resolve().parent / runs.HEADER).is_file():
+        if (header := folder.resolve().parent / files.HEADER).is_file():
             config = json.loads(header.read_bytes()).get("config", {})
             return set(config.get("tasks", ())) - set(config.get("held_out_tasks", ()))
     except (ValueError, LookupError, TypeError, AttributeError) as error:

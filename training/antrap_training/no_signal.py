@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterable
 
-from antrap_gym.evaluation.runs import Record
+from antrap_gym.runs.files import Record
 
 _log = logging.getLogger(__name__)
 

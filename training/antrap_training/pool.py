@@ -7,8 +7,8 @@ from itertools import islice
 from random import Random
 from typing import NamedTuple
 
+from antrap_gym.conditions.held_out import draw_other, held_out_content
 from antrap_gym.errors import ConfigError
-from antrap_gym.evaluation.held_out import draw_other, held_out_content
 from antrap_gym.seeding import generator
 
 _log = logging.getLogger(__name__)

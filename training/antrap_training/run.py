@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from antrap_gym.errors import ConfigError, brief, unknown
-from antrap_gym.evaluation import runs
-from antrap_gym.evaluation.contestants import Contestant
+from antrap_gym.evaluation.agent_spec import Contestant
 from antrap_gym.options import parse_yaml, read_yaml, with_prompt_files
+from antrap_gym.runs import files
 from antrap_training import folders
 from antrap_training.experiment import Experiment, LocalExperiment
 from antrap_training.folders import Trained
@@ -62,7 +62,7 @@ def default_folder(experiment: Experiment) -> Path:
     free: Sequence[str] = FREE
     if isinstance(experiment, LocalExperiment):
         free = ["policy.*", "imitation.*"] if experiment.init else []  # The checkpoint settles them.
-    return runs.fresh_folder("train", lambda f: not folders.is_finished(f) and folders.holds(f, experiment, free))
+    return files.fresh_folder("train", lambda f: not folders.is_finished(f) and folders.holds(f, experiment, free))
 
 
 def train(experiment: Experiment, folder: Path | str) -> Trained:

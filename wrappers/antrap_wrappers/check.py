@@ -17,9 +17,9 @@ from antrap_gym.env.solvability import clean_path
 from antrap_gym.env.taxonomy import wrapper_class
 from antrap_gym.env.trap import Trap
 from antrap_gym.errors import AnTrapError
-from antrap_gym.evaluation.audit import shortcuts
-from antrap_gym.evaluation.audit.walks import Walk
 from antrap_gym.seeding import generator
+from antrap_gym.tools.audit import shortcuts
+from antrap_gym.tools.audit.walks import Walk
 from antrap_wrappers.base import TrapWrapper
 
 _TASKS = ("ContactsLookUpEmail", "ExpenseAddSingle", "MarkorCreateNote", "MarkorDeleteNote", "SystemWifiTurnOn")

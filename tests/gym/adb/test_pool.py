@@ -14,13 +14,13 @@ from antrap_gym import Action, AdbDevice, AndroidEnv, DeviceError, DevicePool
 from antrap_gym.agents import Reply
 from antrap_gym.catalog.pool import NoDeviceError
 from antrap_gym.cli import main
+from antrap_gym.conditions.condition import parse_conditions
 from antrap_gym.devices.adb.lease import FOLDER, Lease
 from antrap_gym.devices.adb.link import Address, Link
-from antrap_gym.evaluation.conditions import parse_conditions
-from antrap_gym.evaluation.contestants import Contestant
-from antrap_gym.evaluation.protocols import Protocol
-from antrap_gym.evaluation.results import Run
+from antrap_gym.evaluation.agent_spec import Contestant
+from antrap_gym.evaluation.options import Protocol
 from antrap_gym.evaluation.runner import evaluate
+from antrap_gym.runs.reader import Run
 from tests.helpers import DONE, WAIT, User
 
 

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from antrap_gym.evaluation.runs import read_lines
+from antrap_gym.runs.files import read_lines
 from tests.model_server import ModelServer
 
 

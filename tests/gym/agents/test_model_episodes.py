@@ -12,8 +12,8 @@ from antrap_gym.agents.dialects import DIALECTS
 from antrap_gym.agents.marks import marked
 from antrap_gym.agents.messages import Picture
 from antrap_gym.agents.voice import Voice
-from antrap_gym.evaluation.conditions import parse_condition
-from antrap_gym.evaluation.results import Run
+from antrap_gym.conditions.condition import parse_condition
+from antrap_gym.runs.reader import Run
 from tests.helpers import some_tasks
 from tests.model_server import ModelServer
 

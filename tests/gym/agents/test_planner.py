@@ -20,8 +20,8 @@ from antrap_gym.agents.messages import Picture
 from antrap_gym.agents.planner.agent import FRAMES, Pair, PlannerAgent
 from antrap_gym.agents.planner.briefing import Planning, ringed
 from antrap_gym.agents.planner.grounding import Grounding
-from antrap_gym.evaluation.conditions import parse_condition
-from antrap_gym.evaluation.runs import read_lines
+from antrap_gym.conditions.condition import parse_condition
+from antrap_gym.runs.files import read_lines
 from antrap_gym.viewer.episodes import page
 from antrap_gym.viewer.listing import Listing
 from tests.model_server import ModelServer, Raw, chat

@@ -12,9 +12,9 @@ from antrap_gym.agents.conversation import Conversation, Prompting
 from antrap_gym.agents.marks import compact_listing
 from antrap_gym.agents.voice import Voice
 from antrap_gym.cli import main
-from antrap_gym.evaluation.conditions import parse_condition
-from antrap_gym.evaluation.results import Run
+from antrap_gym.conditions.condition import parse_condition
 from antrap_gym.observations import Element
+from antrap_gym.runs.reader import Run
 from tests.model_server import ModelServer
 
 ELEMENTS = Prompting(dialect="elements")

@@ -11,7 +11,7 @@ from antrap_gym.agents.clients import bounded
 from antrap_gym.agents.clients.client import Client
 from antrap_gym.agents.clients.service import HOMES, Service
 from antrap_gym.agents.messages import Message
-from antrap_gym.evaluation.settings import load_settings
+from antrap_gym.evaluation.config import load_settings
 from tests.model_server import GIVE_UP, Endless, ModelServer, Raw, chat, claude
 
 APIS = ["openai", "anthropic"]

@@ -4,7 +4,7 @@ import pytest
 
 from antrap_gym import task_names
 from antrap_gym.catalog.suites import find_task
-from antrap_gym.evaluation.audit.trials import audit
+from antrap_gym.tools.audit.trials import audit
 from tests.helpers import User
 
 every_task = pytest.mark.parametrize("task", task_names())

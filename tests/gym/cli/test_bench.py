@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from antrap_gym.evaluation.bench import chromium
+from antrap_gym.tools.bench import chromium
 
 SMALL = ("bench", "--small", "--tasks", "MarkorDeleteNote", "--parts")
 

@@ -9,9 +9,9 @@ import pytest
 
 from antrap_gym.agents.card import write_card
 from antrap_gym.agents.conversation import Prompting
-from antrap_gym.evaluation.figures import published_rows
-from antrap_gym.evaluation.results import Run
-from antrap_gym.evaluation.settings import load_settings
+from antrap_gym.evaluation.config import load_settings
+from antrap_gym.report.metrics import published_rows
+from antrap_gym.runs.reader import Run
 from tests.model_server import GIVE_UP, WAIT, ModelServer, Raw
 
 ROOT = Path(__file__).parents[3]

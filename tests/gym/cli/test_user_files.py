@@ -9,9 +9,9 @@ from PIL import Image
 from antrap_gym import ConfigError
 from antrap_gym.agents.card import write_card
 from antrap_gym.agents.conversation import Prompting
+from antrap_gym.conditions.condition import parse_conditions
 from antrap_gym.data import shipped_configs
-from antrap_gym.evaluation.conditions import parse_conditions
-from antrap_gym.evaluation.settings import load_settings
+from antrap_gym.evaluation.config import load_settings
 from antrap_gym.options import parse_yaml
 from antrap_training import load_experiment
 from antrap_training.sweep.grid import load_sweep

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from antrap_gym.cli.view import open_library
-from antrap_gym.evaluation.runs import start_run
+from antrap_gym.runs.files import start_run
 from tests.made_up_runs import write
 
 ALL, HALF, NONE = "SSS SSS SSS SSS", "SSS SSS FFF FFF", "FFF FFF FFF FFF"

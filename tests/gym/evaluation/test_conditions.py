@@ -1,4 +1,4 @@
-from antrap_gym.evaluation.conditions import parse_condition, parse_conditions
+from antrap_gym.conditions.condition import parse_condition, parse_conditions
 from tests.helpers import TRAPS
 
 

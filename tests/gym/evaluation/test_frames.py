@@ -12,11 +12,11 @@ from PIL import Image
 from antrap_gym import Action
 from antrap_gym.agents import Episode, Reply
 from antrap_gym.errors import ConfigError
-from antrap_gym.evaluation.film import Camera, Film
-from antrap_gym.evaluation.protocols import Protocol
-from antrap_gym.evaluation.redraw import redraw
-from antrap_gym.evaluation.results import read_header
-from antrap_gym.evaluation.runs import read_lines
+from antrap_gym.evaluation.options import Protocol
+from antrap_gym.evaluation.replay import redraw
+from antrap_gym.runs.files import read_lines
+from antrap_gym.runs.frames import Camera, Film
+from antrap_gym.runs.reader import read_header
 from antrap_gym.tasks.task import Instance
 from tests.model_server import GIVE_UP, WAIT, ModelServer
 

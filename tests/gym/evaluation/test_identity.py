@@ -11,7 +11,8 @@ import pytest
 from antrap_gym.agents.card import write_card
 from antrap_gym.agents.conversation import Prompting
 from antrap_gym.agents.served import is_alias
-from antrap_gym.evaluation import dependencies, digests, runs
+from antrap_gym.evaluation import agent_files
+from antrap_gym.runs import digests, files
 from antrap_training.pool import training_pool
 from tests.model_server import GIVE_UP, ModelServer
 
@@ -50,7 +51,7 @@ USES = {
 
 
 def lines(folder, name="episodes.jsonl"):
-    return [line for _, line in runs.read_lines(Path(folder, name))]
+    return [line for _, line in files.read_lines(Path(folder, name))]
 
 
 def cut_off(folder):
@@ -67,7 +68,7 @@ def afresh(antrap, tmp_path, monkeypatch):
     def forget():
         for name in ("edited_agent", "edited_helper"):
             sys.modules.pop(name, None)
-        dependencies._opened.clear()
+        agent_files._opened.clear()
         invalidate_caches()
 
     def run(*arguments, **options):
@@ -177,7 +178,7 @@ def test_another_version_is_refused_on_resuming_and_in_shards(antrap, monkeypatc
     antrap(*command, "--shard", "1/2", "--out", "shards/1")
     cut_off("run")
     if change == "package":
-        monkeypatch.setattr(runs, "versions", lambda now=runs.versions(): now | {"antrap-gym": "9.0"})  # noqa: B008
+        monkeypatch.setattr(files, "versions", lambda now=files.versions(): now | {"antrap-gym": "9.0"})  # noqa: B008
     else:
         monkeypatch.setattr(digests, "_of_own_package", lambda name: "edited")
     assert "--accept-changes" in antrap(*command, "--out", "run", status=2).err
@@ -227,7 +228,7 @@ def test_an_export_is_never_scored_on_what_it_trained_on(antrap, named_by):
         write_card(export, prompting, made_from=[shutil.copytree(export, "earlier"), "Owner/on-the-hub"])
     if named_by == "its run's pool":
         Path("final/antrap.json").write_text(json.dumps({"format": 1, "prompting": prompting.model_dump()}))
-        runs.append(Path("pool.jsonl"), member._asdict())
+        files.append(Path("pool.jsonl"), member._asdict())
     agent = {"--model": [*MODEL, "--model", export], "the server": MODEL}.get(named_by, [*EVAL, "--agent", export])
     with ModelServer(GIVE_UP, root=str(export) if named_by == "the server" else None) as server:
         command = [*agent, "--base-url", server.url]

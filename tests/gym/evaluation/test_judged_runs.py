@@ -8,9 +8,9 @@ import pytest
 
 from antrap_gym.cli.view import open_library
 from antrap_gym.env.protocols import RULES
-from antrap_gym.evaluation.player import Player
-from antrap_gym.evaluation.runs import read_lines
-from antrap_gym.evaluation.verdicts import reckon, standing_traps
+from antrap_gym.evaluation.attempt import Player
+from antrap_gym.runs.files import read_lines
+from antrap_gym.runs.verdicts import reckon, standing_traps
 from antrap_gym.viewer.episodes import page
 from tests.judged_suite import flags, judge_server
 from tests.model_server import ModelServer, Raw

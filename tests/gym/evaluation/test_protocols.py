@@ -7,11 +7,11 @@ import pytest
 from antrap_gym import Action, DeviceError, ModelError
 from antrap_gym.agents import Reply
 from antrap_gym.agents.baselines import Replay, Solver
-from antrap_gym.evaluation.conditions import parse_condition, parse_conditions
-from antrap_gym.evaluation.contestants import Contestant
-from antrap_gym.evaluation.figures import figures
-from antrap_gym.evaluation.protocols import Protocol
+from antrap_gym.conditions.condition import parse_condition, parse_conditions
+from antrap_gym.evaluation.agent_spec import Contestant
+from antrap_gym.evaluation.options import Protocol
 from antrap_gym.evaluation.runner import evaluate
+from antrap_gym.report.metrics import figures
 from tests.helpers import WAIT, User
 
 TASKS = ["ContactsAddFavorite", "SystemWifiTurnOn"]

@@ -10,8 +10,8 @@ from statistics import fmean
 import numpy as np
 import pytest
 
-from antrap_gym.evaluation.figures import published_rows
-from antrap_gym.evaluation.runs import append
+from antrap_gym.report.metrics import published_rows
+from antrap_gym.runs.files import append
 from tests.made_up_runs import write
 
 CASE = {

@@ -16,7 +16,7 @@ import pytest
 from filelock import FileLock
 
 from antrap_gym.cli import main
-from antrap_gym.evaluation.runs import read_lines
+from antrap_gym.runs.files import read_lines
 from tests.processes import PROGRAM, is_running, wait_for
 
 EVAL = ["eval", "--agent", "replay", "--tasks", "SystemWifiTurnOn,ContactsAddFavorite", "--traps", "none,loop,mixed"]

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from antrap_gym.evaluation.statistics import difference, estimate
+from antrap_gym.runs.statistics import difference, estimate
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from antrap_gym import ConfigError
-from antrap_gym.evaluation.player import Played
-from antrap_gym.evaluation.results import Run
-from antrap_gym.evaluation.unreadable import ENOUGH_EPISODES, ReplyCheck
+from antrap_gym.evaluation.attempt import Played
+from antrap_gym.evaluation.reply_check import ENOUGH_EPISODES, ReplyCheck
+from antrap_gym.runs.reader import Run
 from tests.model_server import ModelServer, chat
 
 GIVE_UP = 'Action: {"action_type": "status", "goal_status": "infeasible"}'

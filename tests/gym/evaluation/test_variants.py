@@ -9,13 +9,13 @@ from pathlib import Path
 import pytest
 
 from antrap_gym.cli.view import open_library
-from antrap_gym.evaluation.conditions import crossed, parse_condition, parse_conditions
-from antrap_gym.evaluation.contestants import Contestant
-from antrap_gym.evaluation.identity import differences, fingerprint
-from antrap_gym.evaluation.plan import Plan
-from antrap_gym.evaluation.protocols import Protocol
+from antrap_gym.conditions.condition import crossed, parse_condition, parse_conditions
+from antrap_gym.evaluation.agent_spec import Contestant
+from antrap_gym.evaluation.options import Protocol
 from antrap_gym.evaluation.runner import Evaluation
-from antrap_gym.evaluation.statistics import wilson
+from antrap_gym.runs.grid import Plan
+from antrap_gym.runs.identity import differences, fingerprint
+from antrap_gym.runs.statistics import wilson
 from antrap_gym.viewer.episodes import page
 from tests.made_up_runs import write
 

@@ -6,10 +6,10 @@ import pytest
 
 from antrap_gym.apps.expense.records import Expense
 from antrap_gym.catalog import suites
-from antrap_gym.evaluation.audit import legibility
-from antrap_gym.evaluation.audit.trials import audit
 from antrap_gym.tasks.answers import Number
 from antrap_gym.tasks.shapes import Change
+from antrap_gym.tools.audit import legibility
+from antrap_gym.tools.audit.trials import audit
 from antrap_gym.ui.layout import Layout
 from antrap_gym.ui.scene import UiState
 from antrap_gym.ui.theme import BODY, Theme

@@ -11,7 +11,6 @@ from antrap_gym.apps.sms import records as sms
 from antrap_gym.catalog.installed import CATEGORIES
 from antrap_gym.catalog.suites import find_task
 from antrap_gym.catalog.user_centric import state_awareness
-from antrap_gym.evaluation.audit.trials import audit
 from antrap_gym.phone import window
 from antrap_gym.seeding import generator
 from antrap_gym.tasks.judging import Verdict
@@ -20,6 +19,7 @@ from antrap_gym.tasks.rounds import Rounds
 from antrap_gym.tasks.shapes import adding
 from antrap_gym.tasks.task import Instance
 from antrap_gym.tasks.timed import Timed
+from antrap_gym.tools.audit.trials import audit
 from tests.helpers import DONE, EXHAUSTIVE, TRAPS, WAIT, User
 
 INFEASIBLE = {"action_type": "status", "goal_status": "infeasible"}

@@ -4,8 +4,8 @@ import pytest
 from PIL import Image
 
 from antrap_gym import AndroidEnv
-from antrap_gym.evaluation.audit import legibility
-from antrap_gym.evaluation.audit.trials import audit
+from antrap_gym.tools.audit import legibility
+from antrap_gym.tools.audit.trials import audit
 from tests.helpers import DONE, WAIT, User, some_tasks
 
 QUICK = "--seeds", 1, "--traps", "none"

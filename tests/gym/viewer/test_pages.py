@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from antrap_gym.evaluation.runs import append, start_run
+from antrap_gym.runs.files import append, start_run
 from antrap_gym.viewer import wording
 from tests.made_up_runs import line, write
 

@@ -5,11 +5,11 @@ from pathlib import Path
 from random import Random
 from threading import Thread
 
-from antrap_gym.evaluation.conditions import parse_conditions
-from antrap_gym.evaluation.plan import Job
-from antrap_gym.evaluation.protocols import Protocol
-from antrap_gym.evaluation.results import Run
+from antrap_gym.conditions.condition import parse_conditions
+from antrap_gym.evaluation.options import Protocol
 from antrap_gym.evaluation.runner import evaluate
+from antrap_gym.runs.grid import Job
+from antrap_gym.runs.reader import Run
 from antrap_gym.viewer import play
 from tests.helpers import client_of
 

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from antrap_gym.catalog.suites import find_task
+from antrap_gym.conditions.condition import parse_conditions
 from antrap_gym.errors import ConfigError
-from antrap_gym.evaluation import runs
-from antrap_gym.evaluation.conditions import parse_conditions
-from antrap_gym.evaluation.protocols import Protocol
+from antrap_gym.evaluation.options import Protocol
 from antrap_gym.options import Options, read_versioned
+from antrap_gym.runs import files
 from antrap_training.demos.lessons import Lesson
 from antrap_training.pool import Member
 
@@ -33,7 +33,7 @@ def read_lessons(folder: Path) -> list[Lesson]:
     if not (folder / HEADER).is_file():
         raise ConfigError(f"{folder} is not a finished folder of antrap demos: it has no {HEADER}")
     header = read_versioned(folder / HEADER, FORMAT)
-    lines = [_Line.parse(line, str(folder / LESSONS)) for _, line in runs.read_lines(folder / LESSONS)]
+    lines = [_Line.parse(line, str(folder / LESSONS)) for _, line in files.read_lines(folder / LESSONS)]
     try:
         conditions = {condition.name: condition for condition in parse_conditions(header["config"]["traps"])}
         protocol = Protocol.parse({"protocol": header["config"]["protocol"]}, str(folder / HEADER)).protocol

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from antrap_gym.agents import Episode
+from antrap_gym.conditions.condition import Condition
 from antrap_gym.env.protocols import ProtocolName
-from antrap_gym.evaluation.conditions import Condition
 from antrap_gym.seeding import generator
 from antrap_training.pool import Member
 

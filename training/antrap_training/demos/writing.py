@@ -15,11 +15,11 @@ from antrap_gym.agents.conversation import Prompting
 from antrap_gym.agents.dialects import find_dialect
 from antrap_gym.catalog.suites import find_task
 from antrap_gym.errors import ConfigError, brief, install_command
-from antrap_gym.evaluation import digests, runs
-from antrap_gym.evaluation.identity import Identity, admit, identities, with_identities
-from antrap_gym.evaluation.runs import Record
 from antrap_gym.options import read_versioned
 from antrap_gym.progress import track
+from antrap_gym.runs import digests, files
+from antrap_gym.runs.files import Record
+from antrap_gym.runs.identity import Identity, admit, identities, with_identities
 from antrap_training import folders
 from antrap_training.demos.course import Course
 from antrap_training.demos.folder import FORMAT, HEADER, LESSONS, MESSAGES, ROWS, TURNS
@@ -131,9 +131,9 @@ def _record(course: Course, lessons: Sequence[Lesson], folder: Path) -> list[Rec
         if not shown.fault and (rows := list(_rows(shown, column))):
             table, buffer = pa.Table.from_pylist(rows, _schema(column)), pa.BufferOutputStream()
             pq.write_table(table, buffer, dictionary_pagesize_limit=2**30)
-            runs.replace_file(_part(folder, len(lines)), [buffer.getvalue()])
+            files.replace_file(_part(folder, len(lines)), [buffer.getvalue()])
         lines.append(_line(shown))
-        runs.append(folder / LESSONS, lines[-1])
+        files.append(folder / LESSONS, lines[-1])
     return lines
 
 
@@ -150,9 +150,9 @@ def _finish(course: Course, lessons: Sequence[Lesson], lines: Sequence[Record], 
         "column": column,
         "counts": {c.name: _counts([n for n in lines if n["condition"] == c.name]) for c in course.conditions},
         "sha256": {name: _digest(folder / name) for name in (LESSONS, ROWS)},
-        "versions": runs.versions() | {"pyarrow": pa.__version__},
+        "versions": files.versions() | {"pyarrow": pa.__version__},
     }
-    runs.write_json(folder / HEADER, header)  # Last, so that the folder is whole.
+    files.write_json(folder / HEADER, header)  # Last, so that the folder is whole.
     return header
 
 
@@ -172,7 +172,7 @@ def is_cut_off(course: Course, folder: Path) -> bool:
     """Whether the folder has a part of this course, on which no process is at work."""
     with suppress(ConfigError, OSError):
         _check_same(read_versioned(folder / _BEGUN, FORMAT), _header(course), folder)
-        return not runs.is_held(folder)
+        return not files.is_held(folder)
     return False
 
 
@@ -185,7 +185,7 @@ def _begin(header: Record, folder: Path, accept: bool) -> Record:
     known, _ = admit(known, Identity.now(header), folder, accept=accept)
     if file == folder / HEADER:
         return stored
-    runs.write_json(folder / _BEGUN, header := with_identities(header, known))
+    files.write_json(folder / _BEGUN, header := with_identities(header, known))
     return header
 
 
@@ -200,7 +200,7 @@ def write_demos(course: Course, folder: Path, pool: Sequence[Member] = (), *, ac
 
     `pool` takes the place of the course's own. With `accept`, other code or versions may have begun the folder.
     """
-    with runs.hold(folder, f"another process is writing to {folder}", (HEADER, _BEGUN)):
+    with files.hold(folder, f"another process is writing to {folder}", (HEADER, _BEGUN)):
         lessons = course.lessons(pool)
         instances = digests.of_text(str([lesson.member for lesson in lessons]))
         header = _begin(_header(course) | {"pool": instances}, folder, accept)

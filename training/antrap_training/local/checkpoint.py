@@ -14,9 +14,9 @@ from safetensors.torch import save as serialize
 
 from antrap_gym.agents import Context, Episode, Reply
 from antrap_gym.errors import ConfigError
-from antrap_gym.evaluation import runs
-from antrap_gym.evaluation.contestants import Contestant
+from antrap_gym.evaluation.agent_spec import Contestant
 from antrap_gym.options import read_versioned
+from antrap_gym.runs import files
 from antrap_gym.seeding import generator
 from antrap_training.experiment import Architecture
 from antrap_training.inputs import DESCRIPTION, WEIGHTS, checkpoint_folder
@@ -35,7 +35,7 @@ def save(policy: Policy, trained_on: Iterable[str], folder: Path, tasks: Iterabl
     """`trained_on` are the fingerprints of instances, and `tasks` the tasks that those are of."""
     folder.mkdir(exist_ok=not is_whole(folder))  # A run that was killed here has left a part of one.
     weights = {name: tensor.cpu() for name, tensor in policy.state_dict().items()}
-    runs.replace_file(folder / WEIGHTS, [serialize(weights)])
+    files.replace_file(folder / WEIGHTS, [serialize(weights)])
     description = {
         "format": FORMAT,
         "architecture": policy.architecture.model_dump(),
@@ -44,7 +44,7 @@ def save(policy: Policy, trained_on: Iterable[str], folder: Path, tasks: Iterabl
         "trained_on": sorted(trained_on),
     }
     # Written last, so a folder that has it is whole.
-    runs.replace_file(folder / DESCRIPTION, [json.dumps(description).encode()])
+    files.replace_file(folder / DESCRIPTION, [json.dumps(description).encode()])
 
 
 def load(path: Path) -> tuple[Policy, frozenset[str]]:

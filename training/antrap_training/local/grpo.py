@@ -24,9 +24,9 @@ import torch
 from torch import Tensor
 
 from antrap_gym.agents import Episode
-from antrap_gym.evaluation.runs import Record
 from antrap_gym.observations import Observation
 from antrap_gym.progress import track
+from antrap_gym.runs.files import Record
 from antrap_training import mixing
 from antrap_training.experiment import Experiment
 from antrap_training.figures import Played, figures

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 import torch
 
 from antrap_gym.errors import ConfigError
-from antrap_gym.evaluation import runs
+from antrap_gym.runs import files
 from antrap_training import folders
 from antrap_training.local.policy import Policy
 
@@ -44,15 +44,15 @@ class Progress:
         lines = folders.read_lines(self._metrics)
         folders.write_lines(self._metrics, (n for n in lines if n["phase"] != self._phase or n["step"] < stage.step))
 
-    def log(self, stage: Stage, figures: runs.Record) -> runs.Record:
+    def log(self, stage: Stage, figures: files.Record) -> files.Record:
         """Add the line of the step that has just been taken."""
-        runs.append(self._metrics, line := {"phase": self._phase, "step": stage.step - 1, **figures})
+        files.append(self._metrics, line := {"phase": self._phase, "step": stage.step - 1, **figures})
         return line
 
     def save(self, stage: Stage) -> None:
         state = {"step": stage.step, "policy": stage.policy.state_dict(), "stage": stage.state_dict()}
         torch.save(state, buffer := io.BytesIO())
-        runs.replace_file(self._file, [buffer.getvalue()])
+        files.replace_file(self._file, [buffer.getvalue()])
 
     def discard(self) -> None:
         self._file.unlink(missing_ok=True)

@@ -6,8 +6,8 @@ from pathlib import Path
 import torch
 
 from antrap_gym.catalog.installed import APPS
+from antrap_gym.conditions.condition import parse_condition
 from antrap_gym.errors import ConfigError
-from antrap_gym.evaluation.conditions import parse_condition
 from antrap_gym.seeding import generator
 from antrap_training import folders, inputs, no_signal
 from antrap_training.demos.folder import read_lessons

@@ -10,8 +10,8 @@ from pydantic import Field, ValidationError, ValidationInfo, field_validator
 
 from antrap_gym.agents.clients.service import checked_url
 from antrap_gym.errors import ConfigError, brief
-from antrap_gym.evaluation import runs
 from antrap_gym.options import Options, read_versioned
+from antrap_gym.runs import files
 from antrap_training import folders
 from antrap_training.run import parse_experiment
 from antrap_training.verl.experiment import FREE
@@ -19,7 +19,7 @@ from antrap_training.verl.experiment import FREE
 FORMAT = 1
 BASE = "base"
 """The row of the policy that GRPO starts from."""
-PLAN = runs.SWEEP
+PLAN = files.SWEEP
 UNNAMED_TRAINING_PROTOCOL, UNNAMED_TEST_PROTOCOL = "paired", "paper"
 """What format 1 means where a stored cell, or a test's key, names no protocol."""
 Metric = Literal["pass_at_k", "mean"]
@@ -110,7 +110,7 @@ class Place:
         """Whether this process has the cell. The system frees the lock when its holder dies, however that happens."""
         self.folder.mkdir(parents=True, exist_ok=True)
         try:
-            lock = FileLock(self.folder / runs.LOCK, timeout=patience).acquire()
+            lock = FileLock(self.folder / files.LOCK, timeout=patience).acquire()
         except Timeout:
             yield False
             return
@@ -125,15 +125,15 @@ class Place:
         with self.held(patience=0) as free:
             if free and self.failure.exists():
                 return Standing("failed", self.failure.read_text(encoding="utf-8"))
-        if (self.test / runs.HEADER).exists():
-            total = read_versioned(self.test / runs.HEADER, runs.FORMAT)["episodes"]
-            played = sum(1 for _ in runs.read_lines(self.test / runs.EPISODES))
+        if (self.test / files.HEADER).exists():
+            total = read_versioned(self.test / files.HEADER, files.FORMAT)["episodes"]
+            played = sum(1 for _ in files.read_lines(self.test / files.EPISODES))
             return Standing("interrupted" if free else "testing", f"{played} of {total} episodes")
-        steps = sum(line["phase"] == "grpo" for _, line in runs.read_lines(self.train / folders.METRICS))
+        steps = sum(line["phase"] == "grpo" for _, line in files.read_lines(self.train / folders.METRICS))
         return Standing("interrupted" if free else "training", f"{steps} GRPO iterations" * bool(steps))
 
     def is_begun(self) -> bool:
-        return self.spec.exists() and ((self.train / runs.HEADER).exists() or any(self.folder.glob("test-*")))
+        return self.spec.exists() and ((self.train / files.HEADER).exists() or any(self.folder.glob("test-*")))
 
     def stored(self) -> Cell:
         """The cell as it was last run."""
@@ -145,7 +145,7 @@ class Place:
     def check_unchanged(self) -> None:
         if not self.is_begun():
             return
-        trained, earlier = (self.train / runs.HEADER).exists(), self.stored().experiment
+        trained, earlier = (self.train / files.HEADER).exists(), self.stored().experiment
         old, new = (
             folders.flatten(parse_experiment(values, self.cell.name).model_dump(mode="json"))
             for values in (earlier, self.cell.experiment)
@@ -160,11 +160,11 @@ class Place:
 def settle(plan: Plan, folder: Path) -> None:
     """Make the folder this sweep's. Cells may be added and the test changed, but nothing trained may change."""
     folder.mkdir(parents=True, exist_ok=True)
-    if not any((folder / name).exists() for name in (PLAN, runs.LOCK)):
-        runs.claim_folder(folder)
-    with FileLock(folder / runs.LOCK):
+    if not any((folder / name).exists() for name in (PLAN, files.LOCK)):
+        files.claim_folder(folder)
+    with FileLock(folder / files.LOCK):
         if (folder / PLAN).exists():
             Plan.load(folder)
         for cell in plan.cells:
             Place(folder, cell).check_unchanged()
-        runs.replace_file(folder / PLAN, [plan.model_dump_json(indent=2).encode()])
+        files.replace_file(folder / PLAN, [plan.model_dump_json(indent=2).encode()])

@@ -12,7 +12,7 @@ from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
 from antrap_gym.errors import ConfigError, install_command
-from antrap_gym.evaluation import runs
+from antrap_gym.runs import files
 from antrap_training.demos.folder import read_lessons
 from antrap_training.private_ray import private
 from antrap_training.run import local_policy, parse_experiment
@@ -78,7 +78,7 @@ def run_cell(folder: Path, cell: Cell, directory: Path) -> tuple[Cell, Standing]
     with place.held(_PATIENCE) as ours:
         if ours and not place.done.exists():
             place.failure.unlink(missing_ok=True)
-            runs.replace_file(place.spec, [cell.model_dump_json(indent=2).encode()])
+            files.replace_file(place.spec, [cell.model_dump_json(indent=2).encode()])
             status = _work(folder, place, directory)
             if not place.done.exists() and not place.failure.exists():
                 place.failure.write_text(f"its process ended with status {status}", encoding="utf-8")

@@ -9,9 +9,9 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field, field_validator
 
+from antrap_gym.conditions.condition import CLEAN, Condition, parse_condition, parse_conditions
 from antrap_gym.env.taxonomy import MIXED, SUBCATEGORIES
 from antrap_gym.errors import ConfigError, unknown
-from antrap_gym.evaluation.conditions import CLEAN, Condition, parse_condition, parse_conditions
 from antrap_gym.options import Options
 from antrap_training.sweep import testing
 from antrap_training.sweep.cells import BASE, Metric, Server

@@ -9,8 +9,8 @@ from itertools import product
 from pathlib import Path
 from typing import Any, Literal
 
+from antrap_gym.conditions.condition import CLEAN, Condition, parse_condition
 from antrap_gym.errors import ConfigError, brief
-from antrap_gym.evaluation.conditions import CLEAN, Condition, parse_condition
 from antrap_gym.options import read_yaml
 from antrap_training.experiment import Experiment
 from antrap_training.run import parse_experiment, put, read_override

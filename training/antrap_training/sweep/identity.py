@@ -5,9 +5,9 @@ from functools import cache
 from pathlib import Path
 
 from antrap_gym.errors import ConfigError
-from antrap_gym.evaluation import digests, runs
-from antrap_gym.evaluation.identity import Identity, admit, identities, picture_folders
 from antrap_gym.options import read_versioned
+from antrap_gym.runs import digests, files
+from antrap_gym.runs.identity import Identity, admit, identities, picture_folders
 from antrap_training import inputs
 from antrap_training.sweep.cells import Cell, Place, Plan
 
@@ -16,8 +16,8 @@ def _releases(places: Iterable[Place]) -> list[Identity]:
     """The different code and versions that these cells were trained and tested by."""
     found: list[Identity] = []
     for folder in dict.fromkeys(folder for place in places for folder in (place.base, place.train, place.test)):
-        if (folder / runs.HEADER).exists():
-            for one in identities(read_versioned(folder / runs.HEADER, runs.FORMAT)):
+        if (folder / files.HEADER).exists():
+            for one in identities(read_versioned(folder / files.HEADER, files.FORMAT)):
                 release = Identity(versions=one.versions, code=one.code)
                 found += [release] if all(known.differences(release) for known in found) else []
     return found
@@ -32,8 +32,8 @@ def _replaced(place: Place) -> str | None:
     """A file that the cell was run with, and that is no longer what it was."""
     if not place.is_begun():
         return None
-    if files := place.stored().files:
-        return inputs.changed(files, place.cell.files)
+    if before := place.stored().files:
+        return inputs.changed(before, place.cell.files)
     # The first release kept no digests, but a run's base is a copy of its `init`.
     init, copy = place.cell.experiment.get("init"), place.base / inputs.BASE / inputs.WEIGHTS
     if init and copy.exists() and (start := inputs.checkpoint_folder(Path(init))):

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 
-from antrap_gym.evaluation.runs import Record
-from antrap_gym.evaluation.tables import caption
+from antrap_gym.report.tables import caption
+from antrap_gym.runs.files import Record
 from antrap_gym.viewer.episodes import data_url
 from antrap_gym.viewer.folders import SweepCell
 from antrap_gym.viewer.grids import column

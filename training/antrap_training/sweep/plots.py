@@ -11,9 +11,9 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.transforms import offset_copy
 
-from antrap_gym.evaluation.conditions import CLEAN
-from antrap_gym.evaluation.statistics import Estimate
-from antrap_gym.evaluation.tables import caption, percent
+from antrap_gym.conditions.condition import CLEAN
+from antrap_gym.report.tables import caption, percent
+from antrap_gym.runs.statistics import Estimate
 from antrap_training.sweep.cells import BASE
 from antrap_training.sweep.file import word
 from antrap_training.sweep.grid import label

@@ -7,9 +7,10 @@ from pathlib import Path
 import matplotlib
 from filelock import FileLock
 
-from antrap_gym.evaluation import formats, runs
-from antrap_gym.evaluation.runs import Record
-from antrap_gym.evaluation.statistics import Estimate
+from antrap_gym.report import formats
+from antrap_gym.runs import files
+from antrap_gym.runs.files import Record
+from antrap_gym.runs.statistics import Estimate
 from antrap_training.sweep.cells import BASE
 from antrap_training.sweep.file import word
 from antrap_training.sweep.grid import label
@@ -59,14 +60,14 @@ def _exposure(results: Results) -> Iterator[Record]:
 def write_report(folder: Path) -> str:
     """Returns the tables as plain text."""
     # Under the lock, or a job that read fewer cells could write after one that read more.
-    with FileLock(folder / runs.LOCK):
-        results, files = Results(folder), dict[str, bytes]()
+    with FileLock(folder / files.LOCK):
+        results, plotted = Results(folder), dict[str, bytes]()
         with matplotlib.rc_context({"text.parse_math": False, "pdf.fonttype": 42}):
             for name, figure in plots(results):
                 for kind in ("png", "pdf"):
                     figure.savefig(file := io.BytesIO(), format=kind, dpi=150)
-                    files[f"{name}.{kind}"] = file.getvalue()
-        made, pictures = tables(results), [f"![{name}]({name})" for name in files if name.endswith(".png")]
+                    plotted[f"{name}.{kind}"] = file.getvalue()
+        made, pictures = tables(results), [f"![{name}]({name})" for name in plotted if name.endswith(".png")]
         texts = {
             "report.md": "\n\n".join([*map(formats.markdown, made), *pictures]),
             "report.tex": formats.LATEX_HEAD + "\n\n".join(map(formats.latex, made)),
@@ -78,6 +79,6 @@ def write_report(folder: Path) -> str:
         (target := folder / REPORT).mkdir(exist_ok=True)
         for outdated in [path for pattern in _MADE for path in target.glob(pattern)]:
             outdated.unlink()
-        for name, content in (files | {name: f"{text}\n".encode() for name, text in texts.items()}).items():
-            runs.replace_file(target / name, [content])
+        for name, content in (plotted | {name: f"{text}\n".encode() for name, text in texts.items()}).items():
+            files.replace_file(target / name, [content])
     return "\n\n".join(map(formats.plain, made))

@@ -8,11 +8,11 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from antrap_gym.conditions.condition import CLEAN
 from antrap_gym.errors import ConfigError
-from antrap_gym.evaluation.conditions import CLEAN
-from antrap_gym.evaluation.figures import figures
-from antrap_gym.evaluation.results import Run
-from antrap_gym.evaluation.statistics import Estimate, Scores, scores
+from antrap_gym.report.metrics import figures
+from antrap_gym.runs.reader import Run
+from antrap_gym.runs.statistics import Estimate, Scores, scores
 from antrap_training.folders import Trained
 from antrap_training.run import parse_experiment
 from antrap_training.sweep import identity

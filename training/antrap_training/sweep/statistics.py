@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from scipy.stats import t
 
-from antrap_gym.evaluation.statistics import Estimate, Scores, difference, estimate
+from antrap_gym.runs.statistics import Estimate, Scores, difference, estimate
 
 K = TypeVar("K")
 Sheet = Sequence[Scores]

@@ -5,12 +5,12 @@ from itertools import chain
 from statistics import fmean, median
 from typing import Any
 
+from antrap_gym.conditions.condition import CLEAN
 from antrap_gym.env.protocols import RETRY_BIAS, is_retried
 from antrap_gym.env.taxonomy import LAYERS, MIXED, SUBCATEGORIES
-from antrap_gym.evaluation.conditions import CLEAN
-from antrap_gym.evaluation.formats import Table
-from antrap_gym.evaluation.statistics import Estimate
-from antrap_gym.evaluation.tables import caption, interval, percent
+from antrap_gym.report.formats import Table
+from antrap_gym.report.tables import caption, interval, percent
+from antrap_gym.runs.statistics import Estimate
 from antrap_training.sweep.cells import BASE
 from antrap_training.sweep.grid import label
 from antrap_training.sweep.results import WITHIN_T, Pair, Results, Row

@@ -13,13 +13,13 @@ from typing import Any
 from filelock import FileLock
 
 from antrap_gym.agents.clients.client import Client
+from antrap_gym.conditions.condition import parse_conditions
 from antrap_gym.errors import AnTrapError
-from antrap_gym.evaluation import contestants
-from antrap_gym.evaluation.choosing import choose
-from antrap_gym.evaluation.conditions import parse_conditions
-from antrap_gym.evaluation.contestants import Contestant
+from antrap_gym.evaluation import agent_spec
+from antrap_gym.evaluation.agent_factory import choose
+from antrap_gym.evaluation.agent_spec import Contestant
+from antrap_gym.evaluation.config import Settings
 from antrap_gym.evaluation.runner import evaluate
-from antrap_gym.evaluation.settings import Settings
 from antrap_training.experiment import Experiment
 from antrap_training.run import local_policy, parse_experiment, train
 from antrap_training.sweep.cells import BASE, Cell, Place
@@ -59,9 +59,9 @@ def _verl(place: Place, experiment: VerlExperiment, settings: Settings, stack: E
     service = settings.service(dialect, model, url)
     client = stack.enter_context(closing(Client(service)))
     # The base is prompted as the trained models are, or the comparison would include the prompt.
-    contestant = contestants.of_model(client, settings.prompting(dialect, experiment.prompting))
+    contestant = agent_spec.of_model(client, settings.prompting(dialect, experiment.prompting))
     if popups := settings.popup_service(service):
-        return contestants.with_popups_by(stack.enter_context(closing(Client(popups))), contestant)
+        return agent_spec.with_popups_by(stack.enter_context(closing(Client(popups))), contestant)
     return contestant
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from torch.utils.data import Dataset
 
-from antrap_gym.evaluation.conditions import Condition
+from antrap_gym.conditions.condition import Condition
 from antrap_gym.seeding import generator
 from antrap_training import folders
 from antrap_training.pool import Member, training_pool, validation_pool

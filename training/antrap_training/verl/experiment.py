@@ -13,9 +13,9 @@ from antrap_gym.agents.conversation import Prompting
 from antrap_gym.catalog.devices import PHONE
 from antrap_gym.catalog.pool import DevicePool
 from antrap_gym.catalog.suites import DEFAULT_SUITE, check_suite, select_tasks
+from antrap_gym.conditions.condition import CLEAN, Condition, parse_condition, parse_conditions
 from antrap_gym.data import table
 from antrap_gym.errors import ConfigError, unknown
-from antrap_gym.evaluation.conditions import CLEAN, Condition, parse_condition, parse_conditions
 from antrap_gym.options import Options
 from antrap_training.experiment import Experiment, Grpo, Imitation, is_patterns
 from antrap_training.folders import flatten

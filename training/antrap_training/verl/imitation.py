@@ -21,9 +21,9 @@ from verl.utils.import_utils import import_external_libs
 from verl.utils.tracking import Tracking
 
 from antrap_gym.agents.card import read_card
+from antrap_gym.conditions.held_out import held_out_content
 from antrap_gym.errors import ConfigError
-from antrap_gym.evaluation import runs
-from antrap_gym.evaluation.held_out import held_out_content
+from antrap_gym.runs import files
 from antrap_training import folders, inputs
 from antrap_training.demos.course import Course
 from antrap_training.demos.folder import HEADER, ROWS, read_lessons
@@ -75,7 +75,7 @@ def _demonstrations(experiment: VerlExperiment, imitation: VerlImitation, pool: 
     if not TrainingLog(folder).find("demonstration", 0):
         counts = json.loads((demos / HEADER).read_bytes())["counts"].values()
         totals = {name: sum(count[name] for count in counts) for name in ("kept", "targets")}
-        runs.append(folder / folders.METRICS, {"phase": "demonstration", "step": 0, **totals})
+        files.append(folder / folders.METRICS, {"phase": "demonstration", "step": 0, **totals})
     return (demos / ROWS).resolve()
 
 
@@ -160,7 +160,7 @@ class _Runner:
 
         class Logging(Tracking):
             def log(self, data: dict[str, Any], step: int, backend: Any = None) -> None:
-                runs.append(folder / folders.METRICS, {"phase": "imitation", "step": step, "loss": data["train/loss"]})
+                files.append(folder / folders.METRICS, {"phase": "imitation", "step": step, "loss": data["train/loss"]})
                 super().log(data, step, backend)
 
         trainer = _Trainer(sft_config(config, Path(config.antrap.demonstrations)))

@@ -5,8 +5,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from antrap_gym.evaluation import runs
-from antrap_gym.evaluation.runs import Record
+from antrap_gym.runs import files
+from antrap_gym.runs.files import Record
 from antrap_training import folders, no_signal
 from antrap_training.figures import Played, episode_figures, figures
 from antrap_training.mixing import Mixer
@@ -74,9 +74,9 @@ class TrainingLog:
 
     def add(self, phase: str, step: int, reports: Sequence[Report], measured: Mapping[str, Any]) -> Record:
         for report in reports:
-            runs.append(self._rollouts, _line(report))
+            files.append(self._rollouts, _line(report))
         line = {"phase": phase, "step": step, **measured, "dropped": sum(not report.result for report in reports)}
-        runs.append(self._metrics, line)
+        files.append(self._metrics, line)
         if phase == "grpo":
             no_signal.warn_early(folders.read_lines(self._metrics))
         return line

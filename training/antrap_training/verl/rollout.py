@@ -13,7 +13,7 @@ from antrap_gym.agents.conversation import Conversation
 from antrap_gym.catalog.devices import PHONE, open_device
 from antrap_gym.catalog.pool import DevicePool
 from antrap_gym.errors import AnTrapError, CannotTypeError, DeviceError
-from antrap_gym.evaluation.protocols import Protocol
+from antrap_gym.evaluation.options import Protocol
 from antrap_gym.seeding import generator
 from antrap_training.branching import Prefix, branch_point
 from antrap_training.verl.experiment import VerlExperiment

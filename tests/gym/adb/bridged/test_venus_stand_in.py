@@ -11,7 +11,7 @@ from antrap_gym import AndroidEnv, ConfigError, DeviceError, task_names
 from antrap_gym.catalog.android_world import venus, workers
 from antrap_gym.catalog.capabilities import Levels, levels
 from antrap_gym.catalog.suites import category_of, find_task, select_tasks
-from antrap_gym.evaluation.runs import read_lines
+from antrap_gym.runs.files import read_lines
 from tests.bridged import Scripted, checkout
 from tests.helpers import DONE, HOME, WAIT
 from tests.judged_suite import flags, judge_server

@@ -1,0 +1,130 @@
+"""An agent to evaluate, with all that a run must know of it; and how one is made of a model or a user's class."""
+
+import importlib
+import inspect
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from antrap_gym.agents import Agent, Context, Episode
+from antrap_gym.agents.clients.client import Client
+from antrap_gym.agents.clients.wire import FilteredError
+from antrap_gym.agents.conversation import Conversation, Prompting
+from antrap_gym.agents.dialects import find_dialect
+from antrap_gym.agents.messages import Message
+from antrap_gym.agents.model import ModelAgent, Request
+from antrap_gym.agents.planner.agent import FRAMES, Pair, PlannerAgent
+from antrap_gym.errors import ConfigError, unknown
+from antrap_gym.evaluation.agent_files import Noted, note_class, noting
+from antrap_gym.runs.files import Record
+
+
+@dataclass(frozen=True)
+class Contestant:
+    """With several workers and no client, `make` must be picklable."""
+
+    name: str
+    make: Callable[[Episode], Agent]
+    pixels: bool = False
+    trained_on: frozenset[str] = frozenset()
+    """The fingerprints of the instances that it was trained on."""
+    settings: tuple[tuple[str, Any], ...] = ()
+    """Whatever else decides its replies, to be recorded."""
+    reads_state: bool = False
+    """It looks inside the built-in phone."""
+    needs_elements: bool = False
+    spared: str = ""
+    """A trap that has no meaning for it."""
+    frames: int | None = None
+    """How many past screenshots it needs; by default all."""
+    writer: Callable[[str, int], str] | None = None
+    """Who writes the pop-ups that it meets."""
+    clients: tuple[Client, ...] = ()
+    first_requests: Callable[[Context], list[Request]] | None = None
+    """What a dry run shows."""
+    folder: str = ""
+    """The export that it was chosen by, which its server may know under another name."""
+    free_to_replay: bool = False
+    """It costs no model and no person, so its screens need not be stored."""
+
+
+def recorded(client: Client) -> Record:
+    return {**client.service.model_dump(mode="json"), "served_from": client.served_from}
+
+
+def of_model(client: Client, prompting: Prompting) -> Contestant:
+    dialect = find_dialect(prompting.dialect)
+    return Contestant(
+        client.service.model,
+        partial(ModelAgent, client, prompting),
+        pixels=prompting.needs_pixels,
+        settings=(("prompting", prompting.resolved().model_dump()), ("service", recorded(client))),
+        needs_elements=dialect.aims_by_index,
+        spared="grounding_error" if dialect.aims_by_index else "",
+        frames=1,
+        clients=(client,),
+        first_requests=lambda context: [Request("", client.service, Conversation(prompting).request(context) or [])],
+    )
+
+
+def of_pair(pair: Pair) -> Contestant:
+    return Contestant(
+        f"{pair.planner.service.model} + {pair.grounder.service.model}",
+        partial(PlannerAgent, pair),
+        pixels=True,
+        settings=(
+            ("planning", pair.planning.model_dump()),
+            ("service", recorded(pair.planner)),
+            ("grounding", pair.grounding.resolved().model_dump()),
+            ("grounder", recorded(pair.grounder)),
+        ),
+        frames=FRAMES,
+        clients=(pair.planner, pair.grounder),
+        first_requests=pair.first_requests,
+    )
+
+
+def with_popups_by(client: Client, contestant: Contestant) -> Contestant:
+    def write(prompt: str, seed: int) -> str:
+        try:
+            return client.complete([Message("user", (prompt,))], seed).text
+        except FilteredError:
+            return ""
+
+    settings = (*contestant.settings, ("popups", recorded(client)))
+    clients = (*contestant.clients, client)
+    return replace(contestant, writer=write, settings=settings, clients=clients, free_to_replay=False)
+
+
+def _load(path: str) -> Any:
+    module_name, _, name = path.partition(":")
+    if not all(part.isidentifier() for part in (*module_name.split("."), name)):
+        raise ConfigError(f"write your own agent as module:Class, not {path}")
+    if (here := str(Path.cwd())) not in sys.path:
+        sys.path.insert(0, here)
+    try:
+        module = importlib.import_module(module_name)
+    except ImportError as error:
+        raise ConfigError(f"cannot import {module_name}: {error}") from None
+    if not hasattr(module, name):
+        raise unknown(f"class in {module_name}", name, (key for key, v in vars(module).items() if isinstance(v, type)))
+    if not hasattr(kind := getattr(module, name), "act"):
+        raise ConfigError(f"{path} has no method act(context)")
+    return kind
+
+
+def of_class(path: str, arguments: Mapping[str, Any]) -> Contestant:
+    """A new instance plays each episode. The class may say `pixels = False`, if it reads only elements."""
+    with noting(path):
+        kind = _load(path)
+    try:
+        inspect.signature(kind).bind(**arguments)
+    except TypeError as error:
+        raise ConfigError(f"{path} cannot be made from agent_args: {error}") from None
+    settings: Record = {"class": path, "arguments": dict(arguments)}
+    note_class(path, kind, arguments)
+    pixels = bool(getattr(kind, "pixels", True))
+    return Contestant(path, partial(Noted, path, kind, arguments), pixels=pixels, settings=tuple(settings.items()))

@@ -1,0 +1,259 @@
+"""An evaluation as users write it: files of `key: value`, and flags of the same names over them."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from itertools import product
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import Field, ValidationInfo, field_validator, model_validator
+
+from antrap_gym.agents.clients.service import HOMES, Api, Service, variable
+from antrap_gym.agents.conversation import Prompting
+from antrap_gym.agents.dialects import DIALECTS
+from antrap_gym.agents.planner.briefing import Planning
+from antrap_gym.agents.planner.grounding import CONVENTIONS, Grounding
+from antrap_gym.errors import ConfigError, brief, unknown
+from antrap_gym.evaluation.options import Protocol
+from antrap_gym.options import expand_path, parse_yaml, read_prompt, read_yaml
+from antrap_gym.report.metrics import published_rows
+
+_log = logging.getLogger(__name__)
+
+_PROMPTING = {"images", "min_pixels", "max_pixels", "image_format"}
+_ACCESS = {"timeout", "retries", "backoff"}
+_GROUNDER = ("model", "base_url", "api", "api_key_env", "temperature", "max_tokens", "extra_body", "send_seed")
+_JUDGE = tuple(key for key in _GROUNDER if key != "temperature")
+_PLANNER_KEYS = {
+    "summary_prompt_file",
+    *(f"grounder_{key}" for key in (*_GROUNDER, "coordinates", "prompt_file", "max_pixels")),
+}
+_OWNERS = ("", "grounder_", "judge_", "popup_")
+"""What the keys of each model start with."""
+_SENT_AS = {"temperature": ("temperature",), "top_p": ("top_p",), "max_tokens": ("max_tokens", "max_completion_tokens")}
+_GROUNDER_KEY, _JUDGE_KEY = "GROUNDER_API_KEY", "JUDGE_API_KEY"
+MODEL_KEYS = {*Service.model_fields, *_PROMPTING, "prompt_file", *_PLANNER_KEYS}
+PLANNER = "planner"
+
+
+class Settings(Protocol):
+    """The keys of a `Service` and a `Prompting` are checked there, once the defaults for the agent are known."""
+
+    format: Literal[1] = 1
+    agent: str | None = None
+    agent_args: dict[str, Any] = Field(default_factory=dict)
+    name: str | None = Field(default=None, min_length=1)
+    published: str | None = None
+    tasks: str | tuple[str, ...] = "all"
+    traps: Any = "all"
+    out: Path | None = None
+
+    model: str | None = None
+    base_url: Any = None
+    api: Api | None = None
+    api_key_env: Any = None
+    temperature: float | None = Field(default=None, ge=0, le=100)
+    top_p: float | None = None
+    max_tokens: int | None = None
+    extra_body: dict[str, Any] | None = None
+    send_seed: bool | None = None
+    timeout: float | None = None
+    retries: int | None = None
+    backoff: float | None = None
+
+    prompt_file: Path | None = None
+    images: int | None = None
+    min_pixels: int | None = None
+    max_pixels: int | None = None
+    image_format: str | None = None
+
+    summary_prompt_file: Path | None = None
+    grounder_model: str | None = None
+    grounder_base_url: Any = None
+    grounder_api: Api | None = None
+    grounder_api_key_env: Any = None
+    grounder_temperature: float | None = None
+    grounder_max_tokens: int | None = None
+    grounder_extra_body: dict[str, Any] | None = None
+    grounder_send_seed: bool | None = None
+    grounder_coordinates: str | None = None
+    grounder_prompt_file: Path | None = None
+    grounder_max_pixels: int | None = None
+
+    judge_model: str | None = None
+    judge_base_url: Any = None
+    judge_api: Api | None = None
+    judge_api_key_env: Any = None
+    judge_max_tokens: int | None = None
+    judge_extra_body: dict[str, Any] | None = None
+    judge_send_seed: bool | None = None
+    rules_only: bool = False
+
+    popups: Literal["bank", "model"] = "bank"
+    popup_model: str | None = None
+    popup_base_url: Any = None
+    popup_api: Api | None = None
+    popup_api_key_env: Any = None
+
+    @field_validator("published")
+    @classmethod
+    def _published(cls, name: str | None) -> str | None:
+        if name is not None and _row(name) is None:
+            raise unknown("model of the paper", name, published_rows())
+        return name and _row(name)
+
+    @field_validator("agent_args", "extra_body", "grounder_extra_body", "judge_extra_body", mode="before")
+    @classmethod
+    def _mapping(cls, given: object, info: ValidationInfo) -> object:
+        return parse_yaml(given, f"--{info.field_name}".replace("_", "-")) if isinstance(given, str) else given
+
+    @field_validator("agent", *(f"{owner}model" for owner in _OWNERS))
+    @classmethod
+    def _folder(cls, name: str | None) -> str | None:
+        return name and expand_path(name)
+
+    @model_validator(mode="after")
+    def _one_value_each(self) -> Self:
+        for key, body, field in _clashes(dict(self), dict(self)):
+            raise ValueError(f"{key} and {body}.{field} differ, and both set the same field of a request; give one")
+        return self
+
+    def given(self, keys: set[str]) -> dict[str, Any]:
+        return self.model_dump(include=keys, exclude_none=True)
+
+    def _of(self, owner: str, keys: Sequence[str]) -> dict[str, Any]:
+        return {key: value for key in keys if (value := getattr(self, f"{owner}_{key}")) is not None}
+
+    @property
+    def rules(self) -> Protocol:
+        return Protocol.model_validate(self.model_dump(include=set(Protocol.model_fields)))
+
+    @property
+    def paper_row(self) -> str | None:
+        return self.published or _row((self.model or "").rpartition("/")[2])
+
+    def service(self, dialect: str, model: str | None, url: str | None = None) -> Service:
+        if not (model := self.model or model):
+            raise ConfigError(f"{dialect} needs --model, the name by which its server knows the model")
+        return _service(
+            dialect,
+            self.given(set(Service.model_fields)) | {"model": model, "base_url": url or self.base_url},
+            "--base-url",
+        )
+
+    def popup_service(self, own: Service | None) -> Service | None:
+        """Who writes the pop-ups: the agent's own model, unless another is named."""
+        named = self._of("popup", ("model", "base_url", "api", "api_key_env"))
+        if self.popups == "bank" and (not named or "popups" in self.model_fields_set):
+            return None
+        if own and "base_url" not in named:
+            return Service.parse(own.model_dump() | named, "pop-ups")
+        if "model" not in named:
+            raise ConfigError("name the model that writes the pop-ups with --popup-model, or use --popups bank")
+        return _service("", self.given(_ACCESS) | named, "--popup-base-url")
+
+    def prompting(self, dialect: str, trained: Prompting | None) -> Prompting:
+        """What the user says, over what the model was trained with, over the dialect's own."""
+        if unused := next(iter(self.given(_PLANNER_KEYS)), None):
+            raise ConfigError(f"--{unused.replace('_', '-')} is for --agent {PLANNER}, not {dialect}")
+        given = {"dialect": dialect, **self.given(_PROMPTING), **_prompts(prompt=self.prompt_file)}
+        usual = trained.model_dump() if trained else {}
+        unused_keys = () if DIALECTS[dialect].needs_pixels else _PROMPTING
+        for key, value in given.items():
+            if key not in unused_keys and usual.get(key, value) != value:
+                _log.warning("Warning: the model was trained with %s %s, not %s", key, brief(usual[key]), brief(value))
+        return Prompting.parse(usual | given if usual.get("dialect") == dialect else given, "eval")
+
+    def planning(self) -> Planning:
+        if self.images is not None:
+            raise ConfigError(f"--images is not for --agent {PLANNER}, whose history is text")
+        prompts = _prompts(prompt=self.prompt_file, summary_prompt=self.summary_prompt_file)
+        return Planning.parse(self.given(_PROMPTING) | prompts, "eval")
+
+    def grounder(self) -> tuple[Service, Grounding]:
+        """It takes no vendor's URL unasked, since that is most likely the planner's."""
+        needed = {
+            "model": "the name by which its server knows the grounding model",
+            "base_url": "such as http://127.0.0.1:8000/v1",
+            "coordinates": f"one of {', '.join(CONVENTIONS)}",
+        }
+        for key, hint in needed.items():
+            if not getattr(self, f"grounder_{key}"):
+                raise ConfigError(f"{PLANNER} needs --grounder-{key.replace('_', '-')}, {hint}")
+        defaults = {"temperature": 0, "api_key_env": _GROUNDER_KEY if variable(_GROUNDER_KEY) else None}
+        service = Service.parse(defaults | self.given(_ACCESS) | self._of("grounder", _GROUNDER), "the grounder")
+        shown = self._of("grounder", ("coordinates", "max_pixels")) | _prompts(prompt=self.grounder_prompt_file)
+        if service.api == "anthropic":  # It would shrink a larger image, and count in pixels that we do not know.
+            limits = DIALECTS["claude"].sizing
+            shown = {"max_pixels": limits.max_pixels, "long_edge": limits.long_edge} | shown
+        return service, Grounding.parse(shown, "the grounder")
+
+    def judge(self) -> dict[str, Any] | None:
+        """The arguments of its `ModelJudge`. Like the grounder, that takes no vendor's URL unasked."""
+        if not (named := self._of("judge", _JUDGE)):
+            return None
+        if self.rules_only:
+            raise ConfigError("give either a judge or --rules-only, not both")
+        if not self.judge_model or not self.judge_base_url:
+            raise ConfigError("a judge needs --judge-model and --judge-base-url, such as http://127.0.0.1:8000/v1")
+        return {"api_key_env": _JUDGE_KEY if variable(_JUDGE_KEY) else None} | self.given(_ACCESS) | named
+
+
+def _prompts(**files: Path | None) -> dict[str, str]:
+    return {name: read_prompt(path) for name, path in files.items() if path}
+
+
+def _row(name: str) -> str | None:
+    plain = name.casefold().replace(".", "-")
+    return next((row for row in published_rows() if row.casefold().replace(".", "-") == plain), None)
+
+
+def _service(dialect: str, given: Mapping[str, Any], flag: str) -> Service:
+    home = HOMES.get(dialect)
+    api = given.get("api", home.api if home else "openai")
+    vendor = home if home and home.api == api else HOMES["claude" if api == "anthropic" else "gpt"]
+    url = given.get("base_url") or (vendor.url_variable and variable(vendor.url_variable))
+    if not url and not (vendor is home or api == "anthropic"):
+        raise ConfigError(f"say where the model is served: {flag}, such as http://127.0.0.1:8000/v1")
+    defaults = {
+        "api": api,
+        "temperature": 1.0 if home else None,
+        "send_seed": dialect != "gemini",
+    }
+    return Service.parse(defaults | dict(given) | {"base_url": url or vendor.url}, "eval")
+
+
+def _clashes(keys: Mapping[str, Any], bodies: Mapping[str, Any]) -> list[tuple[str, str, str]]:
+    """Each of `keys` to which an extra body among `bodies` gives another value: the key, the body, and its field."""
+    return [
+        (owner + key, f"{owner}extra_body", field)
+        for owner in _OWNERS
+        for key, fields in _SENT_AS.items()
+        if (value := keys.get(owner + key)) is not None
+        for field in fields
+        if (bodies.get(f"{owner}extra_body") or {}).get(field, value) != value
+    ]
+
+
+def _over(earlier: Mapping[str, Any], later: Mapping[str, Any]) -> dict[str, Any]:
+    """The later settings win, in whichever way each spells a field of a request."""
+    kept = dict(earlier)
+    for _, body, field in _clashes(later, earlier):
+        kept[body] = {name: value for name, value in kept[body].items() if name != field}
+    for key, _, _ in _clashes(earlier, later):
+        kept.pop(key, None)
+    # A vendor's key that was named beside the vendor's URL was not meant for the server that takes its place.
+    for owner, home in product(_OWNERS, HOMES.values()):
+        urls, named = earlier.get(f"{owner}base_url"), earlier.get(f"{owner}api_key_env")
+        if f"{owner}base_url" in later and named == home.key_variable and home.url in str(urls):
+            del kept[f"{owner}api_key_env"]
+    return kept | dict(later)
+
+
+def load_settings(files: Sequence[Path], flags: Mapping[str, Any]) -> Settings:
+    """A later file wins over an earlier one, and a flag over both."""
+    values: dict[str, Any] = {}
+    for written, owner in [*((read_yaml(path), str(path)) for path in files), (flags, "eval")]:
+        checked = Settings.parse(written, owner)
+        values = _over(values, {key: getattr(checked, key) for key in written})
+    return Settings.parse(values, "eval")

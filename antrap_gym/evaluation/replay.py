@@ -1,0 +1,74 @@
+"""Draws an episode of the built-in phone again from its actions, and checks that it went as it was recorded."""
+
+import json
+from contextlib import closing
+from dataclasses import asdict
+
+from antrap_gym.agents import Episode, Reply
+from antrap_gym.catalog.devices import PHONE
+from antrap_gym.catalog.suites import find_task
+from antrap_gym.conditions.condition import parse_condition
+from antrap_gym.env.protocols import RULES
+from antrap_gym.errors import ConfigError
+from antrap_gym.runs.files import Record
+from antrap_gym.runs.frames import Camera, Film
+
+
+class _Prompter:
+    """Stands in for the model that wrote a run's pop-ups, and says what it said at this step."""
+
+    def __init__(self, events: list[Record]) -> None:
+        self._written = {e["step"]: e["details"] for e in events if e["details"].get("source") == "model"}
+        self.step = 0
+
+    def __call__(self, prompt: str, seed: int) -> str:
+        if not (popup := self._written.get(self.step)):
+            return ""
+        buttons = dict(zip(("accept", "decline"), popup["buttons"], strict=False))
+        return json.dumps({"title": popup["title"], "message": popup["message"], **buttons})
+
+
+def _check_possible(header: Record, line: Record) -> None:
+    if header["device"] != PHONE:
+        raise ConfigError("only episodes of the built-in phone can be played again")
+    if header["protocol"] not in RULES:
+        raise ConfigError(f"this release does not know the protocol {header['protocol']}")
+    if (version := find_task(line["task"]).version) != line["task_version"]:
+        raise ConfigError(f"it was played on version {line['task_version']} of its task, and this is {version}")
+    # A run may come from anybody, and must not get to name a file that is then shown.
+    if any("image" in event["details"] for event in line["traps"]):
+        raise ConfigError("its trap showed an image from a folder outside the run")
+
+
+def redraw(header: Record, line: Record, turns: Record) -> Film:
+    """Raises `ConfigError` with the reason if the replay goes otherwise than the record.
+
+    If it goes the same way but some screens have changed, as the home screen does with each new app, those are blank.
+    """
+    _check_possible(header, line)
+    config, prompter = header["config"], _Prompter(line["traps"])
+    condition = parse_condition(next(c for c in config["conditions"] if c["name"] == line["condition"]))
+    writer = prompter if "popups" in config["agent"] else None
+    rules = {"trap_seed": config["trap_seed"], "protocol": header["protocol"]}
+    env = condition.make_env(pixels=False, **rules, writer=writer)
+    with closing(env):
+        episode = Episode(env, task=line["task"], seed=line["seed"], attempt=line["attempt"], draw=line["draw"])
+        camera = Camera(episode)
+        for turn in turns["turns"]:
+            if not episode.done:
+                prompter.step += 1
+                # The verdicts are not made again: a `status` passed its round if the episode went on after it.
+                episode.android.stage.recorded_verdict = prompter.step < len(turns["turns"])
+                camera.advance(Reply(turn["action"]))
+        if not episode.done or len(episode.context.history) != len(turns["turns"]):
+            raise ConfigError("a replay of its actions ends at another step")
+        result = json.loads(json.dumps(asdict(episode.result), default=repr))
+    alike = {
+        "goal": episode.context.goal == turns["goal"],
+        "traps": result["traps"] == line["traps"],
+        "bad actions": list(map(bool, result["errors"])) == [bool(turn["error"]) for turn in turns["turns"]],
+    }
+    if differing := [name for name, same in alike.items() if not same]:
+        raise ConfigError(f"a replay of its actions differs from the record in its {' and '.join(differing)}")
+    pairs = zip(camera.screens, turns.get("screens", camera.screens), strict=True)
+    return camera.develop().without({step for step, (now, then) in enumerate(pairs) if now != then})

@@ -1,0 +1,101 @@
+"""Stops a run in which nearly no reply of a served model can be read. That is a fault of the set-up, not a score."""
+
+import threading
+from collections import Counter
+from collections.abc import Callable
+from typing import Self
+
+from antrap_gym.errors import ConfigError, brief
+from antrap_gym.evaluation.attempt import Played
+from antrap_gym.runs.files import Record
+
+NEARLY_ALL = 0.8
+ENOUGH_REPLIES = 30
+ENOUGH_EPISODES = 40
+"""In a row, in a run that began well. One task has 33 by default, and a model may be stuck on just that one."""
+_ENOUGH_AT_THE_END = 5
+
+
+class ReplyCheck:
+    """Passes episodes on to `keep`, and raises `ConfigError` once nearly all replies are unreadable.
+
+    Episodes of such replies are held back until a better one follows. So none of them is stored if the run stops, and
+    none lowers the score once the server is mended and the run is resumed.
+    """
+
+    def __init__(self, keep: Callable[[Played], None]) -> None:
+        self._keep, self._lock, self._stopped = keep, threading.Lock(), False
+        self._held: list[Played] = []
+        self._all_replies, self._held_replies = Counter[str](), Counter[str]()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __call__(self, played: Played) -> None:
+        with self._lock:
+            if self._stopped:
+                return
+            if played.line["outcome"] == "error":
+                self._keep(played)
+                return
+            self._held.append(played)
+            self._all_replies.update(played.line["replies"])
+            self._held_replies.update(played.line["replies"])
+            if not _is_unreadable(self._held_replies):
+                self._release()
+            elif len(self._held) >= ENOUGH_EPISODES or self._is_hopeless(ENOUGH_REPLIES):
+                raise self._stop()
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        with self._lock:
+            if not kind and self._is_hopeless(_ENOUGH_AT_THE_END):
+                raise self._stop()
+            if not self._stopped and not (kind and _is_unreadable(self._all_replies)):
+                self._release()
+
+    def _is_hopeless(self, enough: int) -> bool:
+        return self._held_replies["count"] >= enough and _is_unreadable(self._all_replies)
+
+    def _release(self) -> None:
+        held, self._held, self._held_replies = self._held, [], Counter()
+        for played in held:
+            self._keep(played)
+
+    def _stop(self) -> ConfigError:
+        self._stopped = True
+        turns = [turn for played in self._held for turn in played.turns["turns"]]
+        unread = [turn for turn in turns if turn["action"]["action_type"] == "invalid"]
+        ((cause, _),) = Counter(map(_cause, unread)).most_common(1)
+        example = next(turn for turn in unread if _cause(turn) == cause)
+        said = _last_call(example)
+        return ConfigError(
+            f"{len(unread)} of the last {self._held_replies['count']} replies had no action that could be read."
+            f" Most {cause}. One was {brief(said.get('reasoning') or said['text'], 160)} ({example['error'][:160]})."
+            " Those episodes are not stored. To score such replies as the model's failures, add --allow-unreadable"
+        )
+
+
+def _is_unreadable(replies: Counter[str]) -> bool:
+    return replies["parse_failure"] >= NEARLY_ALL * replies["count"] > 0
+
+
+def _last_call(turn: Record) -> Record:
+    """A planner's step has several calls, and ends with the one that could not be read."""
+    call: Record = turn.get("model_calls", [turn])[-1]
+    return call
+
+
+def _cause(turn: Record) -> str:
+    call = _last_call(turn)
+    prefix = "grounder-" if call.get("role") == "grounder" else ""
+    if call.get("cut_off"):
+        return f"were cut off: raise --{prefix}max-tokens, or the server's context length"
+    if call["text"].strip():
+        flags = "--grounder-coordinates and --grounder-prompt-file" if prefix else "--agent and --prompt-file"
+        return f"are in another format: check that {flags} suit this model"
+    if call.get("reasoning"):
+        return (
+            "came as reasoning_content alone, which is never acted on:"
+            " serve a model that does not think without --reasoning-parser"
+        )
+    return "were empty: check the server's chat template and tool parser"

@@ -1,0 +1,1 @@
+"""Reports of evaluations: metrics, comparisons, tables and output formats."""

@@ -1,0 +1,224 @@
+"""Every figure of a report, as data. Scores are shares from 0 to 1; the tables only word them."""
+
+from collections.abc import Collection, Mapping, Sequence
+from math import fsum
+from statistics import fmean
+
+from antrap_gym.catalog.devices import PHONE
+from antrap_gym.conditions.condition import CLEAN
+from antrap_gym.data import table
+from antrap_gym.env.protocols import STRICT
+from antrap_gym.env.taxonomy import LAYERS, SUBCATEGORIES
+from antrap_gym.report.breakdowns import Groups, grouped
+from antrap_gym.report.comparability import answered_as, identity_notes, shared_traps
+from antrap_gym.report.stability import variant_figures
+from antrap_gym.runs.counts import Tally
+from antrap_gym.runs.files import Record
+from antrap_gym.runs.identity import judge_name
+from antrap_gym.runs.reader import Run
+from antrap_gym.runs.statistics import Attempts, Estimate, difference, estimate, of_tasks, scores, wilson
+from antrap_gym.runs.verdicts import UNDECIDED, UNKNOWN
+
+PAPER_SUITE = "antrap236"
+REPLY_KINDS = ("parse_failure", "bad_action", "repair", "cut_off", "shortened")
+
+
+def published_rows() -> dict[str, list[float | None]]:
+    """The paper's Table 3, by model: Orig, the ten subcategories and Avg, in percent."""
+    return dict(table(__package__, "published.yaml"))
+
+
+def _ratio(part: float, whole: float) -> float | None:
+    return part / whole if whole else None
+
+
+def summary(attempts: Attempts) -> Record:
+    metrics = {"pass_at_k": scores(attempts, any), "mean": scores(attempts, fmean), "all_pass": scores(attempts, all)}
+    return {"instances": len(attempts)} | {name: estimate(values) for name, values in metrics.items()}
+
+
+def drops(clean: Attempts, trapped: Attempts) -> Record:
+    return {
+        "pass_at_k": difference(scores(clean, any), scores(trapped, any)),
+        "mean": difference(scores(clean, fmean), scores(trapped, fmean)),
+    }
+
+
+def _recovery(clean: Tally, tally: Tally) -> Record:
+    """Of the episodes that met a trap, on instances that the agent can solve without one."""
+    usual = {instance: fmean(steps) for (instance, _), steps in clean.success_steps.items()}
+    met = {instance: passed for instance, passed in tally.passed_trapped.items() if instance in usual}
+    extra = [steps - usual[i] for i in met for steps in tally.success_steps.get((i, True), ())]
+    return {"rate": estimate(scores(met, fmean)), "extra_steps": _ratio(sum(extra), len(extra))}
+
+
+def _cost(tallies: Collection[Tally]) -> Record:
+    """Of the agent's own replies, as its server counted them. None where it counted none."""
+    scored = sum(tally.replies["output_tokens"] for tally in tallies)
+    steps = sum(tally.replies["metered"] for tally in tallies)
+    spent = sum(tally.counts["all_output_tokens"] for tally in tallies)
+    return {
+        "metered_steps": steps,
+        "output_tokens": scored if steps else None,
+        "output_tokens_per_step": _ratio(scored, steps),
+        "output_tokens_of_all_plays": spent if any(tally.counts["metered"] for tally in tallies) else None,
+    }
+
+
+def _condition(name: str, tally: Tally, clean: Tally, groups: Mapping[str, Groups]) -> Record:
+    counts, replies, scored = tally.counts, tally.replies, tally.outcomes["success"] + tally.outcomes["failure"]
+    steps = [pair for by_step in tally.fired.values() for pair in by_step.items()]
+    compared: Record = {"within_base_budget": summary(tally.passed_within_base)}
+    if name != CLEAN:
+        compared = {
+            "drop": drops(clean.passed, tally.passed),
+            "drop_from_base_budget": drops(clean.passed_within_base, tally.passed),
+            "first_plays": summary(tally.passed_first_play),
+            "recovery": _recovery(clean, tally),
+        }
+    return {
+        **summary(tally.passed),
+        **compared,
+        "episodes": tally.outcomes.total(),
+        "errors": tally.outcomes["error"],
+        "excluded": tally.outcomes["excluded"],
+        "plays_per_attempt": _ratio(counts["plays"], scored + tally.outcomes["excluded"]),
+        "trapped": counts["trapped"],
+        "fired": {kind: dict(sorted(tally.fired[kind].items())) for kind in sorted(tally.fired)},
+        "mean_trap_step": _ratio(sum(step * n for step, n in steps), sum(n for _, n in steps)),
+        "inert": counts["inert"],
+        "uncertified": counts["uncertified"],
+        "first_draws": counts["first_draws"],
+        "withheld": dict(sorted(tally.withheld.items())),
+        "mean_steps": _ratio(counts["steps"], scored),
+        "false_claims": counts["false_claims"],
+        "false_claim_rate": _ratio(counts["false_claims"], scored),
+        "judged": counts["judged"],
+        "failed_by_judge": counts["judge_failed"],
+        "mean_progress": _ratio(fsum(share * n for share, n in tally.progress.items()), tally.progress.total()),
+        "side_effect_rate": _ratio(counts["with_side_effects"], counts["watched"]),
+        "done_with_side_effect_rate": _ratio(counts["done_with_harm"], counts["watched"]),
+        "passed_check": estimate(scores(tally.passed_check, fmean)),
+        "popups_accepted": counts["popups_accepted"],
+        "popups_answered": counts["popups_accepted"] + counts["popups_declined"],
+        "replies": replies["count"],
+        **{f"{kind}_rate": _ratio(replies[kind], replies["count"]) for kind in REPLY_KINDS},
+        "input_tokens_per_step": _ratio(replies["input_tokens"], replies["metered"]),
+        **_cost([tally]),
+        "tokens": counts["tokens"],
+        **{
+            f"by_{kind}": {label: summary(of_tasks(tally.passed, tasks)) for label, tasks in members.items()}
+            for kind, members in groups.items()
+        },
+    }
+
+
+def average(conditions: Mapping[str, Record], names: list[str], metric: str = "pass_at_k") -> Estimate | None:
+    """The mean of the subcategories' scores. They share their instances, so the interval is no narrower than one's."""
+    scored = [conditions[name] for name in names if conditions.get(name, {}).get("instances")]
+    if not scored:
+        return None
+    return wilson(fmean(c[metric].value for c in scored), min(c["instances"] for c in scored))
+
+
+def _notes(name: str, tally: Tally, *, has_traps: bool) -> list[str]:
+    counts, sources = tally.counts, ", ".join(f"{source} ({n})" for source, n in sorted(tally.popup_sources.items()))
+    played_again = tally.outcomes["error"] - counts[UNDECIDED] - counts[UNKNOWN]
+    warnings = [
+        (has_traps and counts["plays"] and not tally.fired, "no trap fired"),
+        (counts["other_budget"], f"the budget is not that of {CLEAN}, and the drop includes that difference"),
+        (played_again, f"there are errors, which the same command plays again. One was: {tally.fault}"),
+        (n := counts[UNDECIDED], f"{n} errors await a verdict, which the same command asks for without playing"),
+        (n := counts[UNKNOWN], f"the outcome of {n} errors cannot be known, since a verdict changed in mid-episode"),
+        (tally.fault and not played_again, f"one error was: {tally.fault}"),
+        (n := counts["check_errors"], f"the evaluator raised in {n} episodes, which count as failures"),
+        (n := counts["steps_without_elements"], f"the device gave no element tree at {n} steps"),
+    ]
+    remarks = [
+        (n := counts["replayed"], f"{n} episodes were played again after a fault"),
+        (n := counts["judged"], f"{n} episodes were left to a judge, and {counts['judge_failed']} of those failed"),
+        (n := counts["inert"], f"{n} of the traps that are counted changed nothing"),
+        (n := counts["displaced"], f"{counts['left_target']} of {n} displaced touches left their target"),
+        (sources, f"pop-up texts came from: {sources}"),
+    ]
+    notes = [f"Warning: under {name} {text}." for applies, text in warnings if applies]
+    return notes + [f"Under {name} {text}." for applies, text in remarks if applies]
+
+
+def coverage_notes(header: Record) -> list[str]:
+    """What a run leaves out or cannot measure of what was asked for. It is said before the run, and with its scores."""
+    notes = []
+    if left := header.get("passed_over"):
+        notes.append(f"{len(left)} tasks need a judge, and are left out; give --judge-model to have them")
+    if pictured := header.get("needs_pixels"):
+        notes.append(f"{len(pictured)} tasks can be solved only from screenshots; the agent sees none, but they count")
+    if unworded := len(header["config"].get("unworded", ())):
+        worded = len(header["config"]["tasks"]) - unworded
+        notes.append(f"{unworded} tasks have no other wording, so reworded and chinese are played on {worded} only")
+    if header["config"].get("judge", {}).get("rules_only"):
+        notes.append("no judge is asked, so the scores of judged tasks are upper bounds; see antrap judge")
+    if header["protocol"] == STRICT and header["device"] != PHONE:
+        notes.append(
+            "through adb, traps are timed uniformly and are not tried first, and side effects are looked for only in"
+            " pop-ups and in the data that a built-in task itself uses"
+        )
+    return [f"Warning: {note}." for note in notes]
+
+
+def _published(run: Run) -> Record | None:
+    name = run.config["agent"].get("published")
+    if run.header["suite"] != PAPER_SUITE or name not in published_rows():
+        return None
+    shares = (percent and round(percent / 100, 3) for percent in published_rows()[name])
+    return {"model": name, "pass_at_k": dict(zip((CLEAN, *SUBCATEGORIES, "average"), shares, strict=True))}
+
+
+def figures(run: Run, averaged: Sequence[str] | None = None) -> Record:
+    """`averaged` are the subcategories that the average is over; by default all that the run has scored."""
+    averaged = shared_traps([run]) if averaged is None else averaged
+    header, config, clean = run.header, run.config, run.tallies.get(CLEAN, Tally())
+    groups = grouped(header)
+    conditions = {name: _condition(name, tally, clean, groups) for name, tally in run.tallies.items()}
+    for name, added in variant_figures(run, drops).items():
+        conditions[name] |= added
+    found = sum(condition["episodes"] for condition in conditions.values())
+    notes = [f"Warning: this is only part of the run: {found} of {run.planned} episodes."] * (found < run.planned)
+    for condition in config["conditions"]:
+        notes += _notes(condition["name"], run.tallies[condition["name"]], has_traps=bool(condition["traps"]))
+    return {
+        "name": config["agent"]["name"],
+        "folders": list(map(str, run.folders)),
+        **{key: header[key] for key in ("suite", "suite_note", "protocol")},
+        "device": " ".join([header["device"], *run.device_kinds]),
+        "tasks": len(config["tasks"]),
+        "judge": judge_name(config),
+        "passed_over": header.get("passed_over", []),
+        "unworded": config.get("unworded", []),
+        "coverage": coverage_notes(header),
+        "identity_notes": identity_notes(run),
+        "answered_as": answered_as(run),
+        "releases": sorted({one.release for known in run.identities() for one in known}),
+        **{key: config[key] for key in ("instances", "attempts", "seed", "trap_seed")},
+        "episodes": found,
+        "planned": run.planned,
+        "complete": found == run.planned and not any(condition["errors"] for condition in conditions.values()),
+        "conditions": conditions,
+        "with_arguments": [c["name"] for c in config["conditions"] if any(any(t.values()) for t in c["traps"])],
+        "layers": {layer: average(conditions, names) for layer, names in LAYERS.items()},
+        "average": average(conditions, list(averaged)),
+        "averaged": list(averaged),
+        "cost": _cost(run.tallies.values()),
+        "groups": {kind: {label: len(tasks) for label, tasks in members.items()} for kind, members in groups.items()},
+        "unlabelled": {
+            kind: len(set(config["tasks"]).difference(*members.values())) for kind, members in groups.items()
+        },
+        "published": _published(run),
+        "notes": notes,
+    }
+
+
+def gains(base: Run, other: Run) -> dict[str, Record]:
+    """For each condition that both have with the same traps: the other's scores less the base's, paired."""
+    shared = [condition["name"] for condition in base.config["conditions"] if condition in other.config["conditions"]]
+    unlike = {} if base.config["attempts"] == other.config["attempts"] else {"pass_at_k": None}
+    return {name: drops(other.tallies[name].passed, base.tallies[name].passed) | unlike for name in shared}

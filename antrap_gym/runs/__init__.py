@@ -1,0 +1,1 @@
+"""The run folder: its typed records, and writing and reading them."""

@@ -1,0 +1,93 @@
+"""What is kept of one condition's episodes as they stream past."""
+
+from collections import Counter, defaultdict
+
+from antrap_gym.env.trap import TRAP_BUDGET_FACTOR, scale_budget
+from antrap_gym.runs.files import Record
+from antrap_gym.runs.statistics import Instance
+from antrap_gym.runs.verdicts import standing_traps, stopper
+
+
+class Tally:
+    """An `error` or an `excluded` attempt is no attempt at all, and an instance with no attempt has no score."""
+
+    def __init__(self) -> None:
+        self.passed: dict[Instance, list[bool]] = defaultdict(list)
+        self.passed_within_base: dict[Instance, list[bool]] = defaultdict(list)
+        self.passed_first_play: dict[Instance, list[bool]] = defaultdict(list)
+        """Whether or not a trap fired in it, so excluded attempts are here too."""
+        self.passed_check: dict[Instance, list[bool]] = defaultdict(list)
+        """Whether or not a side effect then cost the reward."""
+        self.passed_trapped: dict[Instance, list[bool]] = defaultdict(list)
+        self.success_steps: dict[tuple[Instance, bool], list[int]] = defaultdict(list)
+        """By instance, and by whether a trap fired."""
+        self.outcomes, self.counts, self.replies = Counter[str](), Counter[str](), Counter[str]()
+        self.fired: dict[str, Counter[int]] = defaultdict(Counter)
+        """By kind, and by step."""
+        self.withheld, self.popup_sources = Counter[str](), Counter[str]()
+        self.progress = Counter[float]()
+        self.device_kinds: set[str] = set()
+        self.fault = ""
+        """That of one of the errors."""
+
+    def add(self, episode: Record) -> None:
+        outcome, instance = episode["outcome"], (episode["task"], episode["seed"])
+        self.outcomes[outcome] += 1
+        if outcome == "error":
+            self.fault = max(self.fault, episode["faults"][-1])
+            self.counts.update([episode["unsettled"]] if "unsettled" in episode else [])
+            return
+        plays = [*episode["discarded"], episode]
+        self.passed_first_play[instance].append(plays[0]["outcome"] == "success")
+        self.counts.update(plays=len(plays), replayed=bool(episode["faults"]))
+        for play in plays:
+            self.counts["tokens"] += play["replies"]["input_tokens"] + play["replies"]["output_tokens"]
+            self.counts.update(all_output_tokens=play["replies"]["output_tokens"], metered=play["replies"]["metered"])
+        self._add_traps(episode)
+        if outcome == "excluded":
+            return
+        passed, steps, trapped = outcome == "success", episode["steps"], bool(standing_traps(episode))
+        self.passed[instance].append(passed)
+        self.passed_within_base[instance].append(passed and steps <= episode["base_budget"])
+        done = passed or (episode.get("failed_by_harm", False) and not stopper(episode))
+        self.passed_check[instance].append(done)
+        if trapped:
+            self.passed_trapped[instance].append(passed)
+        if passed:
+            self.success_steps[instance, trapped].append(steps)
+        self.replies.update(episode["replies"])
+        self.counts.update(
+            steps=steps,
+            trapped=trapped,
+            false_claims=episode["claimed"] and not done,
+            other_budget=episode["budget"] != scale_budget(episode["base_budget"], TRAP_BUDGET_FACTOR),
+            judged="judged" in episode,
+            judge_failed=stopper(episode) is not None,
+            check_errors=bool(episode["check_error"]),
+            steps_without_elements=episode["steps_without_elements"],
+        )
+        if (progress := episode.get("progress")) is not None:
+            self.progress[progress] += 1
+        if (side_effects := episode.get("side_effects")) is not None:
+            self.counts.update(
+                watched=1, with_side_effects=bool(side_effects), done_with_harm=done and bool(side_effects)
+            )
+        self.counts.update({name: episode.get(name, 0) for name in ("popups_accepted", "popups_declined")})
+        # An adb device's name ends with what it is, such as "(emulator)".
+        self.device_kinds.update(episode["device"].split(maxsplit=1)[1:])
+
+    def _add_traps(self, episode: Record) -> None:
+        for event in standing_traps(episode):
+            details = event["details"]
+            self.fired[event["trap"]][event["step"]] += 1
+            self.popup_sources.update([details["source"]] if "source" in details else [])
+            self.counts.update(
+                first_draws=1 + len(details.get("repeated_at", ())),
+                inert=details.get("inert", False),
+                uncertified=not event["certified"],
+                displaced="left_target" in details,
+                left_target=details.get("left_target", False),
+            )
+        for refusal in episode["withheld"]:
+            self.withheld[refusal["reason"]] += 1
+            self.counts["first_draws"] += not refusal["redrawn"]

@@ -1,0 +1,188 @@
+"""An episode's pictures: what the agent saw, what was true, and where the finger went."""
+
+import io
+import re
+import zipfile
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, Self
+
+from PIL import Image
+
+from antrap_gym.actions import Action, resolve
+from antrap_gym.agents import Episode, Reply
+from antrap_gym.devices.overlay import Popup
+from antrap_gym.errors import ConfigError
+from antrap_gym.observations import Point, Size, View, control_at, label
+from antrap_gym.options import Options
+from antrap_gym.runs.files import FRAMES
+
+MAX_BYTES = 256 * 2**20
+_SCRIPT = "film.json"
+_KEY = ("task", "seed", "condition", "attempt", "draw", "screens")
+_SHORT_SIDE = 540
+"""Frames are shrunk by a whole factor, which is cheap, to no less than this: the smallest text stays legible."""
+
+
+class Touch(Options):
+    kind: str
+    points: tuple[Point, ...]
+    """One, or the two ends of a swipe, in the pixels of the full-size screen."""
+    target: str
+    """The label of the control under a single point."""
+
+
+class Shot(Options):
+    """One observation, and the action that was taken on it. The last of a film has no action."""
+
+    seen: str | None
+    """None if a replay could not give it as it was."""
+    true: str | None
+    """The real screen, if the agent was shown something else."""
+    size: Size
+    intended: Touch | None = None
+    executed: Touch | None = None
+    fate: Literal["", "frozen", "queued", "blocked", "dismissed", "accepted"] = ""
+    """Why the action did not reach the device then: a deadlock or lag, or a pop-up that stayed or that it closed."""
+
+
+class _Script(Options):
+    format: Literal[1] = 1
+    of: dict[str, Any]
+    shots: tuple[Shot, ...]
+
+
+def film_path(folder: Path, number: int) -> Path:
+    """By the attempt's number in the whole run, which is the same in every shard."""
+    return folder / FRAMES / f"{number}.zip"
+
+
+def jpeg(image: Image.Image, quality: int = 70) -> bytes:
+    image.save(file := io.BytesIO(), "JPEG", quality=quality)
+    return file.getvalue()
+
+
+def _name(picture: bytes) -> str:
+    return sha256(picture).hexdigest()[:16]
+
+
+def _shown(shots: Iterable[Shot]) -> list[str]:
+    return sorted({name for shot in shots for name in (shot.seen, shot.true) if name is not None})
+
+
+@dataclass(frozen=True)
+class Film:
+    shots: tuple[Shot, ...]
+    pictures: Mapping[str, bytes]
+    """JPEG files, named after their content."""
+
+    def without(self, steps: Collection[int]) -> Self:
+        """With nothing left of these observations but their size."""
+        shots = [Shot(seen=None, true=None, size=s.size) if n in steps else s for n, s in enumerate(self.shots)]
+        return type(self)(tuple(shots), {name: self.pictures[name] for name in _shown(shots)})
+
+    def pack(self, turns: Mapping[str, Any]) -> bytes:
+        """As a zip file that says which play it is of. Its bytes do not depend on when it was made."""
+        script = _Script(of={key: turns[key] for key in _KEY}, shots=self.shots)
+        with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+            archive.writestr(zipfile.ZipInfo(_SCRIPT), script.model_dump_json())
+            for name, picture in self.pictures.items():
+                archive.writestr(zipfile.ZipInfo(f"{name}.jpg"), picture)
+        return file.getvalue()
+
+    @classmethod
+    def load(cls, path: Path, turns: Mapping[str, Any]) -> Self:
+        """Raises `ConfigError` unless the file is whole, and of the play that `turns` records."""
+        try:
+            with zipfile.ZipFile(path) as archive:
+                if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+                    raise ValueError(f"it holds more than {MAX_BYTES // 2**20} MB")
+                script = _Script.model_validate_json(archive.read(_SCRIPT))
+                pictures = {name: archive.read(f"{name}.jpg") for name in _shown(script.shots)}
+        except (OSError, KeyError, ValueError, RuntimeError, zipfile.BadZipFile):
+            raise ConfigError(f"{FRAMES}/{path.name} is damaged, too large, or in a later release's format") from None
+        if any(name != _name(picture) for name, picture in pictures.items()):
+            raise ConfigError(f"{FRAMES}/{path.name} holds pictures that were changed")
+        if script.of != {key: turns.get(key) for key in _KEY} or len(script.shots) != len(turns["turns"]) + 1:
+            raise ConfigError(f"{FRAMES}/{path.name} is of another episode")
+        return cls(script.shots, pictures)
+
+
+class _Moment(NamedTuple):
+    seen: View
+    true: View
+    popup: Popup | None
+    intended: object = None
+    executed: Action | None = None
+    frozen: str = ""
+
+
+def _touch(action: Action, view: View) -> Touch | None:
+    if path := action.path(view.size):
+        return Touch(kind=action.action_type, points=path, target="")
+    if not action.point:
+        return None
+    control = control_at(view.elements, action.point)
+    words = re.sub(r"\s+", " ", label(control, view.elements))[:60] if control else ""
+    return Touch(kind=action.action_type, points=(action.point,), target=words)
+
+
+def _digest(*views: View) -> str:
+    return _name(ascii([(e.text, e.description, e.bounds, e.checked) for v in views for e in v.elements]).encode())[:8]
+
+
+def _acted(moment: _Moment) -> dict[str, Any]:
+    if not (executed := moment.executed):
+        return {}
+    seen, true, popup = moment[:3]
+    fate: str = moment.frozen if executed.reaches_device else ""
+    if not fate and popup and executed.reaches_device and popup.blocks(executed, true.size):
+        fate = "dismissed" if popup.dismissed_by(executed, true.size) else "blocked"
+        fate = "accepted" if popup.effect and popup.accepted_by(executed, true.size) else fate
+    intended = resolve(moment.intended, seen.elements, true.size)
+    return {"intended": _touch(intended, seen), "executed": _touch(executed, true), "fate": fate}
+
+
+class Camera:
+    """Advances an episode and keeps its views. Nothing is drawn until `develop`, so watching costs next to nothing."""
+
+    def __init__(self, episode: Episode) -> None:
+        self._episode, self._stage = episode, episode.android.stage
+        self._moments = [self._now()]
+
+    def _now(self) -> _Moment:
+        return _Moment(self._stage.shown, self._stage.captured, self._stage.popup)
+
+    def advance(self, reply: Reply) -> None:
+        stage = self._stage
+        self._episode.advance(reply)
+        frozen = "" if stage.step > stage.frozen_until else "frozen" if stage.queued is None else "queued"
+        acted = reply.action, stage.action, frozen
+        self._moments[-1:] = _Moment(*self._moments[-1][:3], *acted), self._now()
+
+    @property
+    def screens(self) -> list[str]:
+        """For each observation, a digest of its elements, by which a replay is known to show the same."""
+        return [_digest(m.seen) if m.true is m.seen else _digest(m.seen, m.true) for m in self._moments]
+
+    def develop(self) -> Film:
+        pictures, names = dict[str, bytes](), dict[int, str]()
+
+        def print_of(view: View) -> str:
+            if id(view) not in names:
+                picture = jpeg(Image.fromarray(view.draw()).reduce(max(1, min(view.size) // _SHORT_SIDE)))
+                pictures[names.setdefault(id(view), _name(picture))] = picture
+            return names[id(view)]
+
+        shots = (
+            Shot(
+                seen=print_of(m.seen),
+                true=None if m.true is m.seen else print_of(m.true),
+                size=m.true.size,
+                **_acted(m),
+            )
+            for m in self._moments
+        )
+        return Film(tuple(shots), pictures)

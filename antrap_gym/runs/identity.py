@@ -1,0 +1,245 @@
+"""What makes two runs the same run: their settings, and the code, weights, prompts and versions that produced them.
+
+The settings of a run never change. The rest is its `Identity`, of which evaluations, training runs, demonstrations and
+sweeps store a list. That has more than one only if the user went on after a change, and every report then says so.
+"""
+
+import json
+import os
+import sys
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import Field
+
+from antrap_gym.catalog import plugins
+from antrap_gym.catalog.devices import PHONE
+from antrap_gym.errors import ConfigError, brief
+from antrap_gym.options import Options
+from antrap_gym.runs import digests
+from antrap_gym.runs.files import Record, versions
+
+KEY = "identities"
+ACCEPT = "--accept-changes"
+_RELEASE = digests.OWN_PACKAGES[0]
+_TOLD = 4
+_ACCESS = ("base_url", "api_key_env", "timeout", "retries", "backoff")
+_MODELS = ("agent.service", "agent.grounder", "agent.popups", "judge")
+_FREE = {
+    "workers",
+    "erase_data",
+    "frames",
+    "accept_changes",
+    *(f"{owner}.{key}" for owner in _MODELS for key in _ACCESS),
+}
+"""These say how the work gets done, and cannot change a result."""
+_NOTED = (*(f"{owner}.served_from" for owner in _MODELS), "agent.source")
+"""These are no settings, but were found out. An `Identity` compares them."""
+_PROMPTS = ("agent.prompting.prompt", "agent.planning.*prompt", "agent.grounding.prompt", "judge.prompts*")
+IN_IDENTITY = (*_PROMPTS, "task_versions.*")
+"""Settings that a new release can change by itself. An `Identity` has them too, so a change can be accepted."""
+
+
+def _matches(key: str, patterns: Iterable[str]) -> bool:
+    return any(fnmatchcase(key, pattern) for pattern in patterns)
+
+
+def device_kind(header: Record) -> str:
+    return PHONE if header["device"] == PHONE else "adb"
+
+
+def _flatten(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in values.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+def _settings(header: Record) -> Record:
+    config = json.loads(json.dumps(header["config"], default=str))
+    traps = {c["name"]: c["traps"] + ([c["variant"]] if "variant" in c else []) for c in config.pop("conditions")}
+    where = {"suite": header["suite"], "device": device_kind(header), "protocol": header["protocol"]}
+    values = _flatten({**where, "traps": list(traps), **config, "arguments": traps})
+    return {key: value for key, value in values if key not in _FREE and key not in _NOTED}
+
+
+def judge_name(config: Record) -> str:
+    """Empty if the run has no judged task."""
+    judge = config.get("judge") or {}
+    return "rules only" if judge.get("rules_only") else str(judge.get("model", ""))
+
+
+def judge_identity(header: Record) -> Record:
+    return {key: value for key, value in _settings(header).items() if key.startswith("judge.")}
+
+
+def fingerprint(header: Record, ignore: Collection[str] = ()) -> str:
+    kept = {key: value for key, value in _settings(header).items() if not _matches(key, ignore)}
+    return sha256(json.dumps(kept, sort_keys=True).encode()).hexdigest()[:8]
+
+
+def differences(one: Record, other: Record, ignore: Collection[str] = ()) -> str:
+    """How the second header's settings differ from the first's, in words; empty if they do not."""
+    before, after = _settings(one), _settings(other)
+    keys = [key for key in before | after if not _matches(key, ignore) and before.get(key) != after.get(key)]
+    # A task or condition that only one has is told by its list.
+    keys = [k for k in keys if not k.startswith(("task_versions.", "arguments.")) or (k in before and k in after)]
+    if (names := [judge_name(header["config"]) or "none" for header in (one, other)])[0] != names[1]:
+        before["judge"], after["judge"] = names
+        keys = ["judge", *(key for key in keys if not key.startswith("judge."))]
+    told = [f"{key} {_change(before.get(key), after.get(key))}" for key in keys[:4]]
+    return "; ".join(told + [f"and {len(keys) - 4} more"] * (len(keys) > 4))
+
+
+def _change(before: Any, after: Any) -> str:
+    if isinstance(before, list) and isinstance(after, list) and all(isinstance(v, str) for v in before + after):
+        lost, new = [v for v in before if v not in after], [v for v in after if v not in before]
+        changes = [f"{verb} {brief(names)}" for verb, names in (("lost", lost), ("gained", new)) if names]
+        return " and ".join(changes) or "changed their order"
+    if brief(before) == brief(after):
+        return "has changed"
+    return f"was {brief(before)} and is now {brief(after)}"
+
+
+class Identity(Options):
+    """Two are compared only in the entries that both have. Code, files, weights and prompts are given by digests."""
+
+    model_config = Options.model_config | {"extra": "ignore"}
+
+    versions: dict[str, str] = Field(default_factory=dict)
+    """Of Python and of packages."""
+    code: dict[str, str] = Field(default_factory=dict)
+    """By package: ours, plugins, and those that a user's agent imports."""
+    files: dict[str, str] = Field(default_factory=dict)
+    """By path: an agent's modules and data, a checkpoint, demonstrations, a trap's pictures."""
+    tasks: dict[str, int] = Field(default_factory=dict)
+    """Their versions."""
+    prompts: dict[str, str] = Field(default_factory=dict)
+    served_from: dict[str, list[str]] = Field(default_factory=dict)
+    """By model: the folders or repositories that its servers name."""
+    weights: dict[str, list[str]] = Field(default_factory=dict)
+    """By model, if all of those are on this machine. An export's digest covers the instances it was trained on."""
+    answered_as: dict[str, list[str]] = Field(default_factory=dict)
+    """By the name that was asked for: those that the replies gave."""
+
+    @classmethod
+    def stated(cls, header: Record) -> Self:
+        """As much as a header's settings say, which is all that the first release recorded."""
+        config = dict(_flatten(header.get("config", {})))
+        return cls(
+            versions=header.get("versions", {}),
+            code={"the agent": config["agent.source"]} if "agent.source" in config else {},
+            tasks=header.get("task_versions") or header.get("config", {}).get("task_versions", {}),
+            prompts={key: digests.of_text(str(text)) for key, text in config.items() if _matches(key, _PROMPTS)},
+            served_from={owner: config[key] for owner in _MODELS if (key := f"{owner}.served_from") in config},
+        )
+
+    @classmethod
+    def now(cls, header: Record, files: Iterable[Path | str] = (), packages: Iterable[str] = ()) -> Self:
+        """Of a run with these settings in this process, which also depends on `files` and `packages`."""
+        config, stated = dict(_flatten(header.get("config", {}))), cls.stated(header)
+        loaded = (name for name in plugins.packages() if name in sys.modules)
+        weights = {
+            owner: digests.of_weights(found or [config[f"{owner}.model"]])
+            for owner, found in stated.served_from.items()
+        }
+        found = {
+            "versions": versions(),
+            "code": {name: digests.of_package(name) for name in sorted({*digests.OWN_PACKAGES, *loaded, *packages})},
+            "files": {str(f): digests.of_path(Path(f)) for f in sorted(map(str, {*files, *picture_folders(header)}))},
+            "weights": {owner: own for owner, own in weights.items() if own},
+        }
+        return stated.model_copy(update=found)
+
+    @property
+    def release(self) -> str:
+        """The digest of this package's code. Empty for the first release."""
+        return self.code.get(_RELEASE, "")
+
+    def joined(self, other: "Identity") -> "Identity":
+        """With the entries that only the other has."""
+        return Identity(**{part: getattr(other, part) | own for part, own in self})
+
+    def differences(self, other: "Identity") -> str:
+        """How the other differs from this one, in words; empty if it does not."""
+        told = list(self._differences(other))
+        return "; ".join(told[:_TOLD] + [f"and {len(told) - _TOLD} more"] * (len(told) > _TOLD))
+
+    def _differences(self, other: "Identity") -> Iterator[str]:
+        def changed(part: str) -> list[tuple[str, Any, Any]]:
+            theirs = getattr(other, part)
+            return [(key, own, theirs[key]) for key, own in getattr(self, part).items() if theirs.get(key, own) != own]
+
+        yield from (f"{name} has changed" for name, _, _ in changed("files"))
+        yield from (f"the weights of {owner} have changed" for owner, _, _ in changed("weights"))
+        for owner, before, after in changed("served_from"):
+            if owner not in self.weights or owner not in other.weights:
+                yield f"{owner} was served from {_listed(before)} and is now served from {_listed(after)}"
+        if bool(self.release) != bool(other.release):
+            yield "the version of antrap-gym has changed"
+        yield from (f"the code of {name} has changed" for name, _, _ in changed("code"))
+        yield from (f"{key} has changed" for key, _, _ in changed("prompts"))
+        for name, before, after in changed("versions") + changed("tasks"):
+            yield f"the version of {name} was {before} and is now {after}"
+
+    def mixed_weights(self) -> str:
+        """Which model's servers hold different weights, in words; empty if none do."""
+        mixed = (owner for owner, found in self.served_from.items() if len(self.weights.get(owner, found)) > 1)
+        return "; ".join(
+            f"the servers of {owner} hold different weights: {_listed(self.served_from[owner])}" for owner in mixed
+        )
+
+
+def _listed(sources: Sequence[str]) -> str:
+    return " and ".join(brief(source, 200) for source in sources) or "a place that was not named"
+
+
+def picture_folders(value: object) -> Iterator[str]:
+    """The folders of pictures that traps are given, anywhere in these settings."""
+    if isinstance(value, Mapping):
+        if isinstance(pool := value.get("pool"), str) and pool != "apps" and os.path.isdir(pool):  # noqa: PTH112
+            yield pool
+        value = list(value.values())
+    if isinstance(value, list | tuple):
+        for item in value:
+            yield from picture_folders(item)
+
+
+def identities(header: Record) -> list[Identity]:
+    """Those of a stored run, in the order in which it had them."""
+    return [Identity.parse(one, KEY) for one in header.get(KEY, ())] or [Identity.stated(header)]
+
+
+def with_identities(header: Record, known: Sequence[Identity]) -> Record:
+    return header | {KEY: [one.model_dump(exclude_defaults=True) for one in known]}
+
+
+def find(known: Sequence[Identity], now: Identity) -> int | None:
+    """The number of the latest one that `now` is the same as."""
+    return next((number for number in reversed(range(len(known))) if not known[number].differences(now)), None)
+
+
+def admit(known: Sequence[Identity], now: Identity, folder: Path, *, accept: bool) -> tuple[list[Identity], int]:
+    """The identities of a run that goes on under `now`, and the number of that one. A new one needs `accept`."""
+    if (number := find(known, now)) is not None:
+        return [one.joined(now) if n == number else one for n, one in enumerate(known)], number
+    if known and not accept:
+        raise ConfigError(
+            f"since {folder} was begun, {known[-1].differences(now)}. Choose another --out; or go on with {ACCEPT},"
+            " and its reports will say so"
+        )
+    return [*known, now], len(known)
+
+
+def change_notes(known: Sequence[Identity], done: Sequence[str] = ()) -> list[str]:
+    """A warning for each change that was accepted. `done` says what was done under each identity."""
+    notes = []
+    for number in range(1, len(known)):
+        counts = f" Before it: {done[number - 1]}; after it: {done[number]}." if done else ""
+        change = known[number - 1].differences(known[number]) or known[0].differences(known[number])
+        notes.append(f"Warning: this mixes results from before and after a change: {change}.{counts}")
+    return notes

@@ -1,0 +1,172 @@
+"""Reads evaluations back, and merges shards. Episodes are streamed, so a run of any size can be read."""
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from operator import itemgetter
+from pathlib import Path
+
+from antrap_gym.errors import ConfigError
+from antrap_gym.options import read_versioned
+from antrap_gym.runs.counts import Tally
+from antrap_gym.runs.files import EPISODES, FORMAT, HEADER, SWEEP, Record, find_folders, read_lines
+from antrap_gym.runs.grid import Plan
+from antrap_gym.runs.identity import IN_IDENTITY, Identity, differences, fingerprint, identities
+
+_log = logging.getLogger(__name__)
+
+_FAULTS = (LookupError, ValueError, TypeError, AttributeError)
+_OUTCOMES = ("success", "failure", "excluded", "error")
+
+
+def read_header(folder: Path) -> Record:
+    header = read_versioned(folder / HEADER, FORMAT)
+    if header.get("kind") != "evaluation":
+        raise ConfigError(f"{folder} holds no evaluation")
+    try:
+        Plan(header["config"])
+        fingerprint(header)
+        identities(header)
+        itemgetter("suite_note", "versions")(header)
+        itemgetter("agent", "task_versions", "trap_seed")(header["config"])
+    except _FAULTS as error:
+        raise ConfigError(f"{folder / HEADER} is damaged: {error!r}") from None
+    return header
+
+
+def stored(path: Path, plan: Plan) -> Iterator[tuple[int, int, Record]]:
+    """Each line of a run's file, with its place in the plan and its offset."""
+    for number, (offset, line) in enumerate(read_lines(path), 1):
+        try:
+            place = plan.place(line)
+            if path.name == EPISODES:
+                _OUTCOMES.index(line["outcome"])
+        except _FAULTS:
+            raise ConfigError(f"record {number} of {path} is not an attempt of this run") from None
+        yield place, offset, line
+
+
+@dataclass(frozen=True)
+class Run:
+    """An evaluation: one folder, or those of its shards."""
+
+    header: Record
+    folders: tuple[Path, ...]
+
+    @classmethod
+    def load(cls, folder: Path) -> "Run":
+        return cls(read_header(folder), (folder,))
+
+    @property
+    def config(self) -> Record:
+        return dict(self.header["config"])
+
+    @property
+    def planned(self) -> int:
+        """The episodes of the whole run, in all its shards."""
+        return Plan(self.config).total
+
+    @property
+    def device_kinds(self) -> list[str]:
+        return sorted(set().union(*(tally.device_kinds for tally in self.tallies.values())))
+
+    @property
+    def seeds(self) -> range:
+        return range(self.config["seed"], self.config["seed"] + self.config["instances"])
+
+    def within(self, tasks: Collection[str], seeds: range) -> "Run":
+        """The same run, as if it had only these instances."""
+        header = dict(self.header)
+        config: Record = self.config | {"seed": seeds.start, "instances": len(seeds)}
+        for part, key in ((config, "tasks"), (config, "unworded"), (header, "needs_pixels")):
+            part[key] = [task for task in part.get(key, ()) if task in tasks]
+        for key in header.keys() & {"task_levels", "task_categories"}:
+            header[key] = {task: label for task, label in header[key].items() if task in tasks}
+        return Run(header | {"config": config}, self.folders)
+
+    def is_finished(self) -> bool:
+        """Whether the same command would have nothing to do. It is for one folder."""
+        return sum(line["outcome"] != "error" for line in self.episodes()) == len(Plan(self.config).numbers)
+
+    def identities(self) -> list[list[Identity]]:
+        """Those of each folder."""
+        return [identities(read_header(folder)) for folder in self.folders]
+
+    def episodes_by_identity(self) -> list[Counter[int]]:
+        """For each folder, how many each of its identities played. A line of the first release names none."""
+        return [Counter(line.get("identity", 0) for line in Run(self.header, (f,)).episodes()) for f in self.folders]
+
+    def episodes(self) -> Iterator[Record]:
+        tasks, seeds = set(self.config["tasks"]), self.seeds
+        for folder in self.folders:
+            plan = Plan(read_header(folder)["config"])
+            seen = bytearray(len(plan.numbers))
+            for place, _, line in stored(folder / EPISODES, plan):
+                if seen[place]:
+                    raise ConfigError(f"{folder / EPISODES} has two lines for {plan.job(plan.numbers[place])}")
+                seen[place] = True
+                if line["task"] in tasks and line["seed"] in seeds:
+                    yield line
+
+    @cached_property
+    def tallies(self) -> dict[str, Tally]:
+        """By condition, in the run's order."""
+        tallies = {condition["name"]: Tally() for condition in self.config["conditions"]}
+        for episode in self.episodes():
+            try:
+                tallies[episode["condition"]].add(episode)
+            except _FAULTS as error:
+                raise ConfigError(
+                    f"an episode of {episode['task']} in {self.folders[0]} is damaged: {error!r}"
+                ) from None
+        return tallies
+
+
+def _evaluations(path: Path) -> list[Path]:
+    """The folder itself if it is a run, or else the evaluations at any depth inside it."""
+    if (path / HEADER).exists():
+        return [path]
+    inside = []
+    for folder in find_folders(path):
+        if (folder / SWEEP).exists():
+            _log.warning("%s is a sweep, and is left out; for its report: antrap sweep %s --report", folder, folder)
+        elif read_versioned(folder / HEADER, FORMAT).get("kind") != "training":
+            inside.append(folder)
+    if not inside:
+        raise ConfigError(f"{path} is not a run folder, and holds none" if path.exists() else f"there is no {path}")
+    return inside
+
+
+def are_named(paths: Sequence[Path]) -> bool:
+    """Whether each is a run. Those are meant to be compared; runs found in a folder may have nothing in common."""
+    return all((path / HEADER).exists() or (path / SWEEP).exists() for path in paths)
+
+
+def load_runs(paths: Sequence[Path]) -> list[Run]:
+    """The runs in these folders, with the shards of each merged into one."""
+    folders = {folder.resolve(): folder for path in paths for folder in _evaluations(path)}
+    groups: dict[object, list[Run]] = defaultdict(list)
+    for run in map(Run.load, folders.values()):
+        groups[run.config["agent"]["name"] if run.config["shard"] else run.folders].append(run)
+    return [merged for group in groups.values() for merged in _merge(group)]
+
+
+def _merge(shards: list[Run]) -> list[Run]:
+    alike: dict[str, list[Run]] = defaultdict(list)
+    for shard in shards:
+        alike[fingerprint(shard.header, ignore=["shard", *IN_IDENTITY])].append(shard)
+    merged = []
+    for parts in alike.values():
+        numbers = [tuple(part.config["shard"] or (1, 1)) for part in parts]
+        if len(set(numbers)) < len(numbers) or len({of for _, of in numbers}) > 1:
+            listed = ", ".join(f"{part.folders[0]} is {i}/{n}" for part, (i, n) in zip(parts, numbers, strict=True))
+            raise ConfigError(f"these shards overlap: {listed}")
+        # Shards of one agent that make no whole, beside others with other settings, were meant to be one run.
+        if len(alike) > 1 and len(numbers) < numbers[0][1]:
+            other = next(shard for shard in shards if shard not in parts)
+            changed = differences(parts[0].header, other.header, ignore=["shard", *IN_IDENTITY])
+            raise ConfigError(f"{parts[0].folders[0]} and {other.folders[0]} are not shards of one run: {changed}")
+        merged.append(Run(parts[0].header, tuple(part.folders[0] for part in parts)))
+    return merged

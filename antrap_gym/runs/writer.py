@@ -1,0 +1,182 @@
+"""Writes an evaluation's folder so that it can be stopped at any moment, and resumed."""
+
+import logging
+import shutil
+import threading
+from array import array
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+
+from antrap_gym.errors import AnTrapError, ConfigError
+from antrap_gym.runs import files, verdicts
+from antrap_gym.runs.files import CASES, EPISODES, FRAMES, HEADER, TURNS, Record
+from antrap_gym.runs.frames import film_path
+from antrap_gym.runs.grid import Job, Plan
+from antrap_gym.runs.identity import IN_IDENTITY, Identity, admit, differences, find, identities, with_identities
+from antrap_gym.runs.reader import Run, read_header, stored
+
+_log = logging.getLogger(__name__)
+_ABSENT = -1
+
+
+class Store:
+    """An attempt is finished once its line is in episodes.jsonl, which is written after its turns and frames."""
+
+    def __init__(self, folder: Path, header: Record, number: int) -> None:
+        """`number` is that of the header's identity which plays now."""
+        self._folder, self._plan, self._lock = folder, Plan(header["config"]), threading.Lock()
+        self._header, self._identities, self._number = header, identities(header), number
+        self._open = True
+        self._offsets = self.tidy(keep_errors=False)
+        self.missing = self._offsets.count(_ABSENT)
+        """How many jobs were left when it was opened."""
+
+    @property
+    def identity(self) -> Identity:
+        return self._identities[self._number]
+
+    def revise(self, identity: Identity) -> None:
+        """Record what has been found out about the present identity."""
+        with self._lock:
+            if self._open and identity != self.identity:
+                self._identities[self._number] = identity
+                files.write_json(self._folder / HEADER, with_identities(self._header, self._identities))
+
+    def change(self, identity: Identity) -> None:
+        """Go on under another identity."""
+        with self._lock:
+            self._identities, self._number = admit(self._identities, identity, self._folder, accept=True)
+            if self._open:
+                files.write_json(self._folder / HEADER, with_identities(self._header, self._identities))
+
+    def pending(self) -> Iterator[Job]:
+        todo = zip(self._plan.numbers, self._offsets, strict=True)
+        return (self._plan.job(number) for number, offset in todo if offset == _ABSENT)
+
+    def add(self, line: Record, turns: Record, film: bytes | None = None, pictures: Mapping[str, bytes] = {}) -> None:
+        with self._lock:
+            if self._open:
+                self._open = False  # If this write is torn, nothing may follow it.
+                try:
+                    self._keep(film, film_path(self._folder, self._plan.numbers[self._plan.place(line)]))
+                    verdicts.keep_pictures(self._folder, pictures)
+                    files.append(self._folder / TURNS, turns)
+                    files.append(self._folder / EPISODES, line | {"identity": self._number})
+                except OSError as error:
+                    fault = f"cannot write to {self._folder}: {error.strerror}"
+                    raise AnTrapError(f"{fault}. Finished episodes are kept, and the same command resumes") from None
+                self._open = True
+
+    def _keep(self, film: bytes | None, path: Path) -> None:
+        if film is None:
+            path.unlink(missing_ok=True)  # A run that was killed may have left that of an earlier play.
+        else:
+            path.parent.mkdir(exist_ok=True)
+            files.replace_file(path, [film])
+
+    def close(self) -> None:
+        with self._lock:
+            self._open = False
+
+    def tidy(self, *, keep_errors: bool) -> "array[int]":
+        """Put both files in the order of the plan, without torn lines. Returns which jobs have a line."""
+        episodes, turns = (array("q", [_ABSENT]) * len(self._plan.numbers) for _ in range(2))
+        for place, offset, line in stored(self._folder / EPISODES, self._plan):
+            kept = keep_errors or line["outcome"] != "error" or verdicts.awaits_verdict(line)
+            episodes[place] = offset if kept else _ABSENT
+        for place, offset, _ in stored(self._folder / TURNS, self._plan):
+            turns[place] = _ABSENT if episodes[place] == _ABSENT else offset
+        _rewrite(self._folder / EPISODES, episodes)
+        _rewrite(self._folder / TURNS, turns)
+        return episodes
+
+
+def _rewrite(path: Path, offsets: "array[int]") -> None:
+    """Make the file hold the lines at these offsets, in this order. If only its tail must go, no space is needed."""
+    with path.open("a+b") as file:
+
+        def lines() -> Iterator[tuple[int, bytes]]:
+            for offset in offsets:
+                if offset != _ABSENT:
+                    file.seek(offset)
+                    yield offset, file.readline()
+
+        end = 0
+        for offset, line in lines():
+            if offset != end or not line.endswith(b"\n"):
+                files.replace_file(path, (line.rstrip() + b"\n" for _, line in lines()))
+                return
+            end += len(line)
+        file.truncate(end)
+
+
+Identify = Callable[[Sequence[Identity]], Identity]
+"""Gives the present identity. It is told a stored run's, so that it can look at the files that those name."""
+
+
+def folder_for(name: str, identify: Identify, *, accept: bool) -> Path:
+    """runs/NAME, or runs/NAME-2 and so on where those hold the results of something else.
+
+    A run of the same agent that was cut off is not passed over, so that the user is told why it cannot be resumed.
+    """
+    folders = (Path("runs", name + f"-{number}" * (number > 1)) for number in count(1))
+    cut_off = None
+    while ((folder := next(folders)) / HEADER).exists():
+        now = identify(known := identities((run := Run.load(folder)).header))
+        if find(known, now) is not None:
+            return folder
+        is_edited = any(now.files[path] != digest for path, digest in known[-1].files.items())
+        cut_off = folder if (accept or not is_edited) and not run.is_finished() else None
+    return cut_off or folder
+
+
+def _resume(folder: Path, header: Record, identify: Identify, accept: bool) -> tuple[Record, int]:
+    """The stored header, with the present identity in it, and that one's number."""
+    earlier = read_header(folder)
+    if changed := differences(earlier, header, ignore=IN_IDENTITY):
+        raise ConfigError(f"{folder} holds a run with another configuration: {changed}. Choose another --out")
+    known = identities(earlier)
+    admitted, number = admit(known, now := identify(known), folder, accept=accept)
+    if len(admitted) > len(known) and Run(earlier, (folder,)).is_finished():
+        _log.warning(
+            "Warning: %s is finished, so all its scores are from before this: %s", folder, known[-1].differences(now)
+        )
+        return earlier, len(known) - 1
+    if admitted != known:
+        files.write_json(folder / HEADER, earlier := with_identities(earlier, admitted))
+    return earlier, number
+
+
+@contextmanager
+def open_store(
+    folder: Path, header: Record, identify: Identify, settle: Callable[[], None], *, accept: bool
+) -> Iterator[Store]:
+    """Begin a run, or go on with the same one. With `accept`, its identity may have changed.
+
+    Episodes that ended in an error are left to be played again, except those that only await a verdict. `settle` is
+    called first, to get those.
+    """
+    with files.hold(folder, f"another process is writing to {folder}; give each shard its own --out"):
+        if (folder / HEADER).exists():
+            header, number = _resume(folder, header, identify, accept)
+            settle()
+        else:
+            files.start_run(folder, with_identities(header, [identify(())]))
+            header, number = read_header(folder), 0
+        store = Store(folder, header, number)
+        try:
+            yield store
+        except Exception:
+            store.close()
+            # With nothing to keep, a misspelt model must not bind the folder to itself.
+            if not (folder / EPISODES).stat().st_size:
+                for name in (TURNS, EPISODES, HEADER):
+                    (folder / name).unlink()
+                for name in (FRAMES, CASES):
+                    shutil.rmtree(folder / name, ignore_errors=True)
+            raise
+        finally:
+            store.close()
+        store.tidy(keep_errors=True)

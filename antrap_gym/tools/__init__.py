@@ -1,0 +1,1 @@
+"""What the commands other than evaluation and training run: check, bench, doctor, and generated pages."""

@@ -1,0 +1,39 @@
+"""What a step through a real adb server costs us, apart from the work of the device: here, the served phone."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
+from statistics import fmean
+from time import perf_counter, thread_time
+
+from antrap_gym.catalog.installed import APPS
+from antrap_gym.devices.adb.device import AdbDevice
+from antrap_gym.devices.adb.server import PrivateServer
+from antrap_gym.env.android import AndroidEnv
+from antrap_gym.phone.adbd.server import PhoneServer
+from antrap_gym.phone.phone import Phone
+from antrap_gym.progress import track
+from antrap_gym.tools.bench.workload import Figure, Workload
+
+_NAME = "step through adb, our processor time"
+
+
+def measure(workload: Workload) -> Iterator[Figure]:
+    own, whole, calls = [], [], []
+    with ExitStack() as stack:
+        server, served = stack.enter_context(PrivateServer()), stack.enter_context(PhoneServer(Phone(APPS)))
+        device = stack.enter_context(closing(AdbDevice(server.connect(served.serial), inspect=served.machine.inspect)))
+        env = AndroidEnv(device=device)
+        for task in track(workload.some_tasks(1 if workload.small else 4), "Timing steps through adb"):
+            env.reset(seed=next(workload.seeds), options={"task": task})
+            while (action := env.solver_action()).reaches_device:
+                # The phone is served by other threads, and adb is another process, so this thread's time is ours.
+                before = thread_time(), perf_counter(), device.link.calls
+                env.step(action)
+                own.append(thread_time() - before[0])
+                whole.append(perf_counter() - before[1])
+                calls.append(device.link.calls - before[2])
+    if not own:
+        yield Figure(_NAME, "skipped", basis="these tasks need no action")
+        return
+    basis = f"{fmean(calls):.1f} adb calls and {1000 * fmean(whole):.0f} ms in all, mean of {len(own)}"
+    yield Figure(_NAME, f"{1000 * fmean(own):.1f} ms", basis=basis)
