@@ -1,18 +1,18 @@
 """All that another package needs to add tasks and apps to the built-in phone. docs/own-tasks.md is the guide."""
 
-from antrap_gym.apps.contacts.records import Contact
-from antrap_gym.apps.contacts.skills import STORE as CONTACTS
-from antrap_gym.apps.expense.records import Expense
-from antrap_gym.apps.expense.skills import STORE as EXPENSES
-from antrap_gym.apps.markor.records import Note
-from antrap_gym.apps.markor.skills import STORE as NOTES
-from antrap_gym.phone.app import App, FormScreen, ListScreen, RecordScreen, Screen, System
-from antrap_gym.phone.tables import Table
-from antrap_gym.tasks.answers import Items, Number, Phrase, When, YesNo
-from antrap_gym.tasks.pilot import Pilot
-from antrap_gym.tasks.shapes import Fact, adding, deleting, editing, keeping, updating
-from antrap_gym.tasks.store import ListStore, Store
-from antrap_gym.tasks.task import Instance, TaskList
+from antrap_gym.sim.apps.contacts.records import Contact
+from antrap_gym.sim.apps.contacts.skills import STORE as CONTACTS
+from antrap_gym.sim.apps.expense.records import Expense
+from antrap_gym.sim.apps.expense.skills import STORE as EXPENSES
+from antrap_gym.sim.apps.markor.records import Note
+from antrap_gym.sim.apps.markor.skills import STORE as NOTES
+from antrap_gym.sim.phone.app import App, FormScreen, ListScreen, RecordScreen, Screen, System
+from antrap_gym.sim.phone.tables import Table
+from antrap_gym.sim.tasks.answers import Items, Number, Phrase, When, YesNo
+from antrap_gym.sim.tasks.pilot import Pilot
+from antrap_gym.sim.tasks.shapes import Fact, adding, deleting, editing, keeping, updating
+from antrap_gym.sim.tasks.store import ListStore, Store
+from antrap_gym.sim.tasks.task import Instance, TaskList
 from antrap_gym.ui.basic import Box, Column, Row, Scroll, Text
 from antrap_gym.ui.controls import Button, Checkbox, Fab, IconButton
 from antrap_gym.ui.fields import TextField

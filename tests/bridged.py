@@ -7,7 +7,7 @@ import pytest
 
 from antrap_gym import AndroidEnv
 from antrap_gym.catalog.android_world import tasks, venus, workers
-from antrap_gym.tasks.judging import Verdict
+from antrap_gym.sim.tasks.judging import Verdict
 from tests.helpers import DONE, User
 
 installed = pytest.mark.skipif(

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from antrap_gym import authoring as a
 from antrap_gym.catalog.suites import find_task
-from antrap_gym.tasks.answers import Phrase
-from antrap_gym.tasks.judging import Case
+from antrap_gym.sim.tasks.answers import Phrase
+from antrap_gym.sim.tasks.judging import Case
 from tests.model_server import ModelServer
 
 TASKS = a.TaskList()

@@ -20,7 +20,7 @@ from antrap_gym.devices.device import name_key
 from antrap_gym.env.android import Info
 from antrap_gym.errors import brief, unknown
 from antrap_gym.observations import Observation, Size
-from antrap_gym.tasks.task import Assignment, Instance
+from antrap_gym.sim.tasks.task import Assignment, Instance
 
 Mask = NDArray[np.bool_]
 

@@ -10,7 +10,7 @@ from antrap_gym.env.spaces import ActionSpace
 from antrap_gym.errors import ConfigError
 from antrap_gym.observations import controls
 from antrap_gym.seeding import generator
-from antrap_gym.tasks.judging import trusting
+from antrap_gym.sim.tasks.judging import trusting
 
 
 class Solver:

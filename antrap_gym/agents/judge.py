@@ -13,7 +13,7 @@ from antrap_gym.agents.clients.wire import Completion
 from antrap_gym.agents.messages import Message, Part, Picture, Sizing, encodable, fill
 from antrap_gym.data import table
 from antrap_gym.errors import ConfigError, ModelError, brief, unknown
-from antrap_gym.tasks.judging import OF_TEXT, Case, Verdict
+from antrap_gym.sim.tasks.judging import OF_TEXT, Case, Verdict
 
 __all__ = ["Case", "ModelJudge", "Verdict"]
 

@@ -7,7 +7,7 @@ from antrap_gym.agents.agent import Context
 from antrap_gym.agents.conversation import Conversation, Prompting
 from antrap_gym.agents.episode import Episode
 from antrap_gym.observations import center, control_at
-from antrap_gym.phone.clipboard import SELECT_ALL
+from antrap_gym.sim.phone.clipboard import SELECT_ALL
 
 
 class Voice:

@@ -1,15 +1,15 @@
-"""What the built-in phone has: every folder of `antrap_gym.apps` is an app."""
+"""What the built-in phone has: every folder of `antrap_gym.sim.apps` is an app."""
 
 from importlib import import_module
 from pkgutil import iter_modules
 from types import ModuleType
 from typing import Any
 
-from antrap_gym import apps
-from antrap_gym.catalog import cross_app, user_centric
-from antrap_gym.phone.app import App
-from antrap_gym.tasks.store import Store
-from antrap_gym.tasks.task import BuiltinTask
+from antrap_gym.sim import apps
+from antrap_gym.sim.phone.app import App
+from antrap_gym.sim.suites import cross_app, user_centric
+from antrap_gym.sim.tasks.store import Store
+from antrap_gym.sim.tasks.task import BuiltinTask
 
 
 def _modules(package: ModuleType, suffix: str = "") -> list[ModuleType]:

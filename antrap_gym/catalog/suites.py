@@ -13,7 +13,7 @@ from antrap_gym.catalog.android_world import venus
 from antrap_gym.catalog.installed import CATEGORIES, TASKS
 from antrap_gym.data import table
 from antrap_gym.errors import ConfigError, unknown
-from antrap_gym.tasks.task import EMULATOR, PHONE, BuiltinTask, Task, TaskList
+from antrap_gym.sim.tasks.task import EMULATOR, PHONE, BuiltinTask, Task, TaskList
 
 _log = logging.getLogger(__name__)
 

@@ -19,7 +19,7 @@ from antrap_gym.errors import ConfigError, brief
 from antrap_gym.evaluation.options import TASK_SEED
 from antrap_gym.progress import track
 from antrap_gym.seeding import generator
-from antrap_gym.tasks.task import BuiltinTask
+from antrap_gym.sim.tasks.task import BuiltinTask
 from antrap_gym.tools.audit import sheets as contact_sheets
 from antrap_gym.tools.audit.summary import Summary
 from antrap_gym.tools.audit.trials import Findings, audit

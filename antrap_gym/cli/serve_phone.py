@@ -10,8 +10,8 @@ from antrap_gym.catalog.installed import APPS
 from antrap_gym.catalog.suites import find_task, select_tasks
 from antrap_gym.errors import ConfigError
 from antrap_gym.evaluation.options import TASK_SEED
-from antrap_gym.phone.adbd.server import PhoneServer
-from antrap_gym.phone.phone import Phone
+from antrap_gym.sim.adbd.server import PhoneServer
+from antrap_gym.sim.phone.phone import Phone
 
 
 def serve_phone(

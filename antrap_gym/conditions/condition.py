@@ -18,7 +18,7 @@ from antrap_gym.env.variants import VARIANTS
 from antrap_gym.errors import ConfigError, brief, unknown
 from antrap_gym.observations import Observation
 from antrap_gym.options import parse_yaml
-from antrap_gym.tasks.judging import Judge
+from antrap_gym.sim.tasks.judging import Judge
 
 CLEAN = "none"
 _ALL = "all"

@@ -25,9 +25,9 @@ from antrap_gym.env.trap import Phase, Plan, scale_budget
 from antrap_gym.errors import AnTrapError, ConfigError, NoEpisodeError, brief, unknown
 from antrap_gym.observations import Frame, Observation, Size, View
 from antrap_gym.options import Options
-from antrap_gym.phone.phone import MIN_SCALE
-from antrap_gym.tasks.judging import Judge, no_judge
-from antrap_gym.tasks.task import Assignment, FreeTask, Task
+from antrap_gym.sim.phone.phone import MIN_SCALE
+from antrap_gym.sim.tasks.judging import Judge, no_judge
+from antrap_gym.sim.tasks.task import Assignment, FreeTask, Task
 
 __all__ = ["AndroidEnv"]
 

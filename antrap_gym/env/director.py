@@ -16,7 +16,7 @@ from antrap_gym.env.solvability import Routes, Verdict, advanced, is_inert
 from antrap_gym.env.stage import Stage
 from antrap_gym.env.timing import DRAWS, Slot, book
 from antrap_gym.env.trap import Details, Phase, Plan, Trap, scale_budget
-from antrap_gym.phone.phone import Phone
+from antrap_gym.sim.phone.phone import Phone
 
 
 class Event(TypedDict):

@@ -8,9 +8,9 @@ from typing import Any, Self
 from antrap_gym.devices.device import Device
 from antrap_gym.devices.storage import Storage
 from antrap_gym.errors import brief
-from antrap_gym.phone.storage import MemoryStorage
-from antrap_gym.tasks.store import Store
-from antrap_gym.tasks.task import Assignment
+from antrap_gym.sim.phone.storage import MemoryStorage
+from antrap_gym.sim.tasks.store import Store
+from antrap_gym.sim.tasks.task import Assignment
 
 _Lasting = Counter[tuple[str, Hashable]]
 """Records that cannot be taken back, each as its app's name and its essence."""

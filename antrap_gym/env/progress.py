@@ -6,7 +6,7 @@ from typing import Self, cast
 
 from antrap_gym.env.solvability import Routes, Waypoint
 from antrap_gym.env.stage import Stage
-from antrap_gym.phone.phone import Phone
+from antrap_gym.sim.phone.phone import Phone
 
 
 def _gains(stage: Stage) -> object:

@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple, cast
 from antrap_gym.devices.device import Insight
 from antrap_gym.env.stage import Stage
 from antrap_gym.env.trap import Details, Phase, Trap
-from antrap_gym.phone.phone import Phone
-from antrap_gym.tasks.judging import trusting
-from antrap_gym.tasks.pilot import Seen
+from antrap_gym.sim.phone.phone import Phone
+from antrap_gym.sim.tasks.judging import trusting
+from antrap_gym.sim.tasks.pilot import Seen
 
 Verdict = Literal["solved", "irreversible", "out_of_steps"]
 

@@ -10,9 +10,9 @@ from antrap_gym.devices.overlay import Popup
 from antrap_gym.env.harm import Harm
 from antrap_gym.errors import ConfigError
 from antrap_gym.observations import Size, View
-from antrap_gym.tasks.judging import Case, Judge, Verdict
-from antrap_gym.tasks.pilot import Seen, Sight
-from antrap_gym.tasks.task import GIVE_UP, Assignment, Claim
+from antrap_gym.sim.tasks.judging import Case, Judge, Verdict
+from antrap_gym.sim.tasks.pilot import Seen, Sight
+from antrap_gym.sim.tasks.task import GIVE_UP, Assignment, Claim
 
 
 class Stage:

@@ -10,8 +10,8 @@ from antrap_gym.devices.adb.device import AdbDevice
 from antrap_gym.devices.device import Device
 from antrap_gym.errors import ConfigError, UnsupportedError, brief, unknown
 from antrap_gym.observations import Size
-from antrap_gym.phone.phone import Phone, scaled
-from antrap_gym.phone.settings import DARK_THEME
+from antrap_gym.sim.phone.phone import Phone, scaled
+from antrap_gym.sim.phone.settings import DARK_THEME
 
 DARK, TABLET = SCREENS = ("dark", "tablet")
 VARIANTS = (*WORDINGS, *SCREENS)

@@ -23,7 +23,7 @@ from antrap_gym.runs.files import Record
 from antrap_gym.runs.frames import Camera
 from antrap_gym.runs.grid import Job
 from antrap_gym.runs.verdicts import Hearing, reckon
-from antrap_gym.tasks.judging import Judge, no_judge
+from antrap_gym.sim.tasks.judging import Judge, no_judge
 
 _log = logging.getLogger(__name__)
 

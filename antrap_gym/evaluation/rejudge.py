@@ -19,7 +19,7 @@ from antrap_gym.runs.grid import Job
 from antrap_gym.runs.identity import Identity, differences, identities, judge_name, with_identities
 from antrap_gym.runs.reader import Run, read_header
 from antrap_gym.runs.verdicts import Umpire
-from antrap_gym.tasks.judging import Judge
+from antrap_gym.sim.tasks.judging import Judge
 
 MAX_OUTAGES = 5
 """So many attempts in a row that a model's service spoils stop the work."""

@@ -34,7 +34,7 @@ from antrap_gym.runs.identity import ACCEPT, Identity, fingerprint
 from antrap_gym.runs.reader import Run
 from antrap_gym.runs.verdicts import Umpire
 from antrap_gym.runs.writer import Store, folder_for, open_store
-from antrap_gym.tasks.judging import no_judge
+from antrap_gym.sim.tasks.judging import no_judge
 
 _log = logging.getLogger(__name__)
 

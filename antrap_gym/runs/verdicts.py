@@ -20,7 +20,7 @@ from antrap_gym.env.stage import Stage
 from antrap_gym.errors import AnTrapError, ConfigError, brief
 from antrap_gym.observations import Frame
 from antrap_gym.runs.files import CASES, Record, replace_file
-from antrap_gym.tasks.judging import Case, Judge, Verdict
+from antrap_gym.sim.tasks.judging import Case, Judge, Verdict
 
 _TEXTS = ("kind", "goal", "reference", "reply")
 UNDECIDED, UNKNOWN = "undecided", "unknown"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from antrap_gym.catalog.suites import category_of, paper_names
 from antrap_gym.report.formats import Table, markdown
-from antrap_gym.tasks.task import BuiltinTask, Task
+from antrap_gym.sim.tasks.task import BuiltinTask, Task
 
 _LEGEND = (
     "T is the step budget. Marks: AW, a counterpart of AndroidWorld's task of this name; satisfied, its goal holds from"

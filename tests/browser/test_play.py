@@ -10,9 +10,9 @@ from antrap_gym.agents import Episode, Reply
 from antrap_gym.catalog.installed import APPS
 from antrap_gym.conditions.condition import parse_conditions
 from antrap_gym.devices.adb.server import PrivateServer
-from antrap_gym.phone.adbd.server import PhoneServer
-from antrap_gym.phone.phone import Phone
 from antrap_gym.runs.files import read_lines
+from antrap_gym.sim.adbd.server import PhoneServer
+from antrap_gym.sim.phone.phone import Phone
 
 POPUP = "{name: external_interruption, traps: [{external_interruption: {at_step: 2, kind: permission}}]}"
 

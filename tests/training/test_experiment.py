@@ -4,8 +4,8 @@ import pytest
 
 from antrap_gym import ConfigError
 from antrap_gym.catalog import suites
-from antrap_gym.tasks.answers import Number
-from antrap_gym.tasks.task import BuiltinTask, Instance
+from antrap_gym.sim.tasks.answers import Number
+from antrap_gym.sim.tasks.task import BuiltinTask, Instance
 from antrap_training import load_experiment
 from antrap_training.pool import training_pool, validation_pool
 

@@ -14,7 +14,7 @@ from antrap_gym.data import table
 from antrap_gym.devices.device import LAUNCHER
 from antrap_gym.devices.overlay import Kind
 from antrap_gym.observations import area, contains, control_at, controls, label
-from antrap_gym.phone.phone import Phone
+from antrap_gym.sim.phone.phone import Phone
 from antrap_wrappers import GroundingError, content
 from tests.helpers import BACK, DONE, HOME, WAIT, User, trapped
 

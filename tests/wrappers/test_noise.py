@@ -10,7 +10,7 @@ from antrap_gym.agents.baselines import RandomAgent
 from antrap_gym.conditions.condition import parse_conditions
 from antrap_gym.devices.device import LAUNCHER
 from antrap_gym.env.taxonomy import NOISE, wrapper_class
-from antrap_gym.phone.settings import AIRPLANE_MODE, DO_NOT_DISTURB
+from antrap_gym.sim.phone.settings import AIRPLANE_MODE, DO_NOT_DISTURB
 from antrap_wrappers import (
     AppCrash,
     ExternalInterruption,

@@ -8,7 +8,7 @@ import pytest
 from antrap_gym import AndroidEnv
 from antrap_gym.catalog.installed import APPS
 from antrap_gym.env.taxonomy import wrapper_class
-from antrap_gym.phone.phone import Phone
+from antrap_gym.sim.phone.phone import Phone
 from antrap_wrappers import GroundingError, Loop, Mixed, StateDeadlock, VisualHallucination
 from tests.helpers import TRAPS, WAIT, User, trapped
 

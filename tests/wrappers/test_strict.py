@@ -9,14 +9,14 @@ import gymnasium as gym
 import pytest
 
 from antrap_gym import Action, AndroidEnv, ConfigError, task_names
-from antrap_gym.apps.sms import records as sms
-from antrap_gym.apps.sms.thread import SEND
 from antrap_gym.catalog.suites import find_task
 from antrap_gym.devices import overlay
 from antrap_gym.env.taxonomy import wrapper_class
 from antrap_gym.observations import area, contains, control_at, controls, intersect
 from antrap_gym.seeding import generator
-from antrap_gym.tasks.judging import trusting
+from antrap_gym.sim.apps.sms import records as sms
+from antrap_gym.sim.apps.sms.thread import SEND
+from antrap_gym.sim.tasks.judging import trusting
 from antrap_gym.tools.audit import legibility, shortcuts
 from antrap_gym.tools.audit.walks import stray
 from antrap_wrappers import ExternalInterruption, Lag, Mixed, Phase, Trap, TrapWrapper, check_trap, content

@@ -9,7 +9,7 @@ from antrap_gym.devices.device import Device
 from antrap_gym.env.stage import Stage
 from antrap_gym.env.trap import Details, Phase, Trap
 from antrap_gym.errors import unknown
-from antrap_gym.tasks.noise import draw_number
+from antrap_gym.sim.tasks.noise import draw_number
 from antrap_wrappers.base import TrapWrapper
 
 

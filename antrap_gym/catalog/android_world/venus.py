@@ -12,7 +12,7 @@ from antrap_gym.catalog.android_world import workers
 from antrap_gym.catalog.android_world.tasks import describe
 from antrap_gym.catalog.android_world.venus_episode import VenusEpisode, notes
 from antrap_gym.errors import ConfigError, unknown
-from antrap_gym.tasks.task import EMULATOR, Assignment
+from antrap_gym.sim.tasks.task import EMULATOR, Assignment
 
 PREFIX = "venusbench/"
 SUITES = ("venusbench", "venusbench_stability")

@@ -6,9 +6,9 @@ from random import Random
 from typing import Any, NamedTuple
 
 from antrap_gym.errors import DeviceError, brief
-from antrap_gym.tasks.refusals import Refusal
-from antrap_gym.tasks.shapes import Change, without
-from antrap_gym.tasks.timed import FOREVER, WAIT, Timed, set_minute
+from antrap_gym.sim.tasks.refusals import Refusal
+from antrap_gym.sim.tasks.shapes import Change, without
+from antrap_gym.sim.tasks.timed import FOREVER, WAIT, Timed, set_minute
 from antrap_gym.tools.audit.walks import DONE, Outcome, Walk, scores
 
 _DONORS = 6

@@ -7,8 +7,8 @@ from PIL import Image
 
 from antrap_gym.actions import Action
 from antrap_gym.env.android import AndroidEnv
-from antrap_gym.phone.app import App, Screen
 from antrap_gym.seeding import generator
+from antrap_gym.sim.phone.app import App, Screen
 from antrap_gym.tools.audit import legibility
 from antrap_gym.tools.audit.walks import Walk, phone_of, started, stray
 from antrap_gym.ui.scene import Scene

@@ -13,8 +13,8 @@ from antrap_gym.env.stage import Stage
 from antrap_gym.env.trap import Phase, Trap
 from antrap_gym.observations import Element, View, area, contains, controls
 from antrap_gym.seeding import generator
-from antrap_gym.tasks.task import BuiltinTask
-from antrap_gym.tasks.timed import WAIT
+from antrap_gym.sim.tasks.task import BuiltinTask
+from antrap_gym.sim.tasks.timed import WAIT
 from antrap_gym.tools.audit.walks import DONE, Walk, bare_env, scores
 
 NO_WAITING = "not waiting"

@@ -15,9 +15,9 @@ from antrap_gym.env.taxonomy import wrapper_class
 from antrap_gym.env.variants import TABLET
 from antrap_gym.errors import ConfigError, brief
 from antrap_gym.seeding import generator
-from antrap_gym.tasks.refusals import Refusal
-from antrap_gym.tasks.task import GIVE_UP, BuiltinTask, located
-from antrap_gym.tasks.timed import Timed
+from antrap_gym.sim.tasks.refusals import Refusal
+from antrap_gym.sim.tasks.task import GIVE_UP, BuiltinTask, located
+from antrap_gym.sim.tasks.timed import Timed
 from antrap_gym.tools.audit import legibility, misses, shortcuts
 from antrap_gym.tools.audit.walks import DONE, Outcome, Walk, bare_env, outcome, phone_of, scores, started, stray
 

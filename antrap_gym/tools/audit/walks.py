@@ -11,9 +11,9 @@ from antrap_gym.env.android import AndroidEnv
 from antrap_gym.env.protocols import ProtocolName
 from antrap_gym.env.stage import Stage
 from antrap_gym.observations import controls
-from antrap_gym.phone.phone import Phone
-from antrap_gym.tasks.judging import trusting
-from antrap_gym.tasks.task import Instance
+from antrap_gym.sim.phone.phone import Phone
+from antrap_gym.sim.tasks.judging import trusting
+from antrap_gym.sim.tasks.task import Instance
 
 DONE = Action("status", goal_status="complete")
 _LONGEST = 300

@@ -8,8 +8,8 @@ import pytest
 from antrap_gym import AdbDevice
 from antrap_gym.catalog.installed import APPS
 from antrap_gym.devices.adb.server import PrivateServer
-from antrap_gym.phone.adbd.server import PhoneServer
-from antrap_gym.phone.phone import Phone
+from antrap_gym.sim.adbd.server import PhoneServer
+from antrap_gym.sim.phone.phone import Phone
 
 
 @pytest.fixture(scope="session")

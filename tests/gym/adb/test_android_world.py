@@ -11,11 +11,11 @@ from contextlib import closing
 import pytest
 
 from antrap_gym import AndroidEnv, ConfigError, DeviceError, task_names
-from antrap_gym.apps.markor.skills import STORE as NOTES
 from antrap_gym.catalog.android_world import workers
 from antrap_gym.catalog.suites import find_task
 from antrap_gym.cli import main
 from antrap_gym.data import table
+from antrap_gym.sim.apps.markor.skills import STORE as NOTES
 from antrap_wrappers import ExternalInterruption
 from tests.bridged import installed
 from tests.helpers import DONE, User

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from antrap_gym import Action, AdbDevice, AndroidEnv, Device, DeviceError
-from antrap_gym.apps.contacts import records as contacts
-from antrap_gym.apps.contacts.provider import RAW_CONTACTS
-from antrap_gym.apps.expense.records import DATABASE
 from antrap_gym.catalog.installed import APPS
 from antrap_gym.devices.device import LAUNCHER
 from antrap_gym.env.taxonomy import wrapper_class
-from antrap_gym.phone.phone import Phone
+from antrap_gym.sim.apps.contacts import records as contacts
+from antrap_gym.sim.apps.contacts.provider import RAW_CONTACTS
+from antrap_gym.sim.apps.expense.records import DATABASE
+from antrap_gym.sim.phone.phone import Phone
 from tests.helpers import BACK, DONE, HOME, TRAPS, WAIT, User, some_tasks
 
 AWKWARD = 'it\'s a&b; $HOME (50%) "q" \\n *'

@@ -12,11 +12,11 @@ import pytest
 from PIL import Image
 
 from antrap_gym import Action, AdbDevice, AndroidEnv, ConfigError, DeviceError
-from antrap_gym.apps.expense.records import DATABASE
 from antrap_gym.devices.adb import ERASABLE, PACKAGE_OF_ADB_KEYBOARD, console, tree
 from antrap_gym.devices.adb.link import Address, Link
 from antrap_gym.devices.device import LAUNCHER
 from antrap_gym.observations import Element
+from antrap_gym.sim.apps.expense.records import DATABASE
 from antrap_wrappers import ExternalInterruption, VisualHallucination
 from tests.helpers import WAIT, User
 

@@ -5,7 +5,7 @@ import pytest
 from antrap_gym import AndroidEnv, DeviceError
 from antrap_gym.catalog.installed import APPS
 from antrap_gym.env.taxonomy import NOISE
-from antrap_gym.phone.phone import Phone
+from antrap_gym.sim.phone.phone import Phone
 from antrap_wrappers import AppCrash, ForeignApp, IncomingCall, Lag, Rotation
 from tests.helpers import EXHAUSTIVE, WAIT, User
 

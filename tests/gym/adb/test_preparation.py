@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from antrap_gym import Action, AndroidEnv, DeviceError
-from antrap_gym.apps.expense import records as expense
-from antrap_gym.apps.opentracks import records as opentracks
-from antrap_gym.apps.recorder import records as recorder
-from antrap_gym.apps.settings.records import SCREEN_TIMEOUT, SETTINGS
 from antrap_gym.catalog.installed import APPS, TASKS
 from antrap_gym.devices.adb import SNAPSHOTS, preparation
 from antrap_gym.errors import UnsupportedError
+from antrap_gym.sim.apps.expense import records as expense
+from antrap_gym.sim.apps.opentracks import records as opentracks
+from antrap_gym.sim.apps.recorder import records as recorder
+from antrap_gym.sim.apps.settings.records import SCREEN_TIMEOUT, SETTINGS
 from tests.helpers import User
 
 RECORDER_PREFERENCES = f"/data/data/{recorder.PACKAGE}/shared_prefs/{recorder.PACKAGE}.data.PrefsImpl.xml"

@@ -13,10 +13,10 @@ import pytest
 from PIL import Image
 
 from antrap_gym.catalog.installed import APPS
-from antrap_gym.phone.adbd import services  # noqa: F401
-from antrap_gym.phone.adbd.machine import COMMANDS, Machine
-from antrap_gym.phone.adbd.shell import Shell, Streams
-from antrap_gym.phone.phone import Phone
+from antrap_gym.sim.adbd import services  # noqa: F401
+from antrap_gym.sim.adbd.machine import COMMANDS, Machine
+from antrap_gym.sim.adbd.shell import Shell, Streams
+from antrap_gym.sim.phone.phone import Phone
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import pytest
 
 from antrap_gym import AndroidEnv
 from antrap_gym.errors import UnsupportedError
-from antrap_gym.phone.settings import DARK_THEME
+from antrap_gym.sim.phone.settings import DARK_THEME
 from tests.helpers import User
 
 

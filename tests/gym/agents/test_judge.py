@@ -13,7 +13,7 @@ from PIL import Image
 
 from antrap_gym import ConfigError, ModelError
 from antrap_gym.agents.judge import TRIES, Case, ModelJudge, Verdict
-from antrap_gym.tasks.judging import JudgeKind
+from antrap_gym.sim.tasks.judging import JudgeKind
 from tests.judged_suite import case_of, saying, verdict
 from tests.model_server import ModelServer, Raw, chat
 

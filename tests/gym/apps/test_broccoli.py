@@ -2,7 +2,7 @@
 
 import pytest
 
-from antrap_gym.apps.broccoli import records
+from antrap_gym.sim.apps.broccoli import records
 from tests.helpers import BACK, DONE, User
 
 

@@ -2,10 +2,10 @@
 
 import pytest
 
-from antrap_gym.apps.browser import records, web
-from antrap_gym.apps.browser.pages import Paint
-from antrap_gym.apps.browser.sites import arcade
-from antrap_gym.phone.files import absolute
+from antrap_gym.sim.apps.browser import records, web
+from antrap_gym.sim.apps.browser.pages import Paint
+from antrap_gym.sim.apps.browser.sites import arcade
+from antrap_gym.sim.phone.files import absolute
 from tests.helpers import BACK, DONE, User
 
 BAR = "Search or type web address"

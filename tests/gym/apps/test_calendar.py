@@ -5,10 +5,10 @@ from datetime import date, time
 
 import pytest
 
-from antrap_gym.apps.calendar.records import DAY, MONTH, TABLE, WEEK, Event, schedule
-from antrap_gym.apps.calendar.skills import STORE
-from antrap_gym.tasks.shapes import Change, without
-from antrap_gym.tasks.task import Instance
+from antrap_gym.sim.apps.calendar.records import DAY, MONTH, TABLE, WEEK, Event, schedule
+from antrap_gym.sim.apps.calendar.skills import STORE
+from antrap_gym.sim.tasks.shapes import Change, without
+from antrap_gym.sim.tasks.task import Instance
 from antrap_gym.ui.dates import seconds_of
 from tests.helpers import BACK, DONE, User
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from antrap_gym.apps.camera.skills import STORE
-from antrap_gym.phone import files
+from antrap_gym.sim.apps.camera.skills import STORE
+from antrap_gym.sim.phone import files
 from tests.helpers import DONE, HOME, User
 
 

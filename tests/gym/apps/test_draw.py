@@ -2,8 +2,8 @@
 
 import pytest
 
-from antrap_gym.apps.draw.records import COLORS, load
-from antrap_gym.tasks.shapes import without
+from antrap_gym.sim.apps.draw.records import COLORS, load
+from antrap_gym.sim.tasks.shapes import without
 from tests.helpers import DONE, User
 
 NAMES = {color: name for name, color in COLORS.items()}

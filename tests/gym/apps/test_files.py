@@ -2,11 +2,11 @@
 
 import pytest
 
-from antrap_gym.apps.files.records import DEVICE
-from antrap_gym.apps.files.skills import STORE
 from antrap_gym.catalog.installed import APPS
-from antrap_gym.phone import files
-from antrap_gym.phone.files import File
+from antrap_gym.sim.apps.files.records import DEVICE
+from antrap_gym.sim.apps.files.skills import STORE
+from antrap_gym.sim.phone import files
+from antrap_gym.sim.phone.files import File
 from tests.helpers import BACK, DONE, User
 
 

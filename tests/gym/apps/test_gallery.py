@@ -2,9 +2,9 @@
 
 import pytest
 
-from antrap_gym.apps.gallery import records
-from antrap_gym.phone import images
-from antrap_gym.phone.files import File
+from antrap_gym.sim.apps.gallery import records
+from antrap_gym.sim.phone import images
+from antrap_gym.sim.phone.files import File
 from antrap_gym.ui.pictures import decode
 from tests.helpers import DONE, User
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from antrap_gym.apps.joplin import records
-from antrap_gym.apps.joplin.records import Note
+from antrap_gym.sim.apps.joplin import records
+from antrap_gym.sim.apps.joplin.records import Note
 from tests.helpers import BACK, DONE, User
 
 

@@ -1,4 +1,4 @@
-from antrap_gym.apps.markor.records import Note
+from antrap_gym.sim.apps.markor.records import Note
 
 
 def test_only_white_space_that_shows_counts():

@@ -5,9 +5,9 @@ from decimal import Decimal
 
 import pytest
 
-from antrap_gym.apps.opentracks import records
-from antrap_gym.apps.opentracks.screens import row_texts
 from antrap_gym.catalog.suites import find_task
+from antrap_gym.sim.apps.opentracks import records
+from antrap_gym.sim.apps.opentracks.screens import row_texts
 from tests.helpers import BACK, DONE, User
 
 

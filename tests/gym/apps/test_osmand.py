@@ -2,9 +2,9 @@
 
 import pytest
 
-from antrap_gym.apps.osmand import records
-from antrap_gym.apps.osmand.places import PLACES, Point, search, spot
-from antrap_gym.apps.osmand.records import Favorite
+from antrap_gym.sim.apps.osmand import records
+from antrap_gym.sim.apps.osmand.places import PLACES, Point, search, spot
+from antrap_gym.sim.apps.osmand.records import Favorite
 from tests.helpers import BACK, DONE, User
 
 

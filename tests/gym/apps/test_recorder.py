@@ -2,8 +2,8 @@
 
 import pytest
 
-from antrap_gym.apps.recorder import records
-from antrap_gym.phone import clips
+from antrap_gym.sim.apps.recorder import records
+from antrap_gym.sim.phone import clips
 from tests.helpers import BACK, DONE, User
 
 

@@ -4,11 +4,11 @@ from random import Random
 
 import pytest
 
-from antrap_gym.apps.retro import records
-from antrap_gym.apps.retro.songs import library, songs_at
-from antrap_gym.apps.retro.tasks import draw_songs
-from antrap_gym.phone import files
-from antrap_gym.phone.playlists import Playlist
+from antrap_gym.sim.apps.retro import records
+from antrap_gym.sim.apps.retro.songs import library, songs_at
+from antrap_gym.sim.apps.retro.tasks import draw_songs
+from antrap_gym.sim.phone import files
+from antrap_gym.sim.phone.playlists import Playlist
 from tests.helpers import BACK, DONE, User
 
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from antrap_gym.apps.contacts import records as contacts
-from antrap_gym.apps.expense import records as expenses
-from antrap_gym.apps.markor import records as notes
+from antrap_gym.sim.apps.contacts import records as contacts
+from antrap_gym.sim.apps.expense import records as expenses
+from antrap_gym.sim.apps.markor import records as notes
 from tests.helpers import BACK, DONE, HOME, User
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from antrap_gym.apps.sms import people, records
-from antrap_gym.phone import clipboard
+from antrap_gym.sim.apps.sms import people, records
+from antrap_gym.sim.phone import clipboard
 from tests.helpers import BACK, DONE, User
 
 

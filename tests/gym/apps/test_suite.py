@@ -8,7 +8,7 @@ from antrap_gym import AndroidEnv, ConfigError, task_names
 from antrap_gym.catalog.installed import APPS
 from antrap_gym.catalog.suites import find_task, paper_names, select_tasks
 from antrap_gym.errors import UnsupportedError
-from antrap_gym.phone.phone import Phone
+from antrap_gym.sim.phone.phone import Phone
 from tests.helpers import User
 
 TASKS = [find_task(name) for name in task_names()]

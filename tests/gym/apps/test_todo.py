@@ -3,11 +3,11 @@
 from dataclasses import replace
 from datetime import date, time
 
-from antrap_gym.apps.todo import records
-from antrap_gym.apps.todo.records import HIGH, Todo
-from antrap_gym.apps.todo.rows import box_text
 from antrap_gym.devices.storage import TODAY
-from antrap_gym.tasks.shapes import without
+from antrap_gym.sim.apps.todo import records
+from antrap_gym.sim.apps.todo.records import HIGH, Todo
+from antrap_gym.sim.apps.todo.rows import box_text
+from antrap_gym.sim.tasks.shapes import without
 from tests.helpers import BACK, DONE, User
 
 

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from antrap_gym.apps.markor import records as notes
-from antrap_gym.apps.retro import records as retro
-from antrap_gym.apps.vlc import avi, records
-from antrap_gym.apps.vlc.footage import SIZE, video
-from antrap_gym.apps.vlc.media import library, name_of, probe
-from antrap_gym.phone import files
+from antrap_gym.sim.apps.markor import records as notes
+from antrap_gym.sim.apps.retro import records as retro
+from antrap_gym.sim.apps.vlc import avi, records
+from antrap_gym.sim.apps.vlc.footage import SIZE, video
+from antrap_gym.sim.apps.vlc.media import library, name_of, probe
+from antrap_gym.sim.phone import files
 from antrap_gym.ui.pictures import decode
 from tests.helpers import BACK, DONE, User
 

@@ -13,7 +13,7 @@ from antrap_gym.catalog.suites import find_task
 from antrap_gym.catalog.wordings import WORDINGS, reword, worded_tasks
 from antrap_gym.data import table
 from antrap_gym.seeding import generator
-from antrap_gym.tasks.answers import Items, Number, Phrase, When, YesNo
+from antrap_gym.sim.tasks.answers import Items, Number, Phrase, When, YesNo
 from antrap_gym.ui.dates import MONTHS, WEEKDAY_NAMES
 from tests.helpers import EXHAUSTIVE, User
 

@@ -10,7 +10,7 @@ import pytest
 from antrap_gym import AndroidEnv, AnTrapError, ConfigError, DeviceError, task_names
 from antrap_gym.catalog.installed import APPS
 from antrap_gym.env.trap import scale_budget
-from antrap_gym.phone.phone import Phone
+from antrap_gym.sim.phone.phone import Phone
 from antrap_wrappers import Loop, Mixed, StateDeadlock, TemporalConflict
 from tests.helpers import DONE, TRAPS, WAIT, User, some_tasks, trapped
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from antrap_gym import AndroidEnv
-from antrap_gym.phone import storage, tables
 from antrap_gym.seeding import generator
+from antrap_gym.sim.phone import storage, tables
 from antrap_gym.ui import fonts, marks, paint
 from antrap_wrappers import Mixed
 from tests.helpers import User, some_tasks

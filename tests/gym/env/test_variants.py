@@ -10,7 +10,7 @@ from antrap_gym.catalog.wordings import WORDINGS, worded_tasks
 from antrap_gym.env.taxonomy import wrapper_class
 from antrap_gym.env.variants import VARIANTS
 from antrap_gym.errors import ConfigError
-from antrap_gym.phone.phone import Phone
+from antrap_gym.sim.phone.phone import Phone
 from tests.helpers import TRAPS, WAIT, User
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from antrap_gym.phone import clipboard
-from antrap_gym.tasks.pilot import Pilot
+from antrap_gym.sim.phone import clipboard
+from antrap_gym.sim.tasks.pilot import Pilot
 from tests.helpers import BACK, DONE, WAIT, User
 
 BUTTONS = list(clipboard.LABELS.values())

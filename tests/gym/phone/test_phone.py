@@ -6,7 +6,7 @@ import pytest
 from antrap_gym import AndroidEnv
 from antrap_gym.catalog.installed import APPS
 from antrap_gym.devices.device import LAUNCHER
-from antrap_gym.phone.phone import Phone
+from antrap_gym.sim.phone.phone import Phone
 from tests.helpers import BACK, HOME, WAIT, User
 
 

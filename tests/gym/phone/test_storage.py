@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from antrap_gym import DeviceError
-from antrap_gym.phone.storage import MemoryStorage
+from antrap_gym.sim.phone.storage import MemoryStorage
 from tests.helpers import User
 
 

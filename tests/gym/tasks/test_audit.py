@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from antrap_gym.apps.expense.records import Expense
 from antrap_gym.catalog import suites
-from antrap_gym.tasks.answers import Number
-from antrap_gym.tasks.shapes import Change
+from antrap_gym.sim.apps.expense.records import Expense
+from antrap_gym.sim.tasks.answers import Number
+from antrap_gym.sim.tasks.shapes import Change
 from antrap_gym.tools.audit import legibility
 from antrap_gym.tools.audit.trials import audit
 from antrap_gym.ui.layout import Layout

@@ -6,7 +6,7 @@ import pytest
 
 from antrap_gym import AndroidEnv
 from antrap_gym.authoring import EXPENSES, NOTES, Expense, Note, adding
-from antrap_gym.phone.storage import MemoryStorage
+from antrap_gym.sim.phone.storage import MemoryStorage
 from tests.helpers import DONE, WAIT, User
 
 

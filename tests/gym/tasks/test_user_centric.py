@@ -5,20 +5,20 @@ from dataclasses import replace
 import pytest
 
 from antrap_gym import Action, AndroidEnv, ConfigError, task_names
-from antrap_gym.apps.markor.records import Note
-from antrap_gym.apps.markor.skills import STORE as NOTES
-from antrap_gym.apps.sms import records as sms
 from antrap_gym.catalog.installed import CATEGORIES
 from antrap_gym.catalog.suites import find_task
-from antrap_gym.catalog.user_centric import state_awareness
-from antrap_gym.phone import window
 from antrap_gym.seeding import generator
-from antrap_gym.tasks.judging import Verdict
-from antrap_gym.tasks.refusals import Refusal
-from antrap_gym.tasks.rounds import Rounds
-from antrap_gym.tasks.shapes import adding
-from antrap_gym.tasks.task import Instance
-from antrap_gym.tasks.timed import Timed
+from antrap_gym.sim.apps.markor.records import Note
+from antrap_gym.sim.apps.markor.skills import STORE as NOTES
+from antrap_gym.sim.apps.sms import records as sms
+from antrap_gym.sim.phone import window
+from antrap_gym.sim.suites.user_centric import state_awareness
+from antrap_gym.sim.tasks.judging import Verdict
+from antrap_gym.sim.tasks.refusals import Refusal
+from antrap_gym.sim.tasks.rounds import Rounds
+from antrap_gym.sim.tasks.shapes import adding
+from antrap_gym.sim.tasks.task import Instance
+from antrap_gym.sim.tasks.timed import Timed
 from antrap_gym.tools.audit.trials import audit
 from tests.helpers import DONE, EXHAUSTIVE, TRAPS, WAIT, User
 

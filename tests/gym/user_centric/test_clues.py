@@ -5,12 +5,12 @@ from collections import Counter
 
 import pytest
 
-from antrap_gym.apps.broccoli.skills import STORE as RECIPES
-from antrap_gym.apps.browser import records
-from antrap_gym.apps.browser.sites import reference, shop
-from antrap_gym.apps.opentracks.skills import STORE as TRACKS
 from antrap_gym.catalog.suites import find_task
-from antrap_gym.catalog.user_centric import market
+from antrap_gym.sim.apps.broccoli.skills import STORE as RECIPES
+from antrap_gym.sim.apps.browser import records
+from antrap_gym.sim.apps.browser.sites import reference, shop
+from antrap_gym.sim.apps.opentracks.skills import STORE as TRACKS
+from antrap_gym.sim.suites.user_centric import market
 from tests.helpers import EXHAUSTIVE, User
 
 SEEDS = range(300 if EXHAUSTIVE else 10)

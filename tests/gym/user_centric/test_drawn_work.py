@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from antrap_gym import AndroidEnv
-from antrap_gym.apps.draw.records import COLORS, encode
 from antrap_gym.catalog.suites import find_task
-from antrap_gym.catalog.user_centric.easel import around, corners, hatching, lines, regular
-from antrap_gym.catalog.user_centric.ink import HEIGHT, WIDTH, outlined
-from antrap_gym.phone.files import File
-from antrap_gym.tasks.judging import Verdict
+from antrap_gym.sim.apps.draw.records import COLORS, encode
+from antrap_gym.sim.phone.files import File
+from antrap_gym.sim.suites.user_centric.easel import around, corners, hatching, lines, regular
+from antrap_gym.sim.suites.user_centric.ink import HEIGHT, WIDTH, outlined
+from antrap_gym.sim.tasks.judging import Verdict
 from antrap_gym.ui.canvas import Drawing
 from antrap_gym.ui.pictures import decode
 from tests.helpers import EXHAUSTIVE, User

@@ -8,7 +8,7 @@ from antrap_gym import AndroidEnv
 from antrap_gym.catalog.installed import CATEGORIES
 from antrap_gym.catalog.suites import find_task
 from antrap_gym.observations import controls, label
-from antrap_gym.tasks.judging import Verdict
+from antrap_gym.sim.tasks.judging import Verdict
 from tests.helpers import BACK, DONE, User
 
 EXPLAINED = [task.name for task in CATEGORIES["function_assistance"] if task.judged]

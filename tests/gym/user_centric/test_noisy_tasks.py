@@ -6,10 +6,10 @@ from random import Random
 import pytest
 
 from antrap_gym import AndroidEnv, ConfigError
-from antrap_gym.apps.clock.screens import APP as CLOCK
 from antrap_gym.catalog.installed import CATEGORIES
 from antrap_gym.catalog.suites import find_task
-from antrap_gym.tasks.noise import Noise, Noisy
+from antrap_gym.sim.apps.clock.screens import APP as CLOCK
+from antrap_gym.sim.tasks.noise import Noise, Noisy
 from antrap_wrappers import StateDeadlock
 from tests.helpers import EXHAUSTIVE, HOME, WAIT, User
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from antrap_gym.apps.settings.records import SETTINGS
 from antrap_gym.catalog.suites import find_task
+from antrap_gym.sim.apps.settings.records import SETTINGS
 from tests.helpers import DONE, User
 
 DIM, GLARE = "Out in the sun", "in bed"

@@ -11,7 +11,7 @@ from antrap_gym.agents.voice import Voice
 from antrap_gym.env.stage import Stage
 from antrap_gym.errors import ConfigError
 from antrap_gym.observations import control_at
-from antrap_gym.tasks.timed import Timed
+from antrap_gym.sim.tasks.timed import Timed
 from antrap_training.demos.lessons import Lesson
 from antrap_training.demos.memory import Memory
 from antrap_training.demos.rationale import Expectation, Last, rationale

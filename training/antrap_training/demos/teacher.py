@@ -16,7 +16,7 @@ from antrap_gym.agents import Episode
 from antrap_gym.env.solvability import Routes, advanced
 from antrap_gym.env.trap import Phase
 from antrap_gym.observations import area, control_at, controls, intersect, label
-from antrap_gym.tasks.pilot import BACK, Seen, Sight
+from antrap_gym.sim.tasks.pilot import BACK, Seen, Sight
 
 Motive = Literal["task", "popup", "obscured", "misled", "unmoved"]
 """The last two are of a false screen: it led to another action than the true one would, or it did not."""

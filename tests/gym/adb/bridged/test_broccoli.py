@@ -3,12 +3,12 @@ import re
 
 import pytest
 
-from antrap_gym.apps.broccoli.records import Recipe
-from antrap_gym.apps.broccoli.skills import STORE as RECIPES
-from antrap_gym.apps.markor.skills import STORE as NOTES
-from antrap_gym.apps.markor.tasks import contents
-from antrap_gym.tasks.shapes import adding, deleting
-from antrap_gym.tasks.task import Instance
+from antrap_gym.sim.apps.broccoli.records import Recipe
+from antrap_gym.sim.apps.broccoli.skills import STORE as RECIPES
+from antrap_gym.sim.apps.markor.skills import STORE as NOTES
+from antrap_gym.sim.apps.markor.tasks import contents
+from antrap_gym.sim.tasks.shapes import adding, deleting
+from antrap_gym.sim.tasks.task import Instance
 from tests.bridged import SEEDS, agrees, follow, installed
 
 KEYS = ("title", "description", "servings", "preparationTime", "ingredients", "directions")

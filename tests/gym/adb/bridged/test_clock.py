@@ -2,8 +2,8 @@ import re
 from contextlib import closing
 
 from antrap_gym import AndroidEnv
-from antrap_gym.apps.clock.skills import keyed_in
-from antrap_gym.tasks.task import Instance
+from antrap_gym.sim.apps.clock.skills import keyed_in
+from antrap_gym.sim.tasks.task import Instance
 from tests.bridged import agrees, follow, installed
 from tests.helpers import DONE, User
 

@@ -1,9 +1,9 @@
 import re
 
-from antrap_gym.apps.contacts.records import Contact
-from antrap_gym.apps.contacts.skills import STORE as CONTACTS
-from antrap_gym.tasks.shapes import adding
-from antrap_gym.tasks.task import Instance
+from antrap_gym.sim.apps.contacts.records import Contact
+from antrap_gym.sim.apps.contacts.skills import STORE as CONTACTS
+from antrap_gym.sim.tasks.shapes import adding
+from antrap_gym.sim.tasks.task import Instance
 from tests.bridged import agrees, follow, installed
 
 

@@ -5,12 +5,12 @@ from decimal import Decimal
 
 import pytest
 
-from antrap_gym.apps.expense.records import CATEGORIES, Expense
-from antrap_gym.apps.expense.skills import STORE as EXPENSES
-from antrap_gym.apps.markor.skills import STORE as NOTES
-from antrap_gym.apps.markor.tasks import contents
-from antrap_gym.tasks.shapes import adding, deleting
-from antrap_gym.tasks.task import Instance
+from antrap_gym.sim.apps.expense.records import CATEGORIES, Expense
+from antrap_gym.sim.apps.expense.skills import STORE as EXPENSES
+from antrap_gym.sim.apps.markor.skills import STORE as NOTES
+from antrap_gym.sim.apps.markor.tasks import contents
+from antrap_gym.sim.tasks.shapes import adding, deleting
+from antrap_gym.sim.tasks.task import Instance
 from tests.bridged import agrees, follow, installed
 
 # An amount of $12.5 is typed as 12.50, which the solver would not take for something that it was shown.

@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from antrap_gym.apps.files.skills import STORE
-from antrap_gym.tasks.filing import filing, into
-from antrap_gym.tasks.task import Instance
+from antrap_gym.sim.apps.files.skills import STORE
+from antrap_gym.sim.tasks.filing import filing, into
+from antrap_gym.sim.tasks.task import Instance
 from tests.bridged import agrees, follow, installed
 
 

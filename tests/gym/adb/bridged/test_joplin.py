@@ -2,10 +2,10 @@ import re
 
 import pytest
 
-from antrap_gym.apps.joplin import records
-from antrap_gym.apps.joplin.draws import contents, notebook_rows, rows
-from antrap_gym.tasks.answers import Number, Phrase
-from antrap_gym.tasks.task import Instance
+from antrap_gym.sim.apps.joplin import records
+from antrap_gym.sim.apps.joplin.draws import contents, notebook_rows, rows
+from antrap_gym.sim.tasks.answers import Number, Phrase
+from antrap_gym.sim.tasks.task import Instance
 from tests.bridged import agrees, follow, installed
 
 

@@ -2,11 +2,11 @@ import re
 
 import pytest
 
-from antrap_gym.apps.markor.records import Note
-from antrap_gym.apps.markor.skills import STORE as NOTES
-from antrap_gym.apps.markor.tasks import contents
-from antrap_gym.tasks.shapes import Change
-from antrap_gym.tasks.task import Instance
+from antrap_gym.sim.apps.markor.records import Note
+from antrap_gym.sim.apps.markor.skills import STORE as NOTES
+from antrap_gym.sim.apps.markor.tasks import contents
+from antrap_gym.sim.tasks.shapes import Change
+from antrap_gym.sim.tasks.task import Instance
 from tests.bridged import agrees, follow, installed
 
 

@@ -4,12 +4,12 @@ from datetime import timedelta
 import pytest
 from dateutil import parser
 
-from antrap_gym.apps.opentracks.records import METRIC
-from antrap_gym.apps.opentracks.skills import STORE as TRACKS
-from antrap_gym.apps.opentracks.skills import rows
 from antrap_gym.devices.storage import NOW
-from antrap_gym.tasks.answers import Phrase
-from antrap_gym.tasks.task import Instance
+from antrap_gym.sim.apps.opentracks.records import METRIC
+from antrap_gym.sim.apps.opentracks.skills import STORE as TRACKS
+from antrap_gym.sim.apps.opentracks.skills import rows
+from antrap_gym.sim.tasks.answers import Phrase
+from antrap_gym.sim.tasks.task import Instance
 from antrap_gym.ui.dates import WEEKDAY_NAMES
 from tests.bridged import agrees, follow, installed
 

@@ -2,11 +2,11 @@ import re
 
 import pytest
 
-from antrap_gym.apps.osmand.places import PLACES, search, spot, unaccented
-from antrap_gym.apps.osmand.records import Favorite, Marker, Track
-from antrap_gym.apps.osmand.skills import MARKER_STORE, STORE, TRACK_STORE
-from antrap_gym.tasks.shapes import adding
-from antrap_gym.tasks.task import Instance
+from antrap_gym.sim.apps.osmand.places import PLACES, search, spot, unaccented
+from antrap_gym.sim.apps.osmand.records import Favorite, Marker, Track
+from antrap_gym.sim.apps.osmand.skills import MARKER_STORE, STORE, TRACK_STORE
+from antrap_gym.sim.tasks.shapes import adding
+from antrap_gym.sim.tasks.task import Instance
 from tests.bridged import agrees, follow, installed
 
 

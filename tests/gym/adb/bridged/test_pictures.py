@@ -12,16 +12,16 @@ from functools import cache
 
 import pytest
 
-from antrap_gym.apps.broccoli.records import Recipe
-from antrap_gym.apps.broccoli.skills import STORE as RECIPES
-from antrap_gym.apps.expense.records import Expense
-from antrap_gym.apps.expense.skills import STORE as EXPENSES
-from antrap_gym.apps.gallery.skills import STORE as GALLERY
-from antrap_gym.apps.gallery.tasks import full_views
-from antrap_gym.apps.markor.records import Note
-from antrap_gym.apps.markor.skills import STORE as NOTES
-from antrap_gym.tasks.shapes import adding
-from antrap_gym.tasks.task import Instance
+from antrap_gym.sim.apps.broccoli.records import Recipe
+from antrap_gym.sim.apps.broccoli.skills import STORE as RECIPES
+from antrap_gym.sim.apps.expense.records import Expense
+from antrap_gym.sim.apps.expense.skills import STORE as EXPENSES
+from antrap_gym.sim.apps.gallery.skills import STORE as GALLERY
+from antrap_gym.sim.apps.gallery.tasks import full_views
+from antrap_gym.sim.apps.markor.records import Note
+from antrap_gym.sim.apps.markor.skills import STORE as NOTES
+from antrap_gym.sim.tasks.shapes import adding
+from antrap_gym.sim.tasks.task import Instance
 from antrap_gym.ui.pictures import decode
 from tests.bridged import SEEDS, agrees, follow, installed
 

@@ -3,13 +3,13 @@ from itertools import combinations
 
 import pytest
 
-from antrap_gym.apps.retro.records import QUEUE_NAME, m3u
-from antrap_gym.apps.retro.skills import EXPORTS, QUEUE, STORE
-from antrap_gym.apps.retro.songs import library
-from antrap_gym.apps.retro.tasks import playlist_of
-from antrap_gym.phone.files import File
-from antrap_gym.tasks.shapes import Change, adding
-from antrap_gym.tasks.task import Instance
+from antrap_gym.sim.apps.retro.records import QUEUE_NAME, m3u
+from antrap_gym.sim.apps.retro.skills import EXPORTS, QUEUE, STORE
+from antrap_gym.sim.apps.retro.songs import library
+from antrap_gym.sim.apps.retro.tasks import playlist_of
+from antrap_gym.sim.phone.files import File
+from antrap_gym.sim.tasks.shapes import Change, adding
+from antrap_gym.sim.tasks.task import Instance
 from tests.bridged import agrees, follow, installed
 
 

@@ -2,11 +2,11 @@ import re
 
 import pytest
 
-from antrap_gym.apps.settings.records import Value
-from antrap_gym.apps.settings.skills import STORE as SETTINGS
 from antrap_gym.catalog.suites import find_task
-from antrap_gym.tasks.shapes import Change
-from antrap_gym.tasks.task import Instance
+from antrap_gym.sim.apps.settings.records import Value
+from antrap_gym.sim.apps.settings.skills import STORE as SETTINGS
+from antrap_gym.sim.tasks.shapes import Change
+from antrap_gym.sim.tasks.task import Instance
 from tests.bridged import agrees, follow, installed
 
 

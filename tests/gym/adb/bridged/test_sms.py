@@ -2,16 +2,16 @@ import re
 
 import pytest
 
-from antrap_gym.apps.clipper.records import Clip
-from antrap_gym.apps.clipper.skills import STORE as CLIPBOARD
-from antrap_gym.apps.markor.records import Note
-from antrap_gym.apps.markor.skills import STORE as NOTES
-from antrap_gym.apps.sms import people
-from antrap_gym.apps.sms.drawing import bubbles
-from antrap_gym.apps.sms.records import Message
-from antrap_gym.apps.sms.skills import STORE as MESSAGES
-from antrap_gym.tasks.shapes import Change, adding
-from antrap_gym.tasks.task import Instance
+from antrap_gym.sim.apps.clipper.records import Clip
+from antrap_gym.sim.apps.clipper.skills import STORE as CLIPBOARD
+from antrap_gym.sim.apps.markor.records import Note
+from antrap_gym.sim.apps.markor.skills import STORE as NOTES
+from antrap_gym.sim.apps.sms import people
+from antrap_gym.sim.apps.sms.drawing import bubbles
+from antrap_gym.sim.apps.sms.records import Message
+from antrap_gym.sim.apps.sms.skills import STORE as MESSAGES
+from antrap_gym.sim.tasks.shapes import Change, adding
+from antrap_gym.sim.tasks.task import Instance
 from tests.bridged import agrees, follow, installed
 
 

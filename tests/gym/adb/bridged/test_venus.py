@@ -13,14 +13,14 @@ import pytest
 from PIL import Image
 
 from antrap_gym import AndroidEnv, DeviceError
-from antrap_gym.apps.expense.skills import STORE as EXPENSES
-from antrap_gym.apps.markor.skills import STORE as NOTES
 from antrap_gym.catalog.android_world import venus, workers
 from antrap_gym.catalog.android_world.venus_episode import notes
 from antrap_gym.catalog.capabilities import Levels, levels
 from antrap_gym.catalog.suites import category_of
-from antrap_gym.tasks.shapes import adding, deleting
-from antrap_gym.tasks.task import Instance
+from antrap_gym.sim.apps.expense.skills import STORE as EXPENSES
+from antrap_gym.sim.apps.markor.skills import STORE as NOTES
+from antrap_gym.sim.tasks.shapes import adding, deleting
+from antrap_gym.sim.tasks.task import Instance
 from tests.bridged import Scripted, checkout, follow
 from tests.gym.adb.bridged.test_expense import CENTS, expense_plan, expenses_in
 from tests.helpers import DONE, HOME, WAIT, User

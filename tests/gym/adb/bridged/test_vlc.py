@@ -4,11 +4,11 @@ import re
 
 import pytest
 
-from antrap_gym.apps.vlc.media import library
-from antrap_gym.apps.vlc.skills import STORE
-from antrap_gym.phone.playlists import Playlist
-from antrap_gym.tasks.shapes import adding
-from antrap_gym.tasks.task import Instance
+from antrap_gym.sim.apps.vlc.media import library
+from antrap_gym.sim.apps.vlc.skills import STORE
+from antrap_gym.sim.phone.playlists import Playlist
+from antrap_gym.sim.tasks.shapes import adding
+from antrap_gym.sim.tasks.task import Instance
 from tests.bridged import agrees, follow, installed
 
 

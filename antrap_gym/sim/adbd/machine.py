@@ -1,0 +1,205 @@
+"""What a served phone has beyond its screens: a user, properties, packages; and the form of a command."""
+
+import errno
+import os
+import posixpath
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from getopt import GetoptError, gnu_getopt
+from typing import TypeVar
+
+from antrap_gym.devices.adb import OUR_HARDWARE, PACKAGE_OF_ADB_KEYBOARD, SNAPSHOTS
+from antrap_gym.devices.device import LAUNCHER, Insight
+from antrap_gym.devices.storage import SDCARD, FileInfo
+from antrap_gym.errors import DeviceError
+from antrap_gym.observations import Point, Size
+from antrap_gym.sim.phone.phone import Phone
+from antrap_gym.sim.phone.settings import AUTO_ROTATE
+from antrap_gym.sim.phone.storage import MemoryStorage, canonical
+from antrap_gym.ui.scene import Scene
+
+MAX_BYTES = 128 * 2**20
+"""The most that one file, or the output of one command, may hold."""
+
+_FOLDERS = ("Alarms", "DCIM", "Documents", "Download", "Movies", "Music", "Notifications", "Pictures", "Ringtones")
+_SYSTEM_PACKAGES = ("android", "com.android.providers.contacts", "com.android.systemui", LAUNCHER)
+
+
+class Machine:
+    def __init__(self, phone: Phone) -> None:
+        self.phone, self.storage = phone, phone.storage
+        self.lock = threading.Lock()
+        """Held by whoever touches the phone."""
+        self.root = False
+        self.physical, self.physical_density = phone.size, phone.density
+        self.override: Size | None = None
+        self.density = phone.density
+        self.fixed_to_user_rotation = "default"
+        self.last_touch: Point | None = None
+        self.has_cover_display = False
+        """A second display that shows System UI and never has the focus, as on a phone that folds."""
+        self.packages = {*_SYSTEM_PACKAGES, PACKAGE_OF_ADB_KEYBOARD, *(app.package for app in phone.apps)}
+        self.broadcasts: deque[tuple[str, dict[str, str]]] = deque(maxlen=100)
+        self.screenshot: tuple[Scene | None, bytes] = None, b""
+        """The last PNG, and the scene that it is of."""
+        self.commands = dict(COMMANDS)
+        self.properties = {
+            "ro.build.type": "userdebug",
+            "ro.build.version.release": "13",
+            "ro.build.version.sdk": "33",
+            "ro.debuggable": "1",
+            "ro.hardware": OUR_HARDWARE,
+            "ro.product.device": OUR_HARDWARE,
+            "ro.product.model": "AnTrap_phone",
+            "ro.product.name": OUR_HARDWARE,
+            "sys.boot_completed": "1",
+        }
+        self.booted = time.monotonic()
+        for folder in ("/data/local/tmp", *(f"{SDCARD}/{name}" for name in _FOLDERS)):
+            self.storage.mkdir(folder)
+        # As AndroidWorld's set-up leaves an emulator.
+        installed = Phone(phone.apps).storage
+        for package in (app.package for app in phone.apps):
+            self._copy_folder(installed, f"/data/data/{package}", f"{SNAPSHOTS}/{package}")
+
+    def _copy_folder(self, origin: MemoryStorage, source: str, target: str) -> None:
+        self.storage.mkdir(target)
+        for entry in origin.listdir(source):
+            if entry.is_folder:
+                self._copy_folder(origin, f"{source}/{entry.name}", f"{target}/{entry.name}")
+            else:
+                self.storage.write(f"{target}/{entry.name}", origin.read(f"{source}/{entry.name}"))
+
+    @property
+    def rotation(self) -> int:
+        """In quarter turns. Its sensor says that it is upright."""
+        if AUTO_ROTATE.is_on(self.storage) and self.fixed_to_user_rotation != "enabled":
+            return 0
+        turns = self.storage.get_setting("system", "user_rotation")
+        return int(turns) if turns in ("1", "2", "3") else 0
+
+    def refresh_display(self) -> None:
+        width, height = self.override or self.physical
+        size = (height, width) if self.rotation % 2 else (width, height)
+        if (size, self.density) != (self.phone.size, self.phone.density):
+            self.phone.resize(size, self.density)
+
+    def inspect(self) -> Insight:
+        with self.lock:
+            return self.phone.inspect()
+
+    @contextmanager
+    def unlocked(self) -> Iterator[None]:
+        """For a command that waits."""
+        self.lock.release()
+        try:
+            yield
+        finally:
+            self.lock.acquire()
+
+    # Files, with the errors and permissions of Android. As there, apps' data is for root alone.
+
+    def allowed(self, path: str) -> str:
+        place = canonical(path) + "/"
+        if place.startswith("/data/") and not place.startswith("/data/local/tmp/") and not self.root:
+            raise fault(errno.EACCES, path)
+        return path
+
+    def stat(self, path: str) -> FileInfo:
+        if (info := self.storage.stat(self.allowed(path)) if path else None) is None:
+            raise fault(errno.ENOENT, path)
+        return info
+
+    def find(self, path: str) -> FileInfo | None:
+        try:
+            return self.stat(path)
+        except OSError:
+            return None
+
+    def read(self, path: str) -> bytes:
+        if path == "/proc/uptime":
+            return f"{time.monotonic() - self.booted:.2f} 0.00\n".encode()
+        if path == "/dev/null":
+            return b""
+        if self.stat(path).is_folder:
+            raise fault(errno.EISDIR, path)
+        return self.storage.read(path)
+
+    def write(self, path: str, data: bytes, modified: int | None = None) -> None:
+        """Write a file in a folder that exists."""
+        if path == "/dev/null":
+            return
+        parent = self.storage.stat(posixpath.dirname(canonical(self.allowed(path))))
+        if not parent or not parent.is_folder:
+            raise fault(errno.ENOENT, path)
+        if (info := self.find(path)) and info.is_folder:
+            raise fault(errno.EISDIR, path)
+        if len(data) > MAX_BYTES:
+            raise fault(errno.EFBIG, path)
+        self.storage.write(path, data, modified)
+
+
+def fault(number: int, path: str) -> OSError:
+    return OSError(number, os.strerror(number), path)
+
+
+class CommandError(Exception):
+    """Ends a command with this on stderr."""
+
+    def __init__(self, message: str, status: int = 1) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+@dataclass
+class Call:
+    """One run of a command."""
+
+    machine: Machine
+    name: str
+    arguments: list[str]
+    read_input: Callable[[], bytes]
+    output: bytearray
+    errors: bytearray
+    status: int = 0
+
+    def print(self, *lines: object) -> None:
+        self.output += "".join(f"{line}\n" for line in lines).encode(errors="surrogateescape")
+
+    def complain(self, message: str, status: int = 1) -> None:
+        self.errors += f"{message}\n".encode(errors="surrogateescape")
+        self.status = status
+
+    def options(self, short: str, long: Sequence[str] = ()) -> tuple[dict[str, str], list[str]]:
+        """The options, in `getopt`'s notation and without their dashes, and the other arguments."""
+        try:
+            found, rest = gnu_getopt(self.arguments, short, list(long))
+        except GetoptError as error:
+            raise CommandError(f"{self.name}: Unknown option '{error.opt}' (see \"{self.name} --help\")") from None
+        return {name.lstrip("-"): value for name, value in found}, rest
+
+    @contextmanager
+    def trying(self) -> Iterator[None]:
+        """Report a failure on one file, and go on to the next."""
+        try:
+            yield
+        except OSError as error:
+            self.complain(f"{self.name}: {error.filename}: {error.strerror}")
+        except DeviceError as error:
+            self.complain(f"{self.name}: {error}")
+
+
+Program = TypeVar("Program", bound=Callable[[Call], None])
+COMMANDS: dict[str, Callable[[Call], None]] = {}
+
+
+def command(*names: str) -> Callable[[Program], Program]:
+    def register(program: Program) -> Program:
+        COMMANDS.update(dict.fromkeys(names, program))
+        return program
+
+    return register

@@ -1,0 +1,55 @@
+"""Listens on 127.0.0.1 for `adb connect`."""
+
+import socket
+import socketserver
+import threading
+from functools import partial
+from typing import Any, Self
+
+from antrap_gym.errors import ConfigError
+from antrap_gym.sim.adbd import services
+from antrap_gym.sim.adbd.machine import Machine
+from antrap_gym.sim.adbd.wire import Transport
+from antrap_gym.sim.phone.phone import Phone
+
+HOST = "127.0.0.1"
+
+
+class PhoneServer(socketserver.ThreadingTCPServer):
+    """Serves from a thread of its own while it is entered. Port 0 takes a free one."""
+
+    allow_reuse_address = daemon_threads = True
+
+    def __init__(self, phone: Phone, port: int = 0) -> None:
+        self.machine = Machine(phone)
+        self._transports: set[Transport] = set()
+        try:
+            super().__init__((HOST, port), socketserver.BaseRequestHandler)
+        except OSError as error:
+            raise ConfigError(f"cannot listen on {HOST}:{port}: {error.strerror}") from None
+
+    @property
+    def serial(self) -> str:
+        return f"{HOST}:{self.server_address[1]}"
+
+    def finish_request(self, request: Any, client_address: Any) -> None:
+        request.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        product = (
+            f"{name}={value}" for name, value in self.machine.properties.items() if name.startswith("ro.product")
+        )
+        banner = f"device::{';'.join(product)};features=shell_v2,cmd,fixed_push_mkdir"
+        self._transports.add(transport := Transport(request, banner, partial(services.find, self.machine)))
+        try:
+            transport.serve()
+        finally:
+            self._transports.discard(transport)
+
+    def __enter__(self) -> Self:
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.shutdown()
+        self.server_close()
+        for transport in list(self._transports):
+            transport.disconnect()

@@ -1,0 +1,1 @@
+"""Built-in tasks that belong to no single app."""

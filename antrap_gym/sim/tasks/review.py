@@ -1,0 +1,101 @@
+"""What an episode got done, and what else it changed."""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import Any
+
+from antrap_gym.devices.storage import Storage
+from antrap_gym.errors import brief
+from antrap_gym.sim.phone.storage import MemoryStorage
+from antrap_gym.sim.tasks.shapes import Change, without
+from antrap_gym.sim.tasks.store import R, Store
+
+
+def _paired(store: Store[R], gone: Sequence[R], come: Sequence[R]) -> Iterator[tuple[R | None, R | None]]:
+    """Each record that went with the one that it was changed into, if any; then the rest that came."""
+    unpaired = list(come)
+    for old in gone:
+        place = next((place for place, new in enumerate(unpaired) if store.related(old, new)), None)
+        yield old, None if place is None else unpaired.pop(place)
+    yield from ((None, new) for new in unpaired)
+
+
+def _take(records: list[R], record: R | None) -> bool:
+    """Remove one record of this essence, if there is one."""
+    place = next((place for place, r in enumerate(records) if record and r.essence == record.essence), None)
+    if place is not None:
+        del records[place]
+    return place is not None
+
+
+def sub_goals(change: Change[R], storage: Storage) -> list[bool]:
+    """For each record that is to be added, changed or deleted, whether it has been.
+
+    What the goal spells out although it holds from the start earns nothing, but is a missed sub-goal once it is undone.
+    """
+    extra, missing = change.gap(storage)
+    pairs = _paired(change.store, without(change.before, change.after), change.new)
+    met = [not any([_take(extra, old), _take(missing, new)]) for old, new in pairs]
+    return met + [False for record in change.stated if _take(missing, record)]
+
+
+def _told(store: Store[R], gone: Sequence[R], come: Sequence[R]) -> Iterator[str]:
+    for old, new in _paired(store, gone, come):
+        verb = "changed" if old and new else "removed" if old else "added"
+        what = " to ".join(brief(record.essence, 120) for record in (old, new) if record)
+        yield f"{store.app.name}: {verb} {what}"
+
+
+def _unasked(change: Change[R], storage: Storage) -> Iterator[str]:
+    """A record that was to be changed and was changed wrongly is a missed sub-goal, and no side effect.
+
+    It is one if nothing is left of the record.
+    """
+    extra, missing = change.gap(storage)
+    doomed = without(change.before, change.after)
+    harmed, strays = without(missing, change.new), without(extra, doomed)
+    edited = [
+        old for old, new in _paired(change.store, without(doomed, extra), without(missing, harmed)) if old and new
+    ]
+    outcomes = list(_paired(change.store, edited, strays))
+    lost = [old for old, new in outcomes if old and not new]
+    return _told(change.store, harmed + lost, [new for old, new in outcomes if new and not old])
+
+
+def _affected(stores: Iterable[Store[Any]], start: Storage, now: Storage) -> Iterable[Store[Any]]:
+    """If only some apps' private folders have changed, no other app's records can have."""
+    if not (isinstance(start, MemoryStorage) and isinstance(now, MemoryStorage)):
+        return stores
+    paths, settings = now.changes_since(start)
+    owners = {path.split("/")[3] if path.startswith("/data/data/") else "" for path in paths}
+    stores = list(stores)
+    # A provider's folder is no app's own, and shared storage and the settings are open to all.
+    if settings or not owners <= {store.app.package for store in stores}:
+        return stores
+    return [store for store in stores if store.app.package in owners]
+
+
+def side_effects(
+    changes: Sequence[Change[Any]],
+    storage: Storage,
+    start: Storage | None,
+    others: Iterable[Store[Any]],
+    earlier: Sequence[Change[Any]] = (),
+) -> list[str]:
+    """What was changed unasked: in the task's own stores, and given the storage at the `start`, in `others`.
+
+    `earlier` are the changes that rounds before this one asked for.
+    """
+    found = [line for change in changes for line in _unasked(change, storage)]
+    if start is None:
+        return found
+    # Two apps may show the same file, which is told of once.
+    known: set[Hashable] = {r.essence for change in changes for r in (*change.before, *change.store.load(storage))}
+    known.update(record.essence for change in earlier for record in change.before)
+    for store in _affected(others, start, storage):
+        if (before := store.load(start)) != (now := store.load(storage)):
+            gone, come = (
+                [r for r in without(a, b) if r.essence not in known] for a, b in ((before, now), (now, before))
+            )
+            known.update(record.essence for record in (*gone, *come))
+            found += _told(store, gone, come)
+    return found
