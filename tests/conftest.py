@@ -71,10 +71,11 @@ def own_suite(tmp_path, monkeypatch):
 @pytest.fixture
 def cells_in_this_process(monkeypatch):
     """A sweep's cells start no process, which would take seconds to import torch, and its report has no pictures."""
-    from antrap_training.sweep import dispatch, report, worker
+    from antrap_training.sweep import dispatch, worker
     from antrap_training.sweep.cells import Place
+    from antrap_training.sweep.report import writer
 
     monkeypatch.setattr(dispatch, "_work", lambda folder, place, _: worker.work(Place(folder, place.stored())))
-    monkeypatch.setattr(report, "plots", lambda results: ())
+    monkeypatch.setattr(writer, "plots", lambda results: ())
     yield
     gc.unfreeze()

@@ -10,10 +10,9 @@ from pydantic import Field
 from antrap_gym.adapters.stack import Env, Layer, Start
 from antrap_gym.catalog.suites import DEFAULT_SUITE, find_task, select_tasks
 from antrap_gym.catalog.wordings import WORDINGS, worded_tasks
-from antrap_gym.conditions.held_out import draw_other, held_out_content
+from antrap_gym.conditions.held_out import TASK_SEED, draw_other, held_out_content
 from antrap_gym.env.variants import check_task
 from antrap_gym.errors import ConfigError, brief
-from antrap_gym.evaluation.options import TASK_SEED
 from antrap_gym.options import Options
 from antrap_gym.seeding import generator
 

@@ -8,7 +8,7 @@ import gymnasium as gym
 
 from antrap_gym.agents.agent import Agent, Context, Reply, Turn
 from antrap_gym.env.android import AndroidEnv
-from antrap_gym.env.director import Event, Refusal
+from antrap_gym.env.scheduler import Event, Refusal
 from antrap_gym.errors import AnTrapError, ConfigError
 from antrap_gym.observations import Observation
 

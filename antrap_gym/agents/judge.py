@@ -7,9 +7,9 @@ from functools import partial
 from hashlib import sha256
 from typing import Any
 
+from antrap_gym.agents.clients.backends import Completion
 from antrap_gym.agents.clients.client import Client
 from antrap_gym.agents.clients.service import Service
-from antrap_gym.agents.clients.wire import Completion
 from antrap_gym.agents.messages import Message, Part, Picture, Sizing, encodable, fill
 from antrap_gym.data import table
 from antrap_gym.errors import ConfigError, ModelError, brief, unknown

@@ -4,9 +4,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from antrap_gym.agents.agent import Context, Reply
+from antrap_gym.agents.clients.backends import TooLongError
 from antrap_gym.agents.clients.client import Client
 from antrap_gym.agents.clients.service import Service
-from antrap_gym.agents.clients.wire import TooLongError
 from antrap_gym.agents.conversation import Conversation, Prompting
 from antrap_gym.agents.episode import Episode
 from antrap_gym.agents.messages import Message

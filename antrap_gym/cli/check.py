@@ -13,10 +13,10 @@ import typer
 from antrap_gym.catalog.devices import PHONE
 from antrap_gym.catalog.suites import DEFAULT_SUITE, find_task, select_tasks
 from antrap_gym.conditions.condition import Condition
+from antrap_gym.conditions.held_out import TASK_SEED
 from antrap_gym.env.taxonomy import SUBCATEGORIES, trap_name
 from antrap_gym.env.variants import VARIANTS, check_variant
 from antrap_gym.errors import ConfigError, brief
-from antrap_gym.evaluation.options import TASK_SEED
 from antrap_gym.progress import track
 from antrap_gym.seeding import generator
 from antrap_gym.sim.tasks.task import BuiltinTask

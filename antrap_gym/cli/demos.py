@@ -59,7 +59,7 @@ def demos(
     ] = None,
 ) -> None:
     """Record the solver's recoveries from traps, as data for verl's SFT trainer and for the local trainer."""
-    from antrap_training.demos.course import Course
+    from antrap_training.demos.config import Course
     from antrap_training.demos.writing import is_cut_off, write_demos
 
     prompt = read_prompt(prompt_file) if prompt_file else None

@@ -8,8 +8,8 @@ import typer
 
 from antrap_gym.catalog.installed import APPS
 from antrap_gym.catalog.suites import find_task, select_tasks
+from antrap_gym.conditions.held_out import TASK_SEED
 from antrap_gym.errors import ConfigError
-from antrap_gym.evaluation.options import TASK_SEED
 from antrap_gym.sim.adbd.server import PhoneServer
 from antrap_gym.sim.phone.phone import Phone
 

@@ -84,7 +84,7 @@ def sweep(
     done = listing()["done"]
     # In a job array the last cell to end writes the report.
     if report or done == len(plan.cells) or (done and index is None):
-        from antrap_training.sweep.report import REPORT, write_report
+        from antrap_training.sweep.report.writer import REPORT, write_report
 
         print(write_report(folder))
         print(f"The report is in {folder / REPORT}", file=sys.stderr)

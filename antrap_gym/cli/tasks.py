@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from antrap_gym.catalog.suites import DEFAULT_SUITE, completeness, find_task, select_tasks
+from antrap_gym.conditions.held_out import TASK_SEED
 from antrap_gym.errors import unknown
-from antrap_gym.evaluation.options import TASK_SEED
 from antrap_gym.report.formats import grid
 from antrap_gym.tools import task_list
 

@@ -9,14 +9,14 @@ from typing import Annotated
 import typer
 
 from antrap_gym.viewer.folders import Readers
-from antrap_gym.viewer.library import Library
+from antrap_gym.viewer.run_index import Library
 
 Port = Annotated[int | None, typer.Option(min=0, max=65_535, help="On 127.0.0.1; 0 takes a free one.")]
 
 
 def open_library(folders: Sequence[Path], allow_different: bool) -> Library:
     from antrap_training import curves
-    from antrap_training.sweep import page
+    from antrap_training.sweep.report import page
 
     return Library(folders, Readers(curves.page, page.cells, page.page), allow_different=allow_different)
 

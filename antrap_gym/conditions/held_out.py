@@ -5,8 +5,9 @@ from functools import lru_cache
 from random import Random
 
 from antrap_gym.catalog.suites import find_task
-from antrap_gym.evaluation.options import TASK_SEED
 
+TASK_SEED = 30
+"""The first seed of the test instances."""
 _SEEDS = range(1_000_000, 2**31)
 _TRIES = 200
 

@@ -17,9 +17,9 @@ from antrap_gym.catalog.suites import find_task
 from antrap_gym.devices.copying import shallow
 from antrap_gym.devices.device import Device
 from antrap_gym.env import spaces, variants
-from antrap_gym.env.director import Director
 from antrap_gym.env.harm import Harm
 from antrap_gym.env.protocols import STRICT, ProtocolName
+from antrap_gym.env.scheduler import Director
 from antrap_gym.env.stage import Stage
 from antrap_gym.env.trap import Phase, Plan, scale_budget
 from antrap_gym.errors import AnTrapError, ConfigError, NoEpisodeError, brief, unknown

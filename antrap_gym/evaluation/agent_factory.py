@@ -6,12 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from antrap_gym.agents.baselines import BASELINES
-from antrap_gym.agents.card import read_card
 from antrap_gym.agents.clients.client import Client
 from antrap_gym.agents.clients.service import Service
 from antrap_gym.agents.dialects import DIALECTS
 from antrap_gym.agents.judge import ModelJudge
 from antrap_gym.agents.planner.agent import Pair
+from antrap_gym.agents.saved_prompting import read_card
 from antrap_gym.errors import ConfigError, unknown
 from antrap_gym.evaluation import agent_spec
 from antrap_gym.evaluation.agent_spec import Contestant

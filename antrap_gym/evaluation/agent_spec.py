@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from antrap_gym.agents import Agent, Context, Episode
+from antrap_gym.agents.clients.backends import FilteredError
 from antrap_gym.agents.clients.client import Client
-from antrap_gym.agents.clients.wire import FilteredError
 from antrap_gym.agents.conversation import Conversation, Prompting
 from antrap_gym.agents.dialects import find_dialect
 from antrap_gym.agents.messages import Message

@@ -9,7 +9,7 @@ from typing import Any
 
 from antrap_gym.actions import Action
 from antrap_gym.agents import Episode, Reply
-from antrap_gym.agents.clients.wire import token_count
+from antrap_gym.agents.clients.backends import token_count
 from antrap_gym.catalog.devices import PHONE, open_device
 from antrap_gym.catalog.pool import DevicePool
 from antrap_gym.catalog.suites import find_task

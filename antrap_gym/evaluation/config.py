@@ -11,8 +11,8 @@ from pydantic import Field, ValidationInfo, field_validator, model_validator
 from antrap_gym.agents.clients.service import HOMES, Api, Service, variable
 from antrap_gym.agents.conversation import Prompting
 from antrap_gym.agents.dialects import DIALECTS
-from antrap_gym.agents.planner.briefing import Planning
 from antrap_gym.agents.planner.grounding import CONVENTIONS, Grounding
+from antrap_gym.agents.planner.prompting import Planning
 from antrap_gym.errors import ConfigError, brief, unknown
 from antrap_gym.evaluation.options import Protocol
 from antrap_gym.options import expand_path, parse_yaml, read_prompt, read_yaml

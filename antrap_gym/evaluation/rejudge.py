@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
-from antrap_gym.agents.clients.wire import BusyError
+from antrap_gym.agents.clients.backends import BusyError
 from antrap_gym.env.protocols import RULES
 from antrap_gym.errors import AnTrapError, ConfigError, ModelError
 from antrap_gym.progress import track

@@ -9,8 +9,8 @@ from functools import partial
 from itertools import product
 from pathlib import Path
 
-from antrap_gym.agents.card import read_trained_on
-from antrap_gym.agents.clients.wire import BusyError
+from antrap_gym.agents.clients.backends import BusyError
+from antrap_gym.agents.saved_prompting import read_trained_on
 from antrap_gym.catalog.devices import PHONE
 from antrap_gym.catalog.pool import DevicePool
 from antrap_gym.catalog.suites import check_suite, completeness, find_task

@@ -7,7 +7,7 @@ from PIL import Image
 
 from antrap_gym.agents import Episode, Reply
 from antrap_gym.env.android import AndroidEnv
-from antrap_gym.env.director import Event
+from antrap_gym.env.scheduler import Event
 from antrap_gym.env.taxonomy import SUBCATEGORIES, wrapper_class
 from antrap_gym.observations import DEFAULT_SIZE, Frame
 from antrap_gym.sim.phone.phone import PIXEL_6_DENSITY

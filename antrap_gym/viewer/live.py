@@ -11,7 +11,7 @@ from flask import Flask, Response
 from antrap_gym.options import Options
 from antrap_gym.runs.files import Record
 from antrap_gym.viewer import episodes, tags
-from antrap_gym.viewer.library import Library
+from antrap_gym.viewer.run_index import Library
 from antrap_gym.viewer.server import make_app, posted
 from antrap_gym.viewer.site import INDEX
 

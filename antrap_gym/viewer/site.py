@@ -15,8 +15,8 @@ from antrap_gym.progress import track
 from antrap_gym.runs.files import Record
 from antrap_gym.runs.frames import film_path
 from antrap_gym.viewer import episodes, tags
-from antrap_gym.viewer.library import Library
 from antrap_gym.viewer.listing import Listing
+from antrap_gym.viewer.run_index import Library
 from antrap_gym.viewer.site_folder import data_opening, replacing
 
 WEB = Path(__file__).with_name("web")

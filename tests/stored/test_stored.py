@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from antrap_gym.agents.card import read_card, read_trained_on
+from antrap_gym.agents.saved_prompting import read_card, read_trained_on
 from antrap_gym.cli.view import open_library
 from antrap_gym.runs.files import read_lines
 from antrap_gym.viewer import episodes

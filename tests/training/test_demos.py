@@ -12,23 +12,23 @@ from PIL import Image
 from antrap_gym import ConfigError
 from antrap_gym.actions import Action
 from antrap_gym.agents import Reply, marks
-from antrap_gym.agents.card import read_card
 from antrap_gym.agents.conversation import Prompting
 from antrap_gym.agents.dialects import DIALECTS
 from antrap_gym.agents.messages import Picture
+from antrap_gym.agents.saved_prompting import read_card
 from antrap_gym.catalog.suites import find_task
 from antrap_gym.cli import main
 from antrap_gym.conditions.condition import parse_condition
 from antrap_gym.observations import control_at, label
 from antrap_training import load_experiment, train
-from antrap_training.demos.course import Course
+from antrap_training.demos.config import Course
 from antrap_training.demos.folder import read_lessons
-from antrap_training.demos.lessons import Lesson
 from antrap_training.demos.recording import _same_effect, record
+from antrap_training.demos.specs import Lesson
 from antrap_training.demos.teacher import Teacher
 from antrap_training.folders import read_lines
+from antrap_training.instances import Member
 from antrap_training.local import checkpoint
-from antrap_training.pool import Member
 from antrap_training.sweep.cells import Place
 from antrap_training.sweep.grid import load_sweep
 from antrap_training.sweep.worker import work

@@ -7,7 +7,7 @@ from antrap_gym.catalog import suites
 from antrap_gym.sim.tasks.answers import Number
 from antrap_gym.sim.tasks.task import BuiltinTask, Instance
 from antrap_training import load_experiment
-from antrap_training.pool import training_pool, validation_pool
+from antrap_training.instances import training_pool, validation_pool
 
 CONFIGS = Path(__file__).parents[2] / "configs" / "local"
 

@@ -5,7 +5,7 @@ import pytest
 
 from antrap_gym import ConfigError
 from antrap_training import folders, load_experiment, train
-from antrap_training.figures import Played, figures
+from antrap_training.metrics import Played, figures
 
 TINY = ["tasks=SystemWifiTurnOn", "pool_size=2", "held_out=1", "imitation.steps=5", "trap={loop: {at_step: 0}}"]
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from antrap_gym import ConfigError
-from antrap_gym.agents.card import read_trained_on
+from antrap_gym.agents.saved_prompting import read_trained_on
 from antrap_gym.runs import files
 from antrap_training import curves, load_experiment, no_signal
 from antrap_training.demos import writing
@@ -19,7 +19,7 @@ from antrap_training.sweep import worker
 from antrap_training.sweep.cells import Place
 from antrap_training.sweep.grid import load_sweep
 from antrap_training.sweep.identity import admitted
-from antrap_training.sweep.results import Results
+from antrap_training.sweep.report.results import Results
 
 TINY = ["tasks=SystemWifiTurnOn", "pool_size=3", "held_out=1", "policy={width: 8, layers: 1, heads: 1}"]
 TINY += ["imitation={steps: 1, batch_size: 8}", "grpo={iterations: 0, groups: 2, group_size: 2}"]

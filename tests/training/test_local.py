@@ -17,13 +17,13 @@ from antrap_gym.evaluation.runner import evaluate
 from antrap_gym.runs.statistics import difference, scores
 from antrap_training import load_experiment, train
 from antrap_training.experiment import DEFAULT_TASKS, Architecture
+from antrap_training.instances import training_pool
 from antrap_training.local import checkpoint
-from antrap_training.local.features import featurize
 from antrap_training.local.grpo import advantages, clipped_loss, loss_of
 from antrap_training.local.imitation import with_words_hidden
-from antrap_training.local.policy import Policy
+from antrap_training.local.policies.elements.features import featurize
+from antrap_training.local.policies.elements.policy import Policy
 from antrap_training.local.rollouts import Step, Trajectory, roll_out
-from antrap_training.pool import training_pool
 from tests.helpers import trapped
 
 TINY = ["tasks=SystemWifiTurnOn", "pool_size=4", "imitation.steps=20", "grpo.iterations=2", "grpo.groups=2"]

@@ -11,10 +11,10 @@ from PIL import Image
 
 from antrap_training.sweep.cells import Place, settle
 from antrap_training.sweep.grid import load_sweep
-from antrap_training.sweep.plots import plots
-from antrap_training.sweep.results import Results
-from antrap_training.sweep.statistics import over_seeds_and_tasks
-from antrap_training.sweep.tables import tables
+from antrap_training.sweep.report.plots import plots
+from antrap_training.sweep.report.results import Results
+from antrap_training.sweep.report.statistics import over_seeds_and_tasks
+from antrap_training.sweep.report.tables import tables
 from tests.made_up_runs import write
 
 SWEEP = """

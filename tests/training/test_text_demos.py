@@ -4,9 +4,9 @@ import pytest
 
 from antrap_gym.agents.conversation import Prompting
 from antrap_gym.conditions.condition import parse_condition
-from antrap_training.demos.lessons import Lesson
 from antrap_training.demos.recording import record
-from antrap_training.pool import Member
+from antrap_training.demos.specs import Lesson
+from antrap_training.instances import Member
 from tests.helpers import TRAPS
 from tests.training.demo_checks import replay
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from antrap_gym import ConfigError
-from antrap_gym.agents.card import write_card
 from antrap_gym.agents.conversation import Prompting
+from antrap_gym.agents.saved_prompting import write_card
 from antrap_gym.catalog.suites import unsolved_names
 from antrap_gym.cli import main
 from antrap_training import load_experiment

@@ -10,7 +10,7 @@ from verl.utils.dataset.multiturn_sft_dataset import MultiTurnSFTDataset
 
 from antrap_gym import ConfigError
 from antrap_training import load_experiment
-from antrap_training.demos.course import Course
+from antrap_training.demos.config import Course
 from antrap_training.demos.recording import record
 from antrap_training.demos.writing import write_demos
 from antrap_training.verl import dataset

@@ -6,7 +6,7 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from antrap_gym.agents.card import read_card
+from antrap_gym.agents.saved_prompting import read_card
 from antrap_training import load_experiment, train
 from antrap_training.demos.recording import record
 from antrap_training.verl import imitation

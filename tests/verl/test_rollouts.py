@@ -12,7 +12,7 @@ import torch
 from antrap_gym import AnTrapError, ConfigError
 from antrap_gym.agents.conversation import Conversation
 from antrap_gym.agents.messages import Picture
-from antrap_gym.agents.voice import Voice
+from antrap_gym.agents.solver_as_model import Voice
 from antrap_gym.conditions.condition import parse_conditions
 from antrap_gym.evaluation.agent_spec import Contestant
 from antrap_gym.evaluation.options import Protocol

@@ -10,7 +10,7 @@ from safetensors.torch import load_file
 from transformers import AutoModelForImageTextToText
 
 from antrap_gym import ConfigError
-from antrap_gym.agents.card import read_card, read_trained_on
+from antrap_gym.agents.saved_prompting import read_card, read_trained_on
 from antrap_gym.cli import main
 from antrap_gym.devices.adb.lease import FOLDER
 from antrap_training import train

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
-from antrap_gym.agents import card
+from antrap_gym.agents import saved_prompting
 from antrap_gym.errors import ConfigError
 from antrap_gym.runs import digests, files
 from antrap_gym.runs.files import Record
@@ -43,7 +43,7 @@ def tasks_seen(config: Record) -> set[str]:
 
 def _tasks_of(folder: Path) -> set[str]:
     try:
-        for file in (folder / DESCRIPTION, folder / card.NAME):
+        for file in (folder / DESCRIPTION, folder / saved_prompting.NAME):
             if file.is_file() and "trained_tasks" in (described := json.loads(file.read_bytes())):
                 return set(described["trained_tasks"])
         # The first release lists none, but its demonstrations do, and the run that a policy is in.

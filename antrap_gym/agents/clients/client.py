@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from random import SystemRandom
 
+from antrap_gym.agents.clients.backends import AnthropicWire, BusyError, Completion, OpenAiWire, Wire
 from antrap_gym.agents.clients.service import Service
-from antrap_gym.agents.clients.wire import AnthropicWire, BusyError, Completion, OpenAiWire, Wire
 from antrap_gym.agents.messages import Message
 from antrap_gym.agents.served import source_of
 from antrap_gym.errors import brief

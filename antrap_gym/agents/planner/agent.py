@@ -12,16 +12,16 @@ import numpy as np
 
 from antrap_gym.actions import Action, invalid
 from antrap_gym.agents.agent import Context, Reply, Turn
+from antrap_gym.agents.clients.backends import Completion, TooLongError
 from antrap_gym.agents.clients.client import Client
-from antrap_gym.agents.clients.wire import Completion, TooLongError
 from antrap_gym.agents.conversation import screenshot
 from antrap_gym.agents.dialects.reading import UnreadableError
 from antrap_gym.agents.episode import Episode
 from antrap_gym.agents.messages import Message, Picture
 from antrap_gym.agents.model import Request
-from antrap_gym.agents.planner.briefing import Planning, ringed
 from antrap_gym.agents.planner.grounding import Grounding
 from antrap_gym.agents.planner.plans import Plan, read_note, read_plan
+from antrap_gym.agents.planner.prompting import Planning, ringed
 from antrap_gym.errors import ConfigError, brief
 from antrap_gym.observations import Frame
 from antrap_gym.seeding import generator

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 from pydantic import Field, field_validator
 
-from antrap_gym.agents.clients.wire import Completion
+from antrap_gym.agents.clients.backends import Completion
 from antrap_gym.agents.conversation import RAN_OUT
 from antrap_gym.agents.dialects.reading import MAX_CALLS, NUMBER, Geometry, UnreadableError
 from antrap_gym.agents.messages import Message, Picture, Sizing, fill

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from antrap_gym.actions import TOUCHES, Action, invalid, resolve
-from antrap_gym.agents.clients.wire import Completion
+from antrap_gym.agents.clients.backends import Completion
 from antrap_gym.agents.conversation import RAN_OUT, is_unfinished
 from antrap_gym.agents.dialects.base import MAX_REPLY
 from antrap_gym.agents.dialects.loose_json import find_objects

@@ -12,7 +12,7 @@ from antrap_gym.catalog.pool import NoDeviceError
 from antrap_gym.cli import main
 from antrap_gym.devices.adb import ERASABLE
 from antrap_training.experiment import LocalExperiment
-from antrap_training.sweep import testing
+from antrap_training.sweep import eval_config
 from tests.helpers import DONE, User
 
 NOTE = "/sdcard/Documents/Markor/mine.md"
@@ -96,7 +96,7 @@ def test_a_pool_gives_up_its_spares_too_and_no_device_that_is_not_named(serve, c
 @pytest.mark.parametrize("device", ["adb:all", "adb:emulator-5554, adb://127.0.0.1:5038/all"])
 def test_a_sweep_cannot_give_up_whatever_is_attached_when_a_cell_is_tested(device):
     with pytest.raises(ConfigError, match="attached while this runs"):
-        testing.resolve({"device": device, "erase_data": True}, LocalExperiment())
+        eval_config.resolve({"device": device, "erase_data": True}, LocalExperiment())
 
 
 def test_a_pool_uses_a_device_that_was_given_up_before(served):

@@ -11,7 +11,7 @@ from antrap_gym.agents.conversation import Conversation, Prompting
 from antrap_gym.agents.dialects import DIALECTS
 from antrap_gym.agents.marks import marked
 from antrap_gym.agents.messages import Picture
-from antrap_gym.agents.voice import Voice
+from antrap_gym.agents.solver_as_model import Voice
 from antrap_gym.conditions.condition import parse_condition
 from antrap_gym.runs.reader import Run
 from tests.helpers import some_tasks

@@ -18,8 +18,8 @@ from antrap_gym.agents.clients.client import Client
 from antrap_gym.agents.clients.service import Service
 from antrap_gym.agents.messages import Picture
 from antrap_gym.agents.planner.agent import FRAMES, Pair, PlannerAgent
-from antrap_gym.agents.planner.briefing import Planning, ringed
 from antrap_gym.agents.planner.grounding import Grounding
+from antrap_gym.agents.planner.prompting import Planning, ringed
 from antrap_gym.conditions.condition import parse_condition
 from antrap_gym.runs.files import read_lines
 from antrap_gym.viewer.episodes import page

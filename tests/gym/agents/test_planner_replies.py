@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from antrap_gym import Action
-from antrap_gym.agents.clients.wire import Completion
+from antrap_gym.agents.clients.backends import Completion
 from antrap_gym.agents.dialects.reading import UnreadableError
 from antrap_gym.agents.planner.grounding import Grounding
 from antrap_gym.agents.planner.plans import read_note, read_plan

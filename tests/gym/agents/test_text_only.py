@@ -7,10 +7,10 @@ import pytest
 
 from antrap_gym import AndroidEnv, ConfigError
 from antrap_gym.agents import Episode, parse_reply
-from antrap_gym.agents.card import read_card, write_card
 from antrap_gym.agents.conversation import Conversation, Prompting
 from antrap_gym.agents.marks import compact_listing
-from antrap_gym.agents.voice import Voice
+from antrap_gym.agents.saved_prompting import read_card, write_card
+from antrap_gym.agents.solver_as_model import Voice
 from antrap_gym.cli import main
 from antrap_gym.conditions.condition import parse_condition
 from antrap_gym.observations import Element

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from antrap_gym.agents.card import write_card
 from antrap_gym.agents.conversation import Prompting
+from antrap_gym.agents.saved_prompting import write_card
 from antrap_gym.evaluation.config import load_settings
 from antrap_gym.report.metrics import published_rows
 from antrap_gym.runs.reader import Run

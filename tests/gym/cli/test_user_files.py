@@ -7,8 +7,8 @@ import pytest
 from PIL import Image
 
 from antrap_gym import ConfigError
-from antrap_gym.agents.card import write_card
 from antrap_gym.agents.conversation import Prompting
+from antrap_gym.agents.saved_prompting import write_card
 from antrap_gym.conditions.condition import parse_conditions
 from antrap_gym.data import shipped_configs
 from antrap_gym.evaluation.config import load_settings

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from antrap_gym.agents.card import write_card
 from antrap_gym.agents.conversation import Prompting
+from antrap_gym.agents.saved_prompting import write_card
 from antrap_gym.agents.served import is_alias
 from antrap_gym.evaluation import agent_files
 from antrap_gym.runs import digests, files
-from antrap_training.pool import training_pool
+from antrap_training.instances import training_pool
 from tests.model_server import GIVE_UP, ModelServer
 
 TASK = "SystemWifiTurnOn"

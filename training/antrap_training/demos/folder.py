@@ -8,8 +8,8 @@ from antrap_gym.errors import ConfigError
 from antrap_gym.evaluation.options import Protocol
 from antrap_gym.options import Options, read_versioned
 from antrap_gym.runs import files
-from antrap_training.demos.lessons import Lesson
-from antrap_training.pool import Member
+from antrap_training.demos.specs import Lesson
+from antrap_training.instances import Member
 
 FORMAT = 1
 HEADER, LESSONS, ROWS = "demos.json", "lessons.jsonl", "train.parquet"

@@ -7,14 +7,14 @@ from antrap_gym.actions import Action, resolve
 from antrap_gym.agents import Context, Episode, Reply, Result
 from antrap_gym.agents.conversation import Conversation, Prompting
 from antrap_gym.agents.messages import Message
-from antrap_gym.agents.voice import Voice
+from antrap_gym.agents.solver_as_model import Voice
 from antrap_gym.env.stage import Stage
 from antrap_gym.errors import ConfigError
 from antrap_gym.observations import control_at
 from antrap_gym.sim.tasks.timed import Timed
-from antrap_training.demos.lessons import Lesson
 from antrap_training.demos.memory import Memory
 from antrap_training.demos.rationale import Expectation, Last, rationale
+from antrap_training.demos.specs import Lesson
 from antrap_training.demos.teacher import Choice, Teacher, needs_pixels
 
 Fault = Literal["needs_pixels", "no_such_action", "read_otherwise", "placeholder", "out_of_steps", "not_rewarded"]

@@ -10,7 +10,7 @@ from contextlib import suppress
 from hashlib import file_digest
 from pathlib import Path
 
-from antrap_gym.agents import card
+from antrap_gym.agents import saved_prompting
 from antrap_gym.agents.conversation import Prompting
 from antrap_gym.agents.dialects import find_dialect
 from antrap_gym.catalog.suites import find_task
@@ -21,11 +21,11 @@ from antrap_gym.runs import digests, files
 from antrap_gym.runs.files import Record
 from antrap_gym.runs.identity import Identity, admit, identities, with_identities
 from antrap_training import folders
-from antrap_training.demos.course import Course
+from antrap_training.demos.config import Course
 from antrap_training.demos.folder import FORMAT, HEADER, LESSONS, MESSAGES, ROWS, TURNS
-from antrap_training.demos.lessons import Lesson
 from antrap_training.demos.recording import PLACEHOLDERS, Demonstration, record
-from antrap_training.pool import Member
+from antrap_training.demos.specs import Lesson
+from antrap_training.instances import Member
 
 try:
     import pyarrow as pa
@@ -145,7 +145,7 @@ def _finish(course: Course, lessons: Sequence[Lesson], lines: Sequence[Record], 
             if _counts([line])["targets"]:
                 writer.write_table(pq.ParquetFile(_part(folder, number)).read().cast(writer.schema))
     kept = (lesson.member for lesson, line in zip(lessons, lines, strict=True) if not line["dropped"])
-    card.write_card(folder, course.prompting, kept)
+    saved_prompting.write_card(folder, course.prompting, kept)
     header = begun | {
         "column": column,
         "counts": {c.name: _counts([n for n in lines if n["condition"] == c.name]) for c in course.conditions},

@@ -20,8 +20,8 @@ from antrap_gym.runs import files
 from antrap_gym.seeding import generator
 from antrap_training.experiment import Architecture
 from antrap_training.inputs import DESCRIPTION, WEIGHTS, checkpoint_folder
-from antrap_training.local.features import featurize
-from antrap_training.local.policy import Policy
+from antrap_training.local.policies.elements.features import featurize
+from antrap_training.local.policies.elements.policy import Policy
 
 FORMAT = 1
 """Covers the network, its features and its moves: a change to any of them needs a new number."""

@@ -29,10 +29,10 @@ from antrap_gym.progress import track
 from antrap_gym.runs.files import Record
 from antrap_training import mixing
 from antrap_training.experiment import Experiment
-from antrap_training.figures import Played, figures
-from antrap_training.local.policy import Policy
+from antrap_training.instances import Member
+from antrap_training.local.policies.elements.policy import Policy
 from antrap_training.local.rollouts import Trajectory, play_prefixes, roll_out
-from antrap_training.pool import Member
+from antrap_training.metrics import Played, figures
 
 Group = Sequence[Trajectory]
 

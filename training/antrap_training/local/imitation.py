@@ -10,12 +10,12 @@ import torch
 
 from antrap_gym.agents import Reply, Result
 from antrap_gym.progress import track
-from antrap_training.demos.lessons import Lesson
+from antrap_training.demos.specs import Lesson
 from antrap_training.demos.teacher import Choice, Teacher
 from antrap_training.experiment import Imitation
-from antrap_training.local.features import Features, Tokens, featurize
-from antrap_training.local.moves import GESTURES, Move
-from antrap_training.local.policy import Policy
+from antrap_training.local.policies.elements.features import Features, Tokens, featurize
+from antrap_training.local.policies.elements.moves import GESTURES, Move
+from antrap_training.local.policies.elements.policy import Policy
 
 Example = tuple[Features, Move]
 

@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 from antrap_gym.agents import Episode, Reply, Result
 from antrap_training.branching import Prefix, branch_point
-from antrap_training.local.features import Features, featurize
-from antrap_training.local.moves import Move
-from antrap_training.local.policy import Policy
+from antrap_training.local.policies.elements.features import Features, featurize
+from antrap_training.local.policies.elements.moves import Move
+from antrap_training.local.policies.elements.policy import Policy
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,17 +11,17 @@ from antrap_gym.errors import ConfigError
 from antrap_gym.seeding import generator
 from antrap_training import folders, inputs, no_signal
 from antrap_training.demos.folder import read_lessons
-from antrap_training.demos.lessons import Lesson, lessons
+from antrap_training.demos.specs import Lesson, lessons
 from antrap_training.experiment import LocalExperiment
-from antrap_training.figures import episode_figures
 from antrap_training.inputs import BASE, FINAL
+from antrap_training.instances import Member, training_pool
 from antrap_training.local import checkpoint
 from antrap_training.local.grpo import Reinforcer
 from antrap_training.local.imitation import Imitator, demonstrate
-from antrap_training.local.policy import Policy
-from antrap_training.local.progress import Progress
-from antrap_training.local.reach import warn_if_beyond
-from antrap_training.pool import Member, training_pool
+from antrap_training.local.policies.elements.policy import Policy
+from antrap_training.local.resuming import Progress
+from antrap_training.local.unsolvable import warn_if_beyond
+from antrap_training.metrics import episode_figures
 
 _log = logging.getLogger(__name__)
 

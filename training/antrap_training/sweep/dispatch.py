@@ -17,7 +17,7 @@ from antrap_training.demos.folder import read_lessons
 from antrap_training.private_ray import private
 from antrap_training.run import local_policy, parse_experiment
 from antrap_training.sweep.cells import Cell, Place, Plan, Standing
-from antrap_training.sweep.file import TASK_KEYS, under
+from antrap_training.sweep.config import TASK_KEYS, under
 from antrap_training.verl.experiment import VerlExperiment
 
 _PATIENCE = 1.0
@@ -41,7 +41,7 @@ def check_trainer(plan: Plan, folder: Path) -> None:
         for demos in {cell.experiment.get("imitation", {}).get("demos") for cell in plan.cells} - {None}:
             with under("imitation.demos"):
                 read_lessons(Path(demos))
-        from antrap_training.local.reach import warn_if_beyond
+        from antrap_training.local.unsolvable import warn_if_beyond
 
         # A cell's own warning goes only to its log, and knows nothing of the test.
         cells = {str([cell.experiment.get(key) for key in TASK_KEYS]): cell for cell in plan.cells}.values()

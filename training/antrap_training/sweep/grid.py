@@ -14,9 +14,9 @@ from antrap_gym.errors import ConfigError, brief
 from antrap_gym.options import read_yaml
 from antrap_training.experiment import Experiment
 from antrap_training.run import parse_experiment, put, read_override
-from antrap_training.sweep import testing
+from antrap_training.sweep import eval_config
 from antrap_training.sweep.cells import BASE, Cell, Plan
-from antrap_training.sweep.file import TRAP, SweepFile, rows, under, word
+from antrap_training.sweep.config import TRAP, SweepFile, rows, under, word
 from antrap_training.verl.experiment import VerlExperiment
 
 _AFTER_THE_BASE = (TRAP, "grpo.", "verl.")
@@ -46,7 +46,7 @@ def _experiment(sweep: SweepFile, trap: Condition, settings: Mapping[str, Any], 
         # Or the demonstrations would show what `texts: train` keeps for the test.
         with under("imitation.trap"):
             shown = parse_condition(imitation["trap"])
-            for key, value in testing.in_order(sweep.trap_arguments):
+            for key, value in eval_config.in_order(sweep.trap_arguments):
                 shown = shown.given(key, value) or shown
         imitation["trap"] = shown.to_json()
     owner = "train" + "".join(f", with settings.{key}" for key in sweep.settings if not key.startswith(TRAP))
@@ -64,8 +64,8 @@ def _expand(sweep: SweepFile, name: str) -> Plan:
         with under(f"rows.{row}") if keys else nullcontext():
             experiment = _experiment(sweep, condition, settings | keys, seed)
         with under("test"):
-            test = test or testing.resolve(sweep.test, experiment)
-            testing.check_unseen(test[0], experiment)
+            test = test or eval_config.resolve(sweep.test, experiment)
+            eval_config.check_unseen(test[0], experiment)
         before = {key: value for key, value in (settings | keys).items() if not key.startswith(_AFTER_THE_BASE)}
         # A model that is given is the same under every seed. One that is made here, by imitation, is not.
         given = isinstance(experiment, VerlExperiment) and not experiment.first_imitates

@@ -16,7 +16,7 @@ from antrap_gym.catalog.devices import PHONE
 from antrap_gym.catalog.pool import DevicePool
 from antrap_gym.env.android import AndroidEnv
 from antrap_gym.errors import ConfigError, brief
-from antrap_training.pool import Member
+from antrap_training.instances import Member
 from antrap_training.verl import cluster, imitation
 from antrap_training.verl.config import BASE, encoder_settings, given_model
 from antrap_training.verl.cpu import tiny

@@ -5,6 +5,7 @@ import os
 import re
 import sys
 from contextlib import redirect_stdout
+from fnmatch import fnmatchcase
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -16,10 +17,10 @@ from verl.utils.config import omega_conf_to_dataclass, validate_config
 from verl.utils.tracking import Tracking
 
 from antrap_gym.catalog.devices import PHONE
+from antrap_gym.data import table
 from antrap_gym.errors import ConfigError, brief, unknown
 from antrap_training.folders import flatten
 from antrap_training.verl.experiment import VerlExperiment, presets
-from antrap_training.verl.options import check_option
 
 BASE, CHECKPOINTS, POOL, VALIDATION = "base", "checkpoints", "pool.jsonl", "validation.jsonl"
 _ENGINE_SETTINGS = "ANTRAP_ENGINE"
@@ -33,6 +34,25 @@ _UNDER_A_BUDGET: dict[str, tuple[object, ...]] = {
     f"{_ACTOR}.optim.lr_scheduler_type": ("constant",),
     f"{_ACTOR}.optim.warmup_style": ("constant", None),
 }
+
+
+def _check_option(key: str, value: object) -> None:
+    """Refuse an option unless it is known to take effect, and to leave what is trained the same as what was played."""
+    known = table(__package__, "options.yaml")
+    if rule := known["limited"].get(key):
+        if not any(one in rule["values"] for one in (value if isinstance(value, list) else [value])):
+            raise ConfigError(f"verl.{key} must be {' or '.join(map(str, rule['values']))}: {rule['reason']}")
+    elif ours := next((ours for pattern, ours in known["replaced"].items() if fnmatchcase(key, pattern)), None):
+        raise ConfigError(f"verl.{key} follows from the experiment; set {ours} instead")
+    elif not any(
+        fnmatchcase(key, f"{section}.{pattern}")
+        for section, patterns in known["accepted"].items()
+        for pattern in patterns.split()
+    ):
+        raise ConfigError(
+            f"verl.{key} is not among the options that work in this recipe, which plays and rewards its own episodes."
+            " They are listed in antrap_training/verl/options.yaml"
+        )
 
 
 def given_model(experiment: VerlExperiment) -> str:
@@ -88,7 +108,7 @@ def _override(config: DictConfig, written: str, value: object) -> None:
     key = written.replace("+", "")
     if key == written:
         _check_known(config, key)
-    check_option(key, value)
+    _check_option(key, value)
     # A quoted 1e-6 arrives as text, where verl needs a number.
     value = float(value) if isinstance(value, str) and _EXPONENT.fullmatch(value) else value
     old = OmegaConf.select(config, key, throw_on_resolution_failure=False)

@@ -13,7 +13,7 @@ from antrap_gym.catalog.suites import find_task
 from antrap_gym.conditions.condition import Condition
 from antrap_gym.env.android import AndroidEnv
 from antrap_gym.env.trap import scale_budget
-from antrap_training.pool import Member
+from antrap_training.instances import Member
 from antrap_training.verl.experiment import VerlExperiment
 from antrap_training.verl.tokens import Encoder
 

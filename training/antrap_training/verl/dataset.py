@@ -11,7 +11,7 @@ from torch.utils.data import Dataset
 from antrap_gym.conditions.condition import Condition
 from antrap_gym.seeding import generator
 from antrap_training import folders
-from antrap_training.pool import Member, training_pool, validation_pool
+from antrap_training.instances import Member, training_pool, validation_pool
 from antrap_training.verl.config import POOL, VALIDATION
 from antrap_training.verl.experiment import VerlExperiment
 

@@ -8,8 +8,8 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from antrap_gym.agents.card import read_card
 from antrap_gym.agents.conversation import Prompting
+from antrap_gym.agents.saved_prompting import read_card
 from antrap_gym.catalog.devices import PHONE
 from antrap_gym.catalog.pool import DevicePool
 from antrap_gym.catalog.suites import DEFAULT_SUITE, check_suite, select_tasks

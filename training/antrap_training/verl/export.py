@@ -10,8 +10,8 @@ from torch import Tensor
 from verl.model_merger.base_model_merger import ModelMergerConfig
 from verl.model_merger.fsdp_model_merger import FSDPModelMerger
 
-from antrap_gym.agents.card import Instance, write_card
 from antrap_gym.agents.conversation import Prompting
+from antrap_gym.agents.saved_prompting import Instance, write_card
 from antrap_training.verl.tokens import Encoder
 
 _LORA_A, _LORA_B, _WRAPPER = ".lora_A.default.weight", ".lora_B.default.weight", "base_model.model."

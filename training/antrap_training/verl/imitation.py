@@ -20,15 +20,15 @@ from verl.trainer import main_ppo, sft_trainer_ray
 from verl.utils.import_utils import import_external_libs
 from verl.utils.tracking import Tracking
 
-from antrap_gym.agents.card import read_card
+from antrap_gym.agents.saved_prompting import read_card
 from antrap_gym.conditions.held_out import held_out_content
 from antrap_gym.errors import ConfigError
 from antrap_gym.runs import files
 from antrap_training import folders, inputs
-from antrap_training.demos.course import Course
+from antrap_training.demos.config import Course
 from antrap_training.demos.folder import HEADER, ROWS, read_lessons
 from antrap_training.demos.writing import write_demos
-from antrap_training.pool import Member
+from antrap_training.instances import Member
 from antrap_training.verl import cluster
 from antrap_training.verl.config import BASE, encoder_settings, experiment_of, given_model, start_from
 from antrap_training.verl.cpu import tiny

@@ -17,7 +17,7 @@ from verl.trainer import main_ppo
 from antrap_gym.agents.conversation import Prompting
 from antrap_gym.errors import ConfigError
 from antrap_training import folders, inputs
-from antrap_training.pool import Member
+from antrap_training.instances import Member
 from antrap_training.verl import checks, cluster, cost, dataset, imitation
 from antrap_training.verl.config import BASE, CHECKPOINTS, POOL, build, encoder_settings, given_model
 from antrap_training.verl.experiment import FREE, VerlExperiment, presets

@@ -8,7 +8,7 @@ from typing import Any
 from antrap_gym.runs import files
 from antrap_gym.runs.files import Record
 from antrap_training import folders, no_signal
-from antrap_training.figures import Played, episode_figures, figures
+from antrap_training.metrics import Played, episode_figures, figures
 from antrap_training.mixing import Mixer
 from antrap_training.verl.rollout import Report, groups_of
 

@@ -15,10 +15,10 @@ from antrap_gym.conditions.condition import CLEAN
 from antrap_gym.report.tables import caption, percent
 from antrap_gym.runs.statistics import Estimate
 from antrap_training.sweep.cells import BASE
-from antrap_training.sweep.file import word
+from antrap_training.sweep.config import word
 from antrap_training.sweep.grid import label
-from antrap_training.sweep.results import Results, Row
-from antrap_training.sweep.tables import is_clear, is_general, layer_scores, short, worst_test
+from antrap_training.sweep.report.results import Results, Row
+from antrap_training.sweep.report.tables import is_clear, is_general, layer_scores, short, worst_test
 
 _COLORS = {"Base": "#8c8c8c", "+Orig": "#56b4e9", "+Mixed": "#009e73", "+Trap": "#d55e00"}
 

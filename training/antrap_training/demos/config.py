@@ -9,15 +9,15 @@ from pydantic import Field, field_validator, model_validator
 from antrap_gym.agents.conversation import Prompting
 from antrap_gym.catalog.suites import DEFAULT_SUITE, find_task
 from antrap_gym.conditions.condition import Condition, parse_conditions
+from antrap_gym.conditions.held_out import TASK_SEED
 from antrap_gym.env.protocols import STRICT, ProtocolName
 from antrap_gym.env.taxonomy import MIXED
 from antrap_gym.errors import ConfigError
-from antrap_gym.evaluation.options import TASK_SEED
 from antrap_gym.options import Options
-from antrap_training.demos.lessons import Lesson, lessons
 from antrap_training.demos.recording import PLACEHOLDERS
+from antrap_training.demos.specs import Lesson, lessons
 from antrap_training.experiment import Experiment
-from antrap_training.pool import Member, training_pool, validation_pool
+from antrap_training.instances import Member, training_pool, validation_pool
 from antrap_training.verl.experiment import Validation
 
 _SHARED = {"suite", "tasks", "held_out_tasks", "protocol", "seed", "pool_size", "held_out"}

@@ -17,9 +17,9 @@ from antrap_training.folders import Trained
 from antrap_training.run import parse_experiment
 from antrap_training.sweep import identity
 from antrap_training.sweep.cells import BASE, Place, Plan
-from antrap_training.sweep.file import TASK_KEYS, word
+from antrap_training.sweep.config import TASK_KEYS, word
 from antrap_training.sweep.grid import label
-from antrap_training.sweep.statistics import over_seeds_and_tasks
+from antrap_training.sweep.report.statistics import over_seeds_and_tasks
 
 WITHIN_T = f"{CLEAN}, within T"
 """The paper's Original Task: the clean test, counting only successes within the plain budget."""

@@ -9,10 +9,10 @@ from antrap_gym.catalog.devices import PHONE
 from antrap_gym.catalog.pool import check_erasing_is_named
 from antrap_gym.catalog.suites import check_suite, find_task, select_tasks
 from antrap_gym.conditions.condition import Condition, crossed, parse_conditions
+from antrap_gym.conditions.held_out import TASK_SEED
 from antrap_gym.env.taxonomy import wrapper_class
 from antrap_gym.errors import ConfigError, brief, unknown
 from antrap_gym.evaluation.config import MODEL_KEYS, Settings
-from antrap_gym.evaluation.options import TASK_SEED
 from antrap_gym.evaluation.runner import MAX_EPISODES
 from antrap_gym.options import read_text
 from antrap_training.experiment import Experiment

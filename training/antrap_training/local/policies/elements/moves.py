@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from antrap_gym.actions import Action
 from antrap_gym.observations import Element
-from antrap_training.local.features import Features, spans
+from antrap_training.local.policies.elements.features import Features, spans
 
 GESTURES = (
     Action("click"),

@@ -27,9 +27,9 @@ def page(folder: Path, finished: Mapping[str, str]) -> Record:
     require("sweep", "matplotlib", "scipy")
     import matplotlib
 
-    from antrap_training.sweep.plots import plots
-    from antrap_training.sweep.results import Results
-    from antrap_training.sweep.tables import tables
+    from antrap_training.sweep.report.plots import plots
+    from antrap_training.sweep.report.results import Results
+    from antrap_training.sweep.report.tables import tables
 
     results, pictures, runs = Results(folder), [], defaultdict[str, list[str]](list)
     with matplotlib.rc_context({"text.parse_math": False}):

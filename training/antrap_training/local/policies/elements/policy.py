@@ -9,8 +9,8 @@ import torch
 from torch import Tensor, nn
 
 from antrap_training.experiment import Architecture
-from antrap_training.local.features import BAG, FLAGS, VOCABULARY, Features, Tokens
-from antrap_training.local.moves import GESTURES, Move, Moves, allowed
+from antrap_training.local.policies.elements.features import BAG, FLAGS, VOCABULARY, Features, Tokens
+from antrap_training.local.policies.elements.moves import GESTURES, Move, Moves, allowed
 
 _POSITIONS = 96
 _NEVER = -1e9

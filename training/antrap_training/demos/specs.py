@@ -7,7 +7,7 @@ from antrap_gym.agents import Episode
 from antrap_gym.conditions.condition import Condition
 from antrap_gym.env.protocols import ProtocolName
 from antrap_gym.seeding import generator
-from antrap_training.pool import Member
+from antrap_training.instances import Member
 
 
 class Lesson(NamedTuple):

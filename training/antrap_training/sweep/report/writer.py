@@ -12,11 +12,11 @@ from antrap_gym.runs import files
 from antrap_gym.runs.files import Record
 from antrap_gym.runs.statistics import Estimate
 from antrap_training.sweep.cells import BASE
-from antrap_training.sweep.file import word
+from antrap_training.sweep.config import word
 from antrap_training.sweep.grid import label
-from antrap_training.sweep.plots import plots
-from antrap_training.sweep.results import Results, Row
-from antrap_training.sweep.tables import tables
+from antrap_training.sweep.report.plots import plots
+from antrap_training.sweep.report.results import Results, Row
+from antrap_training.sweep.report.tables import tables
 
 REPORT = "report"
 _MADE = ("layers*", "transfer.*", "worst.*", "curve-*", "exposure.csv")

@@ -8,8 +8,8 @@ from antrap_gym.catalog.installed import APPS
 from antrap_gym.catalog.suites import find_task
 from antrap_gym.env.android import AndroidEnv
 from antrap_gym.sim.tasks.task import BuiltinTask
-from antrap_training.local.features import featurize
-from antrap_training.local.moves import Moves
+from antrap_training.local.policies.elements.features import featurize
+from antrap_training.local.policies.elements.moves import Moves
 
 _log = logging.getLogger(__name__)
 

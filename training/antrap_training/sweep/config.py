@@ -13,7 +13,7 @@ from antrap_gym.conditions.condition import CLEAN, Condition, parse_condition, p
 from antrap_gym.env.taxonomy import MIXED, SUBCATEGORIES
 from antrap_gym.errors import ConfigError, unknown
 from antrap_gym.options import Options
-from antrap_training.sweep import testing
+from antrap_training.sweep import eval_config
 from antrap_training.sweep.cells import BASE, Metric, Server
 
 MAX_CELLS = 10_000
@@ -125,7 +125,7 @@ def rows(sweep: SweepFile) -> Iterator[Written]:
     for (name, condition, _, own), values in product(listed, product(*sweep.settings.values())):
         settings = dict(zip(sweep.settings, values, strict=True))
         swept = {key.removeprefix(TRAP): value for key, value in settings.items() if key.startswith(TRAP)}
-        for key, value in testing.in_order(sweep.trap_arguments | swept):
+        for key, value in eval_config.in_order(sweep.trap_arguments | swept):
             with under(places[key]):
                 changed = condition.given(key, value)
             if changed is None:
@@ -137,7 +137,7 @@ def rows(sweep: SweepFile) -> Iterator[Written]:
         yield Written(name, condition, settings, own)
     if untaken:
         conditions = [row.condition for row in listed]
-        raise ConfigError(f"{places[min(untaken)]}: {testing.taken_by_none(min(untaken), conditions)}")
+        raise ConfigError(f"{places[min(untaken)]}: {eval_config.taken_by_none(min(untaken), conditions)}")
 
 
 def _check_timing(condition: Condition, settings: Mapping[str, Any]) -> None:

@@ -10,7 +10,7 @@ import torch
 from antrap_gym.errors import ConfigError
 from antrap_gym.runs import files
 from antrap_training import folders
-from antrap_training.local.policy import Policy
+from antrap_training.local.policies.elements.policy import Policy
 
 
 class Stage(Protocol):

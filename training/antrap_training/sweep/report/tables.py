@@ -13,7 +13,7 @@ from antrap_gym.report.tables import caption, interval, percent
 from antrap_gym.runs.statistics import Estimate
 from antrap_training.sweep.cells import BASE
 from antrap_training.sweep.grid import label
-from antrap_training.sweep.results import WITHIN_T, Pair, Results, Row
+from antrap_training.sweep.report.results import WITHIN_T, Pair, Results, Row
 
 _NOTABLE = 0.05
 _UNEVEN = 1.25

@@ -1,0 +1,1 @@
+"""The policies that the local trainer can train."""

@@ -1,0 +1,1 @@
+"""A sweep's report: its results, their statistics, tables, plots and page."""
