@@ -2,6 +2,7 @@
 
 import os
 from hashlib import sha256
+from pathlib import Path
 
 import gymnasium as gym
 
@@ -10,6 +11,7 @@ from antrap_gym.catalog.suites import unsolved_names
 from antrap_gym.env.taxonomy import SUBCATEGORIES, wrapper_class
 from antrap_gym.seeding import generator
 
+ROOT = Path(__file__).parents[1]
 EXHAUSTIVE = bool(os.environ.get("ANTRAP_EXHAUSTIVE"))
 TRAPS = list(SUBCATEGORIES)
 IDS = [name for name in gym.registry if name.startswith("AnTrap/")]

@@ -20,7 +20,7 @@ from antrap_gym.report.tables import percent
 from antrap_gym.runs.files import append, read_lines
 from antrap_training.sweep.cells import Place, Plan
 from tests.made_up_runs import write
-from tests.training.test_sweep_report import make
+from tests.training.sweep.test_sweep_report import make
 
 MARKUP = '<img src=x onerror="document.title=1"></script><script>document.title=1</script>'
 TRAPS = "none,state_deadlock,grounding_error,visual_hallucination"

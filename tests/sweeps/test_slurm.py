@@ -4,13 +4,12 @@ import os
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from tests.processes import is_running, wait_for
 
-TEMPLATE = Path(__file__).parents[2] / "configs/slurm/sweep.sbatch"
+TEMPLATE = ROOT / "configs/slurm/sweep.sbatch"
 STAND_INS = {
     "scontrol": 'echo "scontrol $*" >> calls; if [ "$1" = show ]; then printf "n1\\nn2\\nn3\\n"; fi',
     "srun": 'echo "srun $* token=${#RAY_AUTH_TOKEN}" >> calls; echo $$ >> pids; exec sleep 300',

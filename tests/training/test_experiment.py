@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import pytest
 
 from antrap_gym import ConfigError
@@ -8,8 +6,9 @@ from antrap_gym.sim.tasks.answers import Number
 from antrap_gym.sim.tasks.task import BuiltinTask, Instance
 from antrap_training import load_experiment
 from antrap_training.instances import training_pool, validation_pool
+from tests.helpers import ROOT
 
-CONFIGS = Path(__file__).parents[2] / "configs" / "local"
+CONFIGS = ROOT / "configs" / "local"
 
 
 @pytest.mark.parametrize(

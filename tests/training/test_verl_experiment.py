@@ -1,7 +1,6 @@
 """What needs no verl. The rest is in tests/verl."""
 
 from importlib.util import find_spec
-from pathlib import Path
 
 import pytest
 
@@ -11,8 +10,9 @@ from antrap_gym.agents.saved_prompting import write_card
 from antrap_gym.catalog.suites import unsolved_names
 from antrap_gym.cli import main
 from antrap_training import load_experiment
+from tests.helpers import ROOT
 
-CONFIGS = Path(__file__).parents[2] / "configs"
+CONFIGS = ROOT / "configs"
 SPECIALIST = CONFIGS / "verl" / "specialist.yaml"
 
 

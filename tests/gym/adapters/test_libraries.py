@@ -24,8 +24,7 @@ from antrap_gym.adapters import ArrayObservation, DiscreteAction, Split, adapt
 from antrap_wrappers import Mixed
 from examples import discrete_coverage, sb3_ppo
 from tests.gym.adapters.playing import digest, make_env
-
-ROOT = Path(__file__).parents[3]
+from tests.helpers import ROOT
 
 
 @pytest.mark.parametrize("image", [None, (36, 80)])

@@ -24,9 +24,10 @@ from antrap_gym.conditions.condition import parse_condition
 from antrap_gym.runs.files import read_lines
 from antrap_gym.viewer.episodes import page
 from antrap_gym.viewer.listing import Listing
+from tests.helpers import ROOT
 from tests.model_server import ModelServer, Raw, chat
 
-EXAMPLE = Path(__file__).parents[3] / "configs/eval/planner.yaml"
+EXAMPLE = ROOT / "configs/eval/planner.yaml"
 PIXELS = 20_000
 PLANNING = Planning(max_pixels=PIXELS)
 TOO_LONG = Raw(400, {"error": {"message": "This model's maximum context length is 32768 tokens."}})

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from importlib.resources import files
-from pathlib import Path
 
 import pytest
 import yaml
@@ -11,7 +10,7 @@ from antrap_gym import AndroidEnv, task_names
 from antrap_gym.catalog.capabilities import Levels, levels
 from antrap_gym.catalog.suites import find_task, paper_names
 from antrap_gym.data import table
-from tests.helpers import User, some_tasks
+from tests.helpers import ROOT, User, some_tasks
 
 LABELS = table("antrap_gym.catalog", "capabilities.yaml")
 TASKS = [find_task(name) for name in task_names()]
@@ -72,7 +71,7 @@ def test_a_task_of_taps_alone_is_solved_without_typing_or_drawing(name):
 
 
 def test_the_page_has_the_present_counts():
-    page = (Path(__file__).parents[3] / "docs/capabilities.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/capabilities.md").read_text(encoding="utf-8")
     for scale in Levels._fields:
         counts = Counter(getattr(levels(task.name), scale) for task in TASKS)
         row = " | ".join([scale.capitalize(), *(str(counts[level]) for level in range(1, 5))])

@@ -12,9 +12,9 @@ from antrap_gym.agents.saved_prompting import write_card
 from antrap_gym.evaluation.config import load_settings
 from antrap_gym.report.metrics import published_rows
 from antrap_gym.runs.reader import Run
+from tests.helpers import ROOT
 from tests.model_server import GIVE_UP, WAIT, ModelServer, Raw
 
-ROOT = Path(__file__).parents[3]
 PRESETS = sorted(path for path in (ROOT / "configs/eval").glob("*.yaml") if path.stem not in ("paper", "planner"))
 ONE = ["--tasks", "SystemWifiTurnOn", "--traps", "none", "--attempts", 1]
 

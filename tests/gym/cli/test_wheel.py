@@ -4,15 +4,13 @@ import os
 import subprocess
 import sys
 from importlib.metadata import PathDistribution
-from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 
 from antrap_gym.data import shipped_configs
-
-ROOT = Path(__file__).parents[3]
+from tests.helpers import ROOT
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,6 @@
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import gymnasium as gym
 import numpy as np
@@ -12,7 +11,7 @@ from antrap_gym.catalog.installed import APPS
 from antrap_gym.env.trap import scale_budget
 from antrap_gym.sim.phone.phone import Phone
 from antrap_wrappers import Loop, Mixed, StateDeadlock, TemporalConflict
-from tests.helpers import DONE, TRAPS, WAIT, User, some_tasks, trapped
+from tests.helpers import DONE, ROOT, TRAPS, WAIT, User, some_tasks, trapped
 
 
 def test_running_out_of_steps_truncates_with_nothing_even_if_the_work_is_done():
@@ -100,7 +99,7 @@ def test_two_processes_give_the_same_frames_and_events():
     other = subprocess.run(
         [sys.executable, "-c", "from tests.gym.env.test_android import digests; print(digests(-1))"],
         env={**os.environ, "PYTHONHASHSEED": "123", "TZ": "Asia/Tokyo"},
-        cwd=Path(__file__).parents[3],
+        cwd=ROOT,
         capture_output=True,
         text=True,
         check=True,

@@ -8,7 +8,7 @@ from antrap_training.demos.recording import record
 from antrap_training.demos.specs import Lesson
 from antrap_training.instances import Member
 from tests.helpers import TRAPS
-from tests.training.demo_checks import replay
+from tests.training.demos.checks import replay
 
 ELEMENTS = Prompting(dialect="elements")
 

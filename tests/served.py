@@ -1,27 +1,12 @@
-"""Served phones behind a real adb server on a private port."""
+"""The built-in phone, served to a real adb server."""
 
 import subprocess
-from contextlib import ExitStack, closing
-
-import pytest
+from contextlib import closing
 
 from antrap_gym import AdbDevice
 from antrap_gym.catalog.installed import APPS
-from antrap_gym.devices.adb.server import PrivateServer
 from antrap_gym.sim.adbd.server import PhoneServer
 from antrap_gym.sim.phone.phone import Phone
-
-
-@pytest.fixture(scope="session")
-def server():
-    with PrivateServer() as running:
-        yield running
-
-
-@pytest.fixture(autouse=True)
-def _only_the_private_server(server, monkeypatch):
-    monkeypatch.setenv("ANDROID_ADB_SERVER_HOST", "127.0.0.1")
-    monkeypatch.setenv("ANDROID_ADB_SERVER_PORT", str(server.port))
 
 
 class Served:
@@ -53,14 +38,3 @@ class Served:
         calls = []
         self.intercept(name, lambda call, original: calls.append(list(call.arguments)) or original(call))
         return calls
-
-
-@pytest.fixture
-def serve(server):
-    with ExitStack() as stack:
-        yield lambda **options: Served(server, stack, **options)
-
-
-@pytest.fixture
-def served(serve):
-    return serve()

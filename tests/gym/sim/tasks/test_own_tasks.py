@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from antrap_gym import AndroidEnv, ConfigError, authoring, task_names
-from tests.helpers import User
+from tests.helpers import ROOT, User
 
-GUIDE = (Path(__file__).parents[3] / "docs/own-tasks.md").read_text()
+GUIDE = (ROOT / "docs/own-tasks.md").read_text()
 
 
 def test_the_guides_commands_pass(own_suite, antrap):

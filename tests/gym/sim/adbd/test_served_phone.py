@@ -167,13 +167,13 @@ def test_a_client_that_is_not_adb_is_dropped(served):
     assert served.adb("shell", "echo alive").stdout == b"alive\n"
 
 
-def test_the_command(server, served):
+def test_the_command(adb_server, served):
     code = "import sys; from antrap_gym.cli import main; sys.exit(main())"
     command = [sys.executable, "-c", code, "serve-phone", "--port", "0", "--task", "MarkorDeleteNote"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             note, serial = (process.stdout.readline().split()[-1].rstrip(".") for _ in range(2))
-            server.connect(serial)
+            adb_server.connect(serial)
             assert note.encode() in served.adb("-s", serial, "shell", "ls /sdcard/Documents/Markor").stdout
             served.adb("disconnect", serial)
         finally:

@@ -1,7 +1,5 @@
 """The suite as a whole."""
 
-from pathlib import Path
-
 import pytest
 
 from antrap_gym import AndroidEnv, ConfigError, task_names
@@ -9,7 +7,7 @@ from antrap_gym.catalog.installed import APPS
 from antrap_gym.catalog.suites import find_task, paper_names, select_tasks
 from antrap_gym.errors import UnsupportedError
 from antrap_gym.sim.phone.phone import Phone
-from tests.helpers import User
+from tests.helpers import ROOT, User
 
 TASKS = [find_task(name) for name in task_names()]
 
@@ -50,5 +48,5 @@ def test_a_phone_only_task_is_passed_over_or_refused_on_an_emulator():
 
 
 def test_the_reference_page_is_current(antrap):
-    page = (Path(__file__).parents[3] / "docs/tasks.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/tasks.md").read_text(encoding="utf-8")
     assert antrap("tasks", "--format", "md").out == page, "run: antrap tasks --format md > docs/tasks.md"

@@ -7,9 +7,9 @@ import pytest
 from antrap_gym.conditions.condition import parse_condition
 from antrap_training.run import load_experiment, parse_experiment
 from antrap_training.sweep.grid import load_sweep
-from tests.helpers import TRAPS
+from tests.helpers import ROOT, TRAPS
 
-SHIPPED = {path.stem: path for path in (Path(__file__).parents[2] / "configs/sweeps").glob("*.yaml")}
+SHIPPED = {path.stem: path for path in (ROOT / "configs/sweeps").glob("*.yaml")}
 
 
 def plan_of(cell):

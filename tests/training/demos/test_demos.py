@@ -34,7 +34,7 @@ from antrap_training.sweep.grid import load_sweep
 from antrap_training.sweep.worker import work
 from antrap_wrappers import content
 from tests.helpers import EXHAUSTIVE, TRAPS, some_tasks
-from tests.training.demo_checks import TEMPLATES, replay
+from tests.training.demos.checks import TEMPLATES, replay
 
 SMALL = ["--dialect", "ui_tars", "--tasks", "ContactsAddFavorite", "--pool-size", "1", "--max-pixels", "30000"]
 LOCAL = ["tasks=ContactsAddFavorite", "pool_size=1", "imitation.steps=3", "grpo.iterations=0"]

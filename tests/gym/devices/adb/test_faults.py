@@ -359,8 +359,8 @@ def test_the_overlay_apk_is_used_only_when_asked_for_and_installed(served):
 
 
 @pytest.mark.parametrize("verdict", [b"OK", b"KO: bad sub-command"])
-def test_the_emulator_console(server, verdict, monkeypatch):
-    for name, value in server.environment.items():
+def test_the_emulator_console(adb_server, verdict, monkeypatch):
+    for name, value in adb_server.environment.items():
         monkeypatch.setenv(name, value)
     heard = []
 

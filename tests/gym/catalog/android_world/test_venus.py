@@ -22,7 +22,7 @@ from antrap_gym.sim.apps.markor.skills import STORE as NOTES
 from antrap_gym.sim.tasks.shapes import adding, deleting
 from antrap_gym.sim.tasks.task import Instance
 from tests.bridged import Scripted, checkout, follow
-from tests.gym.adb.bridged.test_expense import CENTS, expense_plan, expenses_in
+from tests.gym.catalog.android_world.evaluators.test_expense import CENTS, expense_plan, expenses_in
 from tests.helpers import DONE, HOME, WAIT, User
 
 pytestmark = pytest.mark.skipif(not workers.is_venus(), reason="VenusBench-Mobile's fork is not installed")
