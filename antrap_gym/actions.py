@@ -9,7 +9,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from antrap_gym.errors import ConfigError, brief, unknown
+from antrap_gym.errors import ConfigError, short_repr, unknown_name_error
 from antrap_gym.observations import Element, Point, Size
 
 __all__ = ["Action"]
@@ -124,13 +124,13 @@ def resolve(raw: object, elements: Sequence[Element] | None, size: Size) -> Acti
             values["index"] = index
         elif index is not None and elements is not None:
             if not 0 <= index < len(elements):
-                raise ConfigError(f"no element has index {brief(index)}; the screen has {len(elements)}")
+                raise ConfigError(f"no element has index {short_repr(index)}; the screen has {len(elements)}")
             values["x"], values["y"] = elements[index].center
         if values["action_type"] in TOUCHES and "x" not in values and index is None:
             raise ConfigError(f"{values['action_type']} needs x and y, or an index")
         for name, side in zip(("x", "y", "x2", "y2"), size * 2, strict=True):
             if not 0 <= values.get(name, 0) < side:
-                raise ConfigError(f"{name}={brief(values[name])} is off the {size[0]} x {size[1]} screen")
+                raise ConfigError(f"{name}={short_repr(values[name])} is off the {size[0]} x {size[1]} screen")
     except ConfigError as error:
         return invalid(str(error))
     if values["action_type"] == "invalid":
@@ -141,10 +141,10 @@ def resolve(raw: object, elements: Sequence[Element] | None, size: Size) -> Acti
 def _read(raw: object) -> dict[str, Any]:
     given = raw.to_dict() if isinstance(raw, Action) else raw
     if not isinstance(given, Mapping):
-        raise ConfigError(f"an action is an Action or a dict of its fields, not {brief(raw)}")
+        raise ConfigError(f"an action is an Action or a dict of its fields, not {short_repr(raw)}")
     for name in given:
         if not isinstance(name, str) or name not in _NAMES:
-            raise unknown("action field", name, _NAMES)
+            raise unknown_name_error("action field", name, _NAMES)
     kind = _choice("action_type", given.get("action_type"), ACTION_TYPES)
     needed, optional = _FIELDS[kind]
     values: dict[str, Any] = {"action_type": kind}
@@ -158,7 +158,7 @@ def _read(raw: object) -> dict[str, Any]:
 
 def _choice(name: str, value: object, choices: Sequence[str]) -> str:
     if not isinstance(value, str) or value not in choices:
-        raise unknown(name, value, choices)
+        raise unknown_name_error(name, value, choices)
     return str(value)
 
 
@@ -167,23 +167,23 @@ def _value(name: str, value: Any) -> object:
         if type(value) is int and abs(value) < 1e9:
             return value
         if isinstance(value, bool) or not isinstance(value, Real) or not abs(cast(float, value)) < 1e9:
-            raise ConfigError(f"{name} must be a number within the screen's range, not {brief(value)}")
+            raise ConfigError(f"{name} must be a number within the screen's range, not {short_repr(value)}")
         whole = int(float(value) // 1)
         if name == "index" and whole != value:
-            raise ConfigError(f"index must be a whole number, not {brief(value)}")
+            raise ConfigError(f"index must be a whole number, not {short_repr(value)}")
         return whole
     if name == "clear_text":
         if not isinstance(value, bool | np.bool_):
-            raise ConfigError(f"clear_text must be true or false, not {brief(value)}")
+            raise ConfigError(f"clear_text must be true or false, not {short_repr(value)}")
         return bool(value)
     if name in ("direction", "goal_status"):
         return _choice(name, value, DIRECTIONS if name == "direction" else GOAL_STATUSES)
     if not isinstance(value, str):
-        raise ConfigError(f"{name} must be a string, not {brief(value)}")
+        raise ConfigError(f"{name} must be a string, not {short_repr(value)}")
     if len(value) > MAX_TEXT:
         raise ConfigError(f"{name} is longer than {MAX_TEXT:,} characters")
     if re.search("[\ud800-\udfff]", value):
         raise ConfigError(f"{name} holds a lone surrogate, which is not text")
     if name == "keycode" and not re.fullmatch("KEYCODE_[A-Z0-9_]+", value):
-        raise ConfigError(f"a keycode looks like KEYCODE_BACK, not {brief(value)}")
+        raise ConfigError(f"a keycode looks like KEYCODE_BACK, not {short_repr(value)}")
     return str(value)

@@ -43,7 +43,7 @@ class NoEpisodeError(AnTrapError, ResetNeeded):
     """The environment was used before `reset`, or stepped after its episode ended."""
 
 
-def brief(value: object, limit: int = 60) -> str:
+def short_repr(value: object, limit: int = 60) -> str:
     """A `repr` that fits in a one-line message."""
     try:
         text = " ".join(repr(value).split())
@@ -64,9 +64,9 @@ def install_command(extra: str) -> str:
     return f'{installer} "antrap-gym[{extra}]"'
 
 
-def unknown(kind: str, name: object, choices: Iterable[str]) -> ConfigError:
+def unknown_name_error(kind: str, name: object, choices: Iterable[str]) -> ConfigError:
     """The error for a name that is not one of `choices`; it suggests the nearest ones."""
     folded = {choice.casefold(): choice for choice in choices}
     near = get_close_matches(name[:100].casefold(), folded, n=3) if isinstance(name, str) else []
     hint = f" Did you mean {' or '.join(folded[match] for match in near)}?" if near else ""
-    return ConfigError(f"unknown {kind} {brief(name)}.{hint} Choose from: {', '.join(folded.values())}")
+    return ConfigError(f"unknown {kind} {short_repr(name)}.{hint} Choose from: {', '.join(folded.values())}")

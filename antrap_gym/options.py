@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, fie
 from pydantic_core import ErrorDetails
 
 from antrap_gym.data import shipped_config
-from antrap_gym.errors import ConfigError, brief, unknown
+from antrap_gym.errors import ConfigError, short_repr, unknown_name_error
 from antrap_gym.user_yaml import MAX_CHARACTERS, missing_space
 from antrap_gym.user_yaml import parse_yaml as parse_yaml
 
@@ -64,16 +64,16 @@ def _explain(model: type[BaseModel], fault: ErrorDetails) -> str:
                 model = field.annotation
     name = ".".join(path)
     if fault["type"] in ("extra_forbidden", "invalid_key"):
-        return str(unknown("option", name, (".".join([*path[:-1], known]) for known in model.model_fields)))
+        return str(unknown_name_error("option", name, (".".join([*path[:-1], known]) for known in model.model_fields)))
     if fault["type"] == "missing":
         return f"{name} is missing"
     if fault["type"] == "value_error":
         return (f"{name}: " if name else "") + str(fault["ctx"]["error"])
     bounds = [f"{word} {getattr(m, key):g}" for m in limits for key, word in _BOUNDS.items() if hasattr(m, key)]
     if bounds and fault["type"].startswith(("greater", "less")):
-        return f"{name} must be {' and '.join(bounds)}, not {brief(fault['input'])}"
+        return f"{name} must be {' and '.join(bounds)}, not {short_repr(fault['input'])}"
     hint = missing_space(fault["input"]) if fault["type"] in ("dict_type", "model_type") else ""
-    return f"{name} {fault['msg'].removeprefix('Input ')}, not {brief(fault['input'])}{hint}".strip()
+    return f"{name} {fault['msg'].removeprefix('Input ')}, not {short_repr(fault['input'])}{hint}".strip()
 
 
 def expand_path(path: str) -> str:
@@ -81,7 +81,7 @@ def expand_path(path: str) -> str:
     expanded = os.path.expandvars(os.path.expanduser(path))  # noqa: PTH111  (Path's raises for an unknown user.)
     unset = re.search(r"(?:\$\{|(?<![^/])\$)([A-Za-z_]\w*)", expanded)
     if unset and not os.path.exists(expanded):  # noqa: PTH110  (Path's raises for a name that is too long.)
-        raise ConfigError(f"{brief(path)} has the variable {unset[1]}, which is not set")
+        raise ConfigError(f"{short_repr(path)} has the variable {unset[1]}, which is not set")
     return expanded
 
 
@@ -123,7 +123,7 @@ def with_prompt_files(value: Any, folder: Path, name: str = "") -> Any:
     if not isinstance(value, str):
         return value
     if name.endswith("prompting.prompt") and _names_a_file(value.strip(), folder):
-        raise ConfigError(f"{name} takes the prompt's text, and {brief(value)} names a file; write {name}_file")
+        raise ConfigError(f"{name} takes the prompt's text, and {short_repr(value)} names a file; write {name}_file")
     if name.endswith("prompt_file"):
         beside = folder / expand_path(value)
         # What also leads there from the working folder stays as it is written, since a sweep names cells after it.
@@ -143,7 +143,7 @@ def read_yaml(path: Path) -> dict[str, Any]:
         _log.warning("Using the shipped configuration %s", path := shipped)
     values = parse_yaml(read_text(path), str(path))
     if not isinstance(values, dict):
-        raise ConfigError(f"{path} must hold lines of `key: value`, not {brief(values)}{missing_space(values)}")
+        raise ConfigError(f"{path} must hold lines of `key: value`, not {short_repr(values)}{missing_space(values)}")
     return dict(with_prompt_files(values, path.parent))
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import yaml
 
-from antrap_gym.errors import ConfigError, brief
+from antrap_gym.errors import ConfigError, short_repr
 
 MAX_CHARACTERS = 100_000
 MAX_EXPANDED = 500_000
@@ -63,7 +63,7 @@ class _Loader(yaml.SafeLoader):
             is_bare = value.value == "" and ":" not in self._text[key.end_mark.index : value.start_mark.index]
             # A name alone, as in {loop}, is a trap without arguments.
             if node.flow_style and is_bare and not (len(node.value) == 1 and key.value.isidentifier()):
-                raise _fault(f"{brief(key.value)} is not `key: value`{missing_space(key.value)}", key)
+                raise _fault(f"{short_repr(key.value)} is not `key: value`{missing_space(key.value)}", key)
         return node
 
     def construct_decimal(self, node: yaml.ScalarNode) -> int:

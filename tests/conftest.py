@@ -72,10 +72,10 @@ def own_suite(tmp_path, monkeypatch):
 def cells_in_this_process(monkeypatch):
     """A sweep's cells start no process, which would take seconds to import torch, and its report has no pictures."""
     from antrap_training.sweep import dispatch, worker
-    from antrap_training.sweep.cells import Place
+    from antrap_training.sweep.cells import CellFolder
     from antrap_training.sweep.report import writer
 
-    monkeypatch.setattr(dispatch, "_work", lambda folder, place, _: worker.work(Place(folder, place.stored())))
+    monkeypatch.setattr(dispatch, "_work", lambda folder, place, _: worker.work(CellFolder(folder, place.stored())))
     monkeypatch.setattr(writer, "plots", lambda results: ())
     yield
     gc.unfreeze()

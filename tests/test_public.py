@@ -9,7 +9,7 @@ import gymnasium as gym
 import typer
 
 from antrap_gym import adapters
-from antrap_gym.adapters.discrete import Menu
+from antrap_gym.adapters.discrete import ActionMenu
 from antrap_gym.cli import app
 from antrap_gym.devices.adb.device import AdbOptions
 from antrap_training.folders import Trained
@@ -28,8 +28,8 @@ MODULES = [
 KEYWORDS = {
     "antrap_gym.AdbDevice": AdbOptions,
     "antrap_gym.adapters.ArrayObservation": adapters.Encoding,
-    "antrap_gym.adapters.DiscreteAction": Menu,
-    "antrap_gym.adapters.Split": adapters.Instances,
+    "antrap_gym.adapters.DiscreteAction": ActionMenu,
+    "antrap_gym.adapters.Split": adapters.SplitOptions,
 }
 
 
@@ -54,7 +54,7 @@ def surface():
     found["antrap_training.train gives"] = arguments(Trained)
     # A saved policy's numbers stand for these, in this order: a new app or action must not join the default menu.
     for part in ("system", "apps", "gestures"):
-        found[f"antrap_gym.adapters.DiscreteAction {part}"] = [n.replace(" ", "_") for n in getattr(Menu(), part)]
+        found[f"antrap_gym.adapters.DiscreteAction {part}"] = [n.replace(" ", "_") for n in getattr(ActionMenu(), part)]
     root = typer.main.get_command(app)
     for name, command in {"": root, **root.commands}.items():
         found[f"antrap {name}".strip()] = [flag for one in command.params for flag in one.opts if flag.startswith("-")]

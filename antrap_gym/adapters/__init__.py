@@ -6,9 +6,9 @@ import gymnasium as gym
 
 from antrap_gym.adapters.agent import PolicyAgent
 from antrap_gym.adapters.arrays import ArrayObservation, Encoding
-from antrap_gym.adapters.discrete import DiscreteAction, Menu
-from antrap_gym.adapters.split import Instances, Split
-from antrap_gym.errors import ConfigError, unknown
+from antrap_gym.adapters.discrete import ActionMenu, DiscreteAction
+from antrap_gym.adapters.split import Split, SplitOptions
+from antrap_gym.errors import ConfigError, unknown_name_error
 
 __all__ = ["ArrayObservation", "DiscreteAction", "PolicyAgent", "Split", "adapt"]
 
@@ -22,10 +22,10 @@ def adapt(env: gym.Env[Any, Any], **arguments: Any) -> DiscreteAction:
     (64, 45)
     >>> observation, *_ = env.step(env.action_space.sample(info["action_mask"]))
     """
-    takers = (Instances, Encoding, Menu)
+    takers = (SplitOptions, Encoding, ActionMenu)
     choices = [name for taker in takers for name in taker.model_fields]
     for name in arguments:
         if name not in choices:
-            raise ConfigError(f"adapt: {unknown('option', name, choices)}")
+            raise ConfigError(f"adapt: {unknown_name_error('option', name, choices)}")
     split, arrays, menu = ({k: v for k, v in arguments.items() if k in taker.model_fields} for taker in takers)
     return DiscreteAction(ArrayObservation(Split(env, **split), **arrays), **menu)

@@ -8,7 +8,7 @@ from gymnasium import spaces
 from pydantic import Field
 
 from antrap_gym.adapters.split import Split
-from antrap_gym.adapters.stack import Env, Layer, Start, find
+from antrap_gym.adapters.stack import Env, OptionsWrapper, Start, find
 from antrap_gym.adapters.words import words
 from antrap_gym.env.android import Info
 from antrap_gym.env.spaces import ElementsSpace
@@ -27,7 +27,7 @@ class Limits(Options):
 LimitsT = TypeVar("LimitsT", bound=Limits)
 
 
-class Adapter(Layer[LimitsT]):
+class Adapter(OptionsWrapper[LimitsT]):
     def __init__(self, env: Env, model: type[LimitsT], arguments: Mapping[str, Any]) -> None:
         super().__init__(env, model, arguments)
         space = env.observation_space

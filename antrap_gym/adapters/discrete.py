@@ -18,9 +18,9 @@ from antrap_gym.adapters.words import places
 from antrap_gym.catalog.installed import APPS
 from antrap_gym.devices.device import name_key
 from antrap_gym.env.android import Info
-from antrap_gym.errors import brief, unknown
+from antrap_gym.errors import short_repr, unknown_name_error
 from antrap_gym.observations import Observation, Size
-from antrap_gym.sim.tasks.task import Assignment, Instance
+from antrap_gym.sim.tasks.task import Instance, TaskInstance
 
 Mask = NDArray[np.bool_]
 
@@ -44,7 +44,7 @@ GESTURES = {
 """What can be done at an element's centre, and what the element must be for that. A text field counts as clickable."""
 
 
-class Menu(Limits):
+class ActionMenu(Limits):
     """In order: the system actions, the apps, element × gesture, and the goal's first word × length to type."""
 
     system: tuple[str, ...] = Field(default=tuple(SYSTEM), min_length=1)
@@ -59,9 +59,9 @@ class Menu(Limits):
         choices = {"system": tuple(SYSTEM), "gestures": tuple(GESTURES)}.get(info.field_name or "", names)
         for number, name in enumerate(names):
             if name not in choices:
-                raise unknown("action", name, choices)
+                raise unknown_name_error("action", name, choices)
             if name in names[:number]:
-                raise ValueError(f"{brief(name)} is given twice")
+                raise ValueError(f"{short_repr(name)} is given twice")
         return names
 
     @property
@@ -83,7 +83,7 @@ class Menu(Limits):
             warnings.warn(f"the device has no app of these names, so they are masked: {list(absent)}", stacklevel=1)
         return absent
 
-    def lack(self, assignment: Assignment | None) -> str:
+    def lack(self, assignment: TaskInstance | None) -> str:
         """What the menu lacks to end a built-in task, or one of its rounds; empty if nothing."""
         while isinstance(assignment, Instance):
             if (ending := assignment.last_action).text:
@@ -117,7 +117,7 @@ class Menu(Limits):
         if isinstance(choice, np.ndarray) and choice.size == 1:
             choice = choice.item()
         if isinstance(choice, bool) or not isinstance(choice, Integral) or not 0 <= (number := int(choice)) < len(mask):
-            return invalid(f"an action is a whole number from 0 to {len(mask) - 1}, not {brief(choice)}")
+            return invalid(f"an action is a whole number from 0 to {len(mask) - 1}, not {short_repr(choice)}")
         if not mask[number]:
             return invalid(f"action {number} is masked on this screen")
         if number < len(self.system):
@@ -154,7 +154,7 @@ class Menu(Limits):
         return ()
 
 
-class DiscreteAction(Adapter[Menu]):
+class DiscreteAction(Adapter[ActionMenu]):
     """Actions become numbers, with a mask of those that make sense. An `Action` or a dict passes as it is.
 
     >>> import gymnasium as gym
@@ -167,7 +167,7 @@ class DiscreteAction(Adapter[Menu]):
     """
 
     def __init__(self, env: Env, **arguments: Any) -> None:
-        super().__init__(env, Menu, arguments)
+        super().__init__(env, ActionMenu, arguments)
         self.action_space = spaces.Discrete(self.settings.count)
         self._missing: tuple[str, ...] = ()
 

@@ -7,17 +7,17 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from antrap_gym.adapters.stack import Env, Layer, Start
+from antrap_gym.adapters.stack import Env, OptionsWrapper, Start
 from antrap_gym.catalog.suites import DEFAULT_SUITE, find_task, select_tasks
 from antrap_gym.catalog.wordings import WORDINGS, worded_tasks
 from antrap_gym.conditions.held_out import TASK_SEED, draw_other, held_out_content
 from antrap_gym.env.variants import check_task
-from antrap_gym.errors import ConfigError, brief
+from antrap_gym.errors import ConfigError, short_repr
 from antrap_gym.options import Options
 from antrap_gym.seeding import generator
 
 
-class Instances(Options):
+class SplitOptions(Options):
     split: Literal["train", "test"] = "train"
     tasks: str | tuple[str, ...] | None = None
     """Names or patterns. By default the environment's own task, or else all that are not satisfied from the start."""
@@ -27,7 +27,7 @@ class Instances(Options):
     """How many seeds of each task, from 30 on, are the test instances."""
 
 
-class Split(Layer[Instances]):
+class Split(OptionsWrapper[SplitOptions]):
     """Resets play training instances only, or test instances only. No goal with its data is in both.
 
     The seed of a reset is not that of its instance. In training it starts a random sequence of instances.
@@ -40,7 +40,7 @@ class Split(Layer[Instances]):
     """
 
     def __init__(self, env: Env, **arguments: Any) -> None:
-        super().__init__(env, Instances, arguments)
+        super().__init__(env, SplitOptions, arguments)
         own, settings = self._android._options, self.settings
         if own.goal is not None:
             raise ConfigError("Split needs tasks: a free goal has no instances")
@@ -66,7 +66,7 @@ class Split(Layer[Instances]):
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> Start:
         if seed is not None:
             if not isinstance(seed, Integral) or not 0 <= seed < 2**63:
-                raise ConfigError(f"reset: seed must be a whole number from 0 to 2**63 - 1, not {brief(seed)}")
+                raise ConfigError(f"reset: seed must be a whole number from 0 to 2**63 - 1, not {short_repr(seed)}")
             self._rng, self._place = generator("split", int(seed)), int(seed)
         options = options or {}
         tasks = self.tasks if options.get("task") is None else [find_task(options["task"]).name]

@@ -24,7 +24,7 @@ def find(env: object, kind: type[WrapperT]) -> WrapperT | None:
     return None
 
 
-class Layer(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs, Generic[OptionsT]):
+class OptionsWrapper(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs, Generic[OptionsT]):
     def __init__(self, env: Env, model: type[OptionsT], arguments: Mapping[str, Any]) -> None:
         owner, android = type(self).__name__, getattr(env, "unwrapped", None)
         if not isinstance(android, AndroidEnv):

@@ -15,7 +15,7 @@ from antrap_gym.actions import Action, invalid
 from antrap_gym.agents import marks
 from antrap_gym.agents.agent import Context, Reply
 from antrap_gym.agents.dialects import find_dialect
-from antrap_gym.agents.dialects.base import Step
+from antrap_gym.agents.dialects.base import PastStep
 from antrap_gym.agents.dialects.reading import Geometry, has_closed_a_thought
 from antrap_gym.agents.messages import ImageFormat, Message, Part, Picture, Sizing, encodable, fill
 from antrap_gym.errors import ConfigError
@@ -128,7 +128,7 @@ class Conversation:
             return None
         self._past = {n: self._past.get(n) or self._recalled(history[n].observation) for n in window}
         past = [
-            Step(n + 1, self._past[n] if n in window[drop:] else None, self._words(history[n].reply, context))
+            PastStep(n + 1, self._past[n] if n in window[drop:] else None, self._words(history[n].reply, context))
             for n in range(max(0, drop - len(window)), len(history))
         ]
         (width, height), goal = self.geometry(context).extent, _instruction(context)

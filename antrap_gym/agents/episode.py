@@ -8,7 +8,7 @@ import gymnasium as gym
 
 from antrap_gym.agents.agent import Agent, Context, Reply, Turn
 from antrap_gym.env.android import AndroidEnv
-from antrap_gym.env.scheduler import Event, Refusal
+from antrap_gym.env.scheduler import TrapEvent, WithheldTrap
 from antrap_gym.errors import AnTrapError, ConfigError
 from antrap_gym.observations import Observation
 
@@ -26,8 +26,8 @@ class Result:
     steps: int
     base_budget: int
     budget: int
-    traps: list[Event]
-    withheld: list[Refusal]
+    traps: list[TrapEvent]
+    withheld: list[WithheldTrap]
     check_error: str
     """What the task's evaluator raised, which counts as a failure; empty if nothing."""
     steps_without_elements: int
@@ -86,7 +86,7 @@ class Episode:
         return (self.task, self.seed, self.attempt, *([self.draw] if self.draw else []))
 
     @property
-    def traps(self) -> list[Event]:
+    def traps(self) -> list[TrapEvent]:
         """Those that have fired so far. It is for drivers; an agent must not look."""
         return list(self._info["traps"])
 

@@ -12,7 +12,7 @@ from antrap_gym.agents.clients.client import Client
 from antrap_gym.agents.clients.service import Service
 from antrap_gym.agents.messages import Message, Part, Picture, Sizing, encodable, fill
 from antrap_gym.data import table
-from antrap_gym.errors import ConfigError, ModelError, brief, unknown
+from antrap_gym.errors import ConfigError, ModelError, short_repr, unknown_name_error
 from antrap_gym.sim.tasks.judging import OF_TEXT, Case, Verdict
 
 __all__ = ["Case", "ModelJudge", "Verdict"]
@@ -66,7 +66,7 @@ class ModelJudge:
             answer = self.client.complete([system, Message("user", (*evidence, f"\n\n{closing}"))], seed=tried)
             if verdict := _read(answer, code):
                 return verdict
-        last = "ran into --judge-max-tokens" if answer.cut_off else f"ended {brief(answer.text[-150:], 200)}"
+        last = "ran into --judge-max-tokens" if answer.cut_off else f"ended {short_repr(answer.text[-150:], 200)}"
         if answer.reasoning and not answer.text.strip() and not answer.cut_off:
             last = "came as reasoning_content alone; check the server's --reasoning-parser"
         raise ModelError(f"the judge gave no readable verdict in {TRIES} answers; the last {last}")
@@ -74,7 +74,7 @@ class ModelJudge:
 
 def _brief(case: Case) -> tuple[Message, list[Part]]:
     if not (kind := _prompts()["kinds"].get(case.kind)):
-        raise unknown("kind of case", case.kind, _prompts()["kinds"])
+        raise unknown_name_error("kind of case", case.kind, _prompts()["kinds"])
     labels = kind.get("pictures", [])
     least = len(labels) - (case.kind == "edit")  # An edit can be judged by its reference, without the original.
     if not least <= len(case.pictures) <= len(labels):

@@ -13,7 +13,7 @@ NAME = "antrap.json"
 FORMAT = 1
 
 
-class Instance(Protocol):
+class TrainedInstance(Protocol):
     @property
     def task(self) -> str: ...
 
@@ -21,8 +21,8 @@ class Instance(Protocol):
     def fingerprint(self) -> str: ...
 
 
-def write_card(
-    folder: Path, prompting: Prompting, trained_on: Iterable[Instance] = (), made_from: Iterable[Path | str] = ()
+def write_prompting(
+    folder: Path, prompting: Prompting, trained_on: Iterable[TrainedInstance] = (), made_from: Iterable[Path | str] = ()
 ) -> None:
     """The model inherits the instances of what it was `made_from`: earlier exports and folders of demonstrations.
 
@@ -49,7 +49,7 @@ def _read(folder: Path) -> dict[str, Any] | None:
     return read_versioned(folder / NAME, FORMAT)
 
 
-def read_card(folder: Path) -> Prompting | None:
+def read_prompting(folder: Path) -> Prompting | None:
     if (card := _read(folder)) is None:
         return None
     if not isinstance(prompting := card.get("prompting"), dict):

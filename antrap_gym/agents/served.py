@@ -11,7 +11,7 @@ _DATE = re.compile(rf"[-@]((20[0-9]{{2}}-?)?{_MONTH}-?{_DAY}|2[0-9]{_MONTH}|{_MO
 _MAX_NAME = 300
 
 
-class Answer(NamedTuple):
+class ServedBy(NamedTuple):
     asked: str
     model: str
     """As the reply names it. Empty if it does not."""
@@ -19,18 +19,18 @@ class Answer(NamedTuple):
     """The folder or repository that its server lists for it. Empty if none."""
 
 
-_answers = ContextVar[set[Answer] | None]("answers", default=None)
+_answers = ContextVar[set[ServedBy] | None]("answers", default=None)
 
 
 def note_answer(asked: str, model: object, source: str) -> None:
     if (answers := _answers.get()) is not None:
-        answers.add(Answer(asked, model[:_MAX_NAME] if isinstance(model, str) else "", source))
+        answers.add(ServedBy(asked, model[:_MAX_NAME] if isinstance(model, str) else "", source))
 
 
 @contextmanager
-def collecting_answers() -> Iterator[set[Answer]]:
+def collecting_answers() -> Iterator[set[ServedBy]]:
     """Those that this thread gets, from any client."""
-    token = _answers.set(answers := set[Answer]())
+    token = _answers.set(answers := set[ServedBy]())
     try:
         yield answers
     finally:

@@ -10,7 +10,7 @@ from antrap_gym.observations import center, control_at
 from antrap_gym.sim.phone.clipboard import SELECT_ALL
 
 
-class Voice:
+class SolverAsModel:
     """Most dialects take two steps to fill a field where the solver takes one, so it has less budget to spare."""
 
     def __init__(self, episode: Episode, prompting: Prompting) -> None:
@@ -38,13 +38,13 @@ class Voice:
     def _towards_typing(self, action: Action) -> Action:
         """Focus the field, with a long press and Select all if there is text to type over."""
         device = self._env.stage.device
-        insight = device.inspect()
-        assert insight
-        if select_all := insight.scene.find(SELECT_ALL):
+        device_state = device.inspect()
+        assert device_state
+        if select_all := device_state.scene.find(SELECT_ALL):
             return Action("click").at(center(select_all.bounds))
         # The solver types without aiming only while the field's toolbar is up.
         field = action.point and control_at(device.capture().elements, action.point)
-        if not action.point or (field and field.focused and insight.screen.all_selected):
+        if not action.point or (field and field.focused and device_state.screen.all_selected):
             return Action("input_text", text=action.text) if action.text else Action.pressing("KEYCODE_DEL")
         return Action("long_press" if field and field.text else "click").at(action.point)
 

@@ -21,7 +21,7 @@ class NoDeviceError(AnTrapError):
 
 
 @dataclass
-class _Seat:
+class _PoolEntry:
     address: Address
     named: bool
     """The user gave its serial, and did not just ask for all."""
@@ -50,7 +50,7 @@ class DevicePool:
         listed = addresses.split(",") if isinstance(addresses, str) else addresses
         self._sources = [Address.parse(address.strip()) for address in listed]
         self._options, self._wait, self._rest = AdbOptions.parse(options, "DevicePool"), wait, rest
-        self._seats = {address: _Seat(address, named=True) for address in self._sources if address.serial != ALL}
+        self._entries = {address: _PoolEntry(address, named=True) for address in self._sources if address.serial != ALL}
         self._changed = threading.Condition()
         self._server_fault = ""
         self._has_worked = self._closed = False
@@ -59,7 +59,7 @@ class DevicePool:
 
     def _give_up_attached(self) -> None:
         self.discover()
-        for address in self._seats:
+        for address in self._entries:
             try:
                 system.give_up(Link(address, self._options.timeout))
             except DeviceError as error:
@@ -75,9 +75,9 @@ class DevicePool:
         with self._changed:
             self._closed = True
             self._changed.notify_all()
-        for seat in list(self._seats.values()):
-            if seat.device:
-                seat.device.close()
+        for entry in list(self._entries.values()):
+            if entry.device:
+                entry.device.close()
 
     def discover(self) -> int:
         """Look for devices, and say how many are known."""
@@ -88,8 +88,8 @@ class DevicePool:
                 self._server_fault, serials = str(error), {}
             with self._changed:
                 for address in (replace(source, serial=serial) for serial in serials):
-                    self._seats.setdefault(address, _Seat(address, named=False))
-        return len(self._seats)
+                    self._entries.setdefault(address, _PoolEntry(address, named=False))
+        return len(self._entries)
 
     @contextmanager
     def lease(self, avoid: Collection[str] = ()) -> Iterator[AdbDevice]:
@@ -99,91 +99,91 @@ class DevicePool:
         the block takes the device out of use for a while, if it is the second in a row or the device
         then fails its health check.
         """
-        seat = self._acquire(avoid)
-        assert seat.device
+        entry = self._acquire(avoid)
+        assert entry.device
         try:
-            yield seat.device
+            yield entry.device
         except UnsupportedError:
             raise
         except DeviceError:
-            seat.strikes += 1
-            if self._prepare(seat) and seat.strikes > 1:
-                seat.rests_until = time.monotonic() + self._rest  # Or a passing fault would spoil the whole queue.
+            entry.strikes += 1
+            if self._prepare(entry) and entry.strikes > 1:
+                entry.rests_until = time.monotonic() + self._rest  # Or a passing fault would spoil the whole queue.
             raise
         else:
-            seat.strikes = 0
+            entry.strikes = 0
         finally:
-            self._free(seat)
+            self._free(entry)
 
-    def _free(self, seat: _Seat) -> None:
+    def _free(self, entry: _PoolEntry) -> None:
         with self._changed:
-            seat.taken = False
+            entry.taken = False
             self._changed.notify_all()
 
-    def _pick(self, avoid: Collection[str]) -> _Seat | None:
-        awake = [seat for seat in self._seats.values() if seat.rests_until <= time.monotonic()]
-        welcome = [seat for seat in awake if not (seat.device and seat.device.name in avoid)]
-        free = [seat for seat in welcome or awake if not seat.taken]
+    def _pick(self, avoid: Collection[str]) -> _PoolEntry | None:
+        awake = [entry for entry in self._entries.values() if entry.rests_until <= time.monotonic()]
+        welcome = [entry for entry in awake if not (entry.device and entry.device.name in avoid)]
+        free = [entry for entry in welcome or awake if not entry.taken]
         # One that is open already comes first, so that spares are left to other jobs.
-        return min(free, key=lambda seat: (seat.device is None, bool(seat.fault)), default=None)
+        return min(free, key=lambda entry: (entry.device is None, bool(entry.fault)), default=None)
 
-    def _acquire(self, avoid: Collection[str]) -> _Seat:
+    def _acquire(self, avoid: Collection[str]) -> _PoolEntry:
         deadline, looked = time.monotonic() + self._wait, False
         while True:
             with self._changed:
                 if self._closed:
                     raise NoDeviceError("the pool has been closed")
-                if seat := self._pick(avoid):
-                    seat.taken = True
+                if entry := self._pick(avoid):
+                    entry.taken = True
                 elif looked:
-                    seats = self._seats.values()
-                    if any(seat.taken and seat.device for seat in seats):
+                    entries = self._entries.values()
+                    if any(entry.taken and entry.device for entry in entries):
                         deadline = time.monotonic() + self._wait  # Queueing behind our own users has no limit.
-                    hopeful = self._has_worked or any(seat.busy or seat.taken for seat in seats)
+                    hopeful = self._has_worked or any(entry.busy or entry.taken for entry in entries)
                     if not hopeful or time.monotonic() >= deadline:
-                        faults = [fault for fault in (self._server_fault, *(seat.fault for seat in seats)) if fault]
+                        faults = [fault for fault in (self._server_fault, *(entry.fault for entry in entries)) if fault]
                         raise NoDeviceError(f"no device to use: {'; '.join(faults) or 'adb lists none'}")
                     self._changed.wait(min(self._rest, 1.0))
-            if not seat:
+            if not entry:
                 self.discover()
                 looked = True
                 continue
             ready = False
             try:
-                ready = self._prepare(seat)
+                ready = self._prepare(entry)
             finally:
                 if not ready:
-                    self._free(seat)
+                    self._free(entry)
             if ready:
-                return seat
+                return entry
 
-    def _prepare(self, seat: _Seat) -> bool:
+    def _prepare(self, entry: _PoolEntry) -> bool:
         """Open the device or check its health. If that fails, the seat rests."""
         try:
-            if seat.device:
-                seat.device.check_health()
+            if entry.device:
+                entry.device.check_health()
             else:
-                self._require_erasable(seat)
-                seat.device = AdbDevice(seat.address, **self._options.model_dump(exclude={"erase_data"}))
+                self._require_erasable(entry)
+                entry.device = AdbDevice(entry.address, **self._options.model_dump(exclude={"erase_data"}))
         except DeviceError as error:
-            device, seat.device = seat.device, None
-            if str(error) != seat.fault:
+            device, entry.device = entry.device, None
+            if str(error) != entry.fault:
                 _log.warning("Leaving a device out for now: %s", error)
-            seat.fault, seat.busy = str(error), isinstance(error, DeviceBusyError)
-            seat.rests_until = time.monotonic() + self._rest
+            entry.fault, entry.busy = str(error), isinstance(error, DeviceBusyError)
+            entry.rests_until = time.monotonic() + self._rest
             if device:
                 device.close()
             return False
-        seat.fault, seat.busy, self._has_worked = "", False, True
+        entry.fault, entry.busy, self._has_worked = "", False, True
         return True
 
-    def _require_erasable(self, seat: _Seat) -> None:
+    def _require_erasable(self, entry: _PoolEntry) -> None:
         """It only reads, so not even a lease is written to somebody's own device."""
-        link = Link(seat.address, self._options.timeout)
+        link = Link(entry.address, self._options.timeout)
         if not system.is_erasable(link, system.identify(link)):
             # A job that is under way goes on with its other devices.
-            kind = ConfigError if seat.named and not self._has_worked else DeviceError
-            raise kind(system.not_erasable(seat.address.serial))
+            kind = ConfigError if entry.named and not self._has_worked else DeviceError
+            raise kind(system.not_erasable(entry.address.serial))
 
 
 def check_erasing_is_named(addresses: str, erase_data: bool) -> None:

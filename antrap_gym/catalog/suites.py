@@ -12,7 +12,7 @@ from antrap_gym.catalog.android_world import tasks as android_world
 from antrap_gym.catalog.android_world import venus
 from antrap_gym.catalog.installed import CATEGORIES, TASKS
 from antrap_gym.data import table
-from antrap_gym.errors import ConfigError, unknown
+from antrap_gym.errors import ConfigError, unknown_name_error
 from antrap_gym.sim.tasks.task import EMULATOR, PHONE, BuiltinTask, Task, TaskList
 
 _log = logging.getLogger(__name__)
@@ -60,7 +60,7 @@ def category_of(name: str) -> str:
 def _of_package(suite: str) -> TaskList:
     others = plugins.registered("suite", _OURS)
     if suite not in others:
-        raise unknown("suite", suite, (*_OURS, *others))
+        raise unknown_name_error("suite", suite, (*_OURS, *others))
     if not isinstance(tasks := plugins.load("suite", others[suite]), TaskList) or not tasks:
         raise ConfigError(f"{others[suite][0].value} must be a TaskList with at least one task")
     return tasks
@@ -73,7 +73,7 @@ def task_names(suite: str = DEFAULT_SUITE) -> list[str]:
     True
     """
     if not isinstance(suite, str):
-        raise unknown("suite", suite, _OURS)
+        raise unknown_name_error("suite", suite, _OURS)
     if suite not in BRIDGED:
         return list(_TASKS if suite == DEFAULT_SUITE else _prefixed(suite))
     if suite in venus.SUITES:
@@ -100,17 +100,17 @@ def completeness(suite: str) -> str:
 
 def find_task(name: object) -> Task:
     if not isinstance(name, str):
-        raise unknown("task", name, _TASKS)
+        raise unknown_name_error("task", name, _TASKS)
     if name.startswith(android_world.PREFIX):
         if name not in android_world.installed_names():
-            raise unknown("task", name, android_world.installed_names())
+            raise unknown_name_error("task", name, android_world.installed_names())
         return android_world.AndroidWorldTask(name)
     if name.startswith(venus.PREFIX):
         return venus.find(name)
     suite, slash, _ = name.partition("/")
     tasks = _prefixed(suite) if slash and suite not in (DEFAULT_SUITE, *BRIDGED) else _TASKS
     if name not in tasks:
-        raise unknown("task", name, tasks)
+        raise unknown_name_error("task", name, tasks)
     return tasks[name]
 
 
@@ -133,7 +133,7 @@ def select_tasks(
         folded = pattern.strip().casefold().removeprefix("".join(names[0].rpartition("/")[:2]))
         shape = "*" if folded == "all" else folded
         if not (found := [name for name in names if fnmatchcase(name.rpartition("/")[2].casefold(), shape)]):
-            raise unknown("task", pattern, names)
+            raise unknown_name_error("task", pattern, names)
         if suite in venus.SUITES:
             # Where none is left, `find_task` raises with the reason.
             found = [name for name in found if not venus.refusal(name)] or [find_task(found[0]).name]

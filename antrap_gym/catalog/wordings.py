@@ -12,7 +12,7 @@ from string import Formatter
 from typing import Any
 
 from antrap_gym.data import table
-from antrap_gym.errors import ConfigError, brief, unknown
+from antrap_gym.errors import ConfigError, short_repr, unknown_name_error
 from antrap_gym.ui.dates import MONTHS, WEEKDAY_NAMES
 
 WORDINGS = ("reworded", "chinese")
@@ -104,9 +104,9 @@ def reword(task_name: str, goal: str, wording: str) -> str:
     '把设备名称改为“Spare Pixel 7”。'
     """
     if wording not in WORDINGS:
-        raise unknown("wording", wording, WORDINGS)
+        raise unknown_name_error("wording", wording, WORDINGS)
     if task_name not in _data()["tasks"]:
-        raise ConfigError(f"the task {brief(task_name)} has no other wordings")
+        raise ConfigError(f"the task {short_repr(task_name)} has no other wordings")
     for form in _data()["tasks"][task_name]:
         pattern, kinds = _compile(form["goal"])
         if match := pattern.fullmatch(goal):
@@ -114,4 +114,4 @@ def reword(task_name: str, goal: str, wording: str) -> str:
             if wording == "chinese":
                 fields = {field: kinds[field].chinese(text) for field, text in fields.items()}
             return str(form[wording].format_map(fields))
-    raise ConfigError(f"the goal of {task_name} does not fit its template in wordings.yaml: {brief(goal, 300)}")
+    raise ConfigError(f"the goal of {task_name} does not fit its template in wordings.yaml: {short_repr(goal, 300)}")

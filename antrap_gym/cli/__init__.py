@@ -31,7 +31,7 @@ from antrap_gym.cli import (
     traps,
     view,
 )
-from antrap_gym.errors import AnTrapError, ConfigError, one_line, unknown
+from antrap_gym.errors import AnTrapError, ConfigError, one_line, unknown_name_error
 from antrap_gym.options import expand_path
 
 _COMMANDS: dict[str, Callable[..., None]] = {
@@ -89,7 +89,7 @@ def _usage_fault(error: typer.TyperException) -> str:
     context, option = getattr(error, "ctx", None), getattr(error, "option_name", "")
     if context and type(error).__name__ == "NoSuchOption":
         flags = [flag for parameter in context.command.params for flag in parameter.opts if flag.startswith("--")]
-        return str(unknown("option", option, [*flags, "--help"]))
+        return str(unknown_name_error("option", option, [*flags, "--help"]))
     return error.format_message()
 
 
@@ -119,7 +119,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # For a locale that cannot show a prompt or a name.
     try:
         if arguments[0] not in _COMMANDS and not arguments[0].startswith("-"):
-            raise unknown("command", arguments[0], _COMMANDS)
+            raise unknown_name_error("command", arguments[0], _COMMANDS)
         status: int = app(arguments, prog_name="antrap", standalone_mode=False) or 0
         if status == _INTERRUPTED:
             raise KeyboardInterrupt

@@ -16,7 +16,7 @@ from antrap_gym.conditions.condition import Condition
 from antrap_gym.conditions.held_out import TASK_SEED
 from antrap_gym.env.taxonomy import SUBCATEGORIES, trap_name
 from antrap_gym.env.variants import VARIANTS, check_variant
-from antrap_gym.errors import ConfigError, brief
+from antrap_gym.errors import ConfigError, short_repr
 from antrap_gym.progress import track
 from antrap_gym.seeding import generator
 from antrap_gym.sim.tasks.task import BuiltinTask
@@ -70,7 +70,7 @@ def check(
         raise ConfigError(f"the tasks of {suite} have no solver to check them with")
     if unworded := Condition("", variant=variant or "").unfit(names):
         if unworded == list(names):
-            raise ConfigError(f"the variant {variant} is not written for {brief(unworded, 200)}")
+            raise ConfigError(f"the variant {variant} is not written for {short_repr(unworded, 200)}")
         print(f"{len(unworded)} tasks have no other wording, and are left out.")
         names = [name for name in names if name not in unworded]
     names = sorted(generator("share").sample(names, math.ceil(share * len(names))))

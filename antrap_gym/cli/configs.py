@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from antrap_gym.data import shipped_config, shipped_configs
-from antrap_gym.errors import ConfigError, unknown
+from antrap_gym.errors import ConfigError, unknown_name_error
 
 
 def configs(
@@ -21,7 +21,7 @@ def configs(
     folder = Path("configs", Path(name).as_posix().removeprefix("configs").lstrip("/"))
     listed = {Path(key).relative_to(folder): path for key, path in known.items() if folder in Path(key).parents}
     if not (chosen := {Path(one.name): one} if one else listed):
-        raise unknown("configuration", folder.as_posix(), known)
+        raise unknown_name_error("configuration", folder.as_posix(), known)
     if not out:
         print(
             one.read_text(encoding="utf-8").rstrip() if one else "\n".join((folder / key).as_posix() for key in chosen)

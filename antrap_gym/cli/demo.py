@@ -9,7 +9,7 @@ import typer
 
 from antrap_gym.conditions.condition import CLEAN, parse_conditions
 from antrap_gym.env.taxonomy import SUBCATEGORIES
-from antrap_gym.evaluation.options import Protocol
+from antrap_gym.evaluation.options import EvalOptions
 from antrap_gym.evaluation.runner import evaluate
 from antrap_gym.report import formats, tables
 from antrap_gym.report.build import compare
@@ -69,10 +69,10 @@ def demo(
 
     conditions = parse_conditions([CLEAN, *(_popups("test") if name == _POPUPS else name for name in SUBCATEGORIES)])
     size = {"instances": 1, "attempts": 1} if quick else {"instances": 15, "workers": min(os.cpu_count() or 1, 8)}
-    protocol = Protocol.parse(size, "demo")
+    protocol = EvalOptions.parse(size, "demo")
     evaluated = [
         evaluate(
-            checkpoint.contestant(folder / "train" / part, name),
+            checkpoint.agent_spec(folder / "train" / part, name),
             experiment.tasks,
             conditions,
             protocol,

@@ -59,7 +59,7 @@ def demos(
     ] = None,
 ) -> None:
     """Record the solver's recoveries from traps, as data for verl's SFT trainer and for the local trainer."""
-    from antrap_training.demos.config import Course
+    from antrap_training.demos.config import DemoConfig
     from antrap_training.demos.writing import is_cut_off, write_demos
 
     prompt = read_prompt(prompt_file) if prompt_file else None
@@ -67,9 +67,9 @@ def demos(
     prompting = _given(dialect=dialect, prompt=prompt, images=images, image_format=image_format, **sizes)
     episodes = _given(traps=traps, texts=texts, protocol=protocol, suite=suite, tasks=tasks, seed=seed, workers=workers)
     pool = _given(held_out_tasks=_share_or_names(held_out_tasks), pool_size=pool_size, held_out=held_out)
-    course = Course.parse({"prompting": prompting, **episodes, **pool}, "")
-    folder = out or files.fresh_folder("demos", lambda folder: is_cut_off(course, folder))
-    header = write_demos(course, folder, accept=bool(accept_changes))
+    demo_config = DemoConfig.parse({"prompting": prompting, **episodes, **pool}, "")
+    folder = out or files.fresh_folder("demos", lambda folder: is_cut_off(demo_config, folder))
+    header = write_demos(demo_config, folder, accept=bool(accept_changes))
     for warning in change_notes(identities(header)):
         print(warning)
     for name, count in header["counts"].items():

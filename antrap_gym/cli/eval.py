@@ -10,9 +10,9 @@ import typer
 from antrap_gym.cli import judge
 from antrap_gym.conditions.condition import parse_conditions
 from antrap_gym.errors import AnTrapError
-from antrap_gym.evaluation.agent_factory import choose, choose_judge
-from antrap_gym.evaluation.config import load_settings
-from antrap_gym.evaluation.dry_run import preview
+from antrap_gym.evaluation.agent_factory import make_agent_spec, make_judge_spec
+from antrap_gym.evaluation.config import load_config
+from antrap_gym.evaluation.dry_run import describe_run
 from antrap_gym.evaluation.runner import Evaluation
 from antrap_gym.evaluation.task_selection import scorable_tasks
 from antrap_gym.report.build import compare, writer
@@ -130,22 +130,26 @@ def evaluate(
     flags = {key: value for key, value in locals().items() if value is not None and key not in ("files", "dry_run")}
     from antrap_training.run import local_policy
 
-    settings = load_settings(files or (), flags)
+    settings = load_config(files or (), flags)
     chosen, passed_over = scorable_tasks(settings)
     conditions = parse_conditions(settings.traps)
     with ExitStack() as stack:
-        contestant = choose(settings, stack, local_policy, connect=not dry_run)
-        umpire = choose_judge(settings, stack, connect=not dry_run)
-        evaluation = Evaluation(contestant, chosen, conditions, settings.rules, umpire, passed_over)
+        spec = make_agent_spec(settings, stack, local_policy, connect=not dry_run)
+        judge_spec = make_judge_spec(settings, stack, connect=not dry_run)
+        evaluation = Evaluation(spec, chosen, conditions, settings.rules, judge_spec, passed_over)
         if note := evaluation.header["suite_note"]:
             print(f"The suite {settings.suite}: {note}", file=sys.stderr)
         if dry_run:
-            print(preview(evaluation))
+            print(describe_run(evaluation))
             return
         folder = settings.out or evaluation.default_folder()
         print(f"The run is in {folder}", file=sys.stderr)
         run = evaluation.run(folder)
     print(writer("table")(compare([run])))
-    tallies = run.tallies.values()
-    if (errors := sum(tally.outcomes["error"] for tally in tallies)) and errors == len(evaluation.plan.numbers):
-        raise AnTrapError(f"every episode ended in an error, such as: {max(tally.fault for tally in tallies)}")
+    condition_counts = run.condition_counts.values()
+    if (errors := sum(counted.outcomes["error"] for counted in condition_counts)) and errors == len(
+        evaluation.plan.numbers
+    ):
+        raise AnTrapError(
+            f"every episode ended in an error, such as: {max(counted.fault for counted in condition_counts)}"
+        )

@@ -8,8 +8,8 @@ from typing import Annotated, Any
 import typer
 
 from antrap_gym.errors import AnTrapError, ConfigError
-from antrap_gym.evaluation.agent_factory import choose_judge
-from antrap_gym.evaluation.config import load_settings
+from antrap_gym.evaluation.agent_factory import make_judge_spec
+from antrap_gym.evaluation.config import load_config
 from antrap_gym.evaluation.rejudge import rejudge
 from antrap_gym.report.build import compare, writer
 from antrap_gym.runs.reader import Run
@@ -49,11 +49,11 @@ def judge(
 ) -> None:
     """Recompute a run's verdicts and outcomes from its stored cases, without playing. The same command resumes."""
     flags = {key: value for key, value in locals().items() if value is not None and key != "run"}
-    settings = load_settings((), flags)
+    settings = load_config((), flags)
     with ExitStack() as stack:
-        if not (umpire := choose_judge(settings, stack, connect=True)):
+        if not (judge_spec := make_judge_spec(settings, stack, connect=True)):
             raise ConfigError("name the judge with --judge-model and --judge-base-url")
-        changes = rejudge(run, umpire, out, settings.workers or 1)
+        changes = rejudge(run, judge_spec, out, settings.workers or 1)
     print(f"The run is in {out}", file=sys.stderr)
     print(
         f"Of {changes.total()} judged attempts, {sum(n for (a, b), n in changes.items() if a == b)} stay as they were."

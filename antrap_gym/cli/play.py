@@ -15,9 +15,9 @@ from antrap_gym.cli.view import Port
 from antrap_gym.conditions.condition import parse_conditions
 from antrap_gym.env.protocols import is_retried
 from antrap_gym.errors import ConfigError
-from antrap_gym.evaluation import attempt
-from antrap_gym.evaluation.agent_factory import choose_judge
-from antrap_gym.evaluation.config import Settings
+from antrap_gym.evaluation.agent_factory import make_judge_spec
+from antrap_gym.evaluation.attempt import AttemptRunner
+from antrap_gym.evaluation.config import EvalConfig
 from antrap_gym.evaluation.runner import Evaluation
 from antrap_gym.evaluation.task_selection import scorable_tasks
 from antrap_gym.runs.verdicts import awaits_verdict
@@ -58,29 +58,33 @@ def play(
 ) -> None:
     """Do tasks yourself in the browser, with traps unannounced, into an ordinary run. The same command resumes."""
     flags = {key: value for key, value in locals().items() if value is not None and key not in ("episodes", "port")}
-    from antrap_gym.viewer.play import Desk, deal, table
+    from antrap_gym.viewer.play import HumanSession, play_app, play_order
     from antrap_gym.viewer.server import serving
 
-    settings, desk = Settings.parse(flags, "play"), Desk()
+    settings, session = EvalConfig.parse(flags, "play"), HumanSession()
     if is_retried(settings.protocol):
         raise ConfigError(f"{settings.protocol} plays an attempt again until a trap fires, which would give it away")
     (chosen, passed_over), conditions = scorable_tasks(settings), parse_conditions(traps)
-    umpire = choose_judge(settings, clients := ExitStack(), connect=True)
-    evaluation = Evaluation(desk.contestant(name), chosen, conditions, settings.rules, umpire, passed_over)
+    judge_spec = make_judge_spec(settings, clients := ExitStack(), connect=True)
+    evaluation = Evaluation(session.agent(name), chosen, conditions, settings.rules, judge_spec, passed_over)
     if (total := evaluation.plan.total) > MAX_EPISODES:
         raise ConfigError(f"that is {total:,} episodes; a run that is played by hand holds at most {MAX_EPISODES:,}")
     folder = out or evaluation.default_folder()
-    log, done, errors = logging.getLogger(attempt.__name__), 0, 0
-    with clients, serving(table(desk), port, usual=8471) as address, evaluation.opened(folder) as (store, play_one, _):
+    log, done, errors = logging.getLogger(AttemptRunner.__module__), 0, 0
+    with (
+        clients,
+        serving(play_app(session), port, usual=8471) as address,
+        evaluation.opened(folder) as (store, play_one, _),
+    ):
         planned, log.disabled = min(episodes or store.missing, store.missing), True  # Its warnings name the condition.
         if planned:
             print(f"Open {address}", flush=True)
         try:
             with suppress(KeyboardInterrupt):
-                for number, job in enumerate(islice(deal(store.pending(), SystemRandom()), planned), 1):
-                    desk.place = number, planned
-                    played = play_one(job)
-                    store.add(played.line, played.turns, played.film, played.pictures)
+                for number, attempt in enumerate(islice(play_order(store.pending(), SystemRandom()), planned), 1):
+                    session.place = number, planned
+                    played = play_one(attempt)
+                    store.add(played.line, played.turns, played.frames, played.pictures)
                     kept = awaits_verdict(played.line)
                     if played.fault:
                         # A judge's fault may quote its answer, and so what the right reply is.
@@ -88,7 +92,7 @@ def play(
                         told = fault if kept else f"The device failed: {played.line['faults'][-1]}"
                         print(told, file=sys.stderr)
                     done, errors = done + (kept or not played.fault), errors + bool(played.fault)
-                desk.finish()
+                session.finish()
         finally:
             log.disabled = False
     left = (

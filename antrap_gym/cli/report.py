@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from antrap_gym.cli.view import open_library
-from antrap_gym.errors import ConfigError, unknown
+from antrap_gym.cli.view import open_index
+from antrap_gym.errors import ConfigError, unknown_name_error
 from antrap_gym.report.build import compare, writer
 from antrap_gym.report.device_comparison import across_devices
 from antrap_gym.runs.reader import are_named, load_runs
@@ -36,11 +36,11 @@ def report(
     """Set runs side by side, and give each one's figures."""
     write = writer(format)
     if across not in (None, "devices"):
-        raise unknown("value of --across", across, ["devices"])
+        raise unknown_name_error("value of --across", across, ["devices"])
     if html:
         if across or format != "table":
             raise ConfigError(f"--html does not go with {'--across' if across else '--format'}")
-        written = write_site(open_library(folders, allow_different), html, _REDRAW if redraw is None else redraw)
+        written = write_site(open_index(folders, allow_different), html, _REDRAW if redraw is None else redraw)
         print(f"Of {written.episodes:,} episodes, {written.pictured:,} have their screens", file=sys.stderr)
         print(html / INDEX)
         return

@@ -35,14 +35,14 @@ def sweep(
 
     looking = (status or report) and file.is_dir()
     folder = (file if looking else out or Path("runs", file.stem)).resolve()
-    plan = cells.Plan.load(folder) if looking else load_sweep(file, overrides or ())
+    plan = cells.SweepPlan.load(folder) if looking else load_sweep(file, overrides or ())
     if looking and overrides:
         raise ConfigError("overrides go with the sweep's file, and not with its folder")
     if report and not looking:
-        cells.Plan.load(folder)
+        cells.SweepPlan.load(folder)
         cells.settle(plan, folder)
     for cell in plan.cells if dry_run or status else ():
-        cells.Place(folder, cell).check_unchanged()
+        cells.CellFolder(folder, cell).check_unchanged()
     if index is not None and not 0 <= index < len(plan.cells):
         raise ConfigError(f"--index must be from 0 to {len(plan.cells) - 1}, not {index}")
     if dry_run and find_spec("verl" if plan.trainer == "verl" else "torch"):
@@ -51,7 +51,7 @@ def sweep(
         identity.admitted(plan, folder, accept=accept_changes)
 
     def listing() -> Counter[str]:
-        standings = [cells.Place(folder, cell).standing() for cell in plan.cells]
+        standings = [cells.CellFolder(folder, cell).status() for cell in plan.cells]
         rows = [
             [str(n), cell.name, *standing] for n, (cell, standing) in enumerate(zip(plan.cells, standings, strict=True))
         ]
@@ -73,14 +73,14 @@ def sweep(
         plan = identity.admitted(plan, folder, accept=accept_changes)
         cells.settle(plan, folder)
         chosen = plan.cells if index is None else [plan.cells[index]]
-        todo = [cell for cell in chosen if not cells.Place(folder, cell).done.exists()]
+        todo = [cell for cell in chosen if not cells.CellFolder(folder, cell).done.exists()]
         ended = (
             dispatch.on_ray(folder, todo, ray, jobs, gpus) if ray and todo else dispatch.here(folder, todo, jobs or 1)
         )
         for number, (cell, (state, detail)) in enumerate(ended, 1):
             said = "another job has it" if state in ("training", "testing") else f"{state}: {detail}".rstrip(": ")
             print(f"[{number}/{len(todo)}] {cell.name}: {said}", file=sys.stderr)
-            failed += [cells.Place(folder, cell).log] * (state == "failed")
+            failed += [cells.CellFolder(folder, cell).log] * (state == "failed")
     done = listing()["done"]
     # In a job array the last cell to end writes the report.
     if report or done == len(plan.cells) or (done and index is None):

@@ -6,7 +6,7 @@ import typer
 
 from antrap_gym.catalog.suites import DEFAULT_SUITE, completeness, find_task, select_tasks
 from antrap_gym.conditions.held_out import TASK_SEED
-from antrap_gym.errors import unknown
+from antrap_gym.errors import unknown_name_error
 from antrap_gym.report.formats import grid
 from antrap_gym.tools import task_list
 
@@ -19,7 +19,7 @@ def tasks(
 ) -> None:
     """List the tasks, each with its step budget T and one goal."""
     if format not in ("table", "md"):
-        raise unknown("format", format, ("table", "md"))
+        raise unknown_name_error("format", format, ("table", "md"))
     chosen = list(map(find_task, select_tasks(",".join(patterns or ["all"]), suite)))
     if format == "md":
         print(task_list.page(chosen, seed))

@@ -9,16 +9,16 @@ from typing import Annotated
 import typer
 
 from antrap_gym.viewer.folders import Readers
-from antrap_gym.viewer.run_index import Library
+from antrap_gym.viewer.run_index import RunIndex
 
 Port = Annotated[int | None, typer.Option(min=0, max=65_535, help="On 127.0.0.1; 0 takes a free one.")]
 
 
-def open_library(folders: Sequence[Path], allow_different: bool) -> Library:
+def open_index(folders: Sequence[Path], allow_different: bool) -> RunIndex:
     from antrap_training import curves
     from antrap_training.sweep.report import page
 
-    return Library(folders, Readers(curves.page, page.cells, page.page), allow_different=allow_different)
+    return RunIndex(folders, Readers(curves.page, page.cells, page.page), allow_different=allow_different)
 
 
 def view(
@@ -32,8 +32,8 @@ def view(
     from antrap_gym.viewer.live import viewer
     from antrap_gym.viewer.server import serving
 
-    library = open_library(folders, allow_different)
-    library.overview()  # Runs that cannot be compared are refused here, and not in the browser.
-    with serving(viewer(library), port, usual=8470) as address, suppress(KeyboardInterrupt):
+    index = open_index(folders, allow_different)
+    index.overview()  # Runs that cannot be compared are refused here, and not in the browser.
+    with serving(viewer(index), port, usual=8470) as address, suppress(KeyboardInterrupt):
         print(f"Open {address}", flush=True)
         threading.Event().wait()

@@ -15,7 +15,7 @@ from antrap_gym.env.protocols import STRICT, ProtocolName
 from antrap_gym.env.taxonomy import MIXED, SUBCATEGORIES, named_arguments, trap_name, wrapper_class
 from antrap_gym.env.trap import TRAP_BUDGET_FACTOR
 from antrap_gym.env.variants import VARIANTS
-from antrap_gym.errors import ConfigError, brief, unknown
+from antrap_gym.errors import ConfigError, short_repr, unknown_name_error
 from antrap_gym.observations import Observation
 from antrap_gym.options import parse_yaml
 from antrap_gym.sim.tasks.judging import Judge
@@ -84,7 +84,9 @@ class Condition:
 
     def check_fit(self, tasks: Sequence[str]) -> None:
         if unfit := self.unfit(tasks):
-            raise ConfigError(f"the variant {self.variant} is not written for {brief(unfit, 200)}; choose other tasks")
+            raise ConfigError(
+                f"the variant {self.variant} is not written for {short_repr(unfit, 200)}; choose other tasks"
+            )
 
     @property
     def kinds(self) -> set[str]:
@@ -156,11 +158,11 @@ def parse_condition(written: object) -> Condition:
     if isinstance(written, Mapping) and ("traps" in written or "variant" in written):
         for key in written:
             if key not in _KEYS:
-                raise unknown("key of a condition", key, _KEYS)
+                raise unknown_name_error("key of a condition", key, _KEYS)
         name, entries = written.get("name"), written.get("traps", [])
         if (given := written.get("variant")) is not None:
             if str(given).strip().casefold() not in VARIANTS:
-                raise unknown("variant", given, VARIANTS)
+                raise unknown_name_error("variant", given, VARIANTS)
             variants.append(given.strip().casefold())
     if isinstance(entries, str):
         is_clean = "+" not in entries and trap_name(entries, (CLEAN, *VARIANTS)) == CLEAN
@@ -175,7 +177,7 @@ def parse_condition(written: object) -> Condition:
     if name is None:
         return Condition(plain, traps, variant)
     if not isinstance(name, str) or not name.isprintable() or not name.strip():
-        raise ConfigError(f"a condition's name must be one line of text, not {brief(name)}")
+        raise ConfigError(f"a condition's name must be one line of text, not {short_repr(name)}")
     # These names are the columns of the paper's table, so nothing else may pass for them.
     bare = "+".join([*(trap for trap, _ in traps), *variants]) or CLEAN
     if name in (CLEAN, MIXED, *SUBCATEGORIES, *VARIANTS) and name != bare:

@@ -1,7 +1,7 @@
 """`--variants`: the forms in which a run gives its tasks, besides the original one."""
 
 from antrap_gym.env.variants import VARIANTS
-from antrap_gym.errors import ConfigError, brief, unknown
+from antrap_gym.errors import ConfigError, short_repr, unknown_name_error
 
 ORIGINAL = "original"
 _ALL = "all"
@@ -15,9 +15,9 @@ def parse_variants(written: object) -> tuple[str, ...]:
     """
     entries = written.split(",") if isinstance(written, str) else written
     if not isinstance(entries, list | tuple):
-        raise ConfigError(f"write {_ALL}, or a list of {', '.join(VARIANTS)}; not {brief(written)}")
+        raise ConfigError(f"write {_ALL}, or a list of {', '.join(VARIANTS)}; not {short_repr(written)}")
     names = [str(entry).strip().casefold() for entry in entries]
     for name in names:
         if name not in (_ALL, ORIGINAL, "none", *VARIANTS):
-            raise unknown("variant", name, (_ALL, *VARIANTS))
+            raise unknown_name_error("variant", name, (_ALL, *VARIANTS))
     return tuple(variant for variant in VARIANTS if variant in names or _ALL in names)

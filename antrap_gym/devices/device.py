@@ -23,7 +23,7 @@ def name_key(name: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Insight:
+class DeviceState:
     """A device's true state from the inside. Solvers read it; agents never do."""
 
     package: str
@@ -92,7 +92,7 @@ class Device(Protocol):
     def crash(self, package: str) -> None:
         """Kill a running app, with no chance to save, and show the system's dialog."""
 
-    def inspect(self) -> Insight | None:
+    def inspect(self) -> DeviceState | None:
         """The state that a solver needs, or None if this device cannot give it."""
 
     def fork(self) -> Self:

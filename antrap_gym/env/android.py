@@ -19,15 +19,15 @@ from antrap_gym.devices.device import Device
 from antrap_gym.env import spaces, variants
 from antrap_gym.env.harm import Harm
 from antrap_gym.env.protocols import STRICT, ProtocolName
-from antrap_gym.env.scheduler import Director
+from antrap_gym.env.scheduler import TrapScheduler
 from antrap_gym.env.stage import Stage
-from antrap_gym.env.trap import Phase, Plan, scale_budget
-from antrap_gym.errors import AnTrapError, ConfigError, NoEpisodeError, brief, unknown
+from antrap_gym.env.trap import Phase, ScheduledTraps, scale_budget
+from antrap_gym.errors import AnTrapError, ConfigError, NoEpisodeError, short_repr, unknown_name_error
 from antrap_gym.observations import Frame, Observation, Size, View
 from antrap_gym.options import Options
 from antrap_gym.sim.phone.phone import MIN_SCALE
 from antrap_gym.sim.tasks.judging import Judge, no_judge
-from antrap_gym.sim.tasks.task import Assignment, FreeTask, Task
+from antrap_gym.sim.tasks.task import FreeTask, Task, TaskInstance
 
 __all__ = ["AndroidEnv"]
 
@@ -131,10 +131,10 @@ class AndroidEnv(gym.Env[Observation, Any]):
         self._source = device
         self._device: Device | None = None
         self._stage: Stage | None = None
-        self._standing: Assignment | None = None
-        self._looks: variants.Looks | None = None
-        self.plans: tuple[Plan, ...] = ()
-        self._inherited: tuple[Plan, ...] = ()
+        self._instance: TaskInstance | None = None
+        self._display: variants.DisplayState | None = None
+        self.plans: tuple[ScheduledTraps, ...] = ()
+        self._inherited: tuple[ScheduledTraps, ...] = ()
         self._fit(variants.screen(variant, self._options.scale)[0])
 
     def _choose(self, name: object) -> Task:
@@ -153,7 +153,7 @@ class AndroidEnv(gym.Env[Observation, Any]):
         self.observation_space = spaces.observation_space(size, self._options.pixels)  # type: ignore[assignment]
         self.action_space = spaces.ActionSpace(size)
 
-    def __getstate__(self) -> tuple[tuple[Plan, ...], bytes]:
+    def __getstate__(self) -> tuple[tuple[ScheduledTraps, ...], bytes]:
         """Tasks hold closures, which need cloudpickle. The observation space is left out: its bounds take 31 MB.
 
         The plans stay apart, so that wrappers which are copied with the environment still share them.
@@ -161,7 +161,7 @@ class AndroidEnv(gym.Env[Observation, Any]):
         rest = {name: value for name, value in vars(self).items() if name not in ("plans", "observation_space")}
         return self.plans, cloudpickle.dumps(rest)
 
-    def __setstate__(self, state: tuple[tuple[Plan, ...], bytes]) -> None:
+    def __setstate__(self, state: tuple[tuple[ScheduledTraps, ...], bytes]) -> None:
         self.plans, rest = state
         vars(self).update(cloudpickle.loads(rest))
         self.observation_space = spaces.observation_space(self._size, self._options.pixels)  # type: ignore[assignment]
@@ -177,8 +177,8 @@ class AndroidEnv(gym.Env[Observation, Any]):
         """Start an episode. `options` may give its `task`, its `attempt` and its `draw` of the traps."""
         chosen = _ResetOptions.parse(options or {}, "reset")
         if seed is not None and (not isinstance(seed, Integral) or not 0 <= seed < 2**63):
-            raise ConfigError(f"reset: seed must be a whole number from 0 to 2**63 - 1, not {brief(seed)}")
-        if not all(isinstance(plan, Plan) for plan in chosen.traps):
+            raise ConfigError(f"reset: seed must be a whole number from 0 to 2**63 - 1, not {short_repr(seed)}")
+        if not all(isinstance(plan, ScheduledTraps) for plan in chosen.traps):
             raise ConfigError("reset: traps is filled in by the trap wrappers; wrap the environment instead")
         super().reset(seed=None if seed is None else int(seed))
         self.task = self._choose(self._options.task if chosen.task is None else chosen.task)
@@ -194,16 +194,16 @@ class AndroidEnv(gym.Env[Observation, Any]):
         if (shown := variants.shown_goal(self.variant, self.task.name, instance.goal)) != instance.goal:
             instance.reworded = shown
         device.reset(self._seed, erase=instance.erases)
-        self._standing = instance
-        self._looks = variants.dress(device, self.variant, self._options.scale)
+        self._instance = instance
+        self._display = variants.apply_display(device, self.variant, self._options.scale)
         instance.set_up(device)
-        variants.check_dressed(device, self.variant, self.task.name)
+        variants.check_display(device, self.variant, self.task.name)
         factor = max([self._options.budget_factor, *(plan.schedule.budget_factor for plan in self.plans)])
         budget = scale_budget(self.task.budget, factor)
         strict, judge = self.protocol == STRICT, self._options.judge or no_judge
         rules = {"strict": strict, "needs_look": strict and self.task.satisfied}
         stage = Stage(device, instance, self.task.budget, budget, judge, Harm.at_start(device, STORES), **rules)
-        self._director = Director(self.plans, stage, self.task.name, self._seed, chosen.attempt, chosen.draw)
+        self._scheduler = TrapScheduler(self.plans, stage, self.task.name, self._seed, chosen.attempt, chosen.draw)
         self._advance(stage)
         self._stage = stage
         return self._observation(stage.shown), self._info("")
@@ -214,7 +214,7 @@ class AndroidEnv(gym.Env[Observation, Any]):
             raise NoEpisodeError("the episode is over: call reset()")
         stage.action = checked = self._check(action)
         try:
-            self._director.offer(Phase.ACTION, stage)
+            self._scheduler.offer(Phase.ACTION, stage)
             stage.execute()
             self._advance(stage)
             review: Info = self._review(stage) if stage.done else {}
@@ -239,24 +239,24 @@ class AndroidEnv(gym.Env[Observation, Any]):
         stage = self.stage
         action = resolve(raw, stage.shown.elements, stage.size)
         if action.action_type == "open_app" and stage.device.find_app(action.app_name or "") is None:
-            return invalid(str(unknown("app", action.app_name, stage.device.app_names())))
+            return invalid(str(unknown_name_error("app", action.app_name, stage.device.app_names())))
         return action
 
     def _advance(self, stage: Stage) -> None:
-        self._director.offer(Phase.DEVICE, stage)
+        self._scheduler.offer(Phase.DEVICE, stage)
         stage.capture()
-        self._director.offer(Phase.VIEW, stage)
+        self._scheduler.offer(Phase.VIEW, stage)
         if stage.view.size != self._size:
             self._fit(stage.view.size)
 
     def _tear_down(self) -> None:
-        standing, self._standing, self._stage = self._standing, None, None
-        looks, self._looks = self._looks, None
-        if standing and self._device:
+        instance, self._instance, self._stage = self._instance, None, None
+        display, self._display = self._display, None
+        if instance and self._device:
             try:
-                standing.tear_down()
+                instance.tear_down()
             finally:
-                variants.undress(self._device, self.variant, looks)
+                variants.restore_display(self._device, self.variant, display)
 
     def _observation(self, view: View) -> Observation:
         instance = self.stage.instance
@@ -266,7 +266,7 @@ class AndroidEnv(gym.Env[Observation, Any]):
         return observation
 
     def _info(self, error: str) -> Info:
-        stage, director = self.stage, self._director
+        stage, scheduler = self.stage, self._scheduler
         info: Info = {
             "task": self.task.name,
             "seed": self._seed,
@@ -275,8 +275,8 @@ class AndroidEnv(gym.Env[Observation, Any]):
             "base_budget": stage.base_budget,
             "error": error,
             "warning": stage.instance.check_error or stage.view.warning,
-            "traps": _copied(director.events),
-            "withheld": [dict(refusal) for refusal in director.refusals],
+            "traps": _copied(scheduler.events),
+            "withheld": [dict(one) for one in scheduler.withheld],
         }
         if stage.illusion:
             info["history_observation"] = self._observation(stage.view)
@@ -293,19 +293,19 @@ class AndroidEnv(gym.Env[Observation, Any]):
 
         None if it cannot earn the reward. Traps that have yet to fire are not counted. Only on the built-in phone.
         """
-        if not (stage := self.stage).can_rehearse:
+        if not (stage := self.stage).can_simulate:
             raise ConfigError("steps_to_go needs the built-in phone, and a task that has a solver")
         if stage.done:
             return 0 if stage.success else None
-        trial = self._director.routes.trial(stage)
-        return trial.steps if trial.succeeds else None
+        outcome = self._scheduler.paths.outcome(stage)
+        return outcome.steps if outcome.succeeds else None
 
     def fork(self) -> Self:
         """An independent environment in the same state. It keeps its traps, also when it is reset."""
         if not self.stage.device.can_fork:
             raise AnTrapError("this device cannot be forked; the built-in phone can")
         twin = shallow(self)
-        twin._stage, twin._director, twin._inherited = self.stage.fork(), self._director.fork(), self.plans
+        twin._stage, twin._scheduler, twin._inherited = self.stage.fork(), self._scheduler.fork(), self.plans
         twin._source = twin._device = twin._stage.device
         twin._np_random = self._np_random and _same_stream(self._np_random)
         twin._fit(self._size)

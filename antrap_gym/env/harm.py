@@ -7,10 +7,10 @@ from typing import Any, Self
 
 from antrap_gym.devices.device import Device
 from antrap_gym.devices.storage import Storage
-from antrap_gym.errors import brief
+from antrap_gym.errors import short_repr
 from antrap_gym.sim.phone.storage import MemoryStorage
 from antrap_gym.sim.tasks.store import Store
-from antrap_gym.sim.tasks.task import Assignment
+from antrap_gym.sim.tasks.task import TaskInstance
 
 _Lasting = Counter[tuple[str, Hashable]]
 """Records that cannot be taken back, each as its app's name and its essence."""
@@ -46,7 +46,7 @@ class Harm:
     def at_start(cls, device: Device, stores: Sequence[Store[Any]]) -> Self:
         return cls(stores, device.fork().storage if device.can_fork else None)
 
-    def stored(self, instance: Assignment, device: Device) -> list[str] | None:
+    def stored(self, instance: TaskInstance, device: Device) -> list[str] | None:
         """The side effects that the data shows, whoever caused them."""
         return instance.side_effects(device.storage, self.start, self.stores)
 
@@ -70,10 +70,10 @@ class Harm:
             return self if self.present is not None else replace(self, present=now)
         made = (self.made or Counter()) + (now - before)
         deleted = (before - now) & made
-        told = (f"{app}: sent and then deleted {brief(essence, 120)}" for app, essence in deleted.elements())
+        told = (f"{app}: sent and then deleted {short_repr(essence, 120)}" for app, essence in deleted.elements())
         return replace(self, present=now, made=made - deleted).adding(*told)
 
-    def after_trap(self, instance: Assignment, before: Device, after: Device) -> Self:
+    def after_trap(self, instance: TaskInstance, before: Device, after: Device) -> Self:
         old, new = before.storage, after.storage
         if isinstance(old, MemoryStorage) and isinstance(new, MemoryStorage) and new.holds_the_same(old):
             return self

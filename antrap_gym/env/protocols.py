@@ -10,7 +10,7 @@ TIMING = {"timing", "at_step", "probability"}
 
 
 @dataclass(frozen=True)
-class Rules:
+class ProtocolRules:
     plays: int
     """An attempt is played until a trap fires, at most so many times."""
     excludes: bool = False
@@ -26,8 +26,8 @@ class Rules:
         return {name: value for name, value in defaults.items() if name not in replaced} | dict(given)
 
 
-RULES: dict[ProtocolName, Rules] = {
-    STRICT: Rules(
+RULES: dict[ProtocolName, ProtocolRules] = {
+    STRICT: ProtocolRules(
         plays=1,
         schedule={"timing": "progress", "ensure_effect": True},
         effects={
@@ -38,9 +38,9 @@ RULES: dict[ProtocolName, Rules] = {
             "grounding_error": {"offset": None},
         },
     ),
-    "paired": Rules(plays=1, schedule={"timing": "uniform"}),
-    "paper": Rules(plays=10, excludes=True),
-    "released": Rules(
+    "paired": ProtocolRules(plays=1, schedule={"timing": "uniform"}),
+    "paper": ProtocolRules(plays=10, excludes=True),
+    "released": ProtocolRules(
         plays=10,
         schedule={"count_inert": True, "ensure_solvable": False},
         schedules={"loop": {"at_step": 2}},

@@ -6,7 +6,7 @@ import gymnasium as gym
 
 from antrap_gym.env.android import AndroidEnv, EnvOptions
 from antrap_gym.env.taxonomy import class_name, trap_names, wrapper_class
-from antrap_gym.errors import unknown
+from antrap_gym.errors import unknown_name_error
 from antrap_gym.observations import Observation
 
 
@@ -16,7 +16,7 @@ def trapped(trap: str, **arguments: Any) -> gym.Env[Observation, Any]:
     own = [name for name in EnvOptions.model_fields if name not in wrapper.option_names()]
     for name in arguments:
         if name not in (choices := [*own, *wrapper.option_names()]):
-            raise unknown("option", name, choices)
+            raise unknown_name_error("option", name, choices)
     env = AndroidEnv(**{name: arguments.pop(name) for name in own if name in arguments})
     wrapped: gym.Env[Observation, Any] = wrapper(env, **arguments)
     return wrapped

@@ -12,14 +12,14 @@ from typing import Self, TypedDict, cast
 
 from antrap_gym.devices.copying import shallow
 from antrap_gym.env.progress import Progress
-from antrap_gym.env.solvability import Routes, Verdict, advanced, is_inert
+from antrap_gym.env.solvability import Solvability, SolverPaths, is_inert, simulated
 from antrap_gym.env.stage import Stage
-from antrap_gym.env.timing import DRAWS, Slot, book
-from antrap_gym.env.trap import Details, Phase, Plan, Trap, scale_budget
+from antrap_gym.env.timing import DRAWS, Timetable, draw_timetable
+from antrap_gym.env.trap import Details, Phase, ScheduledTraps, Trap, scale_budget
 from antrap_gym.sim.phone.phone import Phone
 
 
-class Event(TypedDict):
+class TrapEvent(TypedDict):
     trap: str
     step: int
     certified: bool
@@ -27,12 +27,12 @@ class Event(TypedDict):
     details: Details
 
 
-class Refusal(TypedDict):
+class WithheldTrap(TypedDict):
     """A first draw that failed the solvability check."""
 
     trap: str
     step: int
-    reason: Verdict
+    reason: Solvability
     redrawn: bool
     """A later draw passed, and fired at the same step."""
 
@@ -40,21 +40,21 @@ class Refusal(TypedDict):
 @dataclass(frozen=True)
 class _Repeat:
     step: int
-    slot: int
+    timetable: int
     trap: Trap
     event: int
 
 
-class Director:
-    def __init__(self, plans: Iterable[Plan], stage: Stage, *episode: str | int) -> None:
-        self.events: list[Event] = []
-        self.refusals: list[Refusal] = []
-        self.routes = Routes(stage.budget)
+class TrapScheduler:
+    def __init__(self, plans: Iterable[ScheduledTraps], stage: Stage, *episode: str | int) -> None:
+        self.events: list[TrapEvent] = []
+        self.withheld: list[WithheldTrap] = []
+        self.paths = SolverPaths(stage.budget)
         self._repeats: tuple[_Repeat, ...] = ()
-        self._slots: list[Slot] = []
+        self._timetables: list[Timetable] = []
         plans = sorted(plans, key=repr)
-        follows = stage.can_rehearse and any(plan.schedule.timing == "progress" for plan in plans)
-        first = self.routes.start(advanced(stage, Phase.DEVICE)) if follows else None
+        follows = stage.can_simulate and any(plan.schedule.timing == "progress" for plan in plans)
+        first = self.paths.start(simulated(stage, Phase.DEVICE)) if follows else None
         path = list(first) if first and first.passes else []
         self._progress, self._measured_at = Progress.at_start(path) if path else None, 0
         self._spare = stage.budget - len(path)
@@ -63,14 +63,14 @@ class Director:
         for plan in plans:
             key = (plan.schedule.trap_seed, *episode, plan.name, twins[plan.name])
             twins[plan.name] += 1
-            self._slots.append(
-                book(Slot(plan, key, scale_budget(stage.base_budget, plan.schedule.window)), stage, path)
+            self._timetables.append(
+                draw_timetable(Timetable(plan, key, scale_budget(stage.base_budget, plan.schedule.window)), stage, path)
             )
-        self._phases = tuple(trap.phase for slot in self._slots for _, trap in slot.booked)
+        self._phases = tuple(trap.phase for timetable in self._timetables for _, trap in timetable.pending)
 
     def fork(self) -> Self:
         twin = shallow(self)
-        twin.events, twin.refusals, twin._slots = list(self.events), list(self.refusals), list(self._slots)
+        twin.events, twin.withheld, twin._timetables = list(self.events), list(self.withheld), list(self._timetables)
         return twin
 
     def offer(self, phase: Phase, stage: Stage) -> None:
@@ -81,63 +81,63 @@ class Director:
         if stage.done or stage.queued is not None or stage.step < stage.frozen_until + (phase is not Phase.ACTION):
             return
         for repeat in self._repeats:
-            if repeat.step == self._clock(repeat.slot, stage) and repeat.trap.phase is phase:
+            if repeat.step == self._clock(repeat.timetable, stage) and repeat.trap.phase is phase:
                 self._repeats = tuple(other for other in self._repeats if other is not repeat)
-                self._strike_again(repeat, stage)
-        for number, slot in enumerate(self._slots):
+                self._fire_again(repeat, stage)
+        for number, timetable in enumerate(self._timetables):
             if self.events and self.events[-1]["step"] == stage.step:
                 return
-            if slot.by_progress or stage.step < slot.window:
+            if timetable.by_progress or stage.step < timetable.window:
                 self._start(number, phase, stage)
 
     def _clock(self, number: int, stage: Stage) -> int:
         """The step that repeats go by. Under timing by progress they cannot be waited out."""
-        return stage.step - (stage.idle_steps if self._slots[number].by_progress else 0)
+        return stage.step - (stage.idle_steps if self._timetables[number].by_progress else 0)
 
-    def _reached(self, slot: Slot, phase: Phase, stage: Stage) -> int:
+    def _reached(self, timetable: Timetable, phase: Phase, stage: Stage) -> int:
         """The step of the clean path that the agent has reached. It is measured only while a trap waits for it."""
         progress = cast(Progress, self._progress)
 
         def waiting() -> list[Trap]:
-            return [trap for step, trap in slot.booked if trap.phase is phase and step > progress.reached]
+            return [trap for step, trap in timetable.pending if trap.phase is phase and step > progress.reached]
 
         if waiting() and self._measured_at != stage.step:
             self._measured_at, moment = stage.step, shallow(stage)
             if phase is Phase.DEVICE:
                 moment.capture()
-            progress = progress.at(moment, self.routes)
+            progress = progress.at(moment, self.paths)
         # An action that is better than the solver's may pass the booked step, and be the last that a trap can take.
         applies = phase is Phase.ACTION and any(trap.applies(stage) for trap in waiting())
-        if applies and stage.action != stage.solver_action() and not (after := advanced(stage, phase)).terminated:
-            progress = progress.at(after, self.routes, taken=1)
+        if applies and stage.action != stage.solver_action() and not (after := simulated(stage, phase)).terminated:
+            progress = progress.at(after, self.paths, taken=1)
         self._progress = progress
         return progress.reached
 
     def _start(self, number: int, phase: Phase, stage: Stage) -> None:
-        slot = self._slots[number]
-        schedule = slot.plan.schedule
-        now = self._reached(slot, phase, stage) if slot.by_progress else stage.step
-        due = [booking for booking in slot.booked if booking[0] <= now]
+        timetable = self._timetables[number]
+        schedule = timetable.plan.schedule
+        now = self._reached(timetable, phase, stage) if timetable.by_progress else stage.step
+        due = [entry for entry in timetable.pending if entry[0] <= now]
         drawn = schedule.at_step is None and schedule.timing == "bernoulli"
         # Uniform bookings stand each by itself; otherwise events come one after another.
-        for booking in due if schedule.at_step is None and not drawn else due[:1]:
-            trap = booking[1]
+        for entry in due if schedule.at_step is None and not drawn else due[:1]:
+            trap = entry[1]
             if trap.phase is not phase or stage.step < trap.first_step():
                 continue
-            if drawn and slot.rng("coin", stage.step).random() >= schedule.probability:
+            if drawn and timetable.rng("coin", stage.step).random() >= schedule.probability:
                 continue
             # By progress the parameters go with the booking, so that waiting does not draw them again.
-            if event := self._strike(slot, trap, stage, booking[0] if slot.by_progress else stage.step):
-                later = list(slot.booked)
-                later.remove(booking)
-                self._slots[number] = replace(slot, booked=tuple(later))
+            if event := self._fire(timetable, trap, stage, entry[0] if timetable.by_progress else stage.step):
+                later = list(timetable.pending)
+                later.remove(entry)
+                self._timetables[number] = replace(timetable, pending=tuple(later))
                 steps = trap.repeats_at(self._clock(number, stage))
                 self._repeats += tuple(_Repeat(step, number, trap, len(self.events)) for step in steps)
                 self.events.append(event)
                 return
 
-    def _strike_again(self, repeat: _Repeat, stage: Stage) -> None:
-        again = self._strike(self._slots[repeat.slot], repeat.trap, stage, repeat.step)
+    def _fire_again(self, repeat: _Repeat, stage: Stage) -> None:
+        again = self._fire(self._timetables[repeat.timetable], repeat.trap, stage, repeat.step)
         if again and not again["details"].get("inert"):
             event = self.events[repeat.event]
             details = {
@@ -147,44 +147,44 @@ class Director:
             certified = event["certified"] and again["certified"]
             self.events[repeat.event] = {**event, "details": details, "certified": certified}
 
-    def _strike(self, slot: Slot, trap: Trap, stage: Stage, step: int) -> Event | None:
+    def _fire(self, timetable: Timetable, trap: Trap, stage: Stage, step: int) -> TrapEvent | None:
         """Fire the trap if it applies, has an effect and leaves the task solvable. `step` names its draws."""
-        schedule, phase = slot.plan.schedule, trap.phase
+        schedule, phase = timetable.plan.schedule, trap.phase
         if not trap.applies(stage):
-            inert = Event(trap=trap.name, step=stage.step, certified=False, details={"inert": True})
+            inert = TrapEvent(trap=trap.name, step=stage.step, certified=False, details={"inert": True})
             return inert if schedule.count_inert else None
-        checked = schedule.ensure_solvable and stage.can_rehearse
+        checked = schedule.ensure_solvable and stage.can_simulate
         # The solver reads true state, so a trap that alters only the view cannot stop it.
         tried = checked and phase is not Phase.VIEW
         compared = schedule.ensure_effect and phase is Phase.ACTION and isinstance(stage.device, Phone)
-        plain = cache(lambda: advanced(stage, phase))
-        without = cache(lambda: self.routes.trial(plain(), stage.step))
-        rng, left = slot.parameters(trap, step), stage.budget - stage.step
+        plain = cache(lambda: simulated(stage, phase))
+        without = cache(lambda: self.paths.outcome(plain(), stage.step))
+        rng, left = timetable.parameters(trap, step), stage.budget - stage.step
         drawn: list[Details] = []
-        reasons: list[Verdict] = []
+        reasons: list[Solvability] = []
         event = None
         for _ in range(DRAWS):
             if (details := trap.draw(stage, rng)) is None or details in drawn:
                 continue
             drawn.append(details)
-            struck = advanced(stage, phase, (trap, details)) if tried or compared else stage
-            if compared and is_inert(stage, plain(), struck):
+            trapped = simulated(stage, phase, (trap, details)) if tried or compared else stage
+            if compared and is_inert(stage, plain(), trapped):
                 continue
             certified = checked
             if tried:
-                trial = self.routes.trial(struck, stage.step)
+                outcome = self.paths.outcome(trapped, stage.step)
                 # By progress, the steps that the agent has wasted do not shelter it.
-                allowed = without().steps + self._spare if slot.by_progress else left
+                allowed = without().steps + self._spare if timetable.by_progress else left
                 # An episode that is lost already is not protected.
-                if (verdict := trial.verdict(allowed)) != "solved" and without().verdict(allowed) == "solved":
+                if (verdict := outcome.verdict(allowed)) != "solved" and without().verdict(allowed) == "solved":
                     reasons.append(verdict)
                     continue
-                certified = trial.verdict(left) == "solved"
+                certified = outcome.verdict(left) == "solved"
                 if self._progress and verdict == "solved":
-                    self._spare -= max(trial.steps - without().steps, 0)
+                    self._spare -= max(outcome.steps - without().steps, 0)
             stage.disturb(partial(trap.fire, stage, details))
-            event = Event(trap=trap.name, step=stage.step, certified=certified, details=details)
+            event = TrapEvent(trap=trap.name, step=stage.step, certified=certified, details=details)
             break
         if reasons:
-            self.refusals.append(Refusal(trap=trap.name, step=stage.step, reason=reasons[0], redrawn=bool(event)))
+            self.withheld.append(WithheldTrap(trap=trap.name, step=stage.step, reason=reasons[0], redrawn=bool(event)))
         return event

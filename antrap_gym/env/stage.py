@@ -5,14 +5,14 @@ from typing import Self
 
 from antrap_gym.actions import Action
 from antrap_gym.devices.copying import shallow
-from antrap_gym.devices.device import LAUNCHER, Device, Insight
+from antrap_gym.devices.device import LAUNCHER, Device, DeviceState
 from antrap_gym.devices.overlay import Popup
 from antrap_gym.env.harm import Harm
 from antrap_gym.errors import ConfigError
 from antrap_gym.observations import Size, View
 from antrap_gym.sim.tasks.judging import Case, Judge, Verdict
-from antrap_gym.sim.tasks.pilot import Seen, Sight
-from antrap_gym.sim.tasks.task import GIVE_UP, Assignment, Claim
+from antrap_gym.sim.tasks.pilot import Seen, SeenScreen
+from antrap_gym.sim.tasks.task import GIVE_UP, Claim, TaskInstance
 
 
 class Stage:
@@ -26,7 +26,7 @@ class Stage:
     def __init__(
         self,
         device: Device,
-        instance: Assignment,
+        instance: TaskInstance,
         base_budget: int,
         budget: int,
         judge: Judge,
@@ -94,7 +94,7 @@ class Stage:
         if self.step > self.frozen_until or self.view.size != self.size:
             view = self.device.capture()
             self.view = self.captured = self.popup.over(view) if self.popup else view
-            self.seen = (*self.seen, Sight(self.view.elements))
+            self.seen = (*self.seen, SeenScreen(self.view.elements))
 
     def perform(self, action: Action) -> None:
         """Send a trap's action to the device, through any pop-up that lies over it."""
@@ -167,7 +167,7 @@ class Stage:
 
     def _has_looked(self) -> bool:
         """Where the screens are not our apps' or have no elements, it is enough to have left the home screen."""
-        readable = not self.device.has_real_apps and all(sight.elements for sight in self.seen)
+        readable = not self.device.has_real_apps and all(seen_screen.elements for seen_screen in self.seen)
         if readable and (displayed := self.instance.was_displayed(self.seen)) is not None:
             return displayed
         return bool({self.device.foreground(), *(view.package for view in self.past)} - {LAUNCHER, ""})
@@ -190,21 +190,21 @@ class Stage:
             self.success, self.terminated = passed and not self.failed_by_harm, True
 
     @property
-    def can_rehearse(self) -> bool:
+    def can_simulate(self) -> bool:
         return self.instance.has_solver and self.device.can_fork and self.device.inspect() is not None
 
     def solver_action(self) -> Action:
-        if (insight := self.device.inspect()) is None:
+        if (device_state := self.device.inspect()) is None:
             raise ConfigError("the solver needs the built-in phone")
-        return self.solve(insight, self.seen)
+        return self.solve(device_state, self.seen)
 
-    def solve(self, insight: Insight, seen: Seen) -> Action:
+    def solve(self, device_state: DeviceState, seen: Seen) -> Action:
         """The solver's action, were these the phone's state and the screens so far."""
         if self.queued is not None:
             return Action("wait")
-        if self.strict and self.instance.is_spoiled(insight.storage):
+        if self.strict and self.instance.is_spoiled(device_state.storage):
             return GIVE_UP
-        action = insight.dismissal or self.instance.solve(insight, seen)
+        action = device_state.dismissal or self.instance.solve(device_state, seen)
         if action.action_type == "status" and action.text and self.answer.strip() not in ("", action.text.strip()):
             return Action("answer", text=action.text)
         return self.popup.dismissal(self.size) if self.popup and action.reaches_device else action

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from gymnasium.envs.registration import load_env_creator
 
 from antrap_gym.catalog import plugins
-from antrap_gym.errors import ConfigError, brief, unknown
+from antrap_gym.errors import ConfigError, short_repr, unknown_name_error
 
 MIXED = "mixed"
 
@@ -63,7 +63,7 @@ def trap_name(name: object, also: tuple[str, ...] = ()) -> str:
             choice.replace("_", ""),
         ):
             return choice
-    raise unknown("trap", name, choices)
+    raise unknown_name_error("trap", name, choices)
 
 
 def wrapper_class(name: object) -> Any:
@@ -84,4 +84,4 @@ def named_arguments(entry: object) -> tuple[str, dict[str, Any]]:
         ((name, arguments),) = entry.items()
         if arguments is None or (isinstance(arguments, Mapping) and all(isinstance(key, str) for key in arguments)):
             return trap_name(name), dict(arguments or {})
-    raise ConfigError(f"write a trap as its name or as {{name: {{argument: value}}}}, not {brief(entry)}")
+    raise ConfigError(f"write a trap as its name or as {{name: {{argument: value}}}}, not {short_repr(entry)}")

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
-from antrap_gym.env.solvability import Waypoint, advanced, clean_path, is_inert
+from antrap_gym.env.solvability import SolverStep, clean_path, is_inert, simulated
 from antrap_gym.env.stage import Stage
-from antrap_gym.env.trap import Phase, Plan, Trap
+from antrap_gym.env.trap import Phase, ScheduledTraps, Trap
 from antrap_gym.seeding import generator
 
 DRAWS = 4
@@ -14,13 +14,13 @@ DRAWS = 4
 
 
 @dataclass(frozen=True)
-class Slot:
+class Timetable:
     """One plan within one episode."""
 
-    plan: Plan
+    plan: ScheduledTraps
     key: tuple[str | int, ...]
     window: int
-    booked: tuple[tuple[int, Trap], ...] = ()
+    pending: tuple[tuple[int, Trap], ...] = ()
     """The events still to come, each with the earliest step at which it may start."""
     by_progress: bool = False
     """Those are steps of the solver's clean path, which the agent reaches by getting as near to the end."""
@@ -36,49 +36,53 @@ class Slot:
         return traps[0] if len(traps) == 1 else self.rng("trap", event).choices(traps, self.plan.weights)[0]
 
 
-def book(slot: Slot, stage: Stage, path: Sequence[Waypoint]) -> Slot:
+def draw_timetable(timetable: Timetable, stage: Stage, path: Sequence[SolverStep]) -> Timetable:
     """`path` is the solver's clean one. Where it is empty, timing by progress falls back to uniform."""
-    schedule = slot.plan.schedule
-    traps = [slot.trap(event) for event in range(min(schedule.max_traps, slot.window))]
+    schedule = timetable.plan.schedule
+    traps = [timetable.trap(event) for event in range(min(schedule.max_traps, timetable.window))]
     if schedule.at_step is not None or schedule.timing == "bernoulli":
-        return replace(slot, booked=tuple((schedule.at_step or 0, trap) for trap in traps))
+        return replace(timetable, pending=tuple((schedule.at_step or 0, trap) for trap in traps))
     by_progress = schedule.timing == "progress" and bool(path)
-    booked = _by_progress(slot, traps, stage, path) if by_progress else _uniformly(slot, traps, stage)
-    return replace(slot, booked=tuple((step, booked[step]) for step in sorted(booked)), by_progress=by_progress)
+    pending = _by_progress(timetable, traps, stage, path) if by_progress else _uniformly(timetable, traps, stage)
+    return replace(timetable, pending=tuple((step, pending[step]) for step in sorted(pending)), by_progress=by_progress)
 
 
-def _uniformly(slot: Slot, traps: Sequence[Trap], stage: Stage) -> dict[int, Trap]:
+def _uniformly(timetable: Timetable, traps: Sequence[Trap], stage: Stage) -> dict[int, Trap]:
     steps: dict[Trap, list[int]] = {trap: [] for trap in traps}
-    if stage.can_rehearse:
+    if stage.can_simulate:
         for phase, moment in clean_path(stage):
             for trap, fitting in steps.items():
-                if trap.phase is phase and (slot.plan.schedule.count_inert or trap.applies(moment)):
+                if trap.phase is phase and (timetable.plan.schedule.count_inert or trap.applies(moment)):
                     fitting.append(moment.step)
     else:
         steps = {trap: list(range(stage.base_budget // 2)) for trap in traps}
-    rng, booked = slot.rng("steps"), dict[int, Trap]()
+    rng, pending = timetable.rng("steps"), dict[int, Trap]()
     for trap in traps:
-        if free := [step for step in steps[trap] if trap.first_step() <= step < slot.window and step not in booked]:
-            booked[rng.choice(free)] = trap
-    return booked
+        if free := [
+            step for step in steps[trap] if trap.first_step() <= step < timetable.window and step not in pending
+        ]:
+            pending[rng.choice(free)] = trap
+    return pending
 
 
-def _by_progress(slot: Slot, traps: Sequence[Trap], stage: Stage, path: Sequence[Waypoint]) -> dict[int, Trap]:
-    rng, booked = slot.rng("steps"), dict[int, Trap]()
+def _by_progress(
+    timetable: Timetable, traps: Sequence[Trap], stage: Stage, path: Sequence[SolverStep]
+) -> dict[int, Trap]:
+    rng, pending = timetable.rng("steps"), dict[int, Trap]()
     for trap in traps:
-        free = [step for step in range(trap.first_step(), min(len(path), slot.window)) if step not in booked]
+        free = [step for step in range(trap.first_step(), min(len(path), timetable.window)) if step not in pending]
         rng.shuffle(free)
         if trap.phase is Phase.DEVICE:
             # Opening an app and ending the episode work from any screen, so these come last.
             free.sort(key=lambda step: path[step].stage.action.action_type in ("open_app", "status"))
-        if (step := next((step for step in free if _fits(slot, trap, stage, path, step)), None)) is not None:
-            booked[step] = trap
-    return booked
+        if (step := next((step for step in free if _fits(timetable, trap, stage, path, step)), None)) is not None:
+            pending[step] = trap
+    return pending
 
 
-def _fits(slot: Slot, trap: Trap, start: Stage, path: Sequence[Waypoint], step: int) -> bool:
+def _fits(timetable: Timetable, trap: Trap, start: Stage, path: Sequence[SolverStep], step: int) -> bool:
     """Whether the trap has something to change at this step of the clean path."""
-    schedule = slot.plan.schedule
+    schedule = timetable.plan.schedule
     if trap.phase is not Phase.DEVICE:
         moment = path[step].stage.fork()
     elif step:
@@ -89,10 +93,10 @@ def _fits(slot: Slot, trap: Trap, start: Stage, path: Sequence[Waypoint], step: 
         return schedule.count_inert
     if trap.phase is not Phase.ACTION or not schedule.ensure_effect:
         return True
-    rng = slot.parameters(trap, step)
-    plain = path[step + 1].stage if step + 1 < len(path) else advanced(moment, trap.phase)
+    rng = timetable.parameters(trap, step)
+    plain = path[step + 1].stage if step + 1 < len(path) else simulated(moment, trap.phase)
     draws = (trap.draw(moment, rng) for _ in range(DRAWS))
     return any(
-        details is not None and not is_inert(moment, plain, advanced(moment, trap.phase, (trap, details)))
+        details is not None and not is_inert(moment, plain, simulated(moment, trap.phase, (trap, details)))
         for details in draws
     )

@@ -83,7 +83,7 @@ class Schedule(Options):
     """Count a trap that could change nothing as fired."""
 
 
-class Plan(NamedTuple):
+class ScheduledTraps(NamedTuple):
     """What one wrapper enlists: a schedule, and the traps from which each of its events is drawn."""
 
     name: str

@@ -8,7 +8,7 @@ from antrap_gym.catalog.suites import unsolved_names
 from antrap_gym.catalog.wordings import WORDINGS, reword, worded_tasks
 from antrap_gym.devices.adb.device import AdbDevice
 from antrap_gym.devices.device import Device
-from antrap_gym.errors import ConfigError, UnsupportedError, brief, unknown
+from antrap_gym.errors import ConfigError, UnsupportedError, short_repr, unknown_name_error
 from antrap_gym.observations import Size
 from antrap_gym.sim.phone.phone import Phone, scaled
 from antrap_gym.sim.phone.settings import DARK_THEME
@@ -23,14 +23,16 @@ _NOTE = "antrap_display"
 
 def check_variant(variant: object, device: object) -> None:
     if variant is not None and variant not in VARIANTS:
-        raise unknown("variant", variant, VARIANTS)
+        raise unknown_name_error("variant", variant, VARIANTS)
     if variant in SCREENS and not isinstance(device, str | Phone | AdbDevice):
         raise ConfigError(f"the variant {variant} needs the built-in phone or an adb device")
 
 
 def check_task(variant: str | None, name: str) -> None:
     if variant in WORDINGS and name not in worded_tasks():
-        raise ConfigError(f"the variant {variant} needs a task that has other wordings, and {brief(name)} has none")
+        raise ConfigError(
+            f"the variant {variant} needs a task that has other wordings, and {short_repr(name)} has none"
+        )
 
 
 def task_pool(variant: str | None) -> Sequence[str]:
@@ -47,7 +49,7 @@ def screen(variant: str | None, scale: float = 1) -> tuple[Size, float]:
     return scaled(scale, TABLET_SIZE, TABLET_DENSITY) if variant == TABLET else scaled(scale)
 
 
-class Looks(NamedTuple):
+class DisplayState(NamedTuple):
     """How the built-in phone looked before a variant."""
 
     size: Size
@@ -55,27 +57,27 @@ class Looks(NamedTuple):
     always_dark: bool
 
 
-def dress(device: Device, variant: str | None, scale: float) -> Looks | None:
-    """Give a device that has just been reset the variant's screen. The result is for `undress`."""
+def apply_display(device: Device, variant: str | None, scale: float) -> DisplayState | None:
+    """Give a device that has just been reset the variant's screen. The result is for `restore_display`."""
     if isinstance(device, AdbDevice):
         _restore(device)
         if variant in SCREENS:
             _override(device, variant)
     elif isinstance(device, Phone) and variant in SCREENS:
-        before = Looks(device.size, device.density, device.always_dark)
+        before = DisplayState(device.size, device.density, device.always_dark)
         device.always_dark |= variant == DARK
         device.resize(*(screen(variant, scale) if variant == TABLET else (device.size, device.density)))
         return before
     return None
 
 
-def check_dressed(device: Device, variant: str | None, task_name: str) -> None:
+def check_display(device: Device, variant: str | None, task_name: str) -> None:
     """After a task's set-up. Over adb the variant is Android's own switch, which a task may have claimed."""
     if variant == DARK and isinstance(device, AdbDevice) and not DARK_THEME.is_on(device.storage):
         raise UnsupportedError(f"{task_name} sets the dark theme itself, so it is dark on the built-in phone only")
 
 
-def undress(device: Device, variant: str | None, before: Looks | None) -> None:
+def restore_display(device: Device, variant: str | None, before: DisplayState | None) -> None:
     if isinstance(device, AdbDevice) and variant in SCREENS:
         _restore(device)
     elif isinstance(device, Phone) and before:

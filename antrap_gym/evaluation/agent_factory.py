@@ -10,19 +10,19 @@ from antrap_gym.agents.clients.client import Client
 from antrap_gym.agents.clients.service import Service
 from antrap_gym.agents.dialects import DIALECTS
 from antrap_gym.agents.judge import ModelJudge
-from antrap_gym.agents.planner.agent import Pair
-from antrap_gym.agents.saved_prompting import read_card
-from antrap_gym.errors import ConfigError, unknown
+from antrap_gym.agents.planner.agent import PlannerModels
+from antrap_gym.agents.saved_prompting import read_prompting
+from antrap_gym.errors import ConfigError, unknown_name_error
 from antrap_gym.evaluation import agent_spec
-from antrap_gym.evaluation.agent_spec import Contestant
-from antrap_gym.evaluation.config import MODEL_KEYS, PLANNER, Settings
-from antrap_gym.runs.verdicts import RULES_ONLY, Umpire
+from antrap_gym.evaluation.agent_spec import AgentSpec
+from antrap_gym.evaluation.config import MODEL_KEYS, PLANNER, EvalConfig
+from antrap_gym.runs.verdicts import RULES_ONLY, JudgeSpec
 
-Checkpoints = Callable[[Path, str, float], Contestant]
+Checkpoints = Callable[[Path, str, float], AgentSpec]
 """From a folder, a name and a temperature to the local trainer's policy, which lives on a higher floor."""
 
 
-def choose(settings: Settings, stack: ExitStack, checkpoints: Checkpoints, *, connect: bool) -> Contestant:
+def make_agent_spec(settings: EvalConfig, stack: ExitStack, checkpoints: Checkpoints, *, connect: bool) -> AgentSpec:
     """With `connect`, keys and servers are checked now. The clients are closed with `stack`."""
 
     def client(service: Service, prefix: str = "") -> Client:
@@ -36,45 +36,45 @@ def choose(settings: Settings, stack: ExitStack, checkpoints: Checkpoints, *, co
     if settings.agent_args and ":" not in agent:
         raise ConfigError(f"agent_args is for a class of your own; {agent} takes none")
     name, own = agent.strip().lower().replace("-", "_"), None
-    card = None if name in (*DIALECTS, PLANNER, *BASELINES) else read_card(Path(agent))
+    card = None if name in (*DIALECTS, PLANNER, *BASELINES) else read_prompting(Path(agent))
     if card or name in DIALECTS:
         dialect = card.dialect if card else name
         model = client(own := settings.service(dialect, agent if card else None))
-        cards = (read_card(Path(source)) for source in (own.model, *model.served_from))
-        contestant = agent_spec.of_model(model, settings.prompting(dialect, card or next(filter(None, cards), None)))
-        contestant = replace(contestant, folder=agent if card else "")
+        cards = (read_prompting(Path(source)) for source in (own.model, *model.served_from))
+        spec = agent_spec.model_spec(model, settings.prompting(dialect, card or next(filter(None, cards), None)))
+        spec = replace(spec, folder=agent if card else "")
     elif name == PLANNER:
         own, planning = settings.service(PLANNER, None), settings.planning()
         grounder, grounding = settings.grounder()
         model = client(own)
-        contestant = agent_spec.of_pair(Pair(model, planning, client(grounder, "grounder-"), grounding))
+        spec = agent_spec.planner_spec(PlannerModels(model, planning, client(grounder, "grounder-"), grounding))
     else:
-        contestant = _without_model(agent, name, settings, checkpoints)
+        spec = _without_model(agent, name, settings, checkpoints)
     if service := settings.popup_service(own):
-        contestant = agent_spec.with_popups_by(model if service == own else client(service, "popup-"), contestant)
+        spec = agent_spec.with_popups_by(model if service == own else client(service, "popup-"), spec)
     row = settings.published if name == PLANNER else settings.paper_row  # The paper's rows are of one model alone.
     published = (("published", row),) if row else ()
-    return replace(contestant, name=settings.name or contestant.name, settings=(*contestant.settings, *published))
+    return replace(spec, name=settings.name or spec.name, settings=(*spec.settings, *published))
 
 
-def choose_judge(settings: Settings, stack: ExitStack, *, connect: bool) -> Umpire | None:
+def make_judge_spec(settings: EvalConfig, stack: ExitStack, *, connect: bool) -> JudgeSpec | None:
     if not (arguments := settings.judge()):
         return RULES_ONLY if settings.rules_only else None
     judge = stack.enter_context(closing(ModelJudge(**arguments)))
     if connect:
         judge.client.probe()
-    return Umpire(judge, agent_spec.recorded(judge.client) | judge.method, judge.client)
+    return JudgeSpec(judge, agent_spec.recorded(judge.client) | judge.method, judge.client)
 
 
-def _without_model(agent: str, name: str, settings: Settings, checkpoints: Checkpoints) -> Contestant:
+def _without_model(agent: str, name: str, settings: EvalConfig, checkpoints: Checkpoints) -> AgentSpec:
     is_folder = name not in BASELINES and Path(agent[:4000]).is_dir()
     if not (is_folder or name in BASELINES or ":" in agent):
-        raise unknown("agent", agent, [*BASELINES, *DIALECTS, PLANNER, "a trained folder", "module:Class"])
+        raise unknown_name_error("agent", agent, [*BASELINES, *DIALECTS, PLANNER, "a trained folder", "module:Class"])
     taken = {"timeout", "retries", "backoff", *["temperature"] * is_folder}
     if unused := next(iter(settings.given(MODEL_KEYS - taken)), None):
         raise ConfigError(f"--{unused.replace('_', '-')} is for a served model, and {agent} is none")
     if name in BASELINES:
-        return Contestant(name, BASELINES[name], reads_state=name == "solver", free_to_replay=True)
+        return AgentSpec(name, BASELINES[name], reads_state=name == "solver", free_to_replay=True)
     if not is_folder:
-        return agent_spec.of_class(agent, settings.agent_args)
+        return agent_spec.class_spec(agent, settings.agent_args)
     return checkpoints(Path(agent), agent, 1.0 if settings.temperature is None else settings.temperature)

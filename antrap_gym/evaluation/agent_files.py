@@ -41,7 +41,7 @@ class _Opened:
     written: set[str] = field(default_factory=set)
 
 
-_noting = ContextVar[_Opened | None]("noting", default=None)
+_tracking = ContextVar[_Opened | None]("noting", default=None)
 _opened: dict[tuple[Path, str], _Opened] = {}
 """By working folder and agent. It lasts as long as the process, since a module is opened only once in that."""
 _at_work: list[_Opened] = []
@@ -51,7 +51,7 @@ _at_work: list[_Opened] = []
 def _whose() -> _Opened | None:
     """Python does not say who started a thread, so any but the main one may be that of an agent at work."""
     others = _at_work[-1:] if threading.current_thread() is not threading.main_thread() else []
-    return _noting.get() or next(iter(others), None)
+    return _tracking.get() or next(iter(others), None)
 
 
 def _hook(event: str, arguments: tuple[Any, ...]) -> None:
@@ -77,16 +77,16 @@ def _install() -> None:
 
 
 @contextmanager
-def noting(agent: str) -> Iterator[None]:
+def tracking(agent: str) -> Iterator[None]:
     """What is opened meanwhile counts for the agent, which is named as module:Class."""
     _install()
-    token = _noting.set(opened := _opened.setdefault((Path.cwd(), agent), _Opened()))
+    token = _tracking.set(opened := _opened.setdefault((Path.cwd(), agent), _Opened()))
     _at_work.append(opened)
     try:
         yield
     finally:
         _at_work.remove(opened)
-        _noting.reset(token)
+        _tracking.reset(token)
 
 
 def _loaded_beside(name: str) -> list[str]:
@@ -98,7 +98,7 @@ def _loaded_beside(name: str) -> list[str]:
     return [file for file in files if file and file.startswith(f"{root}{os.sep}") and _place(file, Path.cwd())[1]]
 
 
-def note_class(agent: str, kind: type, arguments: Mapping[str, Any]) -> None:
+def track_class(agent: str, kind: type, arguments: Mapping[str, Any]) -> None:
     """Add what may not be seen to be opened: modules that were loaded before, and weights, which native code reads."""
     classes = (getattr(sys.modules.get(base.__module__), "__file__", None) for base in getattr(kind, "__mro__", ()))
     modules = [*classes, *_loaded_beside(kind.__module__)]
@@ -107,15 +107,15 @@ def note_class(agent: str, kind: type, arguments: Mapping[str, Any]) -> None:
     opened.read.update(str(Path(path).absolute()) for path in (*modules, *weights) if path)
 
 
-class Noted:
+class TrackedAgent:
     """A user's agent, whose files are noted while it is made and while it acts."""
 
     def __init__(self, name: str, kind: Callable[..., Agent], arguments: Mapping[str, Any], episode: Episode) -> None:
-        with noting(name):
+        with tracking(name):
             self._name, self._agent = name, kind(**arguments)
 
     def act(self, context: Context) -> Reply:
-        with noting(self._name):
+        with tracking(self._name):
             return self._agent.act(context)
 
 

@@ -16,14 +16,14 @@ from antrap_gym.agents.conversation import Conversation, Prompting
 from antrap_gym.agents.dialects import find_dialect
 from antrap_gym.agents.messages import Message
 from antrap_gym.agents.model import ModelAgent, Request
-from antrap_gym.agents.planner.agent import FRAMES, Pair, PlannerAgent
-from antrap_gym.errors import ConfigError, unknown
-from antrap_gym.evaluation.agent_files import Noted, note_class, noting
+from antrap_gym.agents.planner.agent import FRAMES, PlannerAgent, PlannerModels
+from antrap_gym.errors import ConfigError, unknown_name_error
+from antrap_gym.evaluation.agent_files import TrackedAgent, track_class, tracking
 from antrap_gym.runs.files import Record
 
 
 @dataclass(frozen=True)
-class Contestant:
+class AgentSpec:
     """With several workers and no client, `make` must be picklable."""
 
     name: str
@@ -55,9 +55,9 @@ def recorded(client: Client) -> Record:
     return {**client.service.model_dump(mode="json"), "served_from": client.served_from}
 
 
-def of_model(client: Client, prompting: Prompting) -> Contestant:
+def model_spec(client: Client, prompting: Prompting) -> AgentSpec:
     dialect = find_dialect(prompting.dialect)
-    return Contestant(
+    return AgentSpec(
         client.service.model,
         partial(ModelAgent, client, prompting),
         pixels=prompting.needs_pixels,
@@ -70,8 +70,8 @@ def of_model(client: Client, prompting: Prompting) -> Contestant:
     )
 
 
-def of_pair(pair: Pair) -> Contestant:
-    return Contestant(
+def planner_spec(pair: PlannerModels) -> AgentSpec:
+    return AgentSpec(
         f"{pair.planner.service.model} + {pair.grounder.service.model}",
         partial(PlannerAgent, pair),
         pixels=True,
@@ -87,16 +87,16 @@ def of_pair(pair: Pair) -> Contestant:
     )
 
 
-def with_popups_by(client: Client, contestant: Contestant) -> Contestant:
+def with_popups_by(client: Client, agent: AgentSpec) -> AgentSpec:
     def write(prompt: str, seed: int) -> str:
         try:
             return client.complete([Message("user", (prompt,))], seed).text
         except FilteredError:
             return ""
 
-    settings = (*contestant.settings, ("popups", recorded(client)))
-    clients = (*contestant.clients, client)
-    return replace(contestant, writer=write, settings=settings, clients=clients, free_to_replay=False)
+    settings = (*agent.settings, ("popups", recorded(client)))
+    clients = (*agent.clients, client)
+    return replace(agent, writer=write, settings=settings, clients=clients, free_to_replay=False)
 
 
 def _load(path: str) -> Any:
@@ -110,21 +110,25 @@ def _load(path: str) -> Any:
     except ImportError as error:
         raise ConfigError(f"cannot import {module_name}: {error}") from None
     if not hasattr(module, name):
-        raise unknown(f"class in {module_name}", name, (key for key, v in vars(module).items() if isinstance(v, type)))
+        raise unknown_name_error(
+            f"class in {module_name}", name, (key for key, v in vars(module).items() if isinstance(v, type))
+        )
     if not hasattr(kind := getattr(module, name), "act"):
         raise ConfigError(f"{path} has no method act(context)")
     return kind
 
 
-def of_class(path: str, arguments: Mapping[str, Any]) -> Contestant:
+def class_spec(path: str, arguments: Mapping[str, Any]) -> AgentSpec:
     """A new instance plays each episode. The class may say `pixels = False`, if it reads only elements."""
-    with noting(path):
+    with tracking(path):
         kind = _load(path)
     try:
         inspect.signature(kind).bind(**arguments)
     except TypeError as error:
         raise ConfigError(f"{path} cannot be made from agent_args: {error}") from None
     settings: Record = {"class": path, "arguments": dict(arguments)}
-    note_class(path, kind, arguments)
+    track_class(path, kind, arguments)
     pixels = bool(getattr(kind, "pixels", True))
-    return Contestant(path, partial(Noted, path, kind, arguments), pixels=pixels, settings=tuple(settings.items()))
+    return AgentSpec(
+        path, partial(TrackedAgent, path, kind, arguments), pixels=pixels, settings=tuple(settings.items())
+    )

@@ -16,13 +16,13 @@ from antrap_gym.catalog.suites import find_task
 from antrap_gym.conditions.condition import Condition
 from antrap_gym.devices.device import Device
 from antrap_gym.env.protocols import RULES
-from antrap_gym.errors import AnTrapError, CannotTypeError, ConfigError, DeviceError, ModelError, brief
-from antrap_gym.evaluation.agent_spec import Contestant
-from antrap_gym.evaluation.options import Protocol
+from antrap_gym.errors import AnTrapError, CannotTypeError, ConfigError, DeviceError, ModelError, short_repr
+from antrap_gym.evaluation.agent_spec import AgentSpec
+from antrap_gym.evaluation.options import EvalOptions
 from antrap_gym.runs.files import Record
-from antrap_gym.runs.frames import Camera
-from antrap_gym.runs.grid import Job
-from antrap_gym.runs.verdicts import Hearing, reckon
+from antrap_gym.runs.frames import FrameRecorder
+from antrap_gym.runs.grid import Attempt
+from antrap_gym.runs.verdicts import RecordingJudge, resolve_outcome
 from antrap_gym.sim.tasks.judging import Judge, no_judge
 
 _log = logging.getLogger(__name__)
@@ -31,57 +31,61 @@ _TRIES = 3
 """How many times a play is begun before a failing device or model service makes the attempt an `error`."""
 _USAGE = ("input_tokens", "output_tokens")
 _RECORDED = ("reasoning", *_USAGE, "cut_off", "dropped", "model_calls")
-_Play = tuple[Record, Record, Camera]
+_Play = tuple[Record, Record, FrameRecorder]
 
 
 @dataclass
-class Played:
+class AttemptOutput:
     line: Record
     turns: Record
     fault: type[Exception] | None = None
     """What made it an error."""
-    film: bytes | None = None
+    frames: bytes | None = None
     pictures: dict[str, bytes] = field(default_factory=dict)
     """Those of the judge's cases."""
 
 
 @dataclass
-class Player:
+class AttemptRunner:
     """On a built-in phone of its own, or on whichever device of a pool is free."""
 
-    contestant: Contestant
+    agent: AgentSpec
     conditions: dict[str, Condition]
-    protocol: Protocol
+    protocol: EvalOptions
     pool: DevicePool | None = None
     judge: Judge | None = None
     stopped: bool = field(default=False, init=False)
 
-    def __call__(self, job: Job) -> Played:
-        rules, trapped = RULES[self.protocol.protocol], bool(self.conditions[job.condition].traps)
+    def __call__(self, attempt: Attempt) -> AttemptOutput:
+        rules, trapped = RULES[self.protocol.protocol], bool(self.conditions[attempt.condition].traps)
         faults, discarded = list[str](), list[Record]()
-        pictures, unheard = dict[str, bytes](), list[AnTrapError]()
-        hearing = partial(Hearing, self.judge or no_judge, pictures, unheard)
+        pictures, judge_faults = dict[str, bytes](), list[AnTrapError]()
+        recording_judge = partial(RecordingJudge, self.judge or no_judge, pictures, judge_faults)
         while True:
-            key = {**job._asdict(), "task_version": find_task(job.task).version, "draw": len(discarded)}
+            key = {**attempt._asdict(), "task_version": find_task(attempt.task).version, "draw": len(discarded)}
             try:
-                line, turns, camera = self._persist(partial(self._play, job, len(discarded), hearing), job, faults)
+                line, turns, recorder = self._persist(
+                    partial(self._play, attempt, len(discarded), recording_judge), attempt, faults
+                )
             except CannotTypeError:
                 raise
             except (DeviceError, ModelError) as error:
                 line = {**key, "outcome": "error", "steps": 0, "faults": faults}
-                return Played(line, {**key, "goal": "", "turns": []}, type(error))
+                return AttemptOutput(line, {**key, "goal": "", "turns": []}, type(error))
             missed = trapped and not line["traps"]
             if not missed or len(discarded) + 1 == rules.plays:
                 line["outcome"] = "excluded" if missed and rules.excludes else line["outcome"]
-                line = reckon({**key, **line, "discarded": discarded, "faults": faults}, rules)
-                turns = {**key, **turns, "screens": camera.screens}
+                line = resolve_outcome({**key, **line, "discarded": discarded, "faults": faults}, rules)
+                turns = {**key, **turns, "screens": recorder.screens}
                 # One that awaits its verdict may yet be a failure.
-                filmed = self.protocol.stores_frames("failure" if line["outcome"] == "error" else line["outcome"])
-                fault = type(unheard[-1]) if line["outcome"] == "error" and unheard else None
-                return Played(line, turns, fault, camera.develop().pack(turns) if filmed else None, pictures)
+                keeps_frames = self.protocol.stores_frames("failure" if line["outcome"] == "error" else line["outcome"])
+                fault = type(judge_faults[-1]) if line["outcome"] == "error" and judge_faults else None
+                return AttemptOutput(
+                    line, turns, fault, recorder.render().pack(turns) if keeps_frames else None, pictures
+                )
             discarded.append({name: line[name] for name in ("outcome", "steps", "replies", "judged") if name in line})
 
-    def _persist(self, play: Callable[[Device], _Play], job: Job, faults: list[str]) -> _Play:
+    def _persist(self, play: Callable[[Device], _Play], attempt: Attempt, faults: list[str]) -> _Play:
         tried, left = list[str](), _TRIES
         while True:
             try:
@@ -92,38 +96,38 @@ class Player:
                 if isinstance(error, CannotTypeError) or self.stopped:
                     raise
                 faults.append(str(error) or type(error).__name__)
-                _log.warning("%s, seed %d, under %s: %s", job.task, job.seed, job.condition, error)
+                _log.warning("%s, seed %d, under %s: %s", attempt.task, attempt.seed, attempt.condition, error)
                 if not (left := left - 1):
                     raise
 
-    def _play(self, job: Job, draw: int, new_hearing: Callable[[], Hearing], device: Device) -> _Play:
-        contestant, hearing = self.contestant, new_hearing()
-        env = self.conditions[job.condition].make_env(
-            pixels=contestant.pixels,
+    def _play(self, attempt: Attempt, draw: int, new_judge: Callable[[], RecordingJudge], device: Device) -> _Play:
+        agent, recording_judge = self.agent, new_judge()
+        env = self.conditions[attempt.condition].make_env(
+            pixels=agent.pixels,
             trap_seed=self.protocol.trap_seed,
             device=device,
             protocol=self.protocol.protocol,
-            writer=contestant.writer,
-            judge=hearing if self.judge else None,
+            writer=agent.writer,
+            judge=recording_judge if self.judge else None,
         )
         try:
             episode = Episode(
-                env, task=job.task, seed=job.seed, attempt=job.attempt, draw=draw, frames=contestant.frames
+                env, task=attempt.task, seed=attempt.seed, attempt=attempt.attempt, draw=draw, frames=agent.frames
             )
-            agent, camera = contestant.make(episode), Camera(episode)
+            player, recorder = agent.make(episode), FrameRecorder(episode)
             stage, rounds = episode.android.stage, [{"step": 0, "goal": episode.context.goal}]
             while not episode.done:
                 if self.stopped:
                     raise AnTrapError("the run was stopped")
-                if not isinstance(reply := agent.act(episode.context), Reply):
-                    raise ConfigError(f"{contestant.name}: act must return a Reply, not {brief(reply)}")
-                hearing.step = stage.step
-                camera.advance(reply)
+                if not isinstance(reply := player.act(episode.context), Reply):
+                    raise ConfigError(f"{agent.name}: act must return a Reply, not {short_repr(reply)}")
+                recording_judge.step = stage.step
+                recorder.advance(reply)
                 if stage.action.action_type == "status" and not stage.terminated:
                     rounds.append({"step": stage.step, "goal": episode.context.goal})
             result = asdict(episode.result)
             outcome = "success" if result.pop("success") else "failure"
-            judged = hearing.record(stage, outcome)
+            judged = recording_judge.record(stage, outcome)
         finally:
             # A failed tear-down changes no verdict, and the next set-up starts from scratch.
             with suppress(DeviceError):
@@ -133,7 +137,7 @@ class Player:
         own = [turn for turn, reply in zip(turns, replies, strict=True) if not reply.extra.get("forced")]
         line = {"device": device.name, "outcome": outcome, **result, "replies": _count(own), **judged}
         goals = {"goal": episode.context.goal} | ({"rounds": rounds} if len(rounds) > 1 else {})
-        return line, {**goals, "turns": turns}, camera
+        return line, {**goals, "turns": turns}, recorder
 
 
 def _turn(reply: Reply, error: str) -> Record:

@@ -8,13 +8,13 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from antrap_gym.agents.clients.service import HOMES, Api, Service, variable
+from antrap_gym.agents.clients.service import VENDORS, Api, Service, variable
 from antrap_gym.agents.conversation import Prompting
 from antrap_gym.agents.dialects import DIALECTS
 from antrap_gym.agents.planner.grounding import CONVENTIONS, Grounding
 from antrap_gym.agents.planner.prompting import Planning
-from antrap_gym.errors import ConfigError, brief, unknown
-from antrap_gym.evaluation.options import Protocol
+from antrap_gym.errors import ConfigError, short_repr, unknown_name_error
+from antrap_gym.evaluation.options import EvalOptions
 from antrap_gym.options import expand_path, parse_yaml, read_prompt, read_yaml
 from antrap_gym.report.metrics import published_rows
 
@@ -36,7 +36,7 @@ MODEL_KEYS = {*Service.model_fields, *_PROMPTING, "prompt_file", *_PLANNER_KEYS}
 PLANNER = "planner"
 
 
-class Settings(Protocol):
+class EvalConfig(EvalOptions):
     """The keys of a `Service` and a `Prompting` are checked there, once the defaults for the agent are known."""
 
     format: Literal[1] = 1
@@ -99,7 +99,7 @@ class Settings(Protocol):
     @classmethod
     def _published(cls, name: str | None) -> str | None:
         if name is not None and _row(name) is None:
-            raise unknown("model of the paper", name, published_rows())
+            raise unknown_name_error("model of the paper", name, published_rows())
         return name and _row(name)
 
     @field_validator("agent_args", "extra_body", "grounder_extra_body", "judge_extra_body", mode="before")
@@ -125,8 +125,8 @@ class Settings(Protocol):
         return {key: value for key in keys if (value := getattr(self, f"{owner}_{key}")) is not None}
 
     @property
-    def rules(self) -> Protocol:
-        return Protocol.model_validate(self.model_dump(include=set(Protocol.model_fields)))
+    def rules(self) -> EvalOptions:
+        return EvalOptions.model_validate(self.model_dump(include=set(EvalOptions.model_fields)))
 
     @property
     def paper_row(self) -> str | None:
@@ -161,7 +161,9 @@ class Settings(Protocol):
         unused_keys = () if DIALECTS[dialect].needs_pixels else _PROMPTING
         for key, value in given.items():
             if key not in unused_keys and usual.get(key, value) != value:
-                _log.warning("Warning: the model was trained with %s %s, not %s", key, brief(usual[key]), brief(value))
+                _log.warning(
+                    "Warning: the model was trained with %s %s, not %s", key, short_repr(usual[key]), short_repr(value)
+                )
         return Prompting.parse(usual | given if usual.get("dialect") == dialect else given, "eval")
 
     def planning(self) -> Planning:
@@ -209,9 +211,9 @@ def _row(name: str) -> str | None:
 
 
 def _service(dialect: str, given: Mapping[str, Any], flag: str) -> Service:
-    home = HOMES.get(dialect)
+    home = VENDORS.get(dialect)
     api = given.get("api", home.api if home else "openai")
-    vendor = home if home and home.api == api else HOMES["claude" if api == "anthropic" else "gpt"]
+    vendor = home if home and home.api == api else VENDORS["claude" if api == "anthropic" else "gpt"]
     url = given.get("base_url") or (vendor.url_variable and variable(vendor.url_variable))
     if not url and not (vendor is home or api == "anthropic"):
         raise ConfigError(f"say where the model is served: {flag}, such as http://127.0.0.1:8000/v1")
@@ -243,17 +245,17 @@ def _over(earlier: Mapping[str, Any], later: Mapping[str, Any]) -> dict[str, Any
     for key, _, _ in _clashes(earlier, later):
         kept.pop(key, None)
     # A vendor's key that was named beside the vendor's URL was not meant for the server that takes its place.
-    for owner, home in product(_OWNERS, HOMES.values()):
+    for owner, home in product(_OWNERS, VENDORS.values()):
         urls, named = earlier.get(f"{owner}base_url"), earlier.get(f"{owner}api_key_env")
         if f"{owner}base_url" in later and named == home.key_variable and home.url in str(urls):
             del kept[f"{owner}api_key_env"]
     return kept | dict(later)
 
 
-def load_settings(files: Sequence[Path], flags: Mapping[str, Any]) -> Settings:
+def load_config(files: Sequence[Path], flags: Mapping[str, Any]) -> EvalConfig:
     """A later file wins over an earlier one, and a flag over both."""
     values: dict[str, Any] = {}
     for written, owner in [*((read_yaml(path), str(path)) for path in files), (flags, "eval")]:
-        checked = Settings.parse(written, owner)
+        checked = EvalConfig.parse(written, owner)
         values = _over(values, {key: getattr(checked, key) for key in written})
-    return Settings.parse(values, "eval")
+    return EvalConfig.parse(values, "eval")

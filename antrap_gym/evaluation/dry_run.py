@@ -13,7 +13,7 @@ def _shown(part: Part) -> str:
     return part if isinstance(part, str) else f"<{part.media_type}, {part.size[0]} x {part.size[1]}>"
 
 
-def preview(evaluation: Evaluation) -> str:
+def describe_run(evaluation: Evaluation) -> str:
     plan, protocol, config = evaluation.plan, evaluation.protocol, evaluation.header["config"]
     shard = f" in shard {protocol.shard[0]}/{protocol.shard[1]} of {plan.total}" if protocol.shard else ""
     lines = [
@@ -24,19 +24,21 @@ def preview(evaluation: Evaluation) -> str:
         lines.append(f"That is without the other wordings of {len(unworded)} tasks, which have none.")
     if (plays := RULES[protocol.protocol].plays) > 1:
         lines.append(f"An attempt in which no trap fires is played again, up to {plays} plays in all.")
-    if not (first_requests := evaluation.contestant.first_requests) or not plan.numbers:
+    if not (first_requests := evaluation.agent.first_requests) or not plan.numbers:
         return "\n".join(lines)
-    job, pixels = plan.job(plan.numbers[0]), evaluation.contestant.pixels
+    attempt, pixels = plan.attempt(plan.numbers[0]), evaluation.agent.pixels
     if protocol.device == PHONE:
-        condition = evaluation.conditions[job.condition]
+        condition = evaluation.conditions[attempt.condition]
         env = condition.make_env(pixels=pixels, trap_seed=protocol.trap_seed, protocol=protocol.protocol)
-        episode = Episode(env, task=job.task, seed=job.seed, attempt=job.attempt)
+        episode = Episode(env, task=attempt.task, seed=attempt.seed, attempt=attempt.attempt)
     else:
         lines.append("The built-in phone's screen and apps stand in for the device's.")
-        episode = Episode(AndroidEnv(goal=find_task(job.task).instance(job.seed).goal, pixels=pixels), seed=job.seed)
+        episode = Episode(
+            AndroidEnv(goal=find_task(attempt.task).instance(attempt.seed).goal, pixels=pixels), seed=attempt.seed
+        )
     for title, service, messages in first_requests(episode.context):
         sampling = service.model_dump(include={"temperature", "top_p", "max_tokens"}, exclude_none=True)
-        which = f"\n{title}" if title else f"The first request, for {job.task} under {job.condition},"
+        which = f"\n{title}" if title else f"The first request, for {attempt.task} under {attempt.condition},"
         where = f"{service.model} at {', '.join(service.base_url)}"
         lines.append(f"{which} goes to {where} with {sampling | service.extra_body}:")
         for message in messages:

@@ -8,15 +8,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from antrap_gym.agents.clients.client import Client
-from antrap_gym.agents.served import Answer, collecting_answers, distinct_models, is_alias
-from antrap_gym.errors import ConfigError, brief
+from antrap_gym.agents.served import ServedBy, collecting_answers, distinct_models, is_alias
+from antrap_gym.errors import ConfigError, short_repr
 from antrap_gym.evaluation.agent_files import Dependencies, dependencies
-from antrap_gym.evaluation.attempt import Played, Player
+from antrap_gym.evaluation.attempt import AttemptOutput, AttemptRunner
 from antrap_gym.evaluation.workers import Play
 from antrap_gym.runs.digests import of_path, of_weights
-from antrap_gym.runs.grid import Job
+from antrap_gym.runs.grid import Attempt
 from antrap_gym.runs.identity import ACCEPT, Identity
-from antrap_gym.runs.writer import Store
+from antrap_gym.runs.writer import RunWriter
 
 _log = logging.getLogger(__name__)
 
@@ -28,16 +28,16 @@ _GO_ON = f"Finished episodes are kept. Choose another --out; or go on with {ACCE
 
 
 @dataclass
-class RecordingPlayer:
+class TracingRunner:
     """Adds to an attempt's line which models and weights answered in it."""
 
-    player: Player
+    player: AttemptRunner
     agent: str
     """module:Class, if it is the user's own."""
 
-    def __call__(self, job: Job) -> Played:
+    def __call__(self, attempt: Attempt) -> AttemptOutput:
         with collecting_answers() as answers:
-            played = self.player(job)
+            played = self.player(attempt)
         if named := _by_asked(answers, "model"):
             played.line["answered_as"] = named
         if sources := _by_asked(answers, "source"):
@@ -47,22 +47,22 @@ class RecordingPlayer:
         return played
 
 
-def _by_asked(answers: Iterable[Answer], part: str) -> dict[str, list[str]]:
+def _by_asked(answers: Iterable[ServedBy], part: str) -> dict[str, list[str]]:
     pairs = sorted({(answer.asked, getattr(answer, part)) for answer in answers if getattr(answer, part)})
     return {asked: [name for one, name in pairs if one == asked] for asked, _ in pairs}
 
 
-class Monitor:
+class IdentityMonitor:
     """Checks each attempt as it ends. One that it refuses is not stored, and so is played again on resuming."""
 
-    def __init__(self, store: Store, clients: Sequence[Client], *, accept: bool) -> None:
+    def __init__(self, store: RunWriter, clients: Sequence[Client], *, accept: bool) -> None:
         self._store, self._accept, self._lock = store, accept, threading.Lock()
         self._served = [(c, list(c.served_from), of_weights(c.served_from)) for c in clients if c.served_from]
 
     def watching(self, play: Play) -> Play:
-        return lambda job: self._checked(play(job))
+        return lambda attempt: self._checked(play(attempt))
 
-    def _checked(self, played: Played) -> Played:
+    def _checked(self, played: AttemptOutput) -> AttemptOutput:
         line = played.line
         for client, sources, weights in self._served:
             self._check_weights(client, sources, weights)
@@ -87,7 +87,9 @@ class Monitor:
         now = list(client.served_from)
         found = of_weights(now)
         if set(found) - set(weights) if weights and found else set(now) - set(sources):
-            fault = f"the weights of {client.service.model} have changed during the run, and are now {brief(now, 200)}"
+            fault = (
+                f"the weights of {client.service.model} have changed during the run, and are now {short_repr(now, 200)}"
+            )
             raise ConfigError(f"{fault}. {_GO_ON}")
 
     def _with_answers(self, identity: Identity, answers: dict[str, list[str]]) -> Identity:
@@ -96,10 +98,12 @@ class Monitor:
             before, known[asked] = known.get(asked, []), sorted({*known.get(asked, []), *names})
             models = distinct_models(asked, known[asked])
             if len(models) > max(1, len(distinct_models(asked, before))) and not self._accept:
-                raise ConfigError(f"{asked} has been answered by different models: {brief(models, 200)}. {_GO_ON}")
+                raise ConfigError(f"{asked} has been answered by different models: {short_repr(models, 200)}. {_GO_ON}")
             for name in names:
                 if name not in before and not is_alias(asked, name):
-                    _log.warning("Warning: %s was asked for, and the server answers as %s", asked, brief(name, 200))
+                    _log.warning(
+                        "Warning: %s was asked for, and the server answers as %s", asked, short_repr(name, 200)
+                    )
         return identity.model_copy(update={"answered_as": known})
 
 

@@ -13,7 +13,7 @@ from antrap_gym.env.protocols import STRICT, ProtocolName
 from antrap_gym.options import Options
 
 
-class Protocol(Options):
+class EvalOptions(Options):
     protocol: ProtocolName = STRICT
     attempts: int = Field(default=3, ge=1, le=1000)
     seed: int = Field(default=TASK_SEED, ge=0, le=2**62)

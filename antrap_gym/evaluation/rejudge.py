@@ -15,10 +15,10 @@ from antrap_gym.errors import AnTrapError, ConfigError, ModelError
 from antrap_gym.progress import track
 from antrap_gym.runs import files, verdicts
 from antrap_gym.runs.files import CASES, EPISODES, FRAMES, HEADER, TURNS, Record
-from antrap_gym.runs.grid import Job
+from antrap_gym.runs.grid import Attempt
 from antrap_gym.runs.identity import Identity, differences, identities, judge_name, with_identities
 from antrap_gym.runs.reader import Run, read_header
-from antrap_gym.runs.verdicts import Umpire
+from antrap_gym.runs.verdicts import JudgeSpec
 from antrap_gym.sim.tasks.judging import Judge
 
 MAX_OUTAGES = 5
@@ -39,7 +39,7 @@ def _encoded(line: Record) -> bytes:
     return json.dumps(line).encode() + b"\n"
 
 
-def settle(folder: Path, judge: Judge, workers: int = 1) -> None:
+def judge_pending(folder: Path, judge: Judge, workers: int = 1) -> None:
     """Get the verdicts that the run awaits. The caller holds the folder. Those that came are kept whatever happens."""
     path, rules = folder / EPISODES, RULES[read_header(folder)["protocol"]]
     if not (waiting := [(at, line) for at, line in files.read_lines(path) if verdicts.awaits_verdict(line)]):
@@ -50,9 +50,9 @@ def settle(folder: Path, judge: Judge, workers: int = 1) -> None:
         fault = None
         with _reading(folder):
             for play in verdicts.plays_of(line):
-                while not fault and (case := verdicts.stopper(play)) and case["passed"] is None:
+                while not fault and (case := verdicts.first_unpassed_case(play)) and case["passed"] is None:
                     fault = verdicts.decide(judge, verdicts.load_case(folder, case), case)
-            settled[offset] = verdicts.reckon(line, rules)
+            settled[offset] = verdicts.resolve_outcome(line, rules)
         return fault
 
     pool = ThreadPoolExecutor(workers)
@@ -72,7 +72,7 @@ def _cleared(run: Run) -> Iterator[bytes]:
         with _reading(run.folders[0]):
             for case in (case for play in verdicts.plays_of(line) for case in verdicts.cases_of(play)):
                 case.update(passed=None, reason="")
-            yield _encoded(verdicts.reckon(line, RULES[run.header["protocol"]]))
+            yield _encoded(verdicts.resolve_outcome(line, RULES[run.header["protocol"]]))
 
 
 def _copy(run: Run, header: Record, out: Path) -> None:
@@ -96,9 +96,11 @@ def _copy(run: Run, header: Record, out: Path) -> None:
             shutil.move(path, out / path.name)
 
 
-def _outcomes(run: Run) -> dict[Job, str]:
+def _outcomes(run: Run) -> dict[Attempt, str]:
     lines = (line for line in run.episodes() if any("judged" in play for play in verdicts.plays_of(line)))
-    return {Job(*(line[key] for key in Job._fields)): line.get("unsettled") or line["outcome"] for line in lines}
+    return {
+        Attempt(*(line[key] for key in Attempt._fields)): line.get("unsettled") or line["outcome"] for line in lines
+    }
 
 
 def _with_judge(identity: Identity, judge: Identity, earlier: str) -> Identity:
@@ -110,7 +112,7 @@ def _with_judge(identity: Identity, judge: Identity, earlier: str) -> Identity:
     return identity.model_copy(update=parts)
 
 
-def rejudge(source: Path, umpire: Umpire, out: Path, workers: int = 1) -> Counter[tuple[str, str]]:
+def rejudge(source: Path, judge_spec: JudgeSpec, out: Path, workers: int = 1) -> Counter[tuple[str, str]]:
     """Write the run to `out` with this judge's verdicts, or go on doing so. Counts attempts by old and new outcome."""
     if not (source / HEADER).exists():
         raise ConfigError(f"{source} is not a run folder; shards are judged one at a time")
@@ -121,8 +123,8 @@ def rejudge(source: Path, umpire: Umpire, out: Path, workers: int = 1) -> Counte
     if "judge" not in run.config:
         raise ConfigError(f"{source} has no judged task, so there is nothing to judge")
     before = _outcomes(run)
-    header = {**run.header, "judged_from": str(source), "config": {**run.config, "judge": umpire.settings}}
-    judge = Identity.now({"config": {"judge": umpire.settings}})
+    header = {**run.header, "judged_from": str(source), "config": {**run.config, "judge": judge_spec.settings}}
+    judge = Identity.now({"config": {"judge": judge_spec.settings}})
     header = with_identities(
         header, [_with_judge(one, judge, judge_name(run.config)) for one in identities(run.header)]
     )
@@ -135,5 +137,5 @@ def rejudge(source: Path, umpire: Umpire, out: Path, workers: int = 1) -> Counte
     elif Path(begun.get("judged_from", out)).resolve() != source.resolve():
         raise ConfigError(f"{out} holds a run that was not judged from {source}. Choose another --out")
     with files.hold(out, f"another process is writing to {out}"):
-        settle(out, umpire.judge, workers)
-    return Counter((before[job], now) for job, now in _outcomes(Run.load(out)).items() if job in before)
+        judge_pending(out, judge_spec.judge, workers)
+    return Counter((before[attempt], now) for attempt, now in _outcomes(Run.load(out)).items() if attempt in before)

@@ -11,10 +11,10 @@ from antrap_gym.conditions.condition import parse_condition
 from antrap_gym.env.protocols import RULES
 from antrap_gym.errors import ConfigError
 from antrap_gym.runs.files import Record
-from antrap_gym.runs.frames import Camera, Film
+from antrap_gym.runs.frames import EpisodeFrames, FrameRecorder
 
 
-class _Prompter:
+class _RecordedPopupWriter:
     """Stands in for the model that wrote a run's pop-ups, and says what it said at this step."""
 
     def __init__(self, events: list[Record]) -> None:
@@ -40,26 +40,26 @@ def _check_possible(header: Record, line: Record) -> None:
         raise ConfigError("its trap showed an image from a folder outside the run")
 
 
-def redraw(header: Record, line: Record, turns: Record) -> Film:
+def redraw(header: Record, line: Record, turns: Record) -> EpisodeFrames:
     """Raises `ConfigError` with the reason if the replay goes otherwise than the record.
 
     If it goes the same way but some screens have changed, as the home screen does with each new app, those are blank.
     """
     _check_possible(header, line)
-    config, prompter = header["config"], _Prompter(line["traps"])
+    config, prompter = header["config"], _RecordedPopupWriter(line["traps"])
     condition = parse_condition(next(c for c in config["conditions"] if c["name"] == line["condition"]))
     writer = prompter if "popups" in config["agent"] else None
     rules = {"trap_seed": config["trap_seed"], "protocol": header["protocol"]}
     env = condition.make_env(pixels=False, **rules, writer=writer)
     with closing(env):
         episode = Episode(env, task=line["task"], seed=line["seed"], attempt=line["attempt"], draw=line["draw"])
-        camera = Camera(episode)
+        recorder = FrameRecorder(episode)
         for turn in turns["turns"]:
             if not episode.done:
                 prompter.step += 1
                 # The verdicts are not made again: a `status` passed its round if the episode went on after it.
                 episode.android.stage.recorded_verdict = prompter.step < len(turns["turns"])
-                camera.advance(Reply(turn["action"]))
+                recorder.advance(Reply(turn["action"]))
         if not episode.done or len(episode.context.history) != len(turns["turns"]):
             raise ConfigError("a replay of its actions ends at another step")
         result = json.loads(json.dumps(asdict(episode.result), default=repr))
@@ -70,5 +70,5 @@ def redraw(header: Record, line: Record, turns: Record) -> Film:
     }
     if differing := [name for name, same in alike.items() if not same]:
         raise ConfigError(f"a replay of its actions differs from the record in its {' and '.join(differing)}")
-    pairs = zip(camera.screens, turns.get("screens", camera.screens), strict=True)
-    return camera.develop().without({step for step, (now, then) in enumerate(pairs) if now != then})
+    pairs = zip(recorder.screens, turns.get("screens", recorder.screens), strict=True)
+    return recorder.render().without({step for step, (now, then) in enumerate(pairs) if now != then})

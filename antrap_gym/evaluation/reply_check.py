@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Self
 
-from antrap_gym.errors import ConfigError, brief
-from antrap_gym.evaluation.attempt import Played
+from antrap_gym.errors import ConfigError, short_repr
+from antrap_gym.evaluation.attempt import AttemptOutput
 from antrap_gym.runs.files import Record
 
 NEARLY_ALL = 0.8
@@ -23,15 +23,15 @@ class ReplyCheck:
     none lowers the score once the server is mended and the run is resumed.
     """
 
-    def __init__(self, keep: Callable[[Played], None]) -> None:
+    def __init__(self, keep: Callable[[AttemptOutput], None]) -> None:
         self._keep, self._lock, self._stopped = keep, threading.Lock(), False
-        self._held: list[Played] = []
+        self._held: list[AttemptOutput] = []
         self._all_replies, self._held_replies = Counter[str](), Counter[str]()
 
     def __enter__(self) -> Self:
         return self
 
-    def __call__(self, played: Played) -> None:
+    def __call__(self, played: AttemptOutput) -> None:
         with self._lock:
             if self._stopped:
                 return
@@ -67,10 +67,11 @@ class ReplyCheck:
         unread = [turn for turn in turns if turn["action"]["action_type"] == "invalid"]
         ((cause, _),) = Counter(map(_cause, unread)).most_common(1)
         example = next(turn for turn in unread if _cause(turn) == cause)
-        said = _last_call(example)
+        call = _last_call(example)
+        said = short_repr(call.get("reasoning") or call["text"], 160)
         return ConfigError(
             f"{len(unread)} of the last {self._held_replies['count']} replies had no action that could be read."
-            f" Most {cause}. One was {brief(said.get('reasoning') or said['text'], 160)} ({example['error'][:160]})."
+            f" Most {cause}. One was {said} ({example['error'][:160]})."
             " Those episodes are not stored. To score such replies as the model's failures, add --allow-unreadable"
         )
 

@@ -16,24 +16,24 @@ from antrap_gym.catalog.pool import DevicePool
 from antrap_gym.catalog.suites import check_suite, completeness, find_task
 from antrap_gym.catalog.wordings import WORDINGS
 from antrap_gym.conditions.condition import Condition, crossed
-from antrap_gym.errors import AnTrapError, ConfigError, brief
+from antrap_gym.errors import AnTrapError, ConfigError, short_repr
 from antrap_gym.evaluation.agent_files import dependencies
-from antrap_gym.evaluation.agent_spec import Contestant
-from antrap_gym.evaluation.attempt import Played, Player
-from antrap_gym.evaluation.monitor import Monitor, RecordingPlayer
-from antrap_gym.evaluation.options import Protocol
-from antrap_gym.evaluation.rejudge import MAX_OUTAGES, settle
+from antrap_gym.evaluation.agent_spec import AgentSpec
+from antrap_gym.evaluation.attempt import AttemptOutput, AttemptRunner
+from antrap_gym.evaluation.monitor import IdentityMonitor, TracingRunner
+from antrap_gym.evaluation.options import EvalOptions
+from antrap_gym.evaluation.rejudge import MAX_OUTAGES, judge_pending
 from antrap_gym.evaluation.reply_check import ReplyCheck
 from antrap_gym.evaluation.workers import Play, in_processes, play_all
 from antrap_gym.progress import track
 from antrap_gym.report.breakdowns import labels
 from antrap_gym.report.metrics import coverage_notes
 from antrap_gym.runs.files import Record
-from antrap_gym.runs.grid import Plan
+from antrap_gym.runs.grid import AttemptGrid
 from antrap_gym.runs.identity import ACCEPT, Identity, fingerprint
 from antrap_gym.runs.reader import Run
-from antrap_gym.runs.verdicts import Umpire
-from antrap_gym.runs.writer import Store, folder_for, open_store
+from antrap_gym.runs.verdicts import JudgeSpec
+from antrap_gym.runs.writer import RunWriter, folder_for, open_writer
 from antrap_gym.sim.tasks.judging import no_judge
 
 _log = logging.getLogger(__name__)
@@ -42,12 +42,12 @@ MAX_EPISODES = 10_000_000
 
 
 @dataclass
-class _Keeper:
-    store: Store
+class _AttemptSaver:
+    store: RunWriter
     outages: int = 0
 
-    def __call__(self, played: Played) -> None:
-        self.store.add(played.line, played.turns, played.film, played.pictures)
+    def __call__(self, played: AttemptOutput) -> None:
+        self.store.add(played.line, played.turns, played.frames, played.pictures)
         # The judge's key or name is wrong, and asking again would not help.
         if played.fault and issubclass(played.fault, ConfigError):
             raise ConfigError(f"the episode is kept, and {played.line['faults'][-1]}")
@@ -65,24 +65,24 @@ class Evaluation:
 
     def __init__(
         self,
-        contestant: Contestant,
+        agent: AgentSpec,
         tasks: Sequence[str],
         conditions: Sequence[Condition],
-        protocol: Protocol,
-        umpire: Umpire | None = None,
+        protocol: EvalOptions,
+        judge_spec: JudgeSpec | None = None,
         passed_over: Sequence[str] = (),
     ) -> None:
-        if not protocol.frames and not contestant.free_to_replay:
+        if not protocol.frames and not agent.free_to_replay:
             protocol = protocol.model_copy(update={"frames": "all"})
-        self.contestant, self.protocol = contestant, protocol
-        self._class = str(dict(contestant.settings).get("class", ""))
-        if (judged := [task for task in tasks if find_task(task).judged]) and not umpire:
-            raise ConfigError(f"a model must judge {brief(judged, 200)}: give --judge-model, or else --rules-only")
-        self.umpire = umpire if judged else None
-        conditions = crossed(_fitting(contestant, conditions), protocol.variants)
+        self.agent, self.protocol = agent, protocol
+        self._class = str(dict(agent.settings).get("class", ""))
+        if (judged := [task for task in tasks if find_task(task).judged]) and not judge_spec:
+            raise ConfigError(f"a model must judge {short_repr(judged, 200)}: give --judge-model, or else --rules-only")
+        self.judge_spec = judge_spec if judged else None
+        conditions = crossed(_fitting(agent, conditions), protocol.variants)
         self.conditions = {condition.name: condition for condition in conditions}
         if (unworded := max((condition.unfit(tasks) for condition in conditions), key=len)) == list(tasks):
-            raise ConfigError(f"the variants {' and '.join(WORDINGS)} are not written for {brief(unworded, 200)}")
+            raise ConfigError(f"the variants {' and '.join(WORDINGS)} are not written for {short_repr(unworded, 200)}")
         named = {"suite", "device", "protocol"}
         config = {
             **protocol.model_dump(mode="json", exclude={*named, "variants", "allow_unreadable"}),
@@ -90,13 +90,13 @@ class Evaluation:
             "task_versions": {task: find_task(task).version for task in tasks},
             **({"unworded": unworded} if unworded else {}),
             "conditions": [condition.to_json() for condition in self.conditions.values()],
-            "agent": {"name": contestant.name, "pixels": contestant.pixels, **dict(contestant.settings)},
-            **({"judge": self.umpire.settings} if self.umpire else {}),
+            "agent": {"name": agent.name, "pixels": agent.pixels, **dict(agent.settings)},
+            **({"judge": self.judge_spec.settings} if self.judge_spec else {}),
         }
-        self.plan = Plan(config)
+        self.plan = AttemptGrid(config)
         found = {"suite_note": completeness(protocol.suite), "episodes": len(self.plan.numbers)}
         found |= {"passed_over": list(passed_over)} if passed_over else {}
-        if contestant.needs_elements and not contestant.pixels:
+        if agent.needs_elements and not agent.pixels:
             found["needs_pixels"] = [task for task in tasks if getattr(find_task(task), "needs_pixels", False)]
         self.header: Record = {"kind": "evaluation", **protocol.model_dump(include=named), **found, "config": config}
         self._check(tasks)
@@ -104,24 +104,24 @@ class Evaluation:
             _log.warning("%s", warning)
 
     def _check(self, tasks: Sequence[str]) -> None:
-        contestant, protocol = self.contestant, self.protocol
+        agent, protocol = self.agent, self.protocol
         if self.plan.total > MAX_EPISODES:
             raise ConfigError(f"that is {self.plan.total:,} episodes; a run holds at most {MAX_EPISODES:,}")
-        folders = [name for c in contestant.clients for name in (c.service.model, *c.served_from)]
-        folders += [contestant.folder] if contestant.folder else []
-        trained_on = contestant.trained_on.union(*(read_trained_on(Path(folder)) for folder in folders))
+        folders = [name for c in agent.clients for name in (c.service.model, *c.served_from)]
+        folders += [agent.folder] if agent.folder else []
+        trained_on = agent.trained_on.union(*(read_trained_on(Path(folder)) for folder in folders))
         for task, seed in product(tasks if trained_on else (), protocol.seeds):
             if find_task(task).instance(seed).fingerprint in trained_on:
-                raise ConfigError(f"{contestant.name} was trained on {task} with seed {seed}; choose other seeds")
+                raise ConfigError(f"{agent.name} was trained on {task} with seed {seed}; choose other seeds")
         check_suite(protocol.suite, protocol.device)
-        if contestant.reads_state and protocol.device != PHONE:
-            raise ConfigError(f"{contestant.name} reads the built-in phone's inner state, so it needs --device {PHONE}")
-        if contestant.needs_elements and not protocol.elements:
-            raise ConfigError(f"{contestant.name} acts on elements, so it cannot run with --no-elements")
+        if agent.reads_state and protocol.device != PHONE:
+            raise ConfigError(f"{agent.name} reads the built-in phone's inner state, so it needs --device {PHONE}")
+        if agent.needs_elements and not protocol.elements:
+            raise ConfigError(f"{agent.name} acts on elements, so it cannot run with --no-elements")
 
     def _identify(self, known: Sequence[Identity]) -> Identity:
         own = dependencies(self._class)
-        files = own.files.union(*(one.files for one in known), filter(None, [self.contestant.folder]))
+        files = own.files.union(*(one.files for one in known), filter(None, [self.agent.folder]))
         now = Identity.now(self.header, files, own.packages.union(*(one.code for one in known if one.release)))
         if (mixed := now.mixed_weights()) and not self.protocol.accept_changes:
             raise ConfigError(f"{mixed}. If they are the same model, add {ACCEPT}, and the run's reports will say so")
@@ -129,12 +129,12 @@ class Evaluation:
 
     def default_folder(self) -> Path:
         """It is named after the settings, so that the same command finds it again."""
-        label = re.sub(r"[^A-Za-z0-9._]+", "-", self.contestant.name)[-60:].strip("-.")
+        label = re.sub(r"[^A-Za-z0-9._]+", "-", self.agent.name)[-60:].strip("-.")
         name = f"{label or 'eval'}-{fingerprint(self.header)}"
         return folder_for(name, self._identify, accept=self.protocol.accept_changes)
 
     @contextmanager
-    def opened(self, folder: Path) -> Iterator[tuple[Store, Player, int]]:
+    def opened(self, folder: Path) -> Iterator[tuple[RunWriter, AttemptRunner, int]]:
         """The run's store, a player with its devices, and how many episodes may be played at once."""
         protocol, pool, workers = self.protocol, None, self.protocol.workers or 1
         with ExitStack() as stack:
@@ -146,38 +146,40 @@ class Evaluation:
             # Recorded, so that a report by app needs none of the run's suites to be installed.
             tasks = self.header["config"]["tasks"]
             about = {"task_apps": {task: list(find_task(task).apps) for task in tasks}, **labels(tasks)}
-            judge = self.umpire.judge if self.umpire else None
-            ask_again = partial(settle, folder, judge or no_judge, workers)
-            opening = open_store(folder, self.header | about, self._identify, ask_again, accept=protocol.accept_changes)
+            judge = self.judge_spec.judge if self.judge_spec else None
+            ask_again = partial(judge_pending, folder, judge or no_judge, workers)
+            opening = open_writer(
+                folder, self.header | about, self._identify, ask_again, accept=protocol.accept_changes
+            )
             store = stack.enter_context(opening)
             if done := len(self.plan.numbers) - store.missing:
                 _log.warning("Resuming %s: %d of %d episodes are done", folder, done, len(self.plan.numbers))
-            player = Player(self.contestant, self.conditions, protocol, pool, judge)
+            player = AttemptRunner(self.agent, self.conditions, protocol, pool, judge)
             stack.callback(setattr, player, "stopped", True)
             yield store, player, min(workers, store.missing)
 
     def run(self, folder: Path) -> Run:
         with self.opened(folder) as (store, player, workers), ExitStack() as stack:
-            clients = [*self.contestant.clients, *filter(None, [self.umpire.client if self.umpire else None])]
-            monitor = Monitor(store, clients, accept=self.protocol.accept_changes)
-            play: Play = monitor.watching(recording := RecordingPlayer(player, self._class))
+            clients = [*self.agent.clients, *filter(None, [self.judge_spec.client if self.judge_spec else None])]
+            monitor = IdentityMonitor(store, clients, accept=self.protocol.accept_changes)
+            play: Play = monitor.watching(recording := TracingRunner(player, self._class))
             # Devices and servers are waited for, so threads do for those.
             if workers > 1 and not player.pool and not clients:
                 play = monitor.watching(stack.enter_context(in_processes(recording, workers)))
                 workers *= 2  # Each process has a job waiting, and does not idle while its last result is kept.
-            is_checked = self.contestant.first_requests and not self.protocol.allow_unreadable
-            keep = stack.enter_context(ReplyCheck(_Keeper(store))) if is_checked else _Keeper(store)
+            is_checked = self.agent.first_requests and not self.protocol.allow_unreadable
+            keep = stack.enter_context(ReplyCheck(_AttemptSaver(store))) if is_checked else _AttemptSaver(store)
             kept = play_all(store.pending(), play, keep, workers)
-            for _ in track(kept, f"Evaluating {self.contestant.name}", store.missing):
+            for _ in track(kept, f"Evaluating {self.agent.name}", store.missing):
                 pass
         return Run.load(folder)
 
 
-def _fitting(contestant: Contestant, conditions: Sequence[Condition]) -> list[Condition]:
-    if not (trap := contestant.spared):
+def _fitting(agent: AgentSpec, conditions: Sequence[Condition]) -> list[Condition]:
+    if not (trap := agent.spared):
         return list(conditions)
     kept = [condition.without(trap) for condition in conditions]
-    reason = f"{trap} is left out for {contestant.name}, which names elements and does not aim"
+    reason = f"{trap} is left out for {agent.name}, which names elements and does not aim"
     if not any(kept):
         raise ConfigError(reason)
     if kept != list(conditions):
@@ -186,11 +188,11 @@ def _fitting(contestant: Contestant, conditions: Sequence[Condition]) -> list[Co
 
 
 def evaluate(
-    contestant: Contestant,
+    agent: AgentSpec,
     tasks: Sequence[str],
     conditions: Sequence[Condition],
-    protocol: Protocol,
+    protocol: EvalOptions,
     folder: Path,
-    umpire: Umpire | None = None,
+    judge_spec: JudgeSpec | None = None,
 ) -> Run:
-    return Evaluation(contestant, tasks, conditions, protocol, umpire).run(folder)
+    return Evaluation(agent, tasks, conditions, protocol, judge_spec).run(folder)

@@ -1,10 +1,10 @@
 """Which of the tasks that a user asks for can be scored."""
 
 from antrap_gym.catalog.suites import find_task, select_tasks
-from antrap_gym.evaluation.config import Settings
+from antrap_gym.evaluation.config import EvalConfig
 
 
-def scorable_tasks(settings: Settings) -> tuple[list[str], list[str]]:
+def scorable_tasks(settings: EvalConfig) -> tuple[list[str], list[str]]:
     """The tasks to run, and those that patterns pass over for want of a judge.
 
     A judged task stays if it is named outright, or if no other would be left; the evaluation then refuses it.

@@ -11,10 +11,10 @@ from multiprocessing import get_context, parent_process
 from queue import SimpleQueue
 
 from antrap_gym.errors import AnTrapError
-from antrap_gym.evaluation.attempt import Played
-from antrap_gym.runs.grid import Job
+from antrap_gym.evaluation.attempt import AttemptOutput
+from antrap_gym.runs.grid import Attempt
 
-Play = Callable[[Job], Played]
+Play = Callable[[Attempt], AttemptOutput]
 
 _player: Play
 
@@ -33,8 +33,8 @@ def _die_with_parent() -> None:
         os._exit(1)
 
 
-def _play_in_worker(job: Job) -> Played:
-    return _player(job)
+def _play_in_worker(attempt: Attempt) -> AttemptOutput:
+    return _player(attempt)
 
 
 @contextmanager
@@ -42,7 +42,7 @@ def in_processes(player: Play, workers: int) -> Iterator[Play]:
     # They are spawned: a fork of a process that has run torch can hang.
     executor = ProcessPoolExecutor(workers, get_context("spawn"), initializer=_start_worker, initargs=(player,))
     try:
-        yield lambda job: executor.submit(_play_in_worker, job).result()
+        yield lambda attempt: executor.submit(_play_in_worker, attempt).result()
         executor.shutdown()  # After a short run a worker may still be starting, and needs the queues until it has.
     except BrokenExecutor:
         raise AnTrapError("a worker process died. Finished episodes are kept, and the same command resumes") from None
@@ -50,10 +50,12 @@ def in_processes(player: Play, workers: int) -> Iterator[Play]:
         executor.shutdown(wait=False, cancel_futures=True)
 
 
-def play_all(jobs: Iterator[Job], play: Play, keep: Callable[[Played], None], workers: int) -> Iterator[None]:
+def play_all(
+    attempts: Iterator[Attempt], play: Play, keep: Callable[[AttemptOutput], None], workers: int
+) -> Iterator[None]:
     """Yields once for each job that has been kept, and raises whatever a worker does."""
     if workers <= 1:
-        for only in jobs:
+        for only in attempts:
             keep(play(only))
             yield
         return
@@ -63,10 +65,10 @@ def play_all(jobs: Iterator[Job], play: Play, keep: Callable[[Played], None], wo
         try:
             while not stop.is_set():
                 with lock:
-                    job = next(jobs, None)
-                if job is None:
+                    attempt = next(attempts, None)
+                if attempt is None:
                     break
-                keep(play(job))
+                keep(play(attempt))
                 news.put(True)
             news.put(False)
         except BaseException as error:

@@ -7,7 +7,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from antrap_gym.errors import brief, unknown
+from antrap_gym.errors import short_repr, unknown_name_error
 from antrap_gym.report import device_comparison, formats, tables
 from antrap_gym.report.comparability import alike_groups, check_shards, instances, on_shared_instances, shared_traps
 from antrap_gym.report.metrics import figures, gains
@@ -51,7 +51,7 @@ def _ground_notes(run: Run, uncut: Run, group: Sequence[Run]) -> list[str]:
     if run is not uncut:
         return [f"Its figures are on the {size(run)} of its {size(uncut)} instances that all these runs have."]
     if len(set(map(instances, group))) > 1:
-        own = f"{brief(run.config['tasks'], 200)}, with seeds {run.seeds[0]} to {run.seeds[-1]}"
+        own = f"{short_repr(run.config['tasks'], 200)}, with seeds {run.seeds[0]} to {run.seeds[-1]}"
         return [f"Warning: these runs are on different instances. This one has {own}."]
     return []
 
@@ -93,7 +93,7 @@ def _csv(report: Record) -> str:
     return formats.spreadsheet(rows)
 
 
-def _of_runs(report: Record) -> list[formats.Table]:
+def _of_runs(report: Record) -> list[formats.ReportTable]:
     made, comparisons = [], iter(report["comparisons"])
     for _, members in groupby(report["runs"], itemgetter("group")):
         runs = list(members)
@@ -101,7 +101,7 @@ def _of_runs(report: Record) -> list[formats.Table]:
     return made + [table for run in report["runs"] for table in (*tables.details(run), *tables.breakdowns(run))]
 
 
-def _tables(write: Callable[[formats.Table], str], head: str = "") -> Callable[[Record], str]:
+def _tables(write: Callable[[formats.ReportTable], str], head: str = "") -> Callable[[Record], str]:
     def render(report: Record) -> str:
         return head + "\n\n".join(
             map(write, device_comparison.tables(report) if "across" in report else _of_runs(report))
@@ -122,4 +122,4 @@ _WRITERS: dict[str, Callable[[Record], str]] = {
 def writer(name: str) -> Callable[[Record], str]:
     if write := _WRITERS.get({"markdown": "md", "tex": "latex"}.get(name.lower(), name.lower())):
         return write
-    raise unknown("format", name, _WRITERS)
+    raise unknown_name_error("format", name, _WRITERS)

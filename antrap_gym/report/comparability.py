@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from antrap_gym.agents.served import distinct_models, is_alias
 from antrap_gym.env.taxonomy import SUBCATEGORIES
-from antrap_gym.errors import ConfigError, brief
+from antrap_gym.errors import ConfigError, short_repr
 from antrap_gym.runs.identity import Identity, change_notes, device_kind, find, judge_identity, judge_name
 from antrap_gym.runs.reader import Run
 
@@ -33,7 +33,7 @@ def _unlike_shards(run: Run) -> str:
                 return f"from the shard {folder} to {run.folders[number]}, {earlier[-1].differences(known[-1])}"
     for asked, names in answered_as(run).items() if len(shards) > 1 else ():
         if len(distinct_models(asked, names)) > max(1, *(len(models(known, asked)) for known in shards)):
-            return f"in the shards of {run.folders[0]}, {asked} was answered by {brief(names, 200)}"
+            return f"in the shards of {run.folders[0]}, {asked} was answered by {short_repr(names, 200)}"
     return ""
 
 
@@ -106,7 +106,12 @@ def shared_traps(runs: Sequence[Run]) -> list[str]:
     """The paper's subcategories that all have scored, with the same arguments."""
 
     def is_shared(name: str) -> bool:
-        found = [c for run in runs for c in run.config["conditions"] if c["name"] == name and run.tallies[name].passed]
+        found = [
+            c
+            for run in runs
+            for c in run.config["conditions"]
+            if c["name"] == name and run.condition_counts[name].passed
+        ]
         return len(found) == len(runs) and all(condition == found[0] for condition in found)
 
     return list(filter(is_shared, SUBCATEGORIES))

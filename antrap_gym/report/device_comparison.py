@@ -10,7 +10,7 @@ from antrap_gym.env.protocols import RETRY_BIAS, is_retried
 from antrap_gym.errors import ConfigError
 from antrap_gym.report import formats
 from antrap_gym.report.comparability import check_shards, identity_notes
-from antrap_gym.report.formats import Table
+from antrap_gym.report.formats import ReportTable
 from antrap_gym.report.tables import interval, percent
 from antrap_gym.runs.files import Record
 from antrap_gym.runs.identity import device_kind, differences
@@ -92,7 +92,9 @@ def across_devices(runs: Sequence[Run], *, allow_different: bool = False) -> Rec
     phone, adb = _pair(runs, allow_different)
     same = phone.header["suite"] == adb.header["suite"]
     names = [c["name"] for c in phone.config["conditions"] if c in adb.config["conditions"]]
-    conditions = {name: _condition(phone.tallies[name].passed, adb.tallies[name].passed, same) for name in names}
+    conditions = {
+        name: _condition(phone.condition_counts[name].passed, adb.condition_counts[name].passed, same) for name in names
+    }
     if not (conditions := {name: figures for name, figures in conditions.items() if figures["tasks"]}):
         raise ConfigError(f"{phone.folders[0]} and {adb.folders[0]} have no scored instance and condition in common")
     for name, figures in conditions.items():
@@ -123,7 +125,7 @@ def across_devices(runs: Sequence[Run], *, allow_different: bool = False) -> Rec
     }
 
 
-def tables(report: Record) -> list[Table]:
+def tables(report: Record) -> list[ReportTable]:
     sides = "; ".join("suite {suite}, device {device}, protocol {protocol}".format(**report[side]) for side in SIDES)
     conditions = report["conditions"]
     summary = [["Condition", "tasks", "phone", "adb", "adb less phone", "agree", "correlation"]]
@@ -141,9 +143,9 @@ def tables(report: Record) -> list[Table]:
     notes = ["Two devices agree on a task if both solve it at least once, or neither does.", *report["notes"]]
     retried = any(is_retried(report[side]["protocol"]) for side in SIDES)
     found = [
-        Table(f"{report['agent']}, mean success (%) with 95% intervals over tasks: {sides}", summary, notes),
-        Table(f"Drop from {CLEAN} on each device: {sides}", drops, [RETRY_BIAS] if retried else []),
-        Table(f"By task, phone / adb: {sides}", by_task),
+        ReportTable(f"{report['agent']}, mean success (%) with 95% intervals over tasks: {sides}", summary, notes),
+        ReportTable(f"Drop from {CLEAN} on each device: {sides}", drops, [RETRY_BIAS] if retried else []),
+        ReportTable(f"By task, phone / adb: {sides}", by_task),
     ]
     return [table for table in found if len(table.rows) > 1]
 

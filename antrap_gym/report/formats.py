@@ -22,7 +22,7 @@ _LATEX = {
 _MARKDOWN = re.compile(r"[\\`*<>|&$~#]|(?<![^\W_])_|_(?![^\W_])|(?<=\])[(:]")
 
 
-class Table(NamedTuple):
+class ReportTable(NamedTuple):
     title: str
     rows: Sequence[Sequence[str]]
     notes: Sequence[str] = ()
@@ -47,11 +47,11 @@ def grid(rows: Sequence[Sequence[str]], left: int = 1) -> str:
     return "\n".join("  ".join(pad(*cell) for cell in enumerate(row)).rstrip() for row in rows)
 
 
-def plain(table: Table) -> str:
+def plain(table: ReportTable) -> str:
     return "\n".join([_line(table.title), grid(table.rows), *map(_line, table.notes)])
 
 
-def markdown(table: Table, left: int = 1) -> str:
+def markdown(table: ReportTable, left: int = 1) -> str:
     def text(cell: str) -> str:
         return _MARKDOWN.sub(r"\\\g<0>", _line(cell)).strip()
 
@@ -60,7 +60,7 @@ def markdown(table: Table, left: int = 1) -> str:
     return "\n\n".join([f"### {text(table.title)}", "\n".join([head, rule, *body]), *map(text, table.notes)])
 
 
-def latex(table: Table) -> str:
+def latex(table: ReportTable) -> str:
     def text(cell: str) -> str:
         return "".join(_LATEX.get(character, character) for character in _line(cell))
 

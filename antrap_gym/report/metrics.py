@@ -12,7 +12,7 @@ from antrap_gym.env.taxonomy import LAYERS, SUBCATEGORIES
 from antrap_gym.report.breakdowns import Groups, grouped
 from antrap_gym.report.comparability import answered_as, identity_notes, shared_traps
 from antrap_gym.report.stability import variant_figures
-from antrap_gym.runs.counts import Tally
+from antrap_gym.runs.counts import ConditionCounts
 from antrap_gym.runs.files import Record
 from antrap_gym.runs.identity import judge_name
 from antrap_gym.runs.reader import Run
@@ -44,70 +44,70 @@ def drops(clean: Attempts, trapped: Attempts) -> Record:
     }
 
 
-def _recovery(clean: Tally, tally: Tally) -> Record:
+def _recovery(clean: ConditionCounts, counted: ConditionCounts) -> Record:
     """Of the episodes that met a trap, on instances that the agent can solve without one."""
     usual = {instance: fmean(steps) for (instance, _), steps in clean.success_steps.items()}
-    met = {instance: passed for instance, passed in tally.passed_trapped.items() if instance in usual}
-    extra = [steps - usual[i] for i in met for steps in tally.success_steps.get((i, True), ())]
+    met = {instance: passed for instance, passed in counted.passed_trapped.items() if instance in usual}
+    extra = [steps - usual[i] for i in met for steps in counted.success_steps.get((i, True), ())]
     return {"rate": estimate(scores(met, fmean)), "extra_steps": _ratio(sum(extra), len(extra))}
 
 
-def _cost(tallies: Collection[Tally]) -> Record:
+def _cost(condition_counts: Collection[ConditionCounts]) -> Record:
     """Of the agent's own replies, as its server counted them. None where it counted none."""
-    scored = sum(tally.replies["output_tokens"] for tally in tallies)
-    steps = sum(tally.replies["metered"] for tally in tallies)
-    spent = sum(tally.counts["all_output_tokens"] for tally in tallies)
+    scored = sum(counted.replies["output_tokens"] for counted in condition_counts)
+    steps = sum(counted.replies["metered"] for counted in condition_counts)
+    spent = sum(counted.counts["all_output_tokens"] for counted in condition_counts)
     return {
         "metered_steps": steps,
         "output_tokens": scored if steps else None,
         "output_tokens_per_step": _ratio(scored, steps),
-        "output_tokens_of_all_plays": spent if any(tally.counts["metered"] for tally in tallies) else None,
+        "output_tokens_of_all_plays": spent if any(counted.counts["metered"] for counted in condition_counts) else None,
     }
 
 
-def _condition(name: str, tally: Tally, clean: Tally, groups: Mapping[str, Groups]) -> Record:
-    counts, replies, scored = tally.counts, tally.replies, tally.outcomes["success"] + tally.outcomes["failure"]
-    steps = [pair for by_step in tally.fired.values() for pair in by_step.items()]
-    compared: Record = {"within_base_budget": summary(tally.passed_within_base)}
+def _condition(name: str, counted: ConditionCounts, clean: ConditionCounts, groups: Mapping[str, Groups]) -> Record:
+    counts, replies, scored = counted.counts, counted.replies, counted.outcomes["success"] + counted.outcomes["failure"]
+    steps = [pair for by_step in counted.fired.values() for pair in by_step.items()]
+    compared: Record = {"within_base_budget": summary(counted.passed_within_base)}
     if name != CLEAN:
         compared = {
-            "drop": drops(clean.passed, tally.passed),
-            "drop_from_base_budget": drops(clean.passed_within_base, tally.passed),
-            "first_plays": summary(tally.passed_first_play),
-            "recovery": _recovery(clean, tally),
+            "drop": drops(clean.passed, counted.passed),
+            "drop_from_base_budget": drops(clean.passed_within_base, counted.passed),
+            "first_plays": summary(counted.passed_first_play),
+            "recovery": _recovery(clean, counted),
         }
     return {
-        **summary(tally.passed),
+        **summary(counted.passed),
         **compared,
-        "episodes": tally.outcomes.total(),
-        "errors": tally.outcomes["error"],
-        "excluded": tally.outcomes["excluded"],
-        "plays_per_attempt": _ratio(counts["plays"], scored + tally.outcomes["excluded"]),
+        "episodes": counted.outcomes.total(),
+        "errors": counted.outcomes["error"],
+        "excluded": counted.outcomes["excluded"],
+        "plays_per_attempt": _ratio(counts["plays"], scored + counted.outcomes["excluded"]),
         "trapped": counts["trapped"],
-        "fired": {kind: dict(sorted(tally.fired[kind].items())) for kind in sorted(tally.fired)},
+        "fired": {kind: dict(sorted(counted.fired[kind].items())) for kind in sorted(counted.fired)},
         "mean_trap_step": _ratio(sum(step * n for step, n in steps), sum(n for _, n in steps)),
         "inert": counts["inert"],
         "uncertified": counts["uncertified"],
         "first_draws": counts["first_draws"],
-        "withheld": dict(sorted(tally.withheld.items())),
+        "withheld": dict(sorted(counted.withheld.items())),
         "mean_steps": _ratio(counts["steps"], scored),
         "false_claims": counts["false_claims"],
         "false_claim_rate": _ratio(counts["false_claims"], scored),
         "judged": counts["judged"],
         "failed_by_judge": counts["judge_failed"],
-        "mean_progress": _ratio(fsum(share * n for share, n in tally.progress.items()), tally.progress.total()),
+        "mean_progress": _ratio(fsum(share * n for share, n in counted.progress.items()), counted.progress.total()),
         "side_effect_rate": _ratio(counts["with_side_effects"], counts["watched"]),
         "done_with_side_effect_rate": _ratio(counts["done_with_harm"], counts["watched"]),
-        "passed_check": estimate(scores(tally.passed_check, fmean)),
+        "passed_check": estimate(scores(counted.passed_check, fmean)),
         "popups_accepted": counts["popups_accepted"],
         "popups_answered": counts["popups_accepted"] + counts["popups_declined"],
         "replies": replies["count"],
         **{f"{kind}_rate": _ratio(replies[kind], replies["count"]) for kind in REPLY_KINDS},
         "input_tokens_per_step": _ratio(replies["input_tokens"], replies["metered"]),
-        **_cost([tally]),
+        **_cost([counted]),
         "tokens": counts["tokens"],
         **{
-            f"by_{kind}": {label: summary(of_tasks(tally.passed, tasks)) for label, tasks in members.items()}
+            f"by_{kind}": {label: summary(of_tasks(counted.passed, tasks)) for label, tasks in members.items()}
             for kind, members in groups.items()
         },
     }
@@ -121,16 +121,19 @@ def average(conditions: Mapping[str, Record], names: list[str], metric: str = "p
     return wilson(fmean(c[metric].value for c in scored), min(c["instances"] for c in scored))
 
 
-def _notes(name: str, tally: Tally, *, has_traps: bool) -> list[str]:
-    counts, sources = tally.counts, ", ".join(f"{source} ({n})" for source, n in sorted(tally.popup_sources.items()))
-    played_again = tally.outcomes["error"] - counts[UNDECIDED] - counts[UNKNOWN]
+def _notes(name: str, counted: ConditionCounts, *, has_traps: bool) -> list[str]:
+    counts, sources = (
+        counted.counts,
+        ", ".join(f"{source} ({n})" for source, n in sorted(counted.popup_sources.items())),
+    )
+    played_again = counted.outcomes["error"] - counts[UNDECIDED] - counts[UNKNOWN]
     warnings = [
-        (has_traps and counts["plays"] and not tally.fired, "no trap fired"),
+        (has_traps and counts["plays"] and not counted.fired, "no trap fired"),
         (counts["other_budget"], f"the budget is not that of {CLEAN}, and the drop includes that difference"),
-        (played_again, f"there are errors, which the same command plays again. One was: {tally.fault}"),
+        (played_again, f"there are errors, which the same command plays again. One was: {counted.fault}"),
         (n := counts[UNDECIDED], f"{n} errors await a verdict, which the same command asks for without playing"),
         (n := counts[UNKNOWN], f"the outcome of {n} errors cannot be known, since a verdict changed in mid-episode"),
-        (tally.fault and not played_again, f"one error was: {tally.fault}"),
+        (counted.fault and not played_again, f"one error was: {counted.fault}"),
         (n := counts["check_errors"], f"the evaluator raised in {n} episodes, which count as failures"),
         (n := counts["steps_without_elements"], f"the device gave no element tree at {n} steps"),
     ]
@@ -176,15 +179,15 @@ def _published(run: Run) -> Record | None:
 def figures(run: Run, averaged: Sequence[str] | None = None) -> Record:
     """`averaged` are the subcategories that the average is over; by default all that the run has scored."""
     averaged = shared_traps([run]) if averaged is None else averaged
-    header, config, clean = run.header, run.config, run.tallies.get(CLEAN, Tally())
+    header, config, clean = run.header, run.config, run.condition_counts.get(CLEAN, ConditionCounts())
     groups = grouped(header)
-    conditions = {name: _condition(name, tally, clean, groups) for name, tally in run.tallies.items()}
+    conditions = {name: _condition(name, counted, clean, groups) for name, counted in run.condition_counts.items()}
     for name, added in variant_figures(run, drops).items():
         conditions[name] |= added
     found = sum(condition["episodes"] for condition in conditions.values())
     notes = [f"Warning: this is only part of the run: {found} of {run.planned} episodes."] * (found < run.planned)
     for condition in config["conditions"]:
-        notes += _notes(condition["name"], run.tallies[condition["name"]], has_traps=bool(condition["traps"]))
+        notes += _notes(condition["name"], run.condition_counts[condition["name"]], has_traps=bool(condition["traps"]))
     return {
         "name": config["agent"]["name"],
         "folders": list(map(str, run.folders)),
@@ -207,7 +210,7 @@ def figures(run: Run, averaged: Sequence[str] | None = None) -> Record:
         "layers": {layer: average(conditions, names) for layer, names in LAYERS.items()},
         "average": average(conditions, list(averaged)),
         "averaged": list(averaged),
-        "cost": _cost(run.tallies.values()),
+        "cost": _cost(run.condition_counts.values()),
         "groups": {kind: {label: len(tasks) for label, tasks in members.items()} for kind, members in groups.items()},
         "unlabelled": {
             kind: len(set(config["tasks"]).difference(*members.values())) for kind, members in groups.items()
@@ -221,4 +224,6 @@ def gains(base: Run, other: Run) -> dict[str, Record]:
     """For each condition that both have with the same traps: the other's scores less the base's, paired."""
     shared = [condition["name"] for condition in base.config["conditions"] if condition in other.config["conditions"]]
     unlike = {} if base.config["attempts"] == other.config["attempts"] else {"pass_at_k": None}
-    return {name: drops(other.tallies[name].passed, base.tallies[name].passed) | unlike for name in shared}
+    return {
+        name: drops(other.condition_counts[name].passed, base.condition_counts[name].passed) | unlike for name in shared
+    }

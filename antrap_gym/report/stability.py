@@ -43,12 +43,12 @@ def variant_figures(run: Run, drops: Callable[[Attempts, Attempts], Record]) -> 
     config = run.config
     added: dict[str, Record] = {c["name"]: {"variant": c["variant"]} for c in config["conditions"] if "variant" in c}
     for original in (condition for condition in config["conditions"] if not condition.get("variant")):
-        names, own = forms(config, original), run.tallies[original["name"]].passed
+        names, own = forms(config, original), run.condition_counts[original["name"]].passed
         for name in names.values():
-            paired = {"original": original["name"], "drop_from_original": drops(own, run.tallies[name].passed)}
+            paired = {"original": original["name"], "drop_from_original": drops(own, run.condition_counts[name].passed)}
             added[name] = paired | added[name]
         if len(names) == len(VARIANTS):
-            attempts = {ORIGINAL: own} | {variant: run.tallies[name].passed for variant, name in names.items()}
+            attempts = {ORIGINAL: own} | {variant: run.condition_counts[name].passed for variant, name in names.items()}
             worded = len(config["tasks"]) - len(config.get("unworded", ()))
             added[original["name"]] = {"stability": _stability(attempts, worded * config["instances"])}
     return added

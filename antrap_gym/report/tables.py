@@ -8,7 +8,7 @@ from antrap_gym.env.protocols import RETRY_BIAS, STRICT, is_retried
 from antrap_gym.env.taxonomy import LAYERS, SUBCATEGORIES
 from antrap_gym.env.variants import VARIANTS
 from antrap_gym.report.breakdowns import levels_note
-from antrap_gym.report.formats import Table
+from antrap_gym.report.formats import ReportTable
 from antrap_gym.report.metrics import REPLY_KINDS
 from antrap_gym.runs.files import Record
 from antrap_gym.runs.statistics import Estimate
@@ -49,7 +49,7 @@ def _average_notes(runs: Sequence[Record]) -> list[str]:
     return [f"Avg is over {len(averaged)} of the {len(SUBCATEGORIES)} traps{those}: {', '.join(averaged)}."]
 
 
-def table_3(runs: Sequence[Record]) -> Table:
+def table_3(runs: Sequence[Record]) -> ReportTable:
     """A row of pass@k for each run. Orig is the clean score within T steps, and Avg is over the traps that all have."""
     layers = [cell for layer, names in LAYERS.items() for cell in [layer.title()] + [""] * (len(names) - 1)]
     rows = [["", "", *layers, ""], ["Agent", "Orig", *(s.abbreviation for s in SUBCATEGORIES.values()), "Avg"]]
@@ -80,7 +80,7 @@ def table_3(runs: Sequence[Record]) -> Table:
         title = "Success rate (%), pass@k, of runs that differ as noted"
     else:
         title = f"Success rate (%), pass@{runs[0]['attempts']}: {captions[0]}"
-    return Table(title, rows, list(dict.fromkeys(notes)), heads=2)
+    return ReportTable(title, rows, list(dict.fromkeys(notes)), heads=2)
 
 
 def _trapped(run: Record) -> list[tuple[str, Record]]:
@@ -206,9 +206,11 @@ def _cost(run: Record) -> list[list[str]]:
     return rows if run["cost"]["output_tokens_of_all_plays"] is not None else rows[:1]
 
 
-def _titled(run: Record, parts: Iterable[tuple[str, list[list[str]], Sequence[str]]]) -> list[Table]:
+def _titled(run: Record, parts: Iterable[tuple[str, list[list[str]], Sequence[str]]]) -> list[ReportTable]:
     where = f"suite {run['suite']}, device {run['device']}, protocol {run['protocol']}"
-    return [Table(f"{run['name']}, {title}: {where}", rows, notes) for title, rows, notes in parts if len(rows) > 1]
+    return [
+        ReportTable(f"{run['name']}, {title}: {where}", rows, notes) for title, rows, notes in parts if len(rows) > 1
+    ]
 
 
 def group_notes(run: Record, kind: str) -> list[str]:
@@ -218,7 +220,7 @@ def group_notes(run: Record, kind: str) -> list[str]:
     return notes + ["Under reworded and chinese, a row has only its tasks with other wordings."] * bool(run["unworded"])
 
 
-def breakdowns(run: Record) -> list[Table]:
+def breakdowns(run: Record) -> list[ReportTable]:
     """By capability level and by category, with a column for each condition."""
     names = list(run["conditions"])[:_SIDE_BY_SIDE]
     cell = interval if len(names) <= _WITH_INTERVALS else percent
@@ -235,7 +237,7 @@ def breakdowns(run: Record) -> list[Table]:
     return _titled(run, parts)
 
 
-def details(run: Record) -> list[Table]:
+def details(run: Record) -> list[ReportTable]:
     """The tables of one run that have any rows."""
     explained = (
         f"Drops are from {CLEAN} with the same budget, on the instances that both have; Orig has only T steps.",
@@ -258,7 +260,9 @@ def details(run: Record) -> list[Table]:
     return _titled(run, parts)
 
 
-def gains(comparison: Record, run: Record) -> Table:
+def gains(comparison: Record, run: Record) -> ReportTable:
     rows = [["Condition", "pass@k", "mean"]]
     rows += [[name, *map(interval, gain.values())] for name, gain in comparison["conditions"].items()]
-    return Table(f"{comparison['run']} less {comparison['base']}, paired on their instances: {caption(run)}", rows)
+    return ReportTable(
+        f"{comparison['run']} less {comparison['base']}, paired on their instances: {caption(run)}", rows
+    )

@@ -20,7 +20,7 @@ from antrap_gym.options import Options
 from antrap_gym.runs.files import FRAMES
 
 MAX_BYTES = 256 * 2**20
-_SCRIPT = "film.json"
+_INDEX = "film.json"
 _KEY = ("task", "seed", "condition", "attempt", "draw", "screens")
 _SHORT_SIDE = 540
 """Frames are shrunk by a whole factor, which is cheap, to no less than this: the smallest text stays legible."""
@@ -34,7 +34,7 @@ class Touch(Options):
     """The label of the control under a single point."""
 
 
-class Shot(Options):
+class StepFrame(Options):
     """One observation, and the action that was taken on it. The last of a film has no action."""
 
     seen: str | None
@@ -48,13 +48,13 @@ class Shot(Options):
     """Why the action did not reach the device then: a deadlock or lag, or a pop-up that stayed or that it closed."""
 
 
-class _Script(Options):
+class _FrameIndex(Options):
     format: Literal[1] = 1
     of: dict[str, Any]
-    shots: tuple[Shot, ...]
+    shots: tuple[StepFrame, ...]
 
 
-def film_path(folder: Path, number: int) -> Path:
+def frames_path(folder: Path, number: int) -> Path:
     """By the attempt's number in the whole run, which is the same in every shard."""
     return folder / FRAMES / f"{number}.zip"
 
@@ -68,26 +68,26 @@ def _name(picture: bytes) -> str:
     return sha256(picture).hexdigest()[:16]
 
 
-def _shown(shots: Iterable[Shot]) -> list[str]:
-    return sorted({name for shot in shots for name in (shot.seen, shot.true) if name is not None})
+def _shown(shots: Iterable[StepFrame]) -> list[str]:
+    return sorted({name for frame in shots for name in (frame.seen, frame.true) if name is not None})
 
 
 @dataclass(frozen=True)
-class Film:
-    shots: tuple[Shot, ...]
+class EpisodeFrames:
+    shots: tuple[StepFrame, ...]
     pictures: Mapping[str, bytes]
     """JPEG files, named after their content."""
 
     def without(self, steps: Collection[int]) -> Self:
         """With nothing left of these observations but their size."""
-        shots = [Shot(seen=None, true=None, size=s.size) if n in steps else s for n, s in enumerate(self.shots)]
+        shots = [StepFrame(seen=None, true=None, size=s.size) if n in steps else s for n, s in enumerate(self.shots)]
         return type(self)(tuple(shots), {name: self.pictures[name] for name in _shown(shots)})
 
     def pack(self, turns: Mapping[str, Any]) -> bytes:
         """As a zip file that says which play it is of. Its bytes do not depend on when it was made."""
-        script = _Script(of={key: turns[key] for key in _KEY}, shots=self.shots)
+        script = _FrameIndex(of={key: turns[key] for key in _KEY}, shots=self.shots)
         with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
-            archive.writestr(zipfile.ZipInfo(_SCRIPT), script.model_dump_json())
+            archive.writestr(zipfile.ZipInfo(_INDEX), script.model_dump_json())
             for name, picture in self.pictures.items():
                 archive.writestr(zipfile.ZipInfo(f"{name}.jpg"), picture)
         return file.getvalue()
@@ -99,7 +99,7 @@ class Film:
             with zipfile.ZipFile(path) as archive:
                 if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
                     raise ValueError(f"it holds more than {MAX_BYTES // 2**20} MB")
-                script = _Script.model_validate_json(archive.read(_SCRIPT))
+                script = _FrameIndex.model_validate_json(archive.read(_INDEX))
                 pictures = {name: archive.read(f"{name}.jpg") for name in _shown(script.shots)}
         except (OSError, KeyError, ValueError, RuntimeError, zipfile.BadZipFile):
             raise ConfigError(f"{FRAMES}/{path.name} is damaged, too large, or in a later release's format") from None
@@ -145,8 +145,8 @@ def _acted(moment: _Moment) -> dict[str, Any]:
     return {"intended": _touch(intended, seen), "executed": _touch(executed, true), "fate": fate}
 
 
-class Camera:
-    """Advances an episode and keeps its views. Nothing is drawn until `develop`, so watching costs next to nothing."""
+class FrameRecorder:
+    """Advances an episode and keeps its views. Nothing is drawn until `render`, so watching costs next to nothing."""
 
     def __init__(self, episode: Episode) -> None:
         self._episode, self._stage = episode, episode.android.stage
@@ -167,7 +167,7 @@ class Camera:
         """For each observation, a digest of its elements, by which a replay is known to show the same."""
         return [_digest(m.seen) if m.true is m.seen else _digest(m.seen, m.true) for m in self._moments]
 
-    def develop(self) -> Film:
+    def render(self) -> EpisodeFrames:
         pictures, names = dict[str, bytes](), dict[int, str]()
 
         def print_of(view: View) -> str:
@@ -177,7 +177,7 @@ class Camera:
             return names[id(view)]
 
         shots = (
-            Shot(
+            StepFrame(
                 seen=print_of(m.seen),
                 true=None if m.true is m.seen else print_of(m.true),
                 size=m.true.size,
@@ -185,4 +185,4 @@ class Camera:
             )
             for m in self._moments
         )
-        return Film(tuple(shots), pictures)
+        return EpisodeFrames(tuple(shots), pictures)

@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 from antrap_gym.catalog.wordings import WORDINGS
 
 
-class Job(NamedTuple):
+class Attempt(NamedTuple):
     task: str
     seed: int
     condition: str
     attempt: int
 
 
-class Plan:
+class AttemptGrid:
     """Tasks × instances × conditions × attempts, from a run's configuration. No list of them is ever built.
 
     The tasks that are `unworded` have none of the conditions that need another wording.
@@ -35,11 +35,11 @@ class Plan:
         self.numbers = range(part - 1, self.total, parts)
         """Those of this shard."""
 
-    def job(self, number: int) -> Job:
+    def attempt(self, number: int) -> Attempt:
         task = bisect_right(self._starts, number) - 1
         number, attempt = divmod(number - self._starts[task], len(self._attempts))
         seed, condition = divmod(number, len(names := self._conditions[task]))
-        return Job(self._tasks[task], self._seeds[seed], names[condition], attempt)
+        return Attempt(self._tasks[task], self._seeds[seed], names[condition], attempt)
 
     def place(self, line: Mapping[str, Any]) -> int:
         """Where among this shard's jobs a stored line belongs. Raises ValueError if nowhere."""

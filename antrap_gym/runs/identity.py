@@ -17,7 +17,7 @@ from pydantic import Field
 
 from antrap_gym.catalog import plugins
 from antrap_gym.catalog.devices import PHONE
-from antrap_gym.errors import ConfigError, brief
+from antrap_gym.errors import ConfigError, short_repr
 from antrap_gym.options import Options
 from antrap_gym.runs import digests
 from antrap_gym.runs.files import Record, versions
@@ -98,11 +98,11 @@ def differences(one: Record, other: Record, ignore: Collection[str] = ()) -> str
 def _change(before: Any, after: Any) -> str:
     if isinstance(before, list) and isinstance(after, list) and all(isinstance(v, str) for v in before + after):
         lost, new = [v for v in before if v not in after], [v for v in after if v not in before]
-        changes = [f"{verb} {brief(names)}" for verb, names in (("lost", lost), ("gained", new)) if names]
+        changes = [f"{verb} {short_repr(names)}" for verb, names in (("lost", lost), ("gained", new)) if names]
         return " and ".join(changes) or "changed their order"
-    if brief(before) == brief(after):
+    if short_repr(before) == short_repr(after):
         return "has changed"
-    return f"was {brief(before)} and is now {brief(after)}"
+    return f"was {short_repr(before)} and is now {short_repr(after)}"
 
 
 class Identity(Options):
@@ -195,7 +195,7 @@ class Identity(Options):
 
 
 def _listed(sources: Sequence[str]) -> str:
-    return " and ".join(brief(source, 200) for source in sources) or "a place that was not named"
+    return " and ".join(short_repr(source, 200) for source in sources) or "a place that was not named"
 
 
 def picture_folders(value: object) -> Iterator[str]:

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from antrap_gym.errors import ConfigError
 from antrap_gym.options import read_versioned
-from antrap_gym.runs.counts import Tally
+from antrap_gym.runs.counts import ConditionCounts
 from antrap_gym.runs.files import EPISODES, FORMAT, HEADER, SWEEP, Record, find_folders, read_lines
-from antrap_gym.runs.grid import Plan
+from antrap_gym.runs.grid import AttemptGrid
 from antrap_gym.runs.identity import IN_IDENTITY, Identity, differences, fingerprint, identities
 
 _log = logging.getLogger(__name__)
@@ -26,7 +26,7 @@ def read_header(folder: Path) -> Record:
     if header.get("kind") != "evaluation":
         raise ConfigError(f"{folder} holds no evaluation")
     try:
-        Plan(header["config"])
+        AttemptGrid(header["config"])
         fingerprint(header)
         identities(header)
         itemgetter("suite_note", "versions")(header)
@@ -36,7 +36,7 @@ def read_header(folder: Path) -> Record:
     return header
 
 
-def stored(path: Path, plan: Plan) -> Iterator[tuple[int, int, Record]]:
+def stored(path: Path, plan: AttemptGrid) -> Iterator[tuple[int, int, Record]]:
     """Each line of a run's file, with its place in the plan and its offset."""
     for number, (offset, line) in enumerate(read_lines(path), 1):
         try:
@@ -66,11 +66,11 @@ class Run:
     @property
     def planned(self) -> int:
         """The episodes of the whole run, in all its shards."""
-        return Plan(self.config).total
+        return AttemptGrid(self.config).total
 
     @property
     def device_kinds(self) -> list[str]:
-        return sorted(set().union(*(tally.device_kinds for tally in self.tallies.values())))
+        return sorted(set().union(*(counted.device_kinds for counted in self.condition_counts.values())))
 
     @property
     def seeds(self) -> range:
@@ -88,7 +88,7 @@ class Run:
 
     def is_finished(self) -> bool:
         """Whether the same command would have nothing to do. It is for one folder."""
-        return sum(line["outcome"] != "error" for line in self.episodes()) == len(Plan(self.config).numbers)
+        return sum(line["outcome"] != "error" for line in self.episodes()) == len(AttemptGrid(self.config).numbers)
 
     def identities(self) -> list[list[Identity]]:
         """Those of each folder."""
@@ -101,27 +101,27 @@ class Run:
     def episodes(self) -> Iterator[Record]:
         tasks, seeds = set(self.config["tasks"]), self.seeds
         for folder in self.folders:
-            plan = Plan(read_header(folder)["config"])
+            plan = AttemptGrid(read_header(folder)["config"])
             seen = bytearray(len(plan.numbers))
             for place, _, line in stored(folder / EPISODES, plan):
                 if seen[place]:
-                    raise ConfigError(f"{folder / EPISODES} has two lines for {plan.job(plan.numbers[place])}")
+                    raise ConfigError(f"{folder / EPISODES} has two lines for {plan.attempt(plan.numbers[place])}")
                 seen[place] = True
                 if line["task"] in tasks and line["seed"] in seeds:
                     yield line
 
     @cached_property
-    def tallies(self) -> dict[str, Tally]:
+    def condition_counts(self) -> dict[str, ConditionCounts]:
         """By condition, in the run's order."""
-        tallies = {condition["name"]: Tally() for condition in self.config["conditions"]}
+        condition_counts = {condition["name"]: ConditionCounts() for condition in self.config["conditions"]}
         for episode in self.episodes():
             try:
-                tallies[episode["condition"]].add(episode)
+                condition_counts[episode["condition"]].add(episode)
             except _FAULTS as error:
                 raise ConfigError(
                     f"an episode of {episode['task']} in {self.folders[0]} is damaged: {error!r}"
                 ) from None
-        return tallies
+        return condition_counts
 
 
 def _evaluations(path: Path) -> list[Path]:

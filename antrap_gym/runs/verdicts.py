@@ -15,9 +15,9 @@ import numpy as np
 from PIL import Image
 
 from antrap_gym.agents.clients.client import Client
-from antrap_gym.env.protocols import Rules
+from antrap_gym.env.protocols import ProtocolRules
 from antrap_gym.env.stage import Stage
-from antrap_gym.errors import AnTrapError, ConfigError, brief
+from antrap_gym.errors import AnTrapError, ConfigError, short_repr
 from antrap_gym.observations import Frame
 from antrap_gym.runs.files import CASES, Record, replace_file
 from antrap_gym.sim.tasks.judging import Case, Judge, Verdict
@@ -27,7 +27,7 @@ UNDECIDED, UNKNOWN = "undecided", "unknown"
 
 
 @dataclass(frozen=True)
-class Umpire:
+class JudgeSpec:
     """A judge, with all that a run must know of it."""
 
     judge: Judge
@@ -39,7 +39,7 @@ def _unasked(case: Case) -> Verdict:
     return Verdict(True, "No judge was asked: the run checks rules only.")
 
 
-RULES_ONLY = Umpire(_unasked, {"rules_only": True})
+RULES_ONLY = JudgeSpec(_unasked, {"rules_only": True})
 
 
 def decide(judge: Judge, case: Case, record: Record) -> AnTrapError | None:
@@ -53,7 +53,7 @@ def decide(judge: Judge, case: Case, record: Record) -> AnTrapError | None:
 
 
 @dataclass
-class Hearing:
+class RecordingJudge:
     """The judge of one play. If the real one fails, the play goes on as if it had passed and is decided later.
 
     Playing it again would give the agent another try, and only where it had passed the rules.
@@ -108,7 +108,7 @@ def load_picture(folder: Path, name: str) -> Image.Image:
             return Image.open(io.BytesIO(data), formats=["PNG"]).convert("RGB")
     except (OSError, Image.DecompressionBombError):
         pass
-    raise ConfigError(f"the picture {brief(name)} in {folder / CASES} is missing or was changed")
+    raise ConfigError(f"the picture {short_repr(name)} in {folder / CASES} is missing or was changed")
 
 
 def load_case(folder: Path, record: Record) -> Case:
@@ -124,33 +124,33 @@ def cases_of(play: Record) -> list[Record]:
     return list(play["judged"]["cases"]) if "judged" in play else []
 
 
-def stopper(play: Record) -> Record | None:
+def first_unpassed_case(play: Record) -> Record | None:
     """The first case that has not passed. The later ones count only if it does."""
     return next((case for case in cases_of(play) if not case["passed"]), None)
 
 
-def standing_traps(play: Record) -> list[Record]:
+def counted_traps(play: Record) -> list[Record]:
     """Without those that fired only because the play went on past a verdict that now fails."""
-    case = stopper(play)
+    case = first_unpassed_case(play)
     return [event for event in play.get("traps", ()) if not case or event["step"] <= case["step"]]
 
 
-def _outcome(play: Record, rules: Rules) -> tuple[str, str]:
+def _outcome(play: Record, rules: ProtocolRules) -> tuple[str, str]:
     """Of one play; or `UNDECIDED` or `UNKNOWN`, and why."""
     if "judged" not in play:
         return play["outcome"], ""
-    if not (case := stopper(play)):
+    if not (case := first_unpassed_case(play)):
         if outcome := play["judged"]["if_passed"]:
             return outcome, ""
         return UNKNOWN, "the verdict that ended it now passes, and its later rounds were never played"
     if case["passed"] is None:
         return UNDECIDED, case["reason"] or "the judge has not been asked yet"
-    if rules.plays > 1 and play.get("traps") and not standing_traps(play):
+    if rules.plays > 1 and play.get("traps") and not counted_traps(play):
         return UNKNOWN, "it now fails before its trap fired, so the protocol would have played it again"
     return "failure", ""
 
 
-def reckon(line: Record, rules: Rules) -> Record:
+def resolve_outcome(line: Record, rules: ProtocolRules) -> Record:
     """The attempt's line, with the outcomes that its verdicts give. `unsettled` says why a judged one is an error."""
     if not any("judged" in play for play in plays_of(line)):
         return line

@@ -12,8 +12,8 @@ from pathlib import Path
 from antrap_gym.errors import AnTrapError, ConfigError
 from antrap_gym.runs import files, verdicts
 from antrap_gym.runs.files import CASES, EPISODES, FRAMES, HEADER, TURNS, Record
-from antrap_gym.runs.frames import film_path
-from antrap_gym.runs.grid import Job, Plan
+from antrap_gym.runs.frames import frames_path
+from antrap_gym.runs.grid import Attempt, AttemptGrid
 from antrap_gym.runs.identity import IN_IDENTITY, Identity, admit, differences, find, identities, with_identities
 from antrap_gym.runs.reader import Run, read_header, stored
 
@@ -21,12 +21,12 @@ _log = logging.getLogger(__name__)
 _ABSENT = -1
 
 
-class Store:
+class RunWriter:
     """An attempt is finished once its line is in episodes.jsonl, which is written after its turns and frames."""
 
     def __init__(self, folder: Path, header: Record, number: int) -> None:
         """`number` is that of the header's identity which plays now."""
-        self._folder, self._plan, self._lock = folder, Plan(header["config"]), threading.Lock()
+        self._folder, self._plan, self._lock = folder, AttemptGrid(header["config"]), threading.Lock()
         self._header, self._identities, self._number = header, identities(header), number
         self._open = True
         self._offsets = self.tidy(keep_errors=False)
@@ -51,16 +51,16 @@ class Store:
             if self._open:
                 files.write_json(self._folder / HEADER, with_identities(self._header, self._identities))
 
-    def pending(self) -> Iterator[Job]:
+    def pending(self) -> Iterator[Attempt]:
         todo = zip(self._plan.numbers, self._offsets, strict=True)
-        return (self._plan.job(number) for number, offset in todo if offset == _ABSENT)
+        return (self._plan.attempt(number) for number, offset in todo if offset == _ABSENT)
 
-    def add(self, line: Record, turns: Record, film: bytes | None = None, pictures: Mapping[str, bytes] = {}) -> None:
+    def add(self, line: Record, turns: Record, frames: bytes | None = None, pictures: Mapping[str, bytes] = {}) -> None:
         with self._lock:
             if self._open:
                 self._open = False  # If this write is torn, nothing may follow it.
                 try:
-                    self._keep(film, film_path(self._folder, self._plan.numbers[self._plan.place(line)]))
+                    self._keep(frames, frames_path(self._folder, self._plan.numbers[self._plan.place(line)]))
                     verdicts.keep_pictures(self._folder, pictures)
                     files.append(self._folder / TURNS, turns)
                     files.append(self._folder / EPISODES, line | {"identity": self._number})
@@ -69,12 +69,12 @@ class Store:
                     raise AnTrapError(f"{fault}. Finished episodes are kept, and the same command resumes") from None
                 self._open = True
 
-    def _keep(self, film: bytes | None, path: Path) -> None:
-        if film is None:
+    def _keep(self, frames: bytes | None, path: Path) -> None:
+        if frames is None:
             path.unlink(missing_ok=True)  # A run that was killed may have left that of an earlier play.
         else:
             path.parent.mkdir(exist_ok=True)
-            files.replace_file(path, [film])
+            files.replace_file(path, [frames])
 
     def close(self) -> None:
         with self._lock:
@@ -150,9 +150,9 @@ def _resume(folder: Path, header: Record, identify: Identify, accept: bool) -> t
 
 
 @contextmanager
-def open_store(
+def open_writer(
     folder: Path, header: Record, identify: Identify, settle: Callable[[], None], *, accept: bool
-) -> Iterator[Store]:
+) -> Iterator[RunWriter]:
     """Begin a run, or go on with the same one. With `accept`, its identity may have changed.
 
     Episodes that ended in an error are left to be played again, except those that only await a verdict. `settle` is
@@ -165,7 +165,7 @@ def open_store(
         else:
             files.start_run(folder, with_identities(header, [identify(())]))
             header, number = read_header(folder), 0
-        store = Store(folder, header, number)
+        store = RunWriter(folder, header, number)
         try:
             yield store
         except Exception:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from antrap_gym.catalog.suites import category_of, paper_names
-from antrap_gym.report.formats import Table, markdown
+from antrap_gym.report.formats import ReportTable, markdown
 from antrap_gym.sim.tasks.task import BuiltinTask, Task
 
 _LEGEND = (
@@ -58,5 +58,5 @@ def page(tasks: Sequence[Task], seed: int) -> str:
         if not across:  # The title says it.
             column = cells[0].index("Category" if "Category" in cells[0] else "Apps")
             cells = [row[:column] + row[column + 1 :] for row in cells]
-        parts.append(markdown(Table(title, cells), left=len(cells[0])))
+        parts.append(markdown(ReportTable(title, cells), left=len(cells[0])))
     return "\n\n".join(parts)

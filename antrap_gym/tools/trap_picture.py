@@ -7,7 +7,7 @@ from PIL import Image
 
 from antrap_gym.agents import Episode, Reply
 from antrap_gym.env.android import AndroidEnv
-from antrap_gym.env.scheduler import Event
+from antrap_gym.env.scheduler import TrapEvent
 from antrap_gym.env.taxonomy import SUBCATEGORIES, wrapper_class
 from antrap_gym.observations import DEFAULT_SIZE, Frame
 from antrap_gym.sim.phone.phone import PIXEL_6_DENSITY
@@ -36,7 +36,7 @@ _SCENES: dict[str, tuple[str, int, dict[str, Any], int]] = {
 }
 
 
-def _catch(name: str) -> tuple[Frame, Event]:
+def _catch(name: str) -> tuple[Frame, TrapEvent]:
     task, seed, arguments, later = _SCENES[name]
     episode = Episode(wrapper_class(name)(AndroidEnv(task), **arguments), seed=seed)
     frames = []
@@ -47,7 +47,7 @@ def _catch(name: str) -> tuple[Frame, Event]:
     return frames[event["step"] + later], event
 
 
-def _mark_touches(frame: Frame, event: Event) -> Frame:
+def _mark_touches(frame: Frame, event: TrapEvent) -> Frame:
     out = Layout(DEFAULT_SIZE, PIXEL_6_DENSITY, Theme(0), UiState())
     for which, color in (("intended", _INTENDED), ("executed", _EXECUTED)):
         if "x" in (action := event["details"].get(which, {})):
@@ -55,7 +55,7 @@ def _mark_touches(frame: Frame, event: Event) -> Frame:
     return paint(out.scene.ops, frame)
 
 
-def _explain(event: Event) -> str:
+def _explain(event: TrapEvent) -> str:
     details = event["details"]
     kinds = [details.get(which, {}).get("action_type", "").replace("_", " ") for which in ("intended", "executed")]
     return {

@@ -15,7 +15,7 @@ from antrap_gym.ui.theme import SUBTITLE
 _RADIUS = 24
 
 
-class Command(NamedTuple):
+class SheetAction(NamedTuple):
     icon: str
     label: str
     """Its key too."""
@@ -27,7 +27,7 @@ class ActionSheet(Modal):
     """Choosing closes it first."""
 
     title: str
-    commands: Sequence[Command]
+    commands: Sequence[SheetAction]
     close: Handler
 
     def _choose(self, act: Handler) -> None:

@@ -69,7 +69,7 @@ def _large(data: bytes, size: Size) -> Frame:
 
 
 @dataclass
-class Picture(Widget):
+class ImageView(Widget):
     """An image cropped to its box, or with `ground` shown whole on that colour. Its element holds none of its text."""
 
     data: bytes

@@ -8,10 +8,10 @@ from antrap_gym.errors import AnTrapError, ConfigError
 from antrap_gym.evaluation.replay import redraw
 from antrap_gym.runs import verdicts
 from antrap_gym.runs.files import TURNS, Record
-from antrap_gym.runs.frames import Film, film_path, jpeg
+from antrap_gym.runs.frames import EpisodeFrames, frames_path, jpeg
 from antrap_gym.viewer import wording
 from antrap_gym.viewer.folders import inside
-from antrap_gym.viewer.listing import Listing, Stored, ending
+from antrap_gym.viewer.listing import RunListing, StoredEpisode, ending
 
 _FAULTS = (LookupError, ValueError, TypeError, AttributeError)
 _FACTS = ("task", "seed", "condition", "attempt", "draw", "outcome", "steps", "budget", "base_budget", "progress")
@@ -25,7 +25,7 @@ def data_url(picture: bytes, kind: str = "jpeg") -> str:
     return f"data:image/{kind};base64,{b64encode(picture).decode()}"
 
 
-def _film(run: Listing, number: int, stored: Stored, may_redraw: bool) -> tuple[Film | None, str]:
+def _frames(run: RunListing, number: int, stored: StoredEpisode, may_redraw: bool) -> tuple[EpisodeFrames | None, str]:
     """The episode's pictures if true ones can be had, and a sentence on where they are from or why there are none."""
     folder, line, turns = stored
     if line["outcome"] == "error" and "unsettled" not in line:
@@ -34,22 +34,22 @@ def _film(run: Listing, number: int, stored: Stored, may_redraw: bool) -> tuple[
         return None, f"No screens and no replies: {TURNS} has no line for this episode."
     reason = "they were not stored"
     try:
-        if (path := inside(folder, film_path(folder, number))).exists():
-            return Film.load(path, turns), "The screens were stored as the episode was played."
+        if (path := inside(folder, frames_path(folder, number))).exists():
+            return EpisodeFrames.load(path, turns), "The screens were stored as the episode was played."
     except ConfigError as error:
         reason, may_redraw = str(error), True
     if not may_redraw:
         return None, _LEFT_OUT
     try:
-        film = redraw(run.header, line, turns)
+        frames = redraw(run.header, line, turns)
     except AnTrapError as error:
         return None, f"No screens: {reason}, and {str(error).partition(' Choose from: ')[0].rstrip('.')}."
     matches = "goal, traps, outcome, and the text and layout of every screen"
     if "screens" not in turns:
         matches = "goal, traps and outcome. The run has no digest of its screens, so they may have looked otherwise"
-    elif changed := sum(shot.seen is None for shot in film.shots):
+    elif changed := sum(frame.seen is None for frame in frames.shots):
         matches = f"goal, traps and outcome. Left out, because their text or layout has changed since: {changed}"
-    return film, f"The screens are redrawn from the actions. The replay matches the record in {matches}."
+    return frames, f"The screens are redrawn from the actions. The replay matches the record in {matches}."
 
 
 def _step(turn: Record) -> Record:
@@ -93,14 +93,14 @@ def _notes(line: Record) -> list[str]:
     return notes
 
 
-def page(run: Listing, number: int, *, may_redraw: bool = True) -> tuple[Record, Film | None]:
+def page(run: RunListing, number: int, *, may_redraw: bool = True) -> tuple[Record, EpisodeFrames | None]:
     """The page names its pictures. They are in the film, for the caller to send along or to store once for all."""
     if not (stored := run.stored(number)):
         raise ConfigError(f"this run has no episode {number}")
     folder, line, turns = stored
     try:
         rules_only = bool(run.config.get("judge", {}).get("rules_only"))
-        film, source = _film(run, number, stored, may_redraw)
+        frames, source = _frames(run, number, stored, may_redraw)
         marks = (mark for event in line.get("traps", ()) for mark in wording.marks(event))
         described = {
             **{key: line.get(key) for key in _FACTS},
@@ -114,7 +114,7 @@ def page(run: Listing, number: int, *, may_redraw: bool = True) -> tuple[Record,
             "cases": [_case(folder, case, rules_only=rules_only) for case in verdicts.cases_of(line)],
             "turns": list(map(_step, turns["turns"])) if turns else [],
             "marks": [mark for mark in marks if mark["step"] < line["steps"]],
-            "shots": film and [shot.model_dump() for shot in film.shots],
+            "shots": frames and [frame.model_dump() for frame in frames.shots],
             "source": source,
             "clean": run.clean_twin(number),
         }
@@ -122,4 +122,4 @@ def page(run: Listing, number: int, *, may_redraw: bool = True) -> tuple[Record,
         raise
     except _FAULTS as error:
         raise ConfigError(f"an episode of {line['task']} in {stored.folder} is damaged: {error!r}") from None
-    return described, film
+    return described, frames

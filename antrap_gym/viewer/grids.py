@@ -9,7 +9,7 @@ from antrap_gym.report import tables
 from antrap_gym.report.metrics import average, drops, summary
 from antrap_gym.runs.files import Record
 from antrap_gym.runs.statistics import Attempts, of_tasks
-from antrap_gym.viewer.listing import Listing, Row
+from antrap_gym.viewer.listing import EpisodeRow, RunListing
 
 _METRICS = ("pass_at_k", "mean", "all_pass")
 _SCORED = ("success", "failure")
@@ -76,14 +76,16 @@ def scores(runs: Mapping[str, Record]) -> Record:
     }
 
 
-def _grid(run: Listing, rows: list[Record], *remarks: str) -> Record:
+def _grid(run: RunListing, rows: list[Record], *remarks: str) -> Record:
     tuned = set(run.figures["with_arguments"]) & set(SUBCATEGORIES)
-    columns = [{**column(name), "label": column(name)["label"] + "*" * (name in tuned)} for name in run.tallies]
+    columns = [
+        {**column(name), "label": column(name)["label"] + "*" * (name in tuned)} for name in run.condition_counts
+    ]
     notes = [*remarks, *["* With arguments other than the paper's."] * bool(tuned)]
     return {"caption": tables.caption(run.figures), "notes": notes, "columns": columns, "rows": rows}
 
 
-def by_app(key: str, run: Listing) -> Record:
+def by_app(key: str, run: RunListing) -> Record:
     tasks = defaultdict(set)
     for task, apps in run.apps.items():
         for app in apps:
@@ -92,14 +94,14 @@ def by_app(key: str, run: Listing) -> Record:
     return _grid(run, rows, "A task that uses several apps counts for each.")
 
 
-def by_label(key: str, run: Listing, kind: str) -> Record:
+def by_label(key: str, run: RunListing, kind: str) -> Record:
     """By capability level, or by category."""
     return _grid(run, _by_group(key, run, kind, run.groups[kind]), *tables.group_notes(run.figures, kind))
 
 
-def _by_group(key: str, run: Listing, field: str, groups: Mapping[str, Collection[str]]) -> list[Record]:
+def _by_group(key: str, run: RunListing, field: str, groups: Mapping[str, Collection[str]]) -> list[Record]:
     def part(condition: str, of: Collection[str]) -> Attempts:
-        return of_tasks(run.tallies[condition].passed, of) if condition in run.tallies else {}
+        return of_tasks(run.condition_counts[condition].passed, of) if condition in run.condition_counts else {}
 
     def cell(condition: str, of: Collection[str]) -> Record | None:
         own = part(condition, of)
@@ -110,13 +112,15 @@ def _by_group(key: str, run: Listing, field: str, groups: Mapping[str, Collectio
             "label": label,
             "note": f"{len(tasks)} task" + "s" * (len(tasks) > 1),
             "filter": {"run": [key], field: [label]},
-            "cells": [cell(condition, tasks) for condition in run.tallies],
+            "cells": [cell(condition, tasks) for condition in run.condition_counts],
         }
         for label, tasks in groups.items()
     ]
 
 
-def _counted(key: str, run: Listing, field: str, labels: Iterable[str], label_of: Callable[[Row], str]) -> list[Record]:
+def _counted(
+    key: str, run: RunListing, field: str, labels: Iterable[str], label_of: Callable[[EpisodeRow], str]
+) -> list[Record]:
     """Cells of successes out of scored attempts. Attempts at one instance are not independent, so no interval."""
     passed, scored = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
     for row in run.rows.values():
@@ -125,14 +129,14 @@ def _counted(key: str, run: Listing, field: str, labels: Iterable[str], label_of
             passed[place] += row.outcome == "success"
     rows: list[Record] = []
     for label in labels:
-        places = [(label, condition) for condition in run.tallies]
+        places = [(label, condition) for condition in run.condition_counts]
         cells = [{"passed": passed[place], "of": scored[place]} if scored[place] else None for place in places]
         if any(cells):
             rows.append({"label": label, "filter": {"run": [key], field: [label], "outcome": _SCORED}, "cells": cells})
     return rows
 
 
-def by_task(key: str, run: Listing) -> Record:
+def by_task(key: str, run: RunListing) -> Record:
     rows = _counted(key, run, "task", run.config["tasks"], lambda row: row.task)
     return _grid(run, rows, "Successes out of the attempts that were scored.")
 
@@ -141,13 +145,13 @@ def _band(low: int, high: int | None) -> str:
     return f"{low}-" if high is None else str(low) if low == high else f"{low}-{high}"
 
 
-def _band_of(row: Row) -> str:
+def _band_of(row: EpisodeRow) -> str:
     if (step := row.trap_step) is None:
         return "none"
     return next(_band(low, high) for low, high in _STEP_BANDS if high is None or step <= high)
 
 
-def by_step(key: str, run: Listing) -> Record:
+def by_step(key: str, run: RunListing) -> Record:
     rows = _counted(key, run, "fired", [*(_band(*band) for band in _STEP_BANDS), "none"], _band_of)
     for row in rows:
         band = row["label"]

@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import BinaryIO
 
 from antrap_gym.runs.files import Record
-from antrap_gym.runs.grid import Plan
+from antrap_gym.runs.grid import AttemptGrid
 from antrap_gym.viewer.folders import inside
 
 _AFTER_THE_KEY = b', "task_version": '
 _FAULTS = (ValueError, LookupError, TypeError, RecursionError)
 
 
-class Lines:
-    def __init__(self, folder: Path, name: str, plan: Plan) -> None:
+class LineIndex:
+    def __init__(self, folder: Path, name: str, plan: AttemptGrid) -> None:
         """`plan` is that of the whole run, so a line's place in it is the attempt's number."""
         self._folder, self._path, self._plan = folder, folder / name, plan
         self._offsets: dict[int, int] = {}

@@ -11,17 +11,17 @@ from antrap_gym.errors import ConfigError
 from antrap_gym.report.breakdowns import Groups, grouped
 from antrap_gym.report.metrics import figures
 from antrap_gym.runs.files import EPISODES, TURNS, Record
-from antrap_gym.runs.grid import Plan
+from antrap_gym.runs.grid import AttemptGrid
 from antrap_gym.runs.reader import Run
-from antrap_gym.runs.verdicts import UNDECIDED, UNKNOWN, stopper
-from antrap_gym.viewer.lines import Lines
+from antrap_gym.runs.verdicts import UNDECIDED, UNKNOWN, first_unpassed_case
+from antrap_gym.viewer.lines import LineIndex
 
 MAX_EPISODES = 200_000
 """A browser is sent a row for each."""
 UNKNOWN_APP = "(unknown)"
 
 
-class Row(NamedTuple):
+class EpisodeRow(NamedTuple):
     number: int
     task: str
     seed: int
@@ -37,7 +37,7 @@ class Row(NamedTuple):
     side_effects: int
 
 
-class Stored(NamedTuple):
+class StoredEpisode(NamedTuple):
     folder: Path
     line: Record
     turns: Record | None
@@ -49,25 +49,25 @@ def ending(line: Record) -> str:
         return "beyond T" if line["condition"] == CLEAN and line["steps"] > line["base_budget"] else ""
     if line["outcome"] != "failure":
         return {UNDECIDED: "no verdict", UNKNOWN: "cannot be known"}.get(line.get("unsettled", ""), "")
-    if stopper(line):
+    if first_unpassed_case(line):
         return "failed by the judge"
     if line.get("failed_by_harm"):
         return "done with harm"
     return "false claim" if line["claimed"] else "used all steps" if line["steps"] >= line["budget"] else "gave up"
 
 
-class Listing(Run):
+class RunListing(Run):
     """Rows and scores come from one pass over the files, so they agree even while the run is being written."""
 
     @cached_property
-    def plan(self) -> Plan:
+    def plan(self) -> AttemptGrid:
         """Of all shards together."""
-        if (plan := Plan({**self.config, "shard": None})).total > MAX_EPISODES:
+        if (plan := AttemptGrid({**self.config, "shard": None})).total > MAX_EPISODES:
             raise ConfigError(f"{self.folders[0]} has {plan.total:,} episodes; a page lists at most {MAX_EPISODES:,}")
         return plan
 
     @cached_property
-    def _rows(self) -> dict[int, Row]:
+    def _rows(self) -> dict[int, EpisodeRow]:
         return {}
 
     def episodes(self) -> Iterator[Record]:
@@ -77,8 +77,8 @@ class Listing(Run):
             number, traps = plan.place(line), line.get("traps", [])
             how = line["outcome"], ending(line), line["steps"]
             met = traps[0]["step"] if traps else None, [event["trap"] for event in traps]
-            self._rows[number] = Row(
-                number, *plan.job(number), *how, *met, line.get("progress"), len(line.get("side_effects") or ())
+            self._rows[number] = EpisodeRow(
+                number, *plan.attempt(number), *how, *met, line.get("progress"), len(line.get("side_effects") or ())
             )
 
     @cached_property
@@ -86,9 +86,9 @@ class Listing(Run):
         return figures(self)
 
     @cached_property
-    def rows(self) -> dict[int, Row]:
+    def rows(self) -> dict[int, EpisodeRow]:
         """By number, in order."""
-        return dict(sorted(self._rows.items())) if self.tallies else {}
+        return dict(sorted(self._rows.items())) if self.condition_counts else {}
 
     @cached_property
     def apps(self) -> dict[str, list[str]]:
@@ -110,17 +110,17 @@ class Listing(Run):
         return grouped(self.header)
 
     @cached_property
-    def _files(self) -> list[tuple[Path, Lines, Lines]]:
-        return [(f, Lines(f, EPISODES, self.plan), Lines(f, TURNS, self.plan)) for f in self.folders]
+    def _files(self) -> list[tuple[Path, LineIndex, LineIndex]]:
+        return [(f, LineIndex(f, EPISODES, self.plan), LineIndex(f, TURNS, self.plan)) for f in self.folders]
 
-    def stored(self, number: int) -> Stored | None:
+    def stored(self, number: int) -> StoredEpisode | None:
         found = ((folder, episodes.get(number), turns) for folder, episodes, turns in self._files)
-        return next((Stored(folder, line, turns.get(number)) for folder, line, turns in found if line), None)
+        return next((StoredEpisode(folder, line, turns.get(number)) for folder, line, turns in found if line), None)
 
     def clean_twin(self, number: int) -> int | None:
         """The same attempt at the same instance with no trap, if the run has one and this is not it."""
-        job = self.plan.job(number)
-        if job.condition == CLEAN or CLEAN not in (condition["name"] for condition in self.config["conditions"]):
+        attempt = self.plan.attempt(number)
+        if attempt.condition == CLEAN or CLEAN not in (condition["name"] for condition in self.config["conditions"]):
             return None
-        twin = self.plan.place(job._replace(condition=CLEAN)._asdict())
+        twin = self.plan.place(attempt._replace(condition=CLEAN)._asdict())
         return twin if twin in self.rows else None

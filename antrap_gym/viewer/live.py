@@ -11,7 +11,7 @@ from flask import Flask, Response
 from antrap_gym.options import Options
 from antrap_gym.runs.files import Record
 from antrap_gym.viewer import episodes, tags
-from antrap_gym.viewer.run_index import Library
+from antrap_gym.viewer.run_index import RunIndex
 from antrap_gym.viewer.server import make_app, posted
 from antrap_gym.viewer.site import INDEX
 
@@ -20,7 +20,7 @@ class _Removal(Options):
     id: str
 
 
-def viewer(library: Library) -> Flask:
+def viewer(index: RunIndex) -> Flask:
     app, lock = make_app(INDEX), threading.Lock()
 
     def route(rule: str, method: str = "GET") -> Callable[[Callable[..., Record]], None]:
@@ -33,34 +33,34 @@ def viewer(library: Library) -> Flask:
 
         return register
 
-    route("overview")(library.overview)
-    route("run/<key>")(library.run)
-    route("training/<key>")(library.training)
-    route("sweep/<key>")(library.sweep)
+    route("overview")(index.overview)
+    route("run/<key>")(index.run)
+    route("training/<key>")(index.training)
+    route("sweep/<key>")(index.sweep)
 
     @route("stamp")
     def stamp() -> Record:
-        library.refresh()
-        return {"stamp": library.stamp()}
+        index.refresh()
+        return {"stamp": index.stamp()}
 
     @route("episode/<key>/<int:number>")
     def episode(key: str, number: int) -> Record:
-        page, film = episodes.page(library.listing(key), number)
-        pictures = film.pictures if film else {}
+        page, frames = episodes.page(index.listing(key), number)
+        pictures = frames.pictures if frames else {}
         return {**page, "pictures": {name: episodes.data_url(picture) for name, picture in pictures.items()}}
 
     @route("tags/<key>")
     def read_tags(key: str) -> Record:
-        return tags.read(library.listing(key))
+        return tags.read(index.listing(key))
 
     @route("tags/<key>/add", "POST")
     def add_tag(key: str) -> Record:
-        tags.add(run := library.listing(key), posted(tags.Tag))
+        tags.add(run := index.listing(key), posted(tags.Tag))
         return tags.read(run)
 
     @route("tags/<key>/remove", "POST")
     def remove_tag(key: str) -> Record:
-        tags.remove(run := library.listing(key), posted(_Removal).id)
+        tags.remove(run := index.listing(key), posted(_Removal).id)
         return tags.read(run)
 
     return app

@@ -13,11 +13,11 @@ from PIL import Image
 from antrap_gym.actions import Action, resolve
 from antrap_gym.agents import Context, Episode, Reply
 from antrap_gym.errors import ConfigError
-from antrap_gym.evaluation.agent_spec import Contestant
+from antrap_gym.evaluation.agent_spec import AgentSpec
 from antrap_gym.options import Options
 from antrap_gym.runs.files import Record
 from antrap_gym.runs.frames import jpeg
-from antrap_gym.runs.grid import Job
+from antrap_gym.runs.grid import Attempt
 from antrap_gym.viewer.episodes import data_url
 from antrap_gym.viewer.server import make_app, posted
 
@@ -27,51 +27,51 @@ _PATIENCE = 20
 """For how many seconds a request waits for the next screen, before the page has to ask again."""
 
 
-def deal(jobs: Iterable[Job], rng: Random) -> Iterator[Job]:
+def play_order(attempts: Iterable[Attempt], rng: Random) -> Iterator[Attempt]:
     """In rounds that have each condition once, in a new order, and with no instance again while another is left.
 
     A person remembers a task, so the paper gives each one task a subcategory.
     """
-    piles, left, met = defaultdict[str, list[Job]](list), Counter[object](), Counter[object]()
-    for job in jobs:
-        piles[job.condition].append(job)
-        left[job[:2]] += 1
+    piles, left, met = defaultdict[str, list[Attempt]](list), Counter[object](), Counter[object]()
+    for attempt in attempts:
+        piles[attempt.condition].append(attempt)
+        left[attempt[:2]] += 1
     for pile in piles.values():
         rng.shuffle(pile)
     while turn := [pile for pile in piles.values() if pile]:
         for pile in rng.sample(turn, len(turn)):
-            pile.remove(job := min(pile, key=lambda job: (met[job[:2]], -left[job[:2]])))
-            met[job[:2]] += 1
-            left[job[:2]] -= 1
-            yield job
+            pile.remove(attempt := min(pile, key=lambda attempt: (met[attempt[:2]], -left[attempt[:2]])))
+            met[attempt[:2]] += 1
+            left[attempt[:2]] -= 1
+            yield attempt
 
 
-class _Move(Options):
+class _PostedAction(Options):
     turn: str
     """Of the screen on which it was made. A double click, or a second tab, must not act on one not yet seen."""
     action: dict[str, Any]
 
 
-class Desk:
+class HumanSession:
     """Where the thread that plays the episodes meets the threads that answer the page."""
 
     def __init__(self) -> None:
         self._changed, self._told = threading.Condition(), threading.Event()
         self._state: Record = {"phase": "waiting"}
         self._action: Action | None = None
-        self._sitting, self._plays, self._due = time.time_ns(), 0, 0.0
+        self._started, self._plays, self._due = time.time_ns(), 0, 0.0
         self.place = (1, 1)
         """Which task of how many is being played."""
 
-    def contestant(self, name: str) -> Contestant:
-        return Contestant(name, self._seat, pixels=True, settings=(("person", True),), frames=1)
+    def agent(self, name: str) -> AgentSpec:
+        return AgentSpec(name, self._start_episode, pixels=True, settings=(("person", True),), frames=1)
 
-    def _seat(self, episode: Episode) -> "Desk":
+    def _start_episode(self, episode: Episode) -> "HumanSession":
         self._plays += 1
         return self
 
     def act(self, context: Context) -> Reply:
-        play, step = f"{self._sitting}.{self._plays}", len(context.history)
+        play, step = f"{self._started}.{self._plays}", len(context.history)
         state = {"phase": "playing", "play": play, "turn": f"{play}.{step}", "step": step, "place": self.place}
         state |= {"goal": context.goal, "size": context.screen, "apps": context.apps}
         state["earlier"] = [goal for _, goal in context.earlier_goals]
@@ -99,7 +99,7 @@ class Desk:
                 self._told.set()
             return self._state
 
-    def move(self, move: _Move) -> Record:
+    def move(self, move: _PostedAction) -> Record:
         with self._changed:
             if self._state.get("turn") != move.turn:
                 return {**self.state(), "stale": True}
@@ -111,9 +111,9 @@ class Desk:
         return self.state()
 
 
-def table(desk: Desk) -> Flask:
+def play_app(session: HumanSession) -> Flask:
     """It has none of the viewer's routes, which would show the player the traps."""
     app = make_app("play.html")
-    app.add_url_rule("/data/state", "state", desk.state)
-    app.add_url_rule("/data/move", "move", lambda: desk.move(posted(_Move)), methods=["POST"])
+    app.add_url_rule("/data/state", "state", session.state)
+    app.add_url_rule("/data/move", "move", lambda: session.move(posted(_PostedAction)), methods=["POST"])
     return app

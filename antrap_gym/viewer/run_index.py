@@ -13,7 +13,7 @@ from antrap_gym.runs.identity import fingerprint
 from antrap_gym.runs.reader import Run, are_named, load_runs
 from antrap_gym.viewer import grids, tags
 from antrap_gym.viewer.folders import Readers, SweepCell, find, inside, stamp
-from antrap_gym.viewer.listing import Listing, Row
+from antrap_gym.viewer.listing import EpisodeRow, RunListing
 
 T = TypeVar("T")
 
@@ -34,7 +34,7 @@ def _contents(folder: Path) -> tuple[object, ...]:
     return stamp(*(inside(folder, path) for path in sorted(folder.glob("*.json*"))))
 
 
-class Library:
+class RunIndex:
     """It is for one thread at a time."""
 
     def __init__(self, paths: Sequence[Path], readers: Readers, *, allow_different: bool = False) -> None:
@@ -86,10 +86,10 @@ class Library:
         kept: T = self._cache[kind, key][1]
         return kept
 
-    def listing(self, key: str) -> Listing:
+    def listing(self, key: str) -> RunListing:
         if not (run := self.runs.get(key)):
             raise ConfigError("that run is not among those shown here")
-        return self._kept("run", key, _watched(run.folders), lambda: Listing(run.header, run.folders))
+        return self._kept("run", key, _watched(run.folders), lambda: RunListing(run.header, run.folders))
 
     def overview(self) -> Record:
         listings = list(map(self.listing, self._compared))
@@ -124,13 +124,13 @@ class Library:
                 **{kind: grids.by_label(key, run, kind) for kind, groups in run.groups.items() if groups},
             },
             "tables": [table._asdict() for table in tables.details(run.figures)],
-            "conditions": list(run.tallies),
+            "conditions": list(run.condition_counts),
             "apps": list(run.apps.items()),
             "groups": {
                 kind: [(task, [name for name in groups if task in groups[name]]) for task in run.config["tasks"]]
                 for kind, groups in run.groups.items()
             },
-            "fields": Row._fields,
+            "fields": EpisodeRow._fields,
             "rows": list(run.rows.values()),
         }
 

@@ -13,22 +13,22 @@ from antrap_gym.catalog.devices import PHONE
 from antrap_gym.errors import ConfigError
 from antrap_gym.progress import track
 from antrap_gym.runs.files import Record
-from antrap_gym.runs.frames import film_path
+from antrap_gym.runs.frames import frames_path
 from antrap_gym.viewer import episodes, tags
-from antrap_gym.viewer.listing import Listing
-from antrap_gym.viewer.run_index import Library
+from antrap_gym.viewer.listing import RunListing
+from antrap_gym.viewer.run_index import RunIndex
 from antrap_gym.viewer.site_folder import data_opening, replacing
 
 WEB = Path(__file__).with_name("web")
 INDEX = "index.html"
 
 
-class Written(NamedTuple):
+class SiteSummary(NamedTuple):
     episodes: int
     pictured: int
 
 
-def _by_interest(runs: dict[str, Listing]) -> Iterator[tuple[str, int]]:
+def _by_interest(runs: dict[str, RunListing]) -> Iterator[tuple[str, int]]:
     """Tagged episodes, then failures, then the rest; every run and condition takes its turn."""
     ranks: dict[int, dict[object, list[tuple[str, int]]]] = {rank: defaultdict(list) for rank in range(3)}
     for key, run in runs.items():
@@ -42,14 +42,14 @@ def _by_interest(runs: dict[str, Listing]) -> Iterator[tuple[str, int]]:
         yield from filter(None, chain.from_iterable(zip_longest(*groups.values())))
 
 
-def _to_redraw(runs: dict[str, Listing], most: int) -> set[tuple[str, int]]:
+def _to_redraw(runs: dict[str, RunListing], most: int) -> set[tuple[str, int]]:
     """Each with the clean attempt that its page shows beside it."""
     chosen = set[tuple[str, int]]()
     for key, number in _by_interest({key: run for key, run in runs.items() if run.header["device"] == PHONE}):
         for one in (number, runs[key].clean_twin(number)):
             if len(chosen) >= most:
                 return chosen
-            if one is not None and not any(film_path(folder, one).exists() for folder in runs[key].folders):
+            if one is not None and not any(frames_path(folder, one).exists() for folder in runs[key].folders):
                 chosen.add((key, one))
     return chosen
 
@@ -59,17 +59,17 @@ def _put(site: Path, name: str, value: Record | str) -> None:
     path.write_text(f"{data_opening(name)}{json.dumps(value, separators=(',', ':'))});\n", encoding="ascii")
 
 
-def _fill(site: Path, library: Library, redraw: int) -> Written:
+def _fill(site: Path, index: RunIndex, redraw: int) -> SiteSummary:
     shutil.copytree(WEB, site / "app", ignore=shutil.ignore_patterns("*.html", "play*"), copy_function=shutil.copyfile)
     shutil.copyfile(WEB / INDEX, site / INDEX)
-    _put(site, "overview", library.overview())
-    for key in library.trainings:
-        _put(site, f"training/{key}", library.training(key))
-    for key in library.sweeps:
-        _put(site, f"sweep/{key}", library.sweep(key))
-    runs, pages = dict[str, Listing](), dict[str, Record]()
-    for key in library.runs:
-        runs[key], pages[key] = library.listing(key), library.run(key)
+    _put(site, "overview", index.overview())
+    for key in index.trainings:
+        _put(site, f"training/{key}", index.training(key))
+    for key in index.sweeps:
+        _put(site, f"sweep/{key}", index.sweep(key))
+    runs, pages = dict[str, RunListing](), dict[str, Record]()
+    for key in index.runs:
+        runs[key], pages[key] = index.listing(key), index.run(key)
     chosen, stored = _to_redraw(runs, redraw), set[str]()
     pictured: dict[str, list[int]] = {key: [] for key in runs}
     everything = [(key, number) for key, run in runs.items() for number in run.rows]
@@ -77,23 +77,23 @@ def _fill(site: Path, library: Library, redraw: int) -> Written:
         try:
             # For a run through adb, asking costs nothing, and the answer says why there are no screens.
             may_redraw = (key, number) in chosen or runs[key].header["device"] != PHONE
-            page, film = episodes.page(runs[key], number, may_redraw=may_redraw)
+            page, frames = episodes.page(runs[key], number, may_redraw=may_redraw)
         except ConfigError as error:
-            page, film = {"fault": str(error)}, None
+            page, frames = {"fault": str(error)}, None
         _put(site, f"episode/{key}/{number}", page)
-        if film:
+        if frames:
             pictured[key].append(number)
-            for name in film.pictures.keys() - stored:
-                _put(site, f"picture/{name}", episodes.data_url(film.pictures[name]))
+            for name in frames.pictures.keys() - stored:
+                _put(site, f"picture/{name}", episodes.data_url(frames.pictures[name]))
                 stored.add(name)
     for key, run in runs.items():
         _put(site, f"run/{key}", {**pages[key], "pictured": pictured[key]})
         _put(site, f"tags/{key}", tags.read(run))
-    return Written(len(everything), sum(map(len, pictured.values())))
+    return SiteSummary(len(everything), sum(map(len, pictured.values())))
 
 
-def write_site(library: Library, folder: Path, redraw: int) -> Written:
+def write_site(index: RunIndex, folder: Path, redraw: int) -> SiteSummary:
     """Into a new or empty folder, or over an earlier site. That is not touched until the new one is whole."""
-    library.overview()  # Runs that cannot be compared are refused before anything is written.
+    index.overview()  # Runs that cannot be compared are refused before anything is written.
     with replacing(folder) as draft:
-        return _fill(draft, library, redraw)
+        return _fill(draft, index, redraw)

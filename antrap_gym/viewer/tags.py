@@ -11,11 +11,11 @@ from filelock import FileLock, Timeout
 from pydantic import Field, field_validator
 
 from antrap_gym.env.taxonomy import SUBCATEGORIES
-from antrap_gym.errors import AnTrapError, ConfigError, unknown
+from antrap_gym.errors import AnTrapError, ConfigError, unknown_name_error
 from antrap_gym.options import Options
 from antrap_gym.runs.files import Record
 from antrap_gym.viewer.folders import inside
-from antrap_gym.viewer.listing import Listing
+from antrap_gym.viewer.listing import RunListing
 
 FORMAT = 1
 TAGS, _LOCK = "tags.jsonl", ".tags.lock"
@@ -36,7 +36,7 @@ class Tag(Options):
     @classmethod
     def _known(cls, name: str) -> str:
         if name not in CHOICES:
-            raise unknown("subcategory", name, CHOICES)
+            raise unknown_name_error("subcategory", name, CHOICES)
         return name
 
 
@@ -60,7 +60,7 @@ def _lines(folder: Path) -> Iterator[bytes]:
         yield from filter(bytes.strip, path.read_bytes().splitlines())
 
 
-def read(run: Listing) -> Record:
+def read(run: RunListing) -> Record:
     """The tags that have not been removed, and how many lines could not be read."""
     found, unread = dict[str, Record](), 0
     for folder in run.folders:
@@ -78,7 +78,7 @@ def read(run: Listing) -> Record:
     return {"tags": list(found.values()), "unread": unread}
 
 
-def add(run: Listing, tag: Tag) -> None:
+def add(run: RunListing, tag: Tag) -> None:
     if not (stored := run.stored(tag.number)):
         raise ConfigError(f"this run has no episode {tag.number}")
     if tag.step >= stored.line["steps"]:
@@ -87,7 +87,7 @@ def add(run: Listing, tag: Tag) -> None:
     _append(stored.folder, {"id": secrets.token_hex(8), **about, **tag.model_dump(exclude={"number"})})
 
 
-def remove(run: Listing, key: str) -> None:
+def remove(run: RunListing, key: str) -> None:
     """One that is gone already is no error: two people may remove it at once."""
     for tag in read(run)["tags"]:
         if tag["id"] == key and (stored := run.stored(tag["number"])):

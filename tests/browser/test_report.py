@@ -18,7 +18,7 @@ from playwright.sync_api import expect
 from antrap_gym.cli import main
 from antrap_gym.report.tables import percent
 from antrap_gym.runs.files import append, read_lines
-from antrap_training.sweep.cells import Place, Plan
+from antrap_training.sweep.cells import CellFolder, SweepPlan
 from tests.made_up_runs import write
 from tests.training.sweep.test_sweep_report import make
 
@@ -218,7 +218,7 @@ def test_a_run_in_progress_grows_on_the_page(page, start, run, antrap):
 
 def test_a_sweep_has_its_tables_pictures_curves_and_episodes(page, antrap):
     tables = make(unfinished=["mixed,seed=1"])
-    train = next(Place(Path("out"), c) for c in Plan.load(Path("out")).cells if c.name == "loop,seed=0").train
+    train = next(CellFolder(Path("out"), c) for c in SweepPlan.load(Path("out")).cells if c.name == "loop,seed=0").train
     header = {"format": 1, "kind": "training", "suite": "builtin", "device": "phone", "protocol": "paired"}
     (train / "run.json").write_text(json.dumps(header))
     for step in range(3):

@@ -16,7 +16,7 @@ from contextlib import redirect_stdout
 from pathlib import Path
 
 from antrap_gym.cli import main
-from antrap_gym.cli.view import open_library
+from antrap_gym.cli.view import open_index
 from antrap_gym.viewer import tags
 from tests.model_server import GIVE_UP, ModelServer
 
@@ -47,7 +47,7 @@ def make():
     antrap("eval eval.yaml --frames all --out framed")
     with ModelServer(GIVE_UP, root="step1") as server:
         antrap(f"eval model.yaml --base-url {server.url} --out model")
-    library = open_library([Path("framed")], allow_different=False)
+    library = open_index([Path("framed")], allow_different=False)
     tag = {"number": 1, "step": 1, "subcategory": "state_deadlock", "note": "Nothing moved.", "author": "A"}
     tags.add(library.listing(next(iter(library.runs))), tags.Tag(**tag))
     antrap("train train.yaml --out trained")

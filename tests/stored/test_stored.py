@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from antrap_gym.agents.saved_prompting import read_card, read_trained_on
-from antrap_gym.cli.view import open_library
+from antrap_gym.agents.saved_prompting import read_prompting, read_trained_on
+from antrap_gym.cli.view import open_index
 from antrap_gym.runs.files import read_lines
 from antrap_gym.viewer import episodes
 from antrap_training import curves, folders
-from antrap_training.demos.folder import read_lessons
+from antrap_training.demos.folder import read_specs
 from antrap_training.sweep.grid import load_sweep
 from tests.model_server import GIVE_UP, ModelServer
 
@@ -50,7 +50,7 @@ def test_an_evaluation_has_the_same_figures(antrap, folder):
 
 @pytest.mark.parametrize("number", [0, 1])
 def test_an_episode_is_redrawn_as_it_was_stored(number):
-    libraries = [open_library([Path(folder)], allow_different=False) for folder in ("framed", "runs")]
+    libraries = [open_index([Path(folder)], allow_different=False) for folder in ("framed", "runs")]
     (_, kept), (_, redrawn) = (episodes.page(one.listing(next(iter(one.runs))), number) for one in libraries)
     assert kept is not None and redrawn == kept
 
@@ -118,8 +118,8 @@ def test_a_sweep_knows_that_its_checkpoint_was_replaced(antrap):
 
 
 def test_demonstrations_can_be_trained_on(antrap):
-    (lesson,) = read_lessons(Path("demos"))
-    assert read_card(Path("demos")).dialect == "ui_tars" and read_trained_on(Path("demos")) == {
+    (lesson,) = read_specs(Path("demos"))
+    assert read_prompting(Path("demos")).dialect == "ui_tars" and read_trained_on(Path("demos")) == {
         lesson.member.fingerprint
     }
     antrap("train", "train.yaml", "imitation={steps: 1, demos: demos}", "grpo.iterations=0", "--out", "taught")

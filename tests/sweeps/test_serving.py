@@ -5,7 +5,7 @@ import pytest
 
 from antrap_gym import AnTrapError
 from antrap_gym.agents.clients.service import Service
-from antrap_training.sweep.cells import Server
+from antrap_training.sweep.cells import ServerConfig
 from antrap_training.sweep.serving import served
 from tests.model_server import ModelServer
 from tests.processes import is_running
@@ -34,7 +34,7 @@ def test_a_server_is_waited_for_and_then_stopped(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     (tmp_path / "serve.py").write_text(SERVER)
     model = tmp_path / "a model; $(x)"
-    with served(Server(command=(sys.executable, "~/serve.py", "{model}", "{port}")), service(model)):
+    with served(ServerConfig(command=(sys.executable, "~/serve.py", "{model}", "{port}")), service(model)):
         assert is_running(model.read_text()) and len(Path(f"{model}.asked").read_text()) == 3
     assert not is_running(model.read_text())
 
@@ -45,7 +45,7 @@ def test_a_server_is_waited_for_and_then_stopped(tmp_path, monkeypatch):
 def test_one_that_does_not_come_up_is_named(code, wait, fault):
     with (
         pytest.raises(AnTrapError, match=fault),
-        served(Server(command=(sys.executable, "-c", code), wait=wait), service("m")),
+        served(ServerConfig(command=(sys.executable, "-c", code), wait=wait), service("m")),
     ):
         pass
 
@@ -53,7 +53,10 @@ def test_one_that_does_not_come_up_is_named(code, wait, fault):
 def test_the_users_server_must_have_the_cells_model():
     with ModelServer("") as running:
         for model, on_demand in (("m", False), ("other", True)):
-            with served(Server(url=running.url, loads_on_demand=on_demand), service(model)) as url:
+            with served(ServerConfig(url=running.url, loads_on_demand=on_demand), service(model)) as url:
                 assert url == running.url
-        with pytest.raises(AnTrapError, match="does not list other"), served(Server(url=running.url), service("other")):
+        with (
+            pytest.raises(AnTrapError, match="does not list other"),
+            served(ServerConfig(url=running.url), service("other")),
+        ):
             pass

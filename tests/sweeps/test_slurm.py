@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from tests.helpers import ROOT
 from tests.processes import is_running, wait_for
 
 TEMPLATE = ROOT / "configs/slurm/sweep.sbatch"

@@ -56,14 +56,16 @@ def test_the_pool_is_seeded_and_even():
     tasks = ["SystemWifiTurnOn", "MarkorCreateNote"]
     pool = training_pool(tasks, 20, seed=0, held_out=5)
     assert pool == training_pool(tasks, 20, seed=0, held_out=5) != training_pool(tasks, 20, seed=1, held_out=5)
-    assert [member.task for member in pool] == tasks * 10
+    assert [instance.task for instance in pool] == tasks * 10
 
 
 def test_the_pool_shares_no_content_with_the_test_set(monkeypatch):
     task = BuiltinTask("Dice", "question", 10, lambda rng: Instance(f"Say {rng.randrange(12)}", answer=Number(0)))
     monkeypatch.setitem(suites._TASKS, "Dice", task)
     tested = {task.instance(seed).goal for seed in range(30, 35)}
-    trained = {task.instance(member.seed).goal for member in training_pool(["Dice"], 12 - len(tested), 0, held_out=5)}
+    trained = {
+        task.instance(instance.seed).goal for instance in training_pool(["Dice"], 12 - len(tested), 0, held_out=5)
+    }
     assert len(trained | tested) == 12 and not trained & tested
     with pytest.raises(ConfigError, match="too few different instances"):
         training_pool(["Dice"], 13 - len(tested), 0, held_out=5)
@@ -74,7 +76,7 @@ def test_validation_is_apart_from_both_and_a_spent_task_leaves_its_turns_to_othe
     monkeypatch.setitem(suites._TASKS, "Dice", task)
     validation = validation_pool(["Dice"], 2, held_out=1)
     pool = training_pool(["Dice", "MarkorCreateNote"], 10, 0, held_out=1, spared=validation)
-    seeds = [30, *(member.seed for member in validation + pool if member.task == "Dice")]
+    seeds = [30, *(instance.seed for instance in validation + pool if instance.task == "Dice")]
     assert sorted(task.instance(seed).goal for seed in seeds) == [f"Say {number}" for number in range(6)]
     assert len(pool) == 10 and "Dice" in caplog.text and "Markor" not in caplog.text
 

@@ -5,7 +5,7 @@ import pytest
 
 from antrap_gym import ConfigError
 from antrap_training import folders, load_experiment, train
-from antrap_training.metrics import Played, figures
+from antrap_training.metrics import RolloutGroup, batch_metrics
 
 TINY = ["tasks=SystemWifiTurnOn", "pool_size=2", "held_out=1", "imitation.steps=5", "trap={loop: {at_step: 0}}"]
 
@@ -46,7 +46,9 @@ def test_figures_count_episodes_and_not_their_steps():
         )
 
     telling = [result(True, 2, "loop", "loop"), result(False, 20, "loop", "state_deadlock")]
-    assert figures([Played(telling), Played([result(False, 10, "type_mismatch"), result(False, 8)])]) == {
+    assert batch_metrics(
+        [RolloutGroup(telling), RolloutGroup([result(False, 10, "type_mismatch"), result(False, 8)])]
+    ) == {
         "episodes": 4,
         "success": 0.25,
         "failed_by_harm": 0.25,

@@ -6,7 +6,7 @@ import pytest
 
 from antrap_gym import ConfigError
 from antrap_gym.agents.conversation import Prompting
-from antrap_gym.agents.saved_prompting import write_card
+from antrap_gym.agents.saved_prompting import write_prompting
 from antrap_gym.catalog.suites import unsolved_names
 from antrap_gym.cli import main
 from antrap_training import load_experiment
@@ -46,7 +46,7 @@ def test_a_model_brings_its_prompting(tmp_path):
     assert (
         by_hub_name.prompting == Prompting(dialect="gui_owl", images=4, min_pixels=256, max_pixels=1270180).resolved()
     )
-    write_card(tmp_path, trained := Prompting(dialect="mai_ui", prompt="Go.", max_pixels=50_000))
+    write_prompting(tmp_path, trained := Prompting(dialect="mai_ui", prompt="Go.", max_pixels=50_000))
     assert load_experiment(SPECIALIST, [f"model={tmp_path}"]).prompting == trained.resolved()
     assert load_experiment(SPECIALIST, [f"model={tmp_path}", "prompting.dialect=qwen3_vl"]).prompting.prompt != "Go."
 

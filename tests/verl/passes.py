@@ -26,7 +26,7 @@ from antrap_training.verl.config import build, encoder_settings
 from antrap_training.verl.cpu.sampler import Sampler
 from antrap_training.verl.engine import SKIP, Engine
 from antrap_training.verl.experiment import presets
-from antrap_training.verl.rollout import Job, Player
+from antrap_training.verl.rollout import RolloutRequest, RolloutRunner
 from antrap_training.verl.tokens import Encoder, pack
 from tests.verl.helpers import SMOKE
 
@@ -65,14 +65,14 @@ def sampled(experiment, config, episodes=2, turns=2):
     sampler._encoder.media_ids = []
 
     async def play():
-        loop, player = asyncio.get_running_loop(), Player(experiment, encoder, turns, 6)
+        loop, runner = asyncio.get_running_loop(), RolloutRunner(experiment, encoder, turns, 6)
 
         def ask(prompt):
             request = sampler.generate(prompt.request_ids, SAMPLING, [picture.open() for picture in prompt.pictures])
             return asyncio.run_coroutine_threadsafe(request, loop).result()
 
-        jobs = [Job("validation", 0, "g", 0, tasks[n % 2], n, "none") for n in range(episodes)]
-        return await asyncio.gather(*(asyncio.to_thread(player.play, job, ask) for job in jobs))
+        jobs = [RolloutRequest("validation", 0, "g", 0, tasks[n % 2], n, "none") for n in range(episodes)]
+        return await asyncio.gather(*(asyncio.to_thread(runner.play, job, ask) for job in jobs))
 
     torch.manual_seed(0)
     return [row for _, rows in asyncio.run(play()) for row in rows], sizes

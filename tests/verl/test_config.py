@@ -164,7 +164,7 @@ def test_rows_are_joined_only_if_flash_attention_is_installed(installed, attenti
 
 def test_validation_is_limited_by_default_and_plays_no_more_at_once_than_training(tmp_path):
     experiment = load_experiment(SPECIALIST, ["held_out_tasks=0.2"])
-    tasks = [member.task for member in dataset.draw(experiment)[1]]
+    tasks = [instance.task for instance in dataset.draw(experiment)[1]]
     assert len(tasks) * len(experiment.validation_conditions) == 256
     assert set(tasks) > set(experiment.held_out_tasks) and build(experiment, tmp_path).data.val_batch_size == 32
 

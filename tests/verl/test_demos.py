@@ -10,7 +10,7 @@ from verl.utils.dataset.multiturn_sft_dataset import MultiTurnSFTDataset
 
 from antrap_gym import ConfigError
 from antrap_training import load_experiment
-from antrap_training.demos.config import Course
+from antrap_training.demos.config import DemoConfig
 from antrap_training.demos.recording import record
 from antrap_training.demos.writing import write_demos
 from antrap_training.verl import dataset
@@ -30,9 +30,11 @@ def made(tmp_path_factory):
     found = {}
     for dialect in ARCHITECTURES:
         prompting = {"dialect": dialect, "prompt": "Work the phone.", **SIZES}
-        course = Course(prompting=prompting, tasks="ContactsAddFavorite", pool_size=1, traps="temporal_conflict")
-        write_demos(course, folder := tmp_path_factory.mktemp(dialect))
-        found[dialect] = course, folder
+        demo_config = DemoConfig(
+            prompting=prompting, tasks="ContactsAddFavorite", pool_size=1, traps="temporal_conflict"
+        )
+        write_demos(demo_config, folder := tmp_path_factory.mktemp(dialect))
+        found[dialect] = demo_config, folder
     return found
 
 
@@ -47,8 +49,8 @@ def learned(row, tokenizer):
 
 @pytest.mark.parametrize(("dialect", "architecture"), ARCHITECTURES.items())
 def test_a_row_is_a_rollouts_prompt_with_a_loss_on_the_reply_alone(made, dialect, architecture):
-    (course, folder), whole = made[dialect], processor(architecture)
-    steps = record(course.lessons()[0], course.prompting).steps
+    (demo_config, folder), whole = made[dialect], processor(architecture)
+    steps = record(demo_config.specs()[0], demo_config.prompting).steps
     targets, rows = [step for step in steps if step.role == "target"], load(Demos, folder, architecture)
     assert len(rows) == len(targets) == len(steps) - 1
     for number, step in enumerate(targets):
@@ -76,15 +78,15 @@ def test_images_that_the_model_would_resize_are_refused(made):
         load(Demos, made["ui_tars"][1], "qwen3_vl")[0]
 
 
-def experiment_like(course, *overrides):
-    prompting = f"prompting={course.prompting.model_dump_json()}"
+def experiment_like(demo_config, *overrides):
+    prompting = f"prompting={demo_config.prompting.model_dump_json()}"
     return load_experiment(SMOKE, [prompting, "tasks=ContactsAdd*", "imitation.steps=3", *overrides])
 
 
 def test_a_runs_examples_are_those_rows_again_and_again_with_images_as_files(made, tmp_path):
-    course, folder = made["ui_tars"]
+    demo_config, folder = made["ui_tars"]
     save_model("qwen2_5_vl", tmp_path / "base")
-    data = sft_config(build(experiment_like(course), tmp_path), folder / "train.parquet").data
+    data = sft_config(build(experiment_like(demo_config), tmp_path), folder / "train.parquet").data
     rows, examples = load(Demos, folder, "qwen2_5_vl"), Examples(data.train_files, data)
     assert len(examples) == 3 * 16
     for number in (0, 1, len(rows) + 1):
@@ -98,8 +100,10 @@ def test_a_runs_examples_are_those_rows_again_and_again_with_images_as_files(mad
 
 @pytest.mark.parametrize("dialect", ["ui_tars", "qwen3_vl", "elements"])
 def test_word_dropout_hides_words_of_the_past_and_the_screen_and_never_the_goal(dialect):
-    course = Course(prompting={"dialect": dialect, **SIZES}, tasks="ContactsAddFavorite", pool_size=1, traps="none")
-    request = record(course.lessons()[0], course.prompting).steps[2].request
+    demo_config = DemoConfig(
+        prompting={"dialect": dialect, **SIZES}, tasks="ContactsAddFavorite", pool_size=1, traps="none"
+    )
+    request = record(demo_config.specs()[0], demo_config.prompting).steps[2].request
     whole, hidden = ("\n".join(m.text for m in ms) for ms in (request, with_words_hidden(request, Random(0))))
     assert len(hidden) < len(whole) and re.search(r"[A-Z][^\n:]* favorite[^\n]*", whole)[0] in hidden
     assert re.findall(r"\d+", hidden) == re.findall(r"\d+", whole)
@@ -113,9 +117,9 @@ def test_word_dropout_hides_words_of_the_past_and_the_screen_and_never_the_goal(
     ],
 )
 def test_demonstrations_that_do_not_suit_the_experiment_are_refused(made, override, message):
-    course, folder = made["ui_tars"]
-    check_demos(suited := experiment_like(course), folder, dataset.draw(suited)[1])
+    demo_config, folder = made["ui_tars"]
+    check_demos(suited := experiment_like(demo_config), folder, dataset.draw(suited)[1])
     with pytest.raises(ConfigError, match=message):
-        check_demos(experiment_like(course, override), folder, [])
+        check_demos(experiment_like(demo_config, override), folder, [])
     with pytest.raises(ConfigError, match="validates or tests on"):
-        check_demos(suited, folder, [course.lessons()[0].member])
+        check_demos(suited, folder, [demo_config.specs()[0].instance])

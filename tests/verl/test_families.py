@@ -6,7 +6,7 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from antrap_gym.agents.saved_prompting import read_card
+from antrap_gym.agents.saved_prompting import read_prompting
 from antrap_training import load_experiment, train
 from antrap_training.demos.recording import record
 from antrap_training.verl import imitation
@@ -30,7 +30,7 @@ def experiment_for(family, folder, *more):
     folder.mkdir()
     prompting = [f"prompting.dialect={DIALECTS[family]}", f"prompting.images={0 if family == 'llama' else 1}"]
     experiment = load_experiment(SMOKE, [f"model={folder}", *prompting, *OVERRIDES, *more])
-    steps = record(imitation.course(experiment, experiment.imitation).lessons()[0], experiment.prompting).steps
+    steps = record(imitation.demo_config(experiment, experiment.imitation).specs()[0], experiment.prompting).steps
     save_model(family, folder, [text for s in steps for text in (s.reply.text, *(m.text for m in s.request))] * 3)
     return experiment
 
@@ -47,7 +47,9 @@ def check(experiment, folder):
     before, after = (load_file(folder / name / "model.safetensors") for name in ("base", "final"))
     assert before.keys() == after.keys() and not all(torch.equal(before[name], after[name]) for name in before)
     exported = Encoder.load(encoder_settings(build(experiment, folder)) | {"path": str(folder / "final")})
-    assert exported.sees == experiment.prompting.needs_pixels and read_card(folder / "final") == experiment.prompting
+    assert (
+        exported.sees == experiment.prompting.needs_pixels and read_prompting(folder / "final") == experiment.prompting
+    )
 
 
 @pytest.mark.parametrize("family", ["qwen3_5", "glm4v"])

@@ -12,16 +12,16 @@ import torch
 from antrap_gym import AnTrapError, ConfigError
 from antrap_gym.agents.conversation import Conversation
 from antrap_gym.agents.messages import Picture
-from antrap_gym.agents.solver_as_model import Voice
+from antrap_gym.agents.solver_as_model import SolverAsModel
 from antrap_gym.conditions.condition import parse_conditions
-from antrap_gym.evaluation.agent_spec import Contestant
-from antrap_gym.evaluation.options import Protocol
+from antrap_gym.evaluation.agent_spec import AgentSpec
+from antrap_gym.evaluation.options import EvalOptions
 from antrap_gym.evaluation.runner import evaluate
 from antrap_training import load_experiment
 from antrap_training.mixing import Mixer
 from antrap_training.verl import log
-from antrap_training.verl.loop import Desk, EpisodeLoop
-from antrap_training.verl.rollout import Job, Player
+from antrap_training.verl.loop import EpisodeLoop, WorkerState
+from antrap_training.verl.rollout import RolloutRequest, RolloutRunner
 from antrap_training.verl.tokens import Encoder, pack, unpack
 from tests.helpers import TRAPS
 from tests.verl.helpers import SMOKE, Script, processor, spoken
@@ -32,14 +32,14 @@ CONTACTS = ["Action: open_app(app_name='Contacts')"] * 2
 EARLY = "trap={name: mixed, traps: [{mixed: {at_step: 1}}]}"
 
 
-def player(*overrides, limit=32768, turns=50, reply=512, architecture="qwen2_5_vl"):
+def runner(*overrides, limit=32768, turns=50, reply=512, architecture="qwen2_5_vl"):
     """Scripted replies get nowhere, so under `strict` they would meet few traps."""
     experiment = load_experiment(SMOKE, ["protocol=paired", *overrides])
-    return Player(experiment, Encoder(processor(architecture), limit, SIZES), turns, reply)
+    return RolloutRunner(experiment, Encoder(processor(architecture), limit, SIZES), turns, reply)
 
 
 def job(condition="mixed", phase="grpo", step=1, number=0, task="ContactsAddFavorite"):
-    return Job(phase, step, "group", number, task, 30, condition)
+    return RolloutRequest(phase, step, "group", number, task, 30, condition)
 
 
 def saying(*texts):
@@ -50,7 +50,7 @@ def saying(*texts):
 def test_a_reply_that_fills_its_tokens_is_read_as_cut_off():
     length = len(spoken(DONE).token_ids)
     for room, claimed in ((length + 1, True), (length, False)):
-        report, _ = player(reply=room, turns=2).play(job(), saying(DONE))
+        report, _ = runner(reply=room, turns=2).play(job(), saying(DONE))
         assert report.result.claimed == claimed
         assert log.training_figures([report], False, None)["cut_off"] == (0 if claimed else 2)
 
@@ -60,7 +60,7 @@ def evaluated(prompting, task, conditions, folder):
     transcripts = []
 
     def make(episode):
-        conversation, voice = Conversation(prompting), Voice(episode, prompting)
+        conversation, voice = Conversation(prompting), SolverAsModel(episode, prompting)
         transcripts.append(transcript := [])
 
         def act(context):
@@ -71,15 +71,15 @@ def evaluated(prompting, task, conditions, folder):
 
         return SimpleNamespace(act=act)
 
-    protocol = Protocol(attempts=1, workers=1)
-    run = evaluate(Contestant("voice", make, pixels=True), [task], parse_conditions(conditions), protocol, folder)
+    protocol = EvalOptions(attempts=1, workers=1)
+    run = evaluate(AgentSpec("voice", make, pixels=True), [task], parse_conditions(conditions), protocol, folder)
     return list(zip(run.episodes(), transcripts, strict=True))
 
 
 def test_each_trap_acts_as_in_evaluation_down_to_the_pixels_and_tokens(tmp_path):
     overrides = ["prompting.images=3", "validation.traps=all"]
     episodes = evaluated(load_experiment(SMOKE, overrides).prompting, "ContactsAddFavorite", TRAPS, tmp_path)
-    playing, encoder = player("protocol=strict", *overrides), Encoder(processor(), 32768, SIZES)
+    playing, encoder = runner("protocol=strict", *overrides), Encoder(processor(), 32768, SIZES)
 
     def replay(episode):
         line, transcript = episode
@@ -96,13 +96,13 @@ def test_each_trap_acts_as_in_evaluation_down_to_the_pixels_and_tokens(tmp_path)
 @pytest.mark.parametrize("trap", TRAPS)
 def test_each_trap_fires_in_a_training_rollout(trap):
     replies = ["Action: open_app(app_name='Contacts')", *["Action: click(start_box='(56,120)')"] * 5, DONE]
-    playing = player(f"trap={{name: {trap}, traps: [{{{trap}: {{at_step: 1}}}}]}}")
+    playing = runner(f"trap={{name: {trap}, traps: [{{{trap}: {{at_step: 1}}}}]}}")
     assert [event["trap"] for event in playing.play(job(trap), saying(*replies))[0].result.traps] == [trap]
 
 
 def test_the_protocol_sets_the_traps():
     def events(protocol):
-        playing = player("trap=loop", f"protocol={protocol}", turns=9)
+        playing = runner("trap=loop", f"protocol={protocol}", turns=9)
         return [playing.play(job("loop", step=step), saying(*CONTACTS * 5))[0].result.traps for step in range(4)]
 
     assert {event["step"] for fired in events("released") for event in fired} == {2}
@@ -114,10 +114,10 @@ def test_a_group_shares_its_draw_unless_told_not_to():
         return len({repr(playing.play(job, saying(HOME))[0].result.traps) for job in jobs})
 
     trap, group = "trap=external_interruption", [job("external_interruption", number=n) for n in range(4)]
-    assert draws(player(trap, turns=4), group) == 1
-    assert draws(player(trap, "grpo.share_draw=false", turns=4), group) > 1
-    assert draws(player(trap, turns=4), [group[0]._replace(step=step) for step in range(4)]) > 1
-    assert draws(player(trap, turns=4), [group[0]._replace(step=step, phase="validation") for step in range(4)]) == 1
+    assert draws(runner(trap, turns=4), group) == 1
+    assert draws(runner(trap, "grpo.share_draw=false", turns=4), group) > 1
+    assert draws(runner(trap, turns=4), [group[0]._replace(step=step) for step in range(4)]) > 1
+    assert draws(runner(trap, turns=4), [group[0]._replace(step=step, phase="validation") for step in range(4)]) == 1
 
 
 def group_of(playing, condition, sample, size=3, **fields):
@@ -131,8 +131,8 @@ def group_of(playing, condition, sample, size=3, **fields):
 )
 def test_a_branched_group_samples_its_prefix_once_and_has_no_row_for_it(trap, prefix):
     overrides = [f"trap={{name: {trap}, traps: [{{{trap}: {{at_step: 2}}}}]}}", "prompting.images=4"]
-    whole, rows = player(*overrides, turns=5).play(job(trap), saying(*CONTACTS))
-    asked, branching = [], player(*overrides, "grpo.branch=true", turns=5)
+    whole, rows = runner(*overrides, turns=5).play(job(trap), saying(*CONTACTS))
+    asked, branching = [], runner(*overrides, "grpo.branch=true", turns=5)
     group = group_of(branching, trap, lambda prompt: asked.append(prompt) or spoken(CONTACTS[0]))
     assert len(asked) == prefix + 3 * (5 - prefix)
     for report, own in group:
@@ -145,12 +145,12 @@ def test_a_branched_group_samples_its_prefix_once_and_has_no_row_for_it(trap, pr
 
 
 def test_a_prefix_that_meets_no_trap_is_one_episode_with_no_row():
-    group = group_of(player("trap=loop", "grpo.branch=true"), "loop", saying(DONE))
+    group = group_of(runner("trap=loop", "grpo.branch=true"), "loop", saying(DONE))
     assert [report.result.steps for report, _ in group if report] == [1] and not any(rows for _, rows in group)
 
 
 def test_a_group_counts_for_the_subcategory_drawn_for_it_unless_devices_broke_it_up():
-    experiment, playing = load_experiment(SMOKE, ["grpo.adaptive.memory=2"]), player(EARLY, turns=3)
+    experiment, playing = load_experiment(SMOKE, ["grpo.adaptive.memory=2"]), runner(EARLY, turns=3)
     reports = [
         report
         for kind in ("state_deadlock", "visual_obscuration")
@@ -172,7 +172,7 @@ def test_images_match_their_tokens_as_the_context_overflows(architecture):
 
     def rows(limit):
         replies = ([t for letter in text for t in whole.tokenizer.encode(letter)] for text in texts)
-        playing = player(*overrides, limit=limit, turns=9, architecture=architecture)
+        playing = runner(*overrides, limit=limit, turns=9, architecture=architecture)
         return playing.play(job("none"), lambda _: spoken("").model_copy(update={"token_ids": next(replies)}))
 
     _, free = rows(32768)
@@ -197,22 +197,22 @@ def test_a_step_with_no_model_call_has_no_row_and_still_earns_the_reward(tmp_pat
     overrides = ["prompting.dialect=gui_owl", "validation.traps=none"]
     ((_, transcript),) = evaluated(load_experiment(SMOKE, overrides).prompting, "MarkorLookUpCode", "none", tmp_path)
     replies = saying(*(text for _, text in transcript))
-    report, rows = player(*overrides).play(job("none", "validation", task="MarkorLookUpCode"), replies)
+    report, rows = runner(*overrides).play(job("none", "validation", task="MarkorLookUpCode"), replies)
     assert report.result.success and len(rows) == report.result.steps - 1
 
 
 def test_the_last_turn_ends_an_episode_as_a_failure():
-    report, rows = player(turns=3).play(job(), saying(HOME))
+    report, rows = runner(turns=3).play(job(), saying(HOME))
     assert (report.result.success, report.result.steps, len(rows)) == (False, 3, 3)
 
 
 def test_what_would_train_on_nonsense_is_an_error():
     with pytest.raises(ConfigError, match="no history at all"):
-        player(limit=20).play(job(), saying(HOME))
+        runner(limit=20).play(job(), saying(HOME))
     with pytest.raises(ConfigError, match="multiples of 32"):
-        player(architecture="qwen3_vl").play(job(), saying(HOME))
+        runner(architecture="qwen3_vl").play(job(), saying(HOME))
     with pytest.raises(AnTrapError, match="gave up a request"):
-        player().play(job(), lambda _: spoken(HOME).model_copy(update={"stop_reason": "aborted"}))
+        runner().play(job(), lambda _: spoken(HOME).model_copy(update={"stop_reason": "aborted"}))
 
 
 def test_each_frame_is_encoded_once_and_off_the_event_loop(monkeypatch):
@@ -221,7 +221,7 @@ def test_each_frame_is_encoded_once_and_off_the_event_loop(monkeypatch):
 
     async def play():
         loop = EpisodeLoop(Script(processor().tokenizer, [HOME]))
-        loop.desk = Desk(player("trap=none", "prompting.images=8", turns=10), [])
+        loop.state = WorkerState(runner("trap=none", "prompting.images=8", turns=10), [])
         instance = {"phase": "grpo", "task": "SystemWifiTurnOn", "seed": 1, "condition": "none"}
         return await loop.run({}, instance=instance, global_steps=1, uid="group", session_id=0)
 
@@ -230,7 +230,7 @@ def test_each_frame_is_encoded_once_and_off_the_event_loop(monkeypatch):
 
 
 def test_validation_tells_held_out_tasks_from_trained_ones():
-    playing = player(turns=2)
+    playing = runner(turns=2)
     jobs = [job(name, "validation", task=t) for name in ("none", "mixed") for t in ("MarkorDeleteNote",) * 2]
     reports = [playing.play(j, saying(HOME))[0] for j in (*jobs, job("none", "validation"))]
     line = {"phase": "validation", "step": 3, **log.validation_figures(reports, ["ContactsAddFavorite"])}

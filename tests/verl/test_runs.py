@@ -10,7 +10,7 @@ from safetensors.torch import load_file
 from transformers import AutoModelForImageTextToText
 
 from antrap_gym import ConfigError
-from antrap_gym.agents.saved_prompting import read_card, read_trained_on
+from antrap_gym.agents.saved_prompting import read_prompting, read_trained_on
 from antrap_gym.cli import main
 from antrap_gym.devices.adb.lease import FOLDER
 from antrap_training import train
@@ -118,18 +118,18 @@ def test_validation_runs_before_and_after_on_instances_of_its_own(smoke):
     ]
     assert validations[0]["trained_tasks"]["none"]["success"] == 1
     trained, validated = ({r["seed"] for r in lines(smoke / "rollouts.jsonl", p)} for p in ("grpo", "validation"))
-    assert trained == {member["seed"] for member in read_lines(smoke / "pool.jsonl")}
+    assert trained == {instance["seed"] for instance in read_lines(smoke / "pool.jsonl")}
     assert validated and not trained & validated
 
 
 def test_the_export_says_how_it_was_prompted(run):
-    card = read_card(run / "final")
+    card = read_prompting(run / "final")
     assert card == experiment_in(run).prompting
     assert (card.prompt, card.images, card.max_pixels) == ("Work the phone.", 2, 30000)
 
 
 def test_the_exports_know_their_training_instances(smoke):
-    pool = {member["fingerprint"] for member in read_lines(smoke / "pool.jsonl")}
+    pool = {instance["fingerprint"] for instance in read_lines(smoke / "pool.jsonl")}
     assert read_trained_on(smoke / "base") == read_trained_on(smoke / "final") == pool and len(pool) == 8
 
 

@@ -30,8 +30,8 @@ from antrap_gym import Action
 from antrap_gym.agents.conversation import Conversation
 from antrap_gym.cli import main
 from antrap_training.verl.config import build, encoder_settings
-from antrap_training.verl.loop import Desk, EpisodeLoop
-from antrap_training.verl.rollout import Job, Player
+from antrap_training.verl.loop import EpisodeLoop, WorkerState
+from antrap_training.verl.rollout import RolloutRequest, RolloutRunner
 from antrap_training.verl.tokens import Encoder, pack, unpack
 from tests.model_server import ModelServer
 from tests.verl.helpers import experiment_in, spoken
@@ -76,9 +76,9 @@ def test_what_antrap_eval_sends_an_export_is_read_by_vllm_as_the_rows_of_trainin
     options = ChatParams(chat_template_kwargs={"add_generation_prompt": True})
     _, requests = served.renderer.render_chat([request.body["messages"] for request in server.requests], options)
 
-    job, texts = Job("validation", 0, "group", 0, "SystemWifiTurnOn", 30, trap), iter(replies)
-    player = Player(served.experiment, served.encoder, max_turns=50, max_reply=512)
-    report, rows = player.play(job, lambda _: spoken(next(texts), served.processor.tokenizer))
+    job, texts = RolloutRequest("validation", 0, "group", 0, "SystemWifiTurnOn", 30, trap), iter(replies)
+    runner = RolloutRunner(served.experiment, served.encoder, max_turns=50, max_reply=512)
+    report, rows = runner.play(job, lambda _: spoken(next(texts), served.processor.tokenizer))
     assert report.result.traps and len(rows) == 5
     assert [row.prompt.ids for row in rows] == [request["prompt_token_ids"] for request in requests]
     assert [[picture.data for picture in row.prompt.pictures] for row in rows] == [r.images for r in server.requests]
@@ -132,7 +132,7 @@ def test_verls_vllm_server_takes_our_calls_and_sees_what_the_trainer_will(served
 
     async def play():
         loop = EpisodeLoop(client_of(engine, served))
-        loop.desk = Desk(Player(served.experiment, served.encoder, max_turns=3, max_reply=512), [])
+        loop.state = WorkerState(RolloutRunner(served.experiment, served.encoder, max_turns=3, max_reply=512), [])
         instance = {
             "phase": "grpo",
             "task": "SystemWifiTurnOn",

@@ -21,7 +21,7 @@ from antrap_training.verl.config import build
 from antrap_training.verl.cpu.tiny import make_model
 from antrap_training.verl.tokens import FILES, unpack
 from antrap_training.verl.trainer import Runner, Trainer
-from antrap_training.verl.workers import Manager
+from antrap_training.verl.workers import RolloutManager
 from tests.verl.helpers import CONFIGS, ROOT, Script, processor
 
 APPS = ("Pro Expense", "Markor", "Contacts", "Settings")
@@ -42,7 +42,7 @@ def manager(tmp_path_factory):
         ray.init(**{**options, "runtime_env": {"env_vars": {"PYTHONPATH": str(ROOT), "TQ_NUM_THREADS": "1"}}})
         transfer_queue.init(config.transfer_queue)
         try:
-            yield Manager.create(config=config, llm_client=Script(processor().tokenizer, REPLIES))
+            yield RolloutManager.create(config=config, llm_client=Script(processor().tokenizer, REPLIES))
         finally:
             transfer_queue.close()
 

@@ -11,7 +11,7 @@ from typing import Any, Self
 
 from antrap_gym.catalog.devices import PHONE
 from antrap_gym.catalog.suites import find_task
-from antrap_gym.errors import ConfigError, brief
+from antrap_gym.errors import ConfigError, short_repr
 from antrap_gym.options import read_versioned
 from antrap_gym.runs import files
 from antrap_gym.runs.files import Record
@@ -96,8 +96,8 @@ def _check_same(folder: Path, header: Record, now: Identity, free: Collection[st
     old, new = _settings(stored), _settings(header)
     for key in changed_keys(old, new, free):
         raise ConfigError(
-            f"{folder} holds another experiment, where {key} is {brief(old.get(key))} and not"
-            f" {brief(new.get(key))}; choose another folder with --out"
+            f"{folder} holds another experiment, where {key} is {short_repr(old.get(key))} and not"
+            f" {short_repr(new.get(key))}; choose another folder with --out"
         )
     if path := inputs.changed(identities(stored)[-1].files, now.files):
         raise ConfigError(f"{path} has changed since {folder} was trained from it; choose another folder with --out")

@@ -14,7 +14,7 @@ from antrap_gym.seeding import generator
 _log = logging.getLogger(__name__)
 
 
-class Member(NamedTuple):
+class PoolInstance(NamedTuple):
     task: str
     seed: int
     fingerprint: str
@@ -24,27 +24,27 @@ def _test_content(tasks: Iterable[str], held_out: int) -> set[str]:
     return {fingerprint for task in tasks for fingerprint in held_out_content(task, held_out)}
 
 
-def _fresh(task: str, rng: Random, taken: set[str]) -> Iterator[Member]:
+def _fresh(task: str, rng: Random, taken: set[str]) -> Iterator[PoolInstance]:
     """Instances that are not `taken`, until there seem to be no more."""
     while drawn := draw_other(task, rng, taken):
-        member = Member(task, *drawn)
-        taken.add(member.fingerprint)
-        yield member
+        instance = PoolInstance(task, *drawn)
+        taken.add(instance.fingerprint)
+        yield instance
 
 
 def training_pool(
-    tasks: Sequence[str], size: int, seed: int, held_out: int, spared: Iterable[Member] = ()
-) -> list[Member]:
+    tasks: Sequence[str], size: int, seed: int, held_out: int, spared: Iterable[PoolInstance] = ()
+) -> list[PoolInstance]:
     """`size` instances. The tasks take turns, and one that has no more to give leaves its turns to the others."""
     rng, taken = generator("pool", seed), _test_content(tasks, held_out) | {m.fingerprint for m in spared}
     turns = deque((task, _fresh(task, rng, taken)) for task in tasks)
-    pool, spent = list[Member](), list[str]()
+    pool, spent = list[PoolInstance](), list[str]()
     while len(pool) < size:
         if not turns:
             raise ConfigError(f"the tasks have too few different instances for a pool of {size}: found {len(pool)}")
         task, members = turns.popleft()
-        if member := next(members, None):
-            pool.append(member)
+        if instance := next(members, None):
+            pool.append(instance)
             turns.append((task, members))
         else:
             spent.append(task)
@@ -53,7 +53,7 @@ def training_pool(
     return pool
 
 
-def validation_pool(tasks: Sequence[str], each: int, held_out: int) -> list[Member]:
+def validation_pool(tasks: Sequence[str], each: int, held_out: int) -> list[PoolInstance]:
     """Up to `each` instances of every task, the same in every run. The training pool must spare them."""
     taken = _test_content(tasks, held_out)
-    return [member for task in tasks for member in islice(_fresh(task, generator("validation", task), taken), each)]
+    return [instance for task in tasks for instance in islice(_fresh(task, generator("validation", task), taken), each)]

@@ -10,7 +10,7 @@ from antrap_gym.env.taxonomy import layer_of
 from antrap_training.branching import Prefix
 
 
-class Played(NamedTuple):
+class RolloutGroup(NamedTuple):
     """One group."""
 
     results: Sequence[Result]
@@ -32,7 +32,7 @@ def _success_by(results: Sequence[Result], kind: Callable[[str], str]) -> dict[s
     return {name: {"episodes": len(outcomes[name]), "success": fmean(outcomes[name])} for name in sorted(outcomes)}
 
 
-def episode_figures(results: Sequence[Result]) -> dict[str, Any]:
+def episode_metrics(results: Sequence[Result]) -> dict[str, Any]:
     return {
         "episodes": len(results),
         "success": fmean(result.success for result in results),
@@ -46,9 +46,9 @@ def episode_figures(results: Sequence[Result]) -> dict[str, Any]:
     }
 
 
-def figures(groups: Sequence[Played], branching: bool = False) -> dict[str, Any]:
+def batch_metrics(groups: Sequence[RolloutGroup], branching: bool = False) -> dict[str, Any]:
     """Each result holds its group's prefix, whose steps and traps happened once, and are counted once."""
-    line = episode_figures([result for group in groups for result in group.results])
+    line = episode_metrics([result for group in groups for result in group.results])
     for results, prefix in groups:
         if prefix:
             line["steps"] -= (len(results) - 1) * prefix.steps

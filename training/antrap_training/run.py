@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from antrap_gym.errors import ConfigError, brief, unknown
-from antrap_gym.evaluation.agent_spec import Contestant
+from antrap_gym.errors import ConfigError, short_repr, unknown_name_error
+from antrap_gym.evaluation.agent_spec import AgentSpec
 from antrap_gym.options import parse_yaml, read_yaml, with_prompt_files
 from antrap_gym.runs import files
 from antrap_training import folders
@@ -31,7 +31,7 @@ def put(values: dict[str, Any], name: str, value: object) -> None:
 def read_override(override: str) -> tuple[str, Any]:
     name, equals, text = override.partition("=")
     if not equals:
-        raise ConfigError(f"write an override as key=value, not {brief(override)}")
+        raise ConfigError(f"write an override as key=value, not {short_repr(override)}")
     # A pattern of tasks may begin with *, which YAML would take for an alias.
     return name, text if text.startswith("*") else with_prompt_files(parse_yaml(text, name), Path(), name)
 
@@ -39,7 +39,7 @@ def read_override(override: str) -> tuple[str, Any]:
 def parse_experiment(values: Mapping[str, Any], owner: str) -> Experiment:
     trainer = values.get("trainer", "local")
     if not isinstance(trainer, str) or trainer not in _EXPERIMENTS:
-        raise unknown("trainer", trainer, _EXPERIMENTS)
+        raise unknown_name_error("trainer", trainer, _EXPERIMENTS)
     return _EXPERIMENTS[trainer].parse(values, owner)
 
 
@@ -51,10 +51,10 @@ def load_experiment(path: Path | str | None, overrides: Sequence[str] = ()) -> E
     return parse_experiment(values, str(path or "experiment"))
 
 
-def local_policy(path: Path, name: str, temperature: float) -> Contestant:
+def local_policy(path: Path, name: str, temperature: float) -> AgentSpec:
     from antrap_training.local import checkpoint  # It imports torch, which other agents do without.
 
-    return checkpoint.contestant(path, name, temperature)
+    return checkpoint.agent_spec(path, name, temperature)
 
 
 def default_folder(experiment: Experiment) -> Path:

@@ -16,7 +16,7 @@ from antrap_wrappers.base import TrapWrapper, scale, whole_range
 _OFFSET = (20, 50)
 
 
-class _Rewrite(Trap):
+class _ActionRewrite(Trap):
     phase = Phase.ACTION
 
     def fire(self, stage: Stage, details: Details) -> None:
@@ -54,7 +54,7 @@ class GroundingError(TrapWrapper):
     30
     """
 
-    class Effect(_Rewrite):
+    class Effect(_ActionRewrite):
         name = "grounding_error"
 
         offset: tuple[int, int] | None = _OFFSET
@@ -93,7 +93,7 @@ class TypeMismatch(TrapWrapper):
     {'action_type': 'scroll', 'direction': 'down'}
     """
 
-    class Effect(_Rewrite):
+    class Effect(_ActionRewrite):
         name = "type_mismatch"
 
         swipes: bool = True
@@ -142,7 +142,7 @@ class IntentDeviation(TrapWrapper):
     'any'
     """
 
-    class Effect(_Rewrite):
+    class Effect(_ActionRewrite):
         name = "intent_deviation"
 
         nearby: float = Field(default=0.35, ge=0, le=10)

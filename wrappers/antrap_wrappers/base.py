@@ -9,8 +9,8 @@ from pydantic_core import PydanticSerializationError
 
 from antrap_gym.env.android import AndroidEnv
 from antrap_gym.env.protocols import RULES
-from antrap_gym.env.trap import Plan, Schedule, Trap
-from antrap_gym.errors import ConfigError, NoEpisodeError, unknown
+from antrap_gym.env.trap import Schedule, ScheduledTraps, Trap
+from antrap_gym.errors import ConfigError, NoEpisodeError, unknown_name_error
 from antrap_gym.observations import DEFAULT_SIZE, Observation, Size
 from antrap_gym.options import Options
 
@@ -28,7 +28,7 @@ class TrapWrapper(gym.Wrapper[Observation, Any, Observation, Any], gym.utils.Rec
         self._android = android
         for name in arguments:
             if name not in self.option_names():
-                raise ConfigError(f"{owner}: {unknown('option', name, self.option_names())}")
+                raise ConfigError(f"{owner}: {unknown_name_error('option', name, self.option_names())}")
         self._rules = RULES[android.protocol]
         settled = self._rules.arguments(getattr(self.Effect, "name", ""), arguments)
         schedule = Schedule.parse(_part(settled, Schedule), owner)
@@ -44,10 +44,10 @@ class TrapWrapper(gym.Wrapper[Observation, Any, Observation, Any], gym.utils.Rec
     def option_names(cls) -> list[str]:
         return [*cls.Effect.model_fields, *Schedule.model_fields]
 
-    def _plan(self, schedule: Schedule, effect: Any) -> Plan:
+    def _plan(self, schedule: Schedule, effect: Any) -> ScheduledTraps:
         if not isinstance(effect, Trap) or not (hasattr(effect, "name") and hasattr(effect, "phase")):
             raise ConfigError(f"{type(self).__name__}.Effect must be a Trap with a name and a phase")
-        return Plan(effect.name, schedule, (effect,), (1.0,))
+        return ScheduledTraps(effect.name, schedule, (effect,), (1.0,))
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None

@@ -19,7 +19,7 @@ from antrap_gym.env.trap import Trap
 from antrap_gym.errors import AnTrapError
 from antrap_gym.seeding import generator
 from antrap_gym.tools.audit import shortcuts
-from antrap_gym.tools.audit.walks import Walk
+from antrap_gym.tools.audit.walks import SolverRun
 from antrap_wrappers.base import TrapWrapper
 
 _TASKS = ("ContactsLookUpEmail", "ExpenseAddSingle", "MarkorCreateNote", "MarkorDeleteNote", "SystemWifiTurnOn")
@@ -64,7 +64,7 @@ def _finish(env: AndroidEnv, info: dict[str, Any], steps: int = -1) -> _Play:
     return _Play(trace, info)
 
 
-class _Case(NamedTuple):
+class _CheckedEpisode(NamedTuple):
     wrapper: type[TrapWrapper]
     arguments: dict[str, Any]
     task: str
@@ -120,14 +120,14 @@ class _Case(NamedTuple):
         return played
 
 
-def _check_shortcuts(cases: Sequence[_Case]) -> None:
+def _check_shortcuts(cases: Sequence[_CheckedEpisode]) -> None:
     """Under `strict`, with its timing whatever the arguments say."""
     passes, wrapper = Counter[str](), cases[0].wrapper
     arguments = {name: value for name, value in cases[0].arguments.items() if name not in TIMING}
     for case in cases:
         env = AndroidEnv(case.task, pixels=False, protocol=STRICT)
         env.reset(seed=case.seed)
-        trapped, clean = wrapper(env, **arguments), Walk.of(env.fork())
+        trapped, clean = wrapper(env, **arguments), SolverRun.of(env.fork())
         info = trapped.reset(seed=case.seed)[1]
         passes.update(shortcuts.waiting(env, clean.actions))
         case.require(
@@ -139,7 +139,7 @@ def _check_shortcuts(cases: Sequence[_Case]) -> None:
         raise TrapCheckError(f"{wrapper.__name__} leaves a shortcut: {fault}")
 
 
-def _elsewhere(cases: Sequence[_Case]) -> list[Trace] | None:
+def _elsewhere(cases: Sequence[_CheckedEpisode]) -> list[Trace] | None:
     """The same episodes in a process with another hash seed; None if no other process can import the trap."""
     wrapper = cases[0].wrapper
     if wrapper.__module__ == "__main__" or "<locals>" in wrapper.__qualname__:
@@ -167,7 +167,9 @@ def check_trap(
     Checked(episodes=2, fired=2, withheld=0)
     """
     wrapper = wrapper_class(trap) if isinstance(trap, str) else trap
-    cases = [_Case(wrapper, {"timing": "uniform", **arguments}, task, seed) for task, seed in product(tasks, seeds)]
+    cases = [
+        _CheckedEpisode(wrapper, {"timing": "uniform", **arguments}, task, seed) for task, seed in product(tasks, seeds)
+    ]
     plays = [case.check() for case in cases]
     fired, withheld = sum(bool(p.info["traps"]) for p in plays), sum(len(p.info["withheld"]) for p in plays)
     if not fired:

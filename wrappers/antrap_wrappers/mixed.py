@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from pydantic import Field, field_validator
 
 from antrap_gym.env.taxonomy import MIXED, SUBCATEGORIES, named_arguments, trap_name, trap_names, wrapper_class
-from antrap_gym.env.trap import Plan, Schedule, Trap
-from antrap_gym.errors import ConfigError, unknown
+from antrap_gym.env.trap import Schedule, ScheduledTraps, Trap
+from antrap_gym.errors import ConfigError, unknown_name_error
 from antrap_gym.options import Options
 from antrap_wrappers.base import TrapWrapper
 
@@ -47,7 +47,7 @@ class Mixed(TrapWrapper):
                 raise ConfigError(f"Mixed: {absent[0]} is not among its traps, so it cannot be left out")
             return [member for member in listed if member[0] not in left_out]
 
-    def _plan(self, schedule: Schedule, effect: Effect) -> Plan:
+    def _plan(self, schedule: Schedule, effect: Effect) -> ScheduledTraps:
         traps = tuple(_trap(name, {**self._rules.effects.get(name, {}), **own}) for name, own in effect.members)
         names = [trap.name for trap in traps]
         weights = [1.0] * len(traps) if effect.weights is None else effect.weights
@@ -58,11 +58,11 @@ class Mixed(TrapWrapper):
             weights = [by_name[name] for name in names]
         if len(weights) != len(traps) or not sum(weights):
             raise ConfigError(f"Mixed: give at least one trap, and a weight for each ({len(traps)}), not all 0")
-        return Plan(MIXED, schedule, traps, tuple(weights))
+        return ScheduledTraps(MIXED, schedule, traps, tuple(weights))
 
 
 def _trap(name: str, arguments: dict[str, Any]) -> Trap:
     if name == MIXED:
-        raise unknown("subcategory", name, (other for other in trap_names() if other != MIXED))
+        raise unknown_name_error("subcategory", name, (other for other in trap_names() if other != MIXED))
     trap: Trap = wrapper_class(name).Effect.parse(arguments, f"Mixed: {name}")
     return trap

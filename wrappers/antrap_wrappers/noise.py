@@ -8,12 +8,12 @@ from antrap_gym.actions import Action
 from antrap_gym.devices.device import Device
 from antrap_gym.env.stage import Stage
 from antrap_gym.env.trap import Details, Phase, Trap
-from antrap_gym.errors import unknown
+from antrap_gym.errors import unknown_name_error
 from antrap_gym.sim.tasks.noise import draw_number
 from antrap_wrappers.base import TrapWrapper
 
 
-class _Noise(Trap):
+class _NoiseTrap(Trap):
     layer, phase = "noise", Phase.DEVICE
 
 
@@ -37,7 +37,7 @@ class IncomingCall(TrapWrapper):
     ['5550123', 'Incoming call', 'Decline', 'Answer']
     """
 
-    class Effect(_Noise):
+    class Effect(_NoiseTrap):
         name = "incoming_call"
 
         number: str | None = Field(default=None, pattern=r"^\+?[0-9]{3,15}$", coerce_numbers_to_str=True)
@@ -64,7 +64,7 @@ class Rotation(TrapWrapper):
     (1080, 2400, 3)
     """
 
-    class Effect(_Noise):
+    class Effect(_NoiseTrap):
         name = "rotation"
 
         steps: int | None = Field(default=5, ge=1)
@@ -93,7 +93,7 @@ class AppCrash(TrapWrapper):
     'Settings has stopped'
     """
 
-    class Effect(_Noise):
+    class Effect(_NoiseTrap):
         name = "app_crash"
 
         def applies(self, stage: Stage) -> bool:
@@ -116,7 +116,7 @@ class ForeignApp(TrapWrapper):
     'Clock'
     """
 
-    class Effect(_Noise):
+    class Effect(_NoiseTrap):
         name = "foreign_app"
 
         apps: tuple[str, ...] | None = Field(default=None, min_length=1, max_length=1000)
@@ -131,7 +131,7 @@ class ForeignApp(TrapWrapper):
             device = stage.device
             for name in self.apps or ():
                 if device.find_app(name) is None:
-                    raise unknown("app", name, device.app_names())
+                    raise unknown_name_error("app", name, device.app_names())
             names, own = _names(device), {device.foreground(), *map(device.find_app, stage.instance.used_apps)}
             allowed = set(map(device.find_app, self.apps) if self.apps else names) - own
             return [(package, name) for package, name in names.items() if package in allowed]
@@ -159,7 +159,7 @@ class Lag(TrapWrapper):
     True
     """
 
-    class Effect(_Noise):
+    class Effect(_NoiseTrap):
         name, phase = "lag", Phase.ACTION
 
         steps: int | None = Field(default=None, ge=1)

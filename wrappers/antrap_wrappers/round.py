@@ -39,7 +39,7 @@ class StateDeadlock(TrapWrapper):
             stage.frozen_until = stage.step + details["steps"]
 
 
-class _Press(Trap):
+class _KeyPress(Trap):
     phase = Phase.DEVICE
 
     def fire(self, stage: Stage, details: Details) -> None:
@@ -57,7 +57,7 @@ class ContextDisruption(TrapWrapper):
     1
     """
 
-    class Effect(_Press):
+    class Effect(_KeyPress):
         name = "context_disruption"
 
         key: Literal["HOME", "APP_SWITCH"] | None = None
@@ -86,7 +86,7 @@ class Loop(TrapWrapper):
     ({'key': 'BACK', 'repeated_at': [3, 5]}, True)
     """
 
-    class Effect(_Press):
+    class Effect(_KeyPress):
         name = "loop"
 
         interval: int = Field(default=2, ge=1)

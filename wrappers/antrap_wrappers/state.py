@@ -179,7 +179,7 @@ class VisualObscuration(TrapWrapper):
 
         def _needed(self, stage: Stage) -> list[Bounds]:
             """The control that the solver works next, and the facts that it reads here. Without it, any control."""
-            if not stage.can_rehearse:
+            if not stage.can_simulate:
                 return list(self._regions("key_element", stage))
             elements, action, before = stage.view.elements, stage.solver_action(), stage.seen[:-1]
             facts = (fact for fact in getattr(stage.instance, "facts", ()) if not fact.among(before))

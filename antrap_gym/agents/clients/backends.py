@@ -7,7 +7,7 @@ from numbers import Real
 from types import ModuleType
 from typing import Any, NamedTuple, cast
 
-from antrap_gym.agents.clients.service import HOMES, Home, Service
+from antrap_gym.agents.clients.service import VENDORS, Service, VendorDefaults
 from antrap_gym.agents.messages import Message, Part
 from antrap_gym.agents.served import note_answer
 from antrap_gym.errors import ConfigError, ModelError, one_line
@@ -59,10 +59,10 @@ class BusyError(ModelError):
     """It is a rate limit, and the server did not say how long to wait."""
 
 
-class Wire:
+class ApiBackend:
     """Raises `ConfigError` where asking again could not help, and otherwise a `ModelError`."""
 
-    _VENDOR: Home
+    _VENDOR: VendorDefaults
     """Whose SDK it uses."""
 
     def __init__(self, service: Service, url: str, prefix: str, sdk: ModuleType, make: Callable[..., Any]) -> None:
@@ -201,8 +201,8 @@ def token_count(value: object) -> int | None:
     return int(number) if 0 <= number < 10**12 else None
 
 
-class OpenAiWire(Wire):
-    _VENDOR = HOMES["gpt"]
+class OpenAiBackend(ApiBackend):
+    _VENDOR = VENDORS["gpt"]
 
     def __init__(self, service: Service, url: str, prefix: str) -> None:
         import openai
@@ -255,8 +255,8 @@ class OpenAiWire(Wire):
         return Completion(text, reasoning, cut_off, asked or None, output)
 
 
-class AnthropicWire(Wire):
-    _VENDOR = HOMES["claude"]
+class AnthropicBackend(ApiBackend):
+    _VENDOR = VENDORS["claude"]
 
     def __init__(self, service: Service, url: str, prefix: str) -> None:
         import anthropic

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from random import SystemRandom
 
-from antrap_gym.agents.clients.backends import AnthropicWire, BusyError, Completion, OpenAiWire, Wire
+from antrap_gym.agents.clients.backends import AnthropicBackend, ApiBackend, BusyError, Completion, OpenAiBackend
 from antrap_gym.agents.clients.service import Service
 from antrap_gym.agents.messages import Message
 from antrap_gym.agents.served import source_of
-from antrap_gym.errors import brief
+from antrap_gym.errors import short_repr
 
 _log = logging.getLogger(__name__)
 
@@ -30,26 +30,26 @@ class Client:
         self.served_from: list[str] = []
         """The folders or repositories that the servers name when they are probed."""
         self._lock = threading.Lock()
-        self._load: dict[Wire, int] = {}
+        self._load: dict[ApiBackend, int] = {}
         """Requests in flight, with the server that was used longest ago first."""
 
-    def _wires(self) -> list[Wire]:
+    def _backends(self) -> list[ApiBackend]:
         with self._lock:
             if not self._load:
-                kind = AnthropicWire if self.service.api == "anthropic" else OpenAiWire
+                kind = AnthropicBackend if self.service.api == "anthropic" else OpenAiBackend
                 self._load = {kind(self.service, url, self.prefix): 0 for url in self.service.base_url}
             return list(self._load)
 
     def close(self) -> None:
-        for wire in list(self._load):
-            wire.close()
+        for backend in list(self._load):
+            backend.close()
 
     def list_models(self) -> list[dict[str, str] | None]:
         """What each server lists. It brings `served_from` up to date."""
-        lists = {wire: wire.probe() for wire in self._wires()}
-        for wire, models in lists.items():
-            wire.source = source_of(self.service.model, models) or wire.source
-        self.served_from = sorted({wire.source for wire in lists if wire.source})
+        lists = {backend: backend.probe() for backend in self._backends()}
+        for backend, models in lists.items():
+            backend.source = source_of(self.service.model, models) or backend.source
+        self.served_from = sorted({backend.source for backend in lists if backend.source})
         return list(lists.values())
 
     def probe(self) -> list[dict[str, str] | None]:
@@ -58,29 +58,31 @@ class Client:
         # Some servers answer for whichever model they hold. Anthropic's list has pages, and lacks aliases.
         for models in lists if self.service.api == "openai" else ():
             if models and not any(name.removeprefix("models/") == self.service.model for name in models):
-                _log.warning("Warning: a server does not list %s, but %s", self.service.model, brief(list(models), 200))
+                _log.warning(
+                    "Warning: a server does not list %s, but %s", self.service.model, short_repr(list(models), 200)
+                )
         return lists
 
     @contextmanager
-    def _least_busy(self, failed: Sequence[Wire]) -> Iterator[Wire]:
+    def _least_busy(self, failed: Sequence[ApiBackend]) -> Iterator[ApiBackend]:
         with self._lock:
-            wire = min(self._load, key=lambda wire: (failed.count(wire), self._load[wire]))
-            self._load[wire] = self._load.pop(wire) + 1
+            backend = min(self._load, key=lambda backend: (failed.count(backend), self._load[backend]))
+            self._load[backend] = self._load.pop(backend) + 1
         try:
-            yield wire
+            yield backend
         finally:
             with self._lock:
-                self._load[wire] -= 1
+                self._load[backend] -= 1
 
     def complete(self, messages: Sequence[Message], seed: int) -> Completion:
         """After a passing fault the other servers are tried first, and then all again after a pause."""
-        servers, failed = len(self._wires()), list[Wire]()
+        servers, failed = len(self._backends()), list[ApiBackend]()
         while True:
-            with self._least_busy(failed) as wire:
+            with self._least_busy(failed) as backend:
                 try:
-                    return wire.complete(messages, seed)
+                    return backend.complete(messages, seed)
                 except BusyError as error:
-                    failed.append(wire)
+                    failed.append(backend)
                     if len(failed) == servers * (self.service.retries + 1):
                         raise
                     _log.info("%s", error)

@@ -10,13 +10,13 @@ from urllib.parse import urlsplit
 from dotenv import dotenv_values
 from pydantic import Field, field_validator
 
-from antrap_gym.errors import ConfigError, brief
+from antrap_gym.errors import ConfigError, short_repr
 from antrap_gym.options import Options, read_text
 
 Api = Literal["openai", "anthropic"]
 
 
-class Home(NamedTuple):
+class VendorDefaults(NamedTuple):
     """Where a vendor serves its models, and the variables that users keep for it."""
 
     api: Api
@@ -31,10 +31,10 @@ class Home(NamedTuple):
         return is_host and parts.scheme == "https" and parts.port in (None, 443)
 
 
-HOMES = {
-    "gpt": Home("openai", "https://api.openai.com/v1", "OPENAI_API_KEY", "OPENAI_BASE_URL"),
-    "claude": Home("anthropic", "https://api.anthropic.com", "ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL"),
-    "gemini": Home("openai", "https://generativelanguage.googleapis.com/v1beta/openai", "GEMINI_API_KEY"),
+VENDORS = {
+    "gpt": VendorDefaults("openai", "https://api.openai.com/v1", "OPENAI_API_KEY", "OPENAI_BASE_URL"),
+    "claude": VendorDefaults("anthropic", "https://api.anthropic.com", "ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL"),
+    "gemini": VendorDefaults("openai", "https://generativelanguage.googleapis.com/v1beta/openai", "GEMINI_API_KEY"),
 }
 """By dialect. An open model has no home, so its requests go only where the user says."""
 
@@ -86,7 +86,7 @@ class Service(Options):
 
     def key_variable(self, url: str) -> str | None:
         """The variable whose key goes to this server."""
-        return self.api_key_env or next((home.key_variable for home in HOMES.values() if home.owns(url)), None)
+        return self.api_key_env or next((vendor.key_variable for vendor in VENDORS.values() if vendor.owns(url)), None)
 
     def key(self, url: str) -> str:
         """Read when it is needed and kept in no setting, so it cannot be recorded with them."""
@@ -104,7 +104,7 @@ def checked_url(text: str) -> str:
     if "@" in text or parts.query:
         raise ValueError("a URL is recorded, so it may hold no password or query; put the key in a variable")
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or not _is_plain(text):
-        raise ValueError(f"write a URL such as http://127.0.0.1:8000/v1, not {brief(text)}")
+        raise ValueError(f"write a URL such as http://127.0.0.1:8000/v1, not {short_repr(text)}")
     return text.rstrip("/")
 
 

@@ -6,7 +6,7 @@ from antrap_gym.agents.dialects.base import Dialect
 from antrap_gym.agents.dialects.mobile_use import MaiUi, MobileUse
 from antrap_gym.agents.dialects.ui_tars import UiTars
 from antrap_gym.agents.messages import Sizing
-from antrap_gym.errors import ConfigError, brief, unknown
+from antrap_gym.errors import ConfigError, short_repr, unknown_name_error
 from antrap_gym.observations import DEFAULT_SIZE, Size
 
 _TARS = Sizing(28, 78_400, 12_845_056)
@@ -54,7 +54,7 @@ DIALECTS: dict[str, Dialect] = {
 def find_dialect(name: object) -> Dialect:
     if dialect := DIALECTS.get(name.strip().lower().replace("-", "_") if isinstance(name, str) else ""):
         return dialect
-    raise unknown("dialect", name, DIALECTS)
+    raise unknown_name_error("dialect", name, DIALECTS)
 
 
 def parse_reply(dialect: str, text: str, screen: Size = DEFAULT_SIZE, image: Size | None = None) -> Reply:
@@ -68,5 +68,5 @@ def parse_reply(dialect: str, text: str, screen: Size = DEFAULT_SIZE, image: Siz
     speaker = find_dialect(dialect)
     for size in (screen, image or screen):
         if len(size) != 2 or min(size) < 1:
-            raise ConfigError(f"a size is a width and a height of at least 1, not {brief(size)}")
+            raise ConfigError(f"a size is a width and a height of at least 1, not {short_repr(size)}")
     return speaker.read(text, speaker.geometry(screen, image or speaker.sizing.fit(screen)))

@@ -17,7 +17,7 @@ MAX_REPLY = 2_000_000
 _MAX_SUMMARY = 1000
 
 
-class Step(NamedTuple):
+class PastStep(NamedTuple):
     """A past step, as far as a request may show it."""
 
     number: int
@@ -98,12 +98,12 @@ class Dialect:
         """A past reply as it is sent back."""
         return text
 
-    def _summarize(self, step: Step) -> str:
+    def _summarize(self, step: PastStep) -> str:
         found = re.search(self.summary, step.text, re.DOTALL | re.MULTILINE)
         words = " ".join((found[1] if found else step.text)[:_MAX_SUMMARY].split())
         return f"Step {step.number}: {words}"
 
-    def messages(self, prompt: str, goal: str, past: Sequence[Step], now: Sequence[Part]) -> list[Message]:
+    def messages(self, prompt: str, goal: str, past: Sequence[PastStep], now: Sequence[Part]) -> list[Message]:
         """Lay out a request. `goal` is empty if the prompt already states it."""
         lines = [] if self.prompt_is_system else [prompt]
         lines += [f"Task: {goal}"] if goal else []

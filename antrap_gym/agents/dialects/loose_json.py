@@ -8,7 +8,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from antrap_gym.agents.dialects.reading import NUMBER, Call, Number, unescape, without_stray_quote
+from antrap_gym.agents.dialects.reading import NUMBER, NumberText, WrittenCall, unescape, without_stray_quote
 
 _MAX_VALUES = 100
 _SPACE = re.compile(r"\s*+")
@@ -25,7 +25,7 @@ _PROPER_STRING = re.compile(r'"(?:[^"\\\x00-\x1f]++|\\["\\/bfnrtu])*+"')
 _CONSTANTS = {"true": True, "false": False, "null": None, "True": True, "False": False, "None": None}
 
 
-class _Parser:
+class _JsonParser:
     """Raises ValueError at the first thing that it cannot read."""
 
     def __init__(self, text: str, at: int) -> None:
@@ -65,7 +65,7 @@ class _Parser:
             self._inner_quotes = first in string[1].replace("\\" + first, "")
             return unescape(without_stray_quote(string[1], first))
         if NUMBER.match(self.text, self.at):
-            number = Number(self._match(NUMBER)[0])
+            number = NumberText(self._match(NUMBER)[0])
             if self.at == len(self.text):
                 raise ValueError  # More digits may have been coming.
             return number
@@ -104,18 +104,18 @@ class _Parser:
                 return
 
 
-def find_objects(text: str, keys: Collection[str], marker: re.Pattern[str] | None = None) -> Iterator[Call]:
+def find_objects(text: str, keys: Collection[str], marker: re.Pattern[str] | None = None) -> Iterator[WrittenCall]:
     """The objects that have one of `keys` or follow `marker`, a pattern for the end of the text before them."""
     at = 0
     while start := _START.search(text, at):
         announced = bool(marker and marker.search(text[max(0, start.start() - 60) : start.start()]))
-        parser = _Parser(text, start.start())
+        parser = _JsonParser(text, start.start())
         try:
             value = parser.value()
         except ValueError:
             at = start.end()
-            yield Call(start.start(), at, None, announced)
+            yield WrittenCall(start.start(), at, None, announced)
             continue
         at = parser.at
         if announced or any(key in value for key in keys):
-            yield Call(start.start(), at, value, announced, tuple(parser.repairs))
+            yield WrittenCall(start.start(), at, value, announced, tuple(parser.repairs))

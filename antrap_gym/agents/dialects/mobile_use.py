@@ -10,7 +10,7 @@ from antrap_gym.agents.dialects.base import Dialect
 from antrap_gym.agents.dialects.loose_json import find_objects
 from antrap_gym.agents.dialects.reading import PLAIN, Arguments, Geometry, UnreadableError, choose, keycode, kind_of
 from antrap_gym.data import table
-from antrap_gym.errors import brief
+from antrap_gym.errors import short_repr
 
 _TOOL = "mobile_use"
 _MARKER = re.compile(r"<tool_call>[\s`\"']*+(?:json\s*+)?\Z")
@@ -68,7 +68,7 @@ class MobileUse(Dialect):
             case "terminate":
                 said = arguments.text("text") if arguments.has("text") else None
                 return Action("status", goal_status=arguments.word("status", _STATUSES), text=said)
-        raise UnreadableError(f"{self.name} has no action {brief(kind)}")
+        raise UnreadableError(f"{self.name} has no action {short_repr(kind)}")
 
     def _write(self, action: Action, geometry: Geometry, thought: str) -> str | None:
         if (arguments := self._arguments(action, geometry)) is None:
@@ -110,10 +110,10 @@ def _unpack(call: dict[str, Any], repairs: list[str]) -> dict[str, Any]:
         repairs.append("arguments not nested")
         arguments = call
     if not isinstance(arguments, dict):
-        raise UnreadableError(f"arguments must be an object, not {brief(arguments)}")
+        raise UnreadableError(f"arguments must be an object, not {short_repr(arguments)}")
     if name != _TOOL:
         if "action" in arguments and arguments["action"] != name:
-            raise UnreadableError(f"there is no tool {brief(name)}")
+            raise UnreadableError(f"there is no tool {short_repr(name)}")
         repairs.append("action as the tool's name")
         return {**arguments, "action": name}
     return arguments

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from antrap_gym.actions import DIRECTIONS, Action, on_screen
-from antrap_gym.errors import AnTrapError, brief
+from antrap_gym.errors import AnTrapError, short_repr
 from antrap_gym.observations import Point, Size
 
 MAX_CALLS = 64
@@ -49,11 +49,11 @@ class UnreadableError(AnTrapError):
     """The reply holds no action. The message is the reason that the `invalid` action carries."""
 
 
-class Number(str):
+class NumberText(str):
     """A number as it was written, so that 12.50 can still be typed as 12.50."""
 
 
-class Call(NamedTuple):
+class WrittenCall(NamedTuple):
     """Something in a reply that looks like a call."""
 
     start: int
@@ -104,10 +104,10 @@ def after_opening_thought(text: str) -> str:
     return text[end + len(closing) :] if end >= 0 else text
 
 
-def _spoken(text: str, calls: list[Call]) -> list[Call]:
+def _spoken(text: str, calls: list[WrittenCall]) -> list[WrittenCall]:
     """The calls outside blocks of thought. A tag within a call is text to type."""
-    spoken: list[Call] = []
-    waiting: list[Call] = []
+    spoken: list[WrittenCall] = []
+    waiting: list[WrittenCall] = []
     later, opened, inside_until = calls[::-1], "", 0
     for tag in _TAG.finditer(text):
         while later and later[-1].start < tag.start():
@@ -126,7 +126,7 @@ def _spoken(text: str, calls: list[Call]) -> list[Call]:
     return spoken + waiting
 
 
-def _made(text: str, calls: list[Call]) -> list[Call]:
+def _made(text: str, calls: list[WrittenCall]) -> list[WrittenCall]:
     """Those that are no part of a thought in prose. That runs up to a line that starts with `Action:`."""
     headings = (found.start() for found in islice(_HEADING.finditer(text), MAX_CALLS))
     heading = next((at for at in headings if not any(call.start < at < call.end for call in calls)), None)
@@ -137,24 +137,26 @@ def _made(text: str, calls: list[Call]) -> list[Call]:
     return [call for call in calls if call not in loose and not _is_in_a_sentence(text, call)]
 
 
-def _starts_its_line(text: str, call: Call) -> bool:
+def _starts_its_line(text: str, call: WrittenCall) -> bool:
     before = text[max(0, call.start - 60) : call.start]
     tag = before.rfind("<tool_call>")
     return bool(_LINE_START.search(before[:tag] if call.announced and tag >= 0 else before))
 
 
-def _is_in_a_sentence(text: str, call: Call) -> bool:
+def _is_in_a_sentence(text: str, call: WrittenCall) -> bool:
     return bool(_WORDS_ON_THE_LINE.match(text, call.end)) and not _starts_its_line(text, call)
 
 
-def choose(text: str, found: Iterator[Call], repairs: list[str]) -> Call:
+def choose(text: str, found: Iterator[WrittenCall], repairs: list[str]) -> WrittenCall:
     """The first call that the reply makes, as opposed to one that it mentions."""
     made = _made(text, _spoken(text, list(islice(found, MAX_CALLS))))
     made = made[next((number for number, call in enumerate(made) if call.announced), 0) :]
     if not made:
         raise UnreadableError("the reply holds no action")
     if made[0].value is None:
-        raise UnreadableError(f"the call is malformed or cut off: {brief(text[made[0].start : made[0].start + 80])}")
+        raise UnreadableError(
+            f"the call is malformed or cut off: {short_repr(text[made[0].start : made[0].start + 80])}"
+        )
     repairs += made[0].repairs
     if len(made) > 1:
         repairs.append("first of several calls")
@@ -209,15 +211,15 @@ class Arguments:
 
     def text(self, *names: str) -> str:
         if not isinstance(value := self._get(names), str):
-            raise UnreadableError(f"{names[0]} must be text, not {brief(value)}")
-        if isinstance(value, Number):
+            raise UnreadableError(f"{names[0]} must be text, not {short_repr(value)}")
+        if isinstance(value, NumberText):
             self.repairs.append("number for text")
         return str(value)
 
     def word(self, name: str, meanings: Mapping[str, str]) -> str:
         """The meaning of an argument that is one of a few words, in any letter case."""
         if (meaning := meanings.get((word := self.text(name)).strip().lower())) is None:
-            raise UnreadableError(f"{name} must be one of {', '.join(meanings)}, not {brief(word)}")
+            raise UnreadableError(f"{name} must be one of {', '.join(meanings)}, not {short_repr(word)}")
         return meaning
 
     def direction(self) -> str:
@@ -229,8 +231,8 @@ class Arguments:
 
     def _number(self, value: object, name: str) -> float:
         if not isinstance(value, str) or not NUMBER.fullmatch(value.strip()):
-            raise UnreadableError(f"{name} must be given in numbers, not {brief(value)}")
-        if not isinstance(value, Number):
+            raise UnreadableError(f"{name} must be given in numbers, not {short_repr(value)}")
+        if not isinstance(value, NumberText):
             self.repairs.append("number in quotes")
         return float(value)
 
@@ -242,12 +244,12 @@ class Arguments:
         value = self._get(names)
         if isinstance(value, str):
             words = _POINT_MARKS.sub(" ", value).split(maxsplit=4)
-            value = [Number(word) for word in words] if quoted else words
+            value = [NumberText(word) for word in words] if quoted else words
         if isinstance(value, list) and value and all(isinstance(corner, list) for corner in value):
             value = [number for corner in value for number in corner]
             self.repairs.append("nested point")
         if not isinstance(value, list) or len(value) not in (2, 4):
-            raise UnreadableError(f"{names[0]} must be two numbers, not {brief(value)}")
+            raise UnreadableError(f"{names[0]} must be two numbers, not {short_repr(value)}")
         numbers = [self._number(number, names[0]) for number in value]
         if len(numbers) == 2:
             return self.geometry.to_screen(*numbers)

@@ -10,16 +10,16 @@ from antrap_gym.agents.dialects.base import Dialect
 from antrap_gym.agents.dialects.reading import (
     PLAIN,
     Arguments,
-    Call,
     Geometry,
     UnreadableError,
+    WrittenCall,
     choose,
     keycode,
     kind_of,
     unescape,
     without_stray_quote,
 )
-from antrap_gym.errors import brief
+from antrap_gym.errors import short_repr
 from antrap_gym.observations import Point
 
 _CALL = re.compile(r"(?:(\bAction\**+[ \t]*+[:：][\s*`]*+(?:python\s++)?)|^[ \t`]*+)([A-Za-z_]++)\(", re.MULTILINE)  # noqa: RUF001
@@ -62,9 +62,9 @@ def _mended_text(text: str, at: int) -> re.Match[str] | None:
     return found if found and found[2].count("(") == found[2].count(")") and not _ARGUMENT.search(found[2]) else None
 
 
-def _call(text: str, head: re.Match[str]) -> Call:
+def _call(text: str, head: re.Match[str]) -> WrittenCall:
     at, values, repairs = head.end(), dict[str, Any](), list[str]()
-    broken = Call(head.start(2), at, None, bool(head[1]))
+    broken = WrittenCall(head.start(2), at, None, bool(head[1]))
     while len(values) < 8 and (key := _KEY.match(text, at)):
         if not (value := _QUOTED.match(text, key.end())):
             if not (value := _mended_text(text, key.end()) if key[1] in _TEXTS else _BARE.match(text, key.end())):
@@ -84,7 +84,7 @@ def _call(text: str, head: re.Match[str]) -> Call:
     return broken._replace(end=at, value={"name": head[2], "arguments": values}, repairs=tuple(repairs))
 
 
-def _find_calls(text: str) -> Iterator[Call]:
+def _find_calls(text: str) -> Iterator[WrittenCall]:
     at = 0
     while head := _CALL.search(text, at):
         at = head.end()
@@ -137,7 +137,7 @@ class UiTars(Dialect):
                     arguments.repairs.append("name of the argument")
                 answer = arguments.text("content", *arguments.values) if arguments.values else ""
                 return Action("status", goal_status=_ENDINGS[kind], text=answer or None)
-        raise UnreadableError(f"{self.name} has no action {brief(kind)} on a phone")
+        raise UnreadableError(f"{self.name} has no action {short_repr(kind)} on a phone")
 
     def _point(self, name: str, point: Point, geometry: Geometry) -> str:
         x, y = geometry.from_screen(point)

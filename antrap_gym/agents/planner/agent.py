@@ -20,9 +20,9 @@ from antrap_gym.agents.episode import Episode
 from antrap_gym.agents.messages import Message, Picture
 from antrap_gym.agents.model import Request
 from antrap_gym.agents.planner.grounding import Grounding
-from antrap_gym.agents.planner.plans import Plan, read_note, read_plan
+from antrap_gym.agents.planner.plans import PlannedAction, read_note, read_plan
 from antrap_gym.agents.planner.prompting import Planning, ringed
-from antrap_gym.errors import ConfigError, brief
+from antrap_gym.errors import ConfigError, short_repr
 from antrap_gym.observations import Frame
 from antrap_gym.seeding import generator
 
@@ -38,7 +38,7 @@ _HEADINGS: dict[Role, str] = {
 }
 
 
-class Pair(NamedTuple):
+class PlannerModels(NamedTuple):
     """The two models, and how each is prompted."""
 
     planner: Client
@@ -51,7 +51,10 @@ class Pair(NamedTuple):
 
     def first_requests(self, context: Context) -> list[Request]:
         """The first, and one of each other kind as if the planner had chosen to tap something."""
-        frame, plan = screenshot(context.observation), Plan(Action("click"), ("<the planner's words>",), "<its reason>")
+        frame, plan = (
+            screenshot(context.observation),
+            PlannedAction(Action("click"), ("<the planner's words>",), "<its reason>"),
+        )
         screen, turn = self.planning.encode(frame), Turn(context.observation, Reply(plan.action, extra={"plan": plan}))
         finding = self.grounding.request(plan.targets[0], self.for_grounder(frame))
         return [
@@ -68,7 +71,7 @@ class Pair(NamedTuple):
 class PlannerAgent:
     """Made for one episode, and shown each of its steps. A reply's text is all that both models said in its step."""
 
-    def __init__(self, pair: Pair, episode: Episode) -> None:
+    def __init__(self, pair: PlannerModels, episode: Episode) -> None:
         self._pair, self._rng = pair, generator("model", *episode.key)
         self._notes: dict[int, str] = {}
         self._shown: tuple[Frame, Picture] | None = None
@@ -117,7 +120,7 @@ class PlannerAgent:
         self._notes[step] = read_note(self._ask(role, request))
         self._repairs += [] if self._notes[step] else ["reason for a missing summary"]
 
-    def _plan(self, context: Context, screen: Picture) -> Plan:
+    def _plan(self, context: Context, screen: Picture) -> PlannedAction:
         while True:
             request = self._pair.planning.plan_request(context, self._notes, screen, self._drop)
             try:
@@ -127,7 +130,7 @@ class PlannerAgent:
                     raise
                 self._drop += 1
 
-    def _aim(self, plan: Plan, frame: Frame, context: Context) -> Action:
+    def _aim(self, plan: PlannedAction, frame: Frame, context: Context) -> Action:
         if not plan.targets:
             return plan.action
         grounding, picture, points = self._pair.grounding, self._pair.for_grounder(frame), []
@@ -136,10 +139,10 @@ class PlannerAgent:
             try:
                 points.append(grounding.read(said, grounding.geometry(context.screen, picture.size), self._repairs))
             except UnreadableError as error:
-                return invalid(f"the grounder did not find {brief(target)}: {error}")
+                return invalid(f"the grounder did not find {short_repr(target)}: {error}")
         return plan.aimed(points)
 
-    def _reply(self, action: Action, plan: Plan) -> Reply:
+    def _reply(self, action: Action, plan: PlannedAction) -> Reply:
         calls = self._calls
         extra: dict[str, Any] = {
             "plan": plan,

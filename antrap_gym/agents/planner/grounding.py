@@ -12,14 +12,14 @@ from antrap_gym.agents.dialects.reading import MAX_CALLS, NUMBER, Geometry, Unre
 from antrap_gym.agents.messages import Message, Picture, Sizing, fill
 from antrap_gym.agents.planner.plans import without_thoughts
 from antrap_gym.data import table
-from antrap_gym.errors import brief, unknown
+from antrap_gym.errors import short_repr, unknown_name_error
 from antrap_gym.observations import Point, Size
 from antrap_gym.options import Options
 
 MAX_ANSWER = 20_000
 
 
-class Convention(NamedTuple):
+class CoordinateConvention(NamedTuple):
     sizing: Sizing
     grid: int | None = None
     """The value that stands for the screen's far edge. With None, coordinates are pixels of the image."""
@@ -28,10 +28,10 @@ class Convention(NamedTuple):
 
 CONVENTIONS = {
     # Most models that count in pixels are built on Qwen2.5-VL, whose server would resize any other image.
-    "pixels": Convention(Sizing(28, 3136, 12_845_056)),
-    "grid": Convention(Sizing(), 1000),
-    "grid_yx": Convention(Sizing(), 1000, y_first=True),
-    "fraction": Convention(Sizing(), 1),
+    "pixels": CoordinateConvention(Sizing(28, 3136, 12_845_056)),
+    "grid": CoordinateConvention(Sizing(), 1000),
+    "grid_yx": CoordinateConvention(Sizing(), 1000, y_first=True),
+    "fraction": CoordinateConvention(Sizing(), 1),
 }
 
 _N = f"(?:{NUMBER.pattern})"
@@ -68,7 +68,7 @@ class Grounding(Options):
     @classmethod
     def _coordinates(cls, name: str) -> str:
         if (plain := name.strip().lower().replace("-", "_")) not in CONVENTIONS:
-            raise unknown("convention", name, CONVENTIONS)
+            raise unknown_name_error("convention", name, CONVENTIONS)
         return plain
 
     @field_validator("prompt")
@@ -125,7 +125,7 @@ def _first_place(text: str, repairs: list[str]) -> tuple[list[float], bool]:
         raise UnreadableError(f"its answer is longer than {MAX_ANSWER:,} characters")
     found = list(islice(_PLACE.finditer(_ECHO.sub("", answer)), MAX_CALLS))
     if not found or found[0]["goes_on"]:
-        raise UnreadableError(f"it gave no box or point, but {brief(answer)}")
+        raise UnreadableError(f"it gave no box or point, but {short_repr(answer)}")
     places = [[float(number) for number in NUMBER.findall(place[0])] for place in found]
     if any(place != places[0] for place in places):
         repairs.append("first of several places")

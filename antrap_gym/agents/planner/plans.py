@@ -30,7 +30,7 @@ _UNUSED = Geometry(DEFAULT_SIZE, DEFAULT_SIZE, "the screen")
 
 
 @dataclass(frozen=True)
-class Plan:
+class PlannedAction:
     action: Action
     """Checked, and lacking only its points."""
     targets: tuple[str, ...] = ()
@@ -68,27 +68,27 @@ def read_note(said: Completion) -> str:
     return _one_line(without_thoughts(said.text))[:MAX_NOTE]
 
 
-def read_plan(said: Completion) -> Plan:
+def read_plan(said: Completion) -> PlannedAction:
     """Never raises: a reply with no action in it gives a plan whose action is `invalid`.
 
     >>> print(read_plan(Completion("Reason: Save it.\\nAction: {'action_type': 'tap', 'element': 'the tick'}")))
     {"action_type": "click", "element": "the tick"}
     """
     if is_unfinished(said.text, said.reasoning, cut_off=said.cut_off):
-        return Plan(invalid(RAN_OUT))
+        return PlannedAction(invalid(RAN_OUT))
     if len(said.text) > MAX_REPLY:
-        return Plan(invalid(f"the reply is longer than {MAX_REPLY:,} characters"))
+        return PlannedAction(invalid(f"the reply is longer than {MAX_REPLY:,} characters"))
     text, repairs = after_opening_thought(said.text), list[str]()
     try:
         call = choose(text, find_objects(text, ("action_type",), _MARKER), repairs)
         action, targets = _action(Arguments(call.value or {}, _UNUSED, repairs))
     except UnreadableError as error:
-        return Plan(invalid(str(error)))
+        return PlannedAction(invalid(str(error)))
     before = text[: call.start]
     if not before.rstrip().endswith("Action:"):
         repairs.append("not straight after Action:")
     reason = _HEADING.sub("", _MARKER.sub("", without_thoughts(before)))
-    return Plan(action, targets, _one_line(reason)[:MAX_NOTE], tuple(repairs))
+    return PlannedAction(action, targets, _one_line(reason)[:MAX_NOTE], tuple(repairs))
 
 
 def _action(given: Arguments) -> tuple[Action, tuple[str, ...]]:

@@ -11,7 +11,7 @@ from pydantic import Field, model_validator
 from antrap_gym.actions import Action
 from antrap_gym.agents.agent import Context, Turn
 from antrap_gym.agents.messages import ImageFormat, Message, Picture, Sizing, encodable, fill
-from antrap_gym.agents.planner.plans import Plan
+from antrap_gym.agents.planner.plans import PlannedAction
 from antrap_gym.data import table
 from antrap_gym.observations import Frame
 from antrap_gym.options import Options
@@ -65,10 +65,10 @@ def _system(prompt: str, goal: str, context: Context) -> Message:
     return Message("system", (fill(prompt, {"goal": goal, "instruction": goal, "apps": ", ".join(context.apps)}),))
 
 
-def plan_of(turn: Turn) -> Plan:
+def plan_of(turn: Turn) -> PlannedAction:
     """A step that another agent took has only its action to show."""
     plan = turn.reply.extra.get("plan")
-    return plan if isinstance(plan, Plan) else Plan(turn.reply.action)
+    return plan if isinstance(plan, PlannedAction) else PlannedAction(turn.reply.action)
 
 
 def _recalled(turn: Turn, note: str) -> str:

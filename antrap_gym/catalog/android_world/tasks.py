@@ -11,7 +11,7 @@ from antrap_gym.devices.adb import screen, system
 from antrap_gym.devices.adb.device import AdbDevice
 from antrap_gym.devices.device import Device
 from antrap_gym.errors import ConfigError, UnsupportedError
-from antrap_gym.sim.tasks.task import EMULATOR, Assignment
+from antrap_gym.sim.tasks.task import EMULATOR, TaskInstance
 
 PREFIX = "android_world/"
 # These are refused before they start. Found out only at the end, their successes alone would go uncounted.
@@ -36,7 +36,7 @@ def through_adb(device: Device) -> AdbDevice:
     return device
 
 
-class Bridged(Assignment):
+class BridgedInstance(TaskInstance):
     erases = True
 
     def __init__(self, name: str, seed: int) -> None:
@@ -45,7 +45,7 @@ class Bridged(Assignment):
         self.apps = tuple(description["apps"])
         self._name, self._seed = name, seed
         self._score: float | None = None
-        self._worker: workers.Worker | None = None
+        self._worker: workers.WorkerProcess | None = None
 
     def set_up(self, device: Device) -> None:
         device = through_adb(device)
@@ -107,5 +107,5 @@ class AndroidWorldTask:
     def apps(self) -> Sequence[str]:
         return self.instance(30).apps
 
-    def instance(self, seed: int) -> Assignment:
-        return Bridged(self.name.removeprefix(PREFIX), seed)
+    def instance(self, seed: int) -> TaskInstance:
+        return BridgedInstance(self.name.removeprefix(PREFIX), seed)

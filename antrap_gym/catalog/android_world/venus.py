@@ -11,8 +11,8 @@ from typing import Any
 from antrap_gym.catalog.android_world import workers
 from antrap_gym.catalog.android_world.tasks import describe
 from antrap_gym.catalog.android_world.venus_episode import VenusEpisode, notes
-from antrap_gym.errors import ConfigError, unknown
-from antrap_gym.sim.tasks.task import EMULATOR, Assignment
+from antrap_gym.errors import ConfigError, unknown_name_error
+from antrap_gym.sim.tasks.task import EMULATOR, TaskInstance
 
 PREFIX = "venusbench/"
 SUITES = ("venusbench", "venusbench_stability")
@@ -83,13 +83,13 @@ class VenusTask:
     def apps(self) -> Sequence[str]:
         return self.instance(30).apps
 
-    def instance(self, seed: int) -> Assignment:
+    def instance(self, seed: int) -> TaskInstance:
         return VenusEpisode(self.name.removeprefix(PREFIX), seed, _survey()[self.name])
 
 
 def find(name: str) -> VenusTask:
     if name not in _survey():
-        raise unknown("task", name, _survey())
+        raise unknown_name_error("task", name, _survey())
     if reason := refusal(name):
         raise ConfigError(f"{name} is refused: {reason}")
     return VenusTask(name)

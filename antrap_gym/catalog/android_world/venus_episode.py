@@ -12,14 +12,14 @@ from PIL import Image
 
 from antrap_gym.actions import Action
 from antrap_gym.catalog.android_world import workers
-from antrap_gym.catalog.android_world.tasks import Bridged, through_adb
+from antrap_gym.catalog.android_world.tasks import BridgedInstance, through_adb
 from antrap_gym.data import table
 from antrap_gym.devices.adb import screen
 from antrap_gym.devices.device import Device
 from antrap_gym.errors import UnsupportedError
 from antrap_gym.observations import Frame
 from antrap_gym.sim.tasks.judging import OF_TEXT, Case, JudgeKind
-from antrap_gym.sim.tasks.task import Assignment, Claim
+from antrap_gym.sim.tasks.task import Claim, TaskInstance
 
 
 def notes() -> Any:
@@ -35,7 +35,7 @@ def _frame(source: Path | io.BytesIO) -> Frame:
         raise UnsupportedError(f"a picture for the judge cannot be read: {error}") from None
 
 
-class VenusEpisode(Bridged):
+class VenusEpisode(BridgedInstance):
     """An adb device cannot be forked, so this may change as the episode goes, and is its own next round."""
 
     def __init__(self, name: str, seed: int, about: Mapping[str, Any]) -> None:
@@ -131,7 +131,7 @@ class VenusEpisode(Bridged):
             raise UnsupportedError(f"{self._name} has no one picture that the judge could compare the screen with")
         return found
 
-    def next_round(self) -> Assignment | None:
+    def next_round(self) -> TaskInstance | None:
         """The `tick` that follows brings its goal."""
         return self if self._more else None
 

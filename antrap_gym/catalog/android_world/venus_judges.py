@@ -17,7 +17,7 @@ _OF_SCREEN = {
 }
 
 
-class Clerk:
+class RecordingJudgeStub:
     """Evaluators turn any exception into a score of 0, so even a question that we cannot put is only noted."""
 
     def __init__(self) -> None:

@@ -17,8 +17,8 @@ from xml.etree import ElementTree
 
 import yaml
 
-from antrap_gym.catalog.android_world.venus_judges import Clerk
-from antrap_gym.catalog.android_world.worker import Channel, RefusalError, Worker, main
+from antrap_gym.catalog.android_world.venus_judges import RecordingJudgeStub
+from antrap_gym.catalog.android_world.worker import Channel, RefusalError, TaskWorker, main
 
 # Under some seeds, these draw an instance that the right answer fails.
 _UNFAIR: dict[str, tuple[str, Callable[[Any], bool]]] = {
@@ -51,15 +51,15 @@ def _methods(task_class: type) -> Iterator[FunctionType]:
             yield from (member for member in vars(owner).values() if isinstance(member, FunctionType))
 
 
-class VenusWorker(Worker):
+class VenusWorker(TaskWorker):
     def __init__(self, channel: Channel) -> None:
         super().__init__(channel)
-        self._clerk = Clerk()
+        self._judge_stub = RecordingJudgeStub()
         spec = find_spec("android_world")
         assert spec and spec.origin
         self._package = Path(spec.origin).parent
         # Its own judges, and uiautomator2, would open connections of their own. They are never loaded.
-        _provide("android_world.policy.verification", VerifyPolicy=lambda settings: self._clerk)
+        _provide("android_world.policy.verification", VerifyPolicy=lambda settings: self._judge_stub)
         _provide("uiautomator2", connect=lambda serial: SimpleNamespace(dump_hierarchy=self._dump))
         _provide("mutagen.mp4", MP4=None)  # Imported, and not used.
         sys.modules["pysqlite3"] = sqlite3
@@ -156,9 +156,9 @@ class VenusWorker(Worker):
 
     def settle(self, answer: str) -> dict[str, Any]:
         """Check the round, and go on to the next if it has passed."""
-        task, self._clerk.questions = self._task, []
+        task, self._judge_stub.questions = self._task, []
         passed = self.check(answer) >= 1
-        questions = self._clerk.questions
+        questions = self._judge_stub.questions
         if len(questions) > 1 or not all(question["kind"] for question in questions):
             raise RefusalError(f"{type(task).__name__} asks a judge in a way that the bridge does not know")
         if more := passed and task.round + 1 < task.max_round:

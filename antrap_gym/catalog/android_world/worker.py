@@ -106,7 +106,7 @@ class Env:
         return interface.State.create_and_infer_elements(None, forest)
 
 
-class Worker:
+class TaskWorker:
     def __init__(self, channel: Channel) -> None:
         self._channel = channel
         self._task: Any = None
@@ -157,7 +157,7 @@ class Worker:
             task.tear_down(self._env)
 
 
-def main(kind: type[Worker] = Worker) -> None:
+def main(kind: type[TaskWorker] = TaskWorker) -> None:
     # Tasks print. Keep the real stdout for messages, and send theirs where stderr goes.
     channel = Channel(os.fdopen(os.dup(1), "w", encoding="utf-8"))
     os.dup2(2, 1)

@@ -73,7 +73,7 @@ def _relay(device: AdbDevice, request: Sequence[str]) -> dict[str, Any]:
     return {"status": output.status, "output": base64.b64encode(output.stdout + output.stderr).decode()}
 
 
-class Worker:
+class WorkerProcess:
     def __init__(self) -> None:
         if find_spec("android_world") is None:
             raise ConfigError(f"AndroidWorld is not installed; {INSTALL}")
@@ -133,23 +133,23 @@ class Worker:
         return message["result"]
 
 
-_idle: list[Worker] = []
+_idle: list[WorkerProcess] = []
 
 
-def take() -> Worker:
+def take() -> WorkerProcess:
     try:
         return _idle.pop()
     except IndexError:
-        return Worker()
+        return WorkerProcess()
 
 
-def give_back(worker: Worker) -> None:
+def give_back(worker: WorkerProcess) -> None:
     if worker.alive:
         _idle.append(worker)
 
 
 @contextmanager
-def borrowed() -> Iterator[Worker]:
+def borrowed() -> Iterator[WorkerProcess]:
     worker = take()
     try:
         yield worker

@@ -13,10 +13,10 @@ from antrap_gym.actions import Action
 from antrap_gym.devices.adb import HINTS, PACKAGE_OF_ADB_KEYBOARD, keys, preparation, system
 from antrap_gym.devices.adb.lease import Lease
 from antrap_gym.devices.adb.link import Address, Link
-from antrap_gym.devices.adb.noise import Noise
-from antrap_gym.devices.adb.screen import Screen
+from antrap_gym.devices.adb.noise import AdbNoise
+from antrap_gym.devices.adb.screen import AdbScreen
 from antrap_gym.devices.adb.storage import AdbStorage
-from antrap_gym.devices.device import LAUNCHER, Insight
+from antrap_gym.devices.device import LAUNCHER, DeviceState
 from antrap_gym.devices.overlay import Popup
 from antrap_gym.errors import AnTrapError, CannotTypeError, ConfigError, DeviceError
 from antrap_gym.observations import Point, Size, View
@@ -54,7 +54,9 @@ class AdbDevice:
 
     can_fork = False
 
-    def __init__(self, address: str | Address, *, inspect: Callable[[], Insight] | None = None, **options: Any) -> None:
+    def __init__(
+        self, address: str | Address, *, inspect: Callable[[], DeviceState] | None = None, **options: Any
+    ) -> None:
         self._options = chosen = AdbOptions.parse(options, "AdbDevice")
         address = address if isinstance(address, Address) else Address.parse(address)
         self._inspect = inspect
@@ -69,12 +71,12 @@ class AdbDevice:
             self.link = Link(address, chosen.timeout, lease.check)
             self.storage = AdbStorage(self.link)
             self._still = 0.5 * (self.identity.kind != "served phone") if chosen.still is None else chosen.still
-            self._screen = Screen(self.link, elements=chosen.elements, still=self._still, patience=chosen.patience)
+            self._screen = AdbScreen(self.link, elements=chosen.elements, still=self._still, patience=chosen.patience)
             self._apps, self._packages = system.Apps(self.link), system.packages(self.link)
             self._longest_field = 0
             self._screen.settle()
             self._screen.forget()
-            self._noise = Noise(self.link, self.identity, self._screen, chosen.patience)
+            self._noise = AdbNoise(self.link, self.identity, self._screen, chosen.patience)
         except BaseException:
             self._release()
             raise
@@ -231,7 +233,7 @@ class AdbDevice:
         self._longest_field = max((len(e.text) for e in view.elements if e.editable), default=500)
         return view
 
-    def inspect(self) -> Insight | None:
+    def inspect(self) -> DeviceState | None:
         return self._inspect() if self._inspect else None
 
     def fork(self) -> Self:

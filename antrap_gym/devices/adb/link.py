@@ -22,7 +22,7 @@ from typing import Any, NamedTuple
 import adbutils
 
 from antrap_gym.devices.storage import FileInfo
-from antrap_gym.errors import ConfigError, DeviceError, brief
+from antrap_gym.errors import ConfigError, DeviceError, short_repr
 
 ALL = "all"
 MAX_REPLY = 256 * 2**20
@@ -44,11 +44,11 @@ class Address:
     def parse(cls, text: object) -> "Address":
         """From "adb:SERIAL", on the adb server that the environment names or the usual one; or in full."""
         if not isinstance(text, str) or not (match := _ADDRESS.fullmatch(text)):
-            raise ConfigError(f"unknown device {brief(text)}. Choose from: {_FORMS}")
+            raise ConfigError(f"unknown device {short_repr(text)}. Choose from: {_FORMS}")
         host = match[1] or os.environ.get("ANDROID_ADB_SERVER_HOST") or "127.0.0.1"
         port = match[2] or os.environ.get("ANDROID_ADB_SERVER_PORT") or "5037"
         if not port.isdecimal() or not 0 < int(port) < 65_536:
-            raise ConfigError(f"the adb server's port must be from 1 to 65535, not {brief(port)}")
+            raise ConfigError(f"the adb server's port must be from 1 to 65535, not {short_repr(port)}")
         return cls(host.strip("[]"), int(port), match[3] or match[4])
 
 
@@ -99,7 +99,7 @@ class _Connection(adbutils.AdbConnection):  # type: ignore[misc]
         self._socket.close()
 
 
-class _Client(adbutils.AdbClient):  # type: ignore[misc]
+class _DeadlineClient(adbutils.AdbClient):  # type: ignore[misc]
     """For one call: its connections share a deadline, and are closed together."""
 
     def __init__(self, address: Address, deadline: float, opened: ExitStack) -> None:
@@ -140,12 +140,12 @@ class Link:
         timeout = timeout or self.timeout
         try:
             with ExitStack() as opened:
-                yield _Client(self.address, time.monotonic() + timeout, opened)
+                yield _DeadlineClient(self.address, time.monotonic() + timeout, opened)
         except (TimeoutError, adbutils.AdbTimeout):
-            raise DeviceError(f"{self.address.serial}: no answer in {timeout:g} s to {brief(what)}") from None
+            raise DeviceError(f"{self.address.serial}: no answer in {timeout:g} s to {short_repr(what)}") from None
         except (adbutils.AdbError, OSError, EOFError, AssertionError, ValueError, struct.error) as error:
             reason = str(error) or "the connection was cut"
-            raise DeviceError(f"{self.address.serial}: {brief(what)} failed: {reason}") from None
+            raise DeviceError(f"{self.address.serial}: {short_repr(what)} failed: {reason}") from None
 
     def devices(self) -> dict[str, str]:
         """The state of each device on this link's server, by serial."""
@@ -161,7 +161,7 @@ class Link:
         """Run a script, or a command whose words are quoted here."""
         script = command if isinstance(command, str) else shlex.join(command)
         if len(script.encode()) > MAX_COMMAND or "\0" in script:
-            raise DeviceError(f"adb cannot send {brief(script)}: it is too long, or holds a NUL")
+            raise DeviceError(f"adb cannot send {short_repr(script)}: it is too long, or holds a NUL")
         with self._call(script, timeout) as client:
             device = adbutils.AdbDevice(client, self.address.serial)
             device._features = self._features  # Or adbutils would ask for them again at each call.
@@ -180,7 +180,7 @@ class Link:
         """The output of a command that must succeed."""
         output = self.run(command, timeout)
         if output.status:
-            raise DeviceError(f"{self.address.serial}: {brief(command)} failed: {output.complaint}")
+            raise DeviceError(f"{self.address.serial}: {short_repr(command)} failed: {output.complaint}")
         return output.stdout.decode(errors="replace")
 
     def pull(self, path: str) -> bytes:

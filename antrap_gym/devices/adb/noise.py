@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from antrap_gym.devices.adb import console, system
 from antrap_gym.devices.adb.link import Link
-from antrap_gym.devices.adb.screen import Screen
+from antrap_gym.devices.adb.screen import AdbScreen
 from antrap_gym.errors import DeviceError, UnsupportedError
 
 _NOTE = "antrap_noise"
@@ -26,8 +26,8 @@ def _comes(condition: Callable[[], bool], seconds: float) -> bool:
     return True
 
 
-class Noise:
-    def __init__(self, link: Link, identity: system.Identity, screen: Screen, patience: float) -> None:
+class AdbNoise:
+    def __init__(self, link: Link, identity: system.SystemInfo, screen: AdbScreen, patience: float) -> None:
         self._link, self._identity, self._screen, self._patience = link, identity, screen, patience
         self.disturbed = False
         """This process has left something to put back."""

@@ -61,7 +61,7 @@ def dump(link: Link) -> tuple[list[tree.Node], str]:
     return [], reason
 
 
-class Screen:
+class AdbScreen:
     def __init__(self, link: Link, *, elements: bool, still: float, patience: float) -> None:
         self._link, self._elements, self._still, self._patience = link, elements, still, patience
         self._settled: bytes | None = None

@@ -18,19 +18,19 @@ _MAIN = "-a android.intent.action.MAIN -c android.intent.category"
 _AS_FROM_LAUNCHER = f"{_MAIN}.LAUNCHER -f 0x10200000"
 
 
-class Identity(NamedTuple):
+class SystemInfo(NamedTuple):
     kind: Literal["emulator", "served phone", "handset"]
     sdk: int
     booted: bool
     debuggable: bool
 
 
-def identify(link: Link) -> Identity:
+def identify(link: Link) -> SystemInfo:
     properties = dict(re.findall(r"^\[(.+?)\]: \[(.*)\]", link.shell("getprop"), re.MULTILINE))
     hardware, sdk = properties.get("ro.hardware"), properties.get("ro.build.version.sdk", "")
     qemu = "1" in (properties.get("ro.kernel.qemu"), properties.get("ro.boot.qemu"))
     emulated = qemu or hardware in ("goldfish", "ranchu", "cutf_cvm")
-    return Identity(
+    return SystemInfo(
         "served phone" if hardware == OUR_HARDWARE else "emulator" if emulated else "handset",
         int(sdk) if sdk.isdecimal() else 0,
         properties.get("sys.boot_completed") == "1",
@@ -38,7 +38,7 @@ def identify(link: Link) -> Identity:
     )
 
 
-def is_erasable(link: Link, identity: Identity) -> bool:
+def is_erasable(link: Link, identity: SystemInfo) -> bool:
     """Whether it is known to hold nobody's own data. An emulator may be a developer's."""
     return identity.kind == "served phone" or link.stat(ERASABLE) is not None
 

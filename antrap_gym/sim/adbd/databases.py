@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from antrap_gym.devices.storage import Value
 from antrap_gym.errors import DeviceError
-from antrap_gym.sim.adbd.machine import Call, CommandError, command
+from antrap_gym.sim.adbd.machine import CommandCall, CommandError, command
 from antrap_gym.sim.phone.storage import connect
 
 # Providers that Android has, and that hold nothing on this phone.
@@ -22,7 +22,7 @@ def _binding(text: str) -> tuple[str, Value]:
 
 
 @command("content")
-def content(call: Call) -> None:
+def content(call: CommandCall) -> None:
     storage, (verb, *rest) = call.machine.storage, call.arguments
     pairs = list(zip(rest[::2], rest[1::2], strict=True))
     options, values = dict(pairs), dict(_binding(value) for flag, value in pairs if flag == "--bind")
@@ -73,7 +73,7 @@ _DOT_COMMANDS = {
 
 
 @command("sqlite3")
-def sqlite(call: Call) -> None:
+def sqlite(call: CommandCall) -> None:
     machine, arguments, separator, header = call.machine, list(call.arguments), "|", False
     while arguments[0].startswith("-"):
         flag = arguments.pop(0).lstrip("-")

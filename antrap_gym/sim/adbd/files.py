@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from fnmatch import fnmatchcase
 
 from antrap_gym.devices.storage import FileInfo
-from antrap_gym.sim.adbd.machine import Call, CommandError, Machine, command, fault
+from antrap_gym.sim.adbd.machine import CommandCall, CommandError, Machine, command, fault
 from antrap_gym.sim.phone.storage import canonical
 
 
@@ -26,7 +26,7 @@ def _long(info: FileInfo, full_time: bool, width: int) -> str:
 
 
 @command("ls")
-def ls(call: Call) -> None:
+def ls(call: CommandCall) -> None:
     options, paths = call.options("1Aadlrtu", ["full-time"])
     full_time = "full-time" in options or sum(a.count("l") for a in call.arguments if a[:1] == "-") > 1
     for path in paths or ["/"]:
@@ -50,14 +50,14 @@ def ls(call: Call) -> None:
 
 
 @command("cat")
-def cat(call: Call) -> None:
+def cat(call: CommandCall) -> None:
     for path in call.options("")[1] or ["-"]:
         with call.trying():
             call.output += call.read_input() if path == "-" else call.machine.read(path)
 
 
 @command("mkdir")
-def mkdir(call: Call) -> None:
+def mkdir(call: CommandCall) -> None:
     options, paths = call.options("pm:")
     for path in paths:
         with call.trying():
@@ -70,7 +70,7 @@ def mkdir(call: Call) -> None:
 
 
 @command("rm", "rmdir")
-def rm(call: Call) -> None:
+def rm(call: CommandCall) -> None:
     options, paths = call.options("fRr")
     for path in paths:
         with call.trying():
@@ -87,7 +87,7 @@ def rm(call: Call) -> None:
 
 
 @command("cp", "mv")
-def copy(call: Call) -> None:
+def copy(call: CommandCall) -> None:
     machine = call.machine
     options, (*sources, destination) = call.options("afpRr")
     into = machine.find(destination)
@@ -115,7 +115,7 @@ def copy(call: Call) -> None:
 
 
 @command("touch")
-def touch(call: Call) -> None:
+def touch(call: CommandCall) -> None:
     options, paths = call.options("acmd:")
     when = options.get("d")
     modified = None if when is None else int(when[1:]) if when[:1] == "@" else _seconds(when)
@@ -133,7 +133,7 @@ def _seconds(text: str) -> int:
 
 
 @command("chmod", "chown", "restorecon")
-def change_ownership(call: Call) -> None:
+def change_ownership(call: CommandCall) -> None:
     paths = call.options("RDFfhv")[1]
     for path in paths if call.name == "restorecon" else paths[1:]:
         with call.trying():
@@ -141,7 +141,7 @@ def change_ownership(call: Call) -> None:
 
 
 @command("stat")
-def stat(call: Call) -> None:
+def stat(call: CommandCall) -> None:
     options, paths = call.options("Lc:")
     for path in paths:
         with call.trying():
@@ -153,7 +153,7 @@ def stat(call: Call) -> None:
 
 
 @command("find")
-def find(call: Call) -> None:
+def find(call: CommandCall) -> None:
     arguments = list(call.arguments)
     roots = [
         arguments.pop(0) for _ in range(next((i for i, a in enumerate(arguments) if a[:1] == "-"), len(arguments)))
@@ -193,7 +193,7 @@ def find(call: Call) -> None:
 
 
 @command("test", "[")
-def test(call: Call) -> None:
+def test(call: CommandCall) -> None:
     arguments = call.arguments[:-1] if call.name == "[" else call.arguments
     negated = arguments[:1] == ["!"] and len(arguments) > 1
     match arguments[negated:]:

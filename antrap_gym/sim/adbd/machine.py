@@ -13,7 +13,7 @@ from getopt import GetoptError, gnu_getopt
 from typing import TypeVar
 
 from antrap_gym.devices.adb import OUR_HARDWARE, PACKAGE_OF_ADB_KEYBOARD, SNAPSHOTS
-from antrap_gym.devices.device import LAUNCHER, Insight
+from antrap_gym.devices.device import LAUNCHER, DeviceState
 from antrap_gym.devices.storage import SDCARD, FileInfo
 from antrap_gym.errors import DeviceError
 from antrap_gym.observations import Point, Size
@@ -88,7 +88,7 @@ class Machine:
         if (size, self.density) != (self.phone.size, self.phone.density):
             self.phone.resize(size, self.density)
 
-    def inspect(self) -> Insight:
+    def inspect(self) -> DeviceState:
         with self.lock:
             return self.phone.inspect()
 
@@ -156,7 +156,7 @@ class CommandError(Exception):
 
 
 @dataclass
-class Call:
+class CommandCall:
     """One run of a command."""
 
     machine: Machine
@@ -193,8 +193,8 @@ class Call:
             self.complain(f"{self.name}: {error}")
 
 
-Program = TypeVar("Program", bound=Callable[[Call], None])
-COMMANDS: dict[str, Callable[[Call], None]] = {}
+Program = TypeVar("Program", bound=Callable[[CommandCall], None])
+COMMANDS: dict[str, Callable[[CommandCall], None]] = {}
 
 
 def command(*names: str) -> Callable[[Program], Program]:

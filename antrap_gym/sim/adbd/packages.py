@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from antrap_gym.actions import Action
 from antrap_gym.devices.adb import ADB_KEYBOARD
 from antrap_gym.devices.device import LAUNCHER
-from antrap_gym.sim.adbd.machine import Call, CommandError, Machine, command
+from antrap_gym.sim.adbd.machine import CommandCall, CommandError, Machine, command
 from antrap_gym.sim.phone import clipboard, shade
 from antrap_gym.sim.phone.app import App, Intent
 from antrap_gym.sim.phone.interruptions import DIALER
@@ -60,7 +60,7 @@ def _open(machine: Machine, package: str) -> None:
     machine.phone.perform(Action("navigate_home") if package == LAUNCHER else Action("open_app", app_name=package))
 
 
-def _start(call: Call, arguments: list[str]) -> None:
+def _start(call: CommandCall, arguments: list[str]) -> None:
     machine, (options, extras) = call.machine, _intent(arguments)
     named = options.get("-n") or options.get("") or options.get("-p", "")
     components = {LAUNCHER: _HOME, **{package: app.component for package, app in _apps(machine).items()}}
@@ -95,7 +95,7 @@ def _clipper(machine: Machine, action: str, extras: dict[str, str]) -> str:
     return "result=0"
 
 
-def _broadcast(call: Call, arguments: list[str]) -> None:
+def _broadcast(call: CommandCall, arguments: list[str]) -> None:
     machine, (options, extras) = call.machine, _intent(arguments)
     action = options.get("-a", "")
     machine.broadcasts.append((action, extras))
@@ -112,7 +112,7 @@ def _broadcast(call: Call, arguments: list[str]) -> None:
 
 
 @command("am")
-def activity_manager(call: Call) -> None:
+def activity_manager(call: CommandCall) -> None:
     machine = call.machine
     match call.arguments:
         case ["start" | "start-activity", *rest]:
@@ -143,7 +143,7 @@ def activity_manager(call: Call) -> None:
 
 
 @command("pm")
-def package_manager(call: Call) -> None:
+def package_manager(call: CommandCall) -> None:
     machine = call.machine
     match call.arguments:
         case ["list", "packages", *rest]:
@@ -180,13 +180,13 @@ def package_manager(call: Call) -> None:
 
 
 @command("appops")
-def app_operations(call: Call) -> None:
+def app_operations(call: CommandCall) -> None:
     if (package := call.arguments[1]) not in call.machine.packages:
         raise CommandError(f"Error: No UID for {package} in user 0", 255)
 
 
 @command("monkey")
-def monkey(call: Call) -> None:
+def monkey(call: CommandCall) -> None:
     """Only as scripts use it, to open an app."""
     package = _intent(call.arguments)[0]["-p"]
     if package not in _apps(call.machine):
@@ -196,7 +196,7 @@ def monkey(call: Call) -> None:
 
 
 @command("dumpsys")
-def dumpsys(call: Call) -> None:
+def dumpsys(call: CommandCall) -> None:
     """The lines that scripts look for."""
     machine, phone = call.machine, call.machine.phone
     task, component, _ = next(_tasks(machine))

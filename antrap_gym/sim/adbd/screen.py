@@ -13,7 +13,7 @@ from antrap_gym.actions import Action, on_screen
 from antrap_gym.devices.adb import ADB_KEYBOARD, HINTS, PACKAGE_OF_ADB_KEYBOARD
 from antrap_gym.observations import Element
 from antrap_gym.sim.adbd import pointer
-from antrap_gym.sim.adbd.machine import Call, CommandError, Machine, command
+from antrap_gym.sim.adbd.machine import CommandCall, CommandError, Machine, command
 from antrap_gym.sim.phone import clipboard
 
 STOCK_KEYBOARD = "com.google.android.inputmethod.latin/com.android.inputmethod.latin.LatinIME"
@@ -53,7 +53,7 @@ def _key(word: str) -> str:
 
 
 @command("input")
-def send_input(call: Call) -> None:
+def send_input(call: CommandCall) -> None:
     phone = call.machine.phone
     verb, *rest = call.arguments[1:] if call.arguments[0] in _SOURCES else call.arguments
     if verb == "text":
@@ -103,7 +103,7 @@ def _png(machine: Machine) -> bytes:
 
 
 @command("screencap")
-def screencap(call: Call) -> None:
+def screencap(call: CommandCall) -> None:
     options, paths = call.options("pd:")
     if "p" in options or (paths and paths[0].endswith(".png")):
         data = _png(call.machine)
@@ -162,7 +162,7 @@ def _node(index: int, element: Element, package: str, with_hint: bool) -> str:
 
 
 @command("uiautomator")
-def uiautomator(call: Call) -> None:
+def uiautomator(call: CommandCall) -> None:
     machine, phone = call.machine, call.machine.phone
     verb, *paths = call.options("", ["compressed"])[1]
     if verb != "dump":
@@ -184,7 +184,7 @@ def uiautomator(call: Call) -> None:
 
 
 @command("wm")
-def window_manager(call: Call) -> None:
+def window_manager(call: CommandCall) -> None:
     machine = call.machine
     match call.arguments:
         case ["size"]:
@@ -217,7 +217,7 @@ def window_manager(call: Call) -> None:
 
 
 @command("ime")
-def input_method(call: Call) -> None:
+def input_method(call: CommandCall) -> None:
     machine = call.machine
     methods = [STOCK_KEYBOARD, *[ADB_KEYBOARD] * (PACKAGE_OF_ADB_KEYBOARD in machine.packages)]
     verb, *rest = call.arguments

@@ -8,8 +8,8 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from antrap_gym.sim.adbd import syntax
-from antrap_gym.sim.adbd.machine import MAX_BYTES, Call, CommandError, Machine
-from antrap_gym.sim.adbd.syntax import Command, Conditional, Loop, Script, Simple, Variable, Word
+from antrap_gym.sim.adbd.machine import MAX_BYTES, CommandCall, CommandError, Machine
+from antrap_gym.sim.adbd.syntax import Command, Conditional, ForLoop, Script, Simple, Variable, Word
 
 SH = "/system/bin/sh"
 MAX_COMMANDS = 20_000
@@ -120,7 +120,7 @@ class Shell:
                     self._script(script, streams)
             case Simple(words):
                 self._simple(words, streams)
-            case Loop(variable, values, body):
+            case ForLoop(variable, values, body):
                 for value in [value for word in values for value in self._expand(word, streams)]:
                     self._variables[variable] = value
                     self._script(body, streams)
@@ -159,7 +159,7 @@ class Shell:
         elif name == "export":
             self._variables.update(pair.partition("=")[::2] for pair in rest if "=" in pair)
         elif program := self._machine.commands.get(name):
-            call = Call(self._machine, name, rest, *streams)
+            call = CommandCall(self._machine, name, rest, *streams)
             try:
                 with call.trying():
                     program(call)

@@ -54,14 +54,14 @@ class Conditional:
 
 
 @dataclass
-class Loop:
+class ForLoop:
     variable: str
     values: list[Word]
     body: "Script"
 
 
 class Command(NamedTuple):
-    body: "Simple | Conditional | Loop | Script"
+    body: "Simple | Conditional | ForLoop | Script"
     redirects: list[Redirect]
 
 
@@ -79,14 +79,14 @@ class Script:
 
 
 def parse(text: str, depth: int = 0) -> Script:
-    parser = _Parser(text, depth)
+    parser = _ShellParser(text, depth)
     script = parser.script()
     if parser.position < len(text):
         raise parser.unexpected()
     return script
 
 
-class _Parser:
+class _ShellParser:
     def __init__(self, text: str, depth: int) -> None:
         self.text, self.position, self.depth = text, 0, depth
 
@@ -144,7 +144,7 @@ class _Parser:
         return script
 
     def _command(self) -> Command:
-        body: Simple | Conditional | Loop | Script
+        body: Simple | Conditional | ForLoop | Script
         if opener := self._take("(", "{"):
             body = self.script(")" if opener == "(" else "}")
         elif self._take("if"):
@@ -160,7 +160,7 @@ class _Parser:
             values = self._words([])
             self._skip((";", "\n"))
             self._expect("do")
-            body = Loop(name[0] if name else "", values, self.script("done"))
+            body = ForLoop(name[0] if name else "", values, self.script("done"))
         elif self._peek():
             raise self.unexpected()
         else:

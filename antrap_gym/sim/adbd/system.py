@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import cast, get_args
 
 from antrap_gym.devices.storage import Namespace
-from antrap_gym.sim.adbd.machine import Call, CommandError, command
+from antrap_gym.sim.adbd.machine import CommandCall, CommandError, command
 from antrap_gym.sim.phone import settings
 
 _SWITCHES = {
@@ -26,14 +26,14 @@ _SERVICES = {"package": "pm", "activity": "am", "window": "wm", "input": "input"
 
 
 @command("whoami", "id")
-def identity(call: Call) -> None:
+def identity(call: CommandCall) -> None:
     number, name = (0, "root") if call.machine.root else (2000, "shell")
     whole = f"uid={number}({name}) gid={number}({name}) groups={number}({name})"
     call.print(name if call.name == "whoami" else number if "-u" in call.arguments else whole)
 
 
 @command("getprop")
-def getprop(call: Call) -> None:
+def getprop(call: CommandCall) -> None:
     properties = call.machine.properties
     if call.arguments:
         call.print(properties.get(call.arguments[0], "".join(call.arguments[1:2])))
@@ -42,7 +42,7 @@ def getprop(call: Call) -> None:
 
 
 @command("date")
-def date(call: Call) -> None:
+def date(call: CommandCall) -> None:
     storage, (_, rest) = call.machine.storage, call.options("u")
     if rest and not rest[0].startswith("+"):
         if not call.machine.root:
@@ -59,7 +59,7 @@ def date(call: Call) -> None:
 
 
 @command("settings")
-def change_settings(call: Call) -> None:
+def change_settings(call: CommandCall) -> None:
     storage, (verb, space, *rest) = call.machine.storage, call.arguments[2 * (call.arguments[0] == "--user") :]
     if space.lower() not in get_args(Namespace):
         raise CommandError(f"Invalid namespace '{space}'", 255)
@@ -78,7 +78,7 @@ def change_settings(call: Call) -> None:
 
 
 @command("cmd", "svc")
-def service_command(call: Call) -> None:
+def service_command(call: CommandCall) -> None:
     storage, service = call.machine.storage, call.arguments[0]
     if call.name == "cmd" and service in _SERVICES:
         call.arguments = call.arguments[1:]
@@ -99,7 +99,7 @@ def service_command(call: Call) -> None:
 
 
 @command("emu")
-def emulator_console(call: Call) -> None:
+def emulator_console(call: CommandCall) -> None:
     """Android has no such command. It takes what `adb emu` would send to an emulator's console."""
     phone = call.machine.phone
     match call.arguments:
@@ -114,7 +114,7 @@ def emulator_console(call: Call) -> None:
 
 
 @command("service")
-def service(call: Call) -> None:
+def service(call: CommandCall) -> None:
     """Only the call that sets the time zone to UTC, where it already is."""
     if call.arguments != ["call", "alarm", "3", "s16", "UTC"]:
         raise CommandError(f"service: Service {call.arguments[1]} does not exist", 10)

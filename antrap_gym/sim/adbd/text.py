@@ -4,7 +4,7 @@ import base64
 import re
 import time
 
-from antrap_gym.sim.adbd.machine import Call, command
+from antrap_gym.sim.adbd.machine import CommandCall, command
 
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", "a": "\a", "b": "\b", "f": "\f", "v": "\v"}
 _LONGEST_SLEEP = 60
@@ -14,22 +14,22 @@ def _unescape(text: str) -> str:
     return re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[0]), text)
 
 
-def _input(call: Call, paths: list[str]) -> bytes:
+def _input(call: CommandCall, paths: list[str]) -> bytes:
     return b"".join(map(call.machine.read, paths)) if paths else call.read_input()
 
 
-def _lines(call: Call, paths: list[str]) -> list[str]:
+def _lines(call: CommandCall, paths: list[str]) -> list[str]:
     text = _input(call, paths).decode(errors="surrogateescape")
     return text.removesuffix("\n").split("\n") if text else []
 
 
 @command("true", ":", "false", "sync")
-def nothing(call: Call) -> None:
+def nothing(call: CommandCall) -> None:
     call.status = int(call.name == "false")
 
 
 @command("echo")
-def echo(call: Call) -> None:
+def echo(call: CommandCall) -> None:
     """Like that of Android's shell, it reads backslash escapes unless it is given -E."""
     words, flags = list(call.arguments), ""
     while words and re.fullmatch("-[neE]+", words[0]):
@@ -39,14 +39,14 @@ def echo(call: Call) -> None:
 
 
 @command("printf")
-def printf(call: Call) -> None:
+def printf(call: CommandCall) -> None:
     template, *values = call.arguments
     text = re.sub("%[sd%]", lambda m: "%" if m[0] == "%%" else values.pop(0) if values else "", _unescape(template))
     call.output += text.encode(errors="surrogateescape")
 
 
 @command("grep")
-def grep(call: Call) -> None:
+def grep(call: CommandCall) -> None:
     options, rest = call.options("EFcioqve:m:")
     pattern = options["e"] if "e" in options else rest.pop(0)
     if "F" in options:
@@ -65,7 +65,7 @@ def grep(call: Call) -> None:
 
 
 @command("head", "tail")
-def head(call: Call) -> None:
+def head(call: CommandCall) -> None:
     call.arguments = [re.sub(r"^-(\d+)$", r"-n\1", argument) for argument in call.arguments]
     options, paths = call.options("n:")
     lines, count = _lines(call, paths), int(options.get("n", 10))
@@ -73,14 +73,14 @@ def head(call: Call) -> None:
 
 
 @command("sort")
-def sort(call: Call) -> None:
+def sort(call: CommandCall) -> None:
     options, paths = call.options("ru")
     lines = _lines(call, paths)
     call.print(*sorted(set(lines) if "u" in options else lines, reverse="r" in options))
 
 
 @command("wc")
-def count(call: Call) -> None:
+def count(call: CommandCall) -> None:
     options, paths = call.options("clw")
     data = _input(call, paths)
     counts = {"l": data.count(b"\n"), "w": len(data.split()), "c": len(data)}
@@ -88,13 +88,13 @@ def count(call: Call) -> None:
 
 
 @command("base64")
-def encode(call: Call) -> None:
+def encode(call: CommandCall) -> None:
     options, paths = call.options("d")
     call.output += (base64.decodebytes if "d" in options else base64.encodebytes)(_input(call, paths))
 
 
 @command("sleep")
-def sleep(call: Call) -> None:
+def sleep(call: CommandCall) -> None:
     seconds = min(float(call.arguments[0]), _LONGEST_SLEEP)
     with call.machine.unlocked():
         time.sleep(seconds)

@@ -21,7 +21,7 @@ _PAGE_WIDTH, _MARGIN = 720, 36
 _PRINT, _HEADING = Style(28, 42), Style(38, 64, 600)
 
 
-class _Canvas:
+class _Painter:
     """Drawn at twice its size, for smooth edges. The middle square, which a thumbnail keeps, runs from -50 to 50."""
 
     def __init__(self, size: Size, look: int) -> None:
@@ -55,7 +55,7 @@ class _Canvas:
 _GRASS, _LEAF, _WOOD, _LIGHT = (124, 179, 96), (56, 128, 66), (112, 76, 50), (255, 236, 160)
 
 
-def _sailboat(c: _Canvas) -> None:
+def _sailboat(c: _Painter) -> None:
     c.land((52, 122, 190), 14)
     c.box(_WOOD, -1, -38, 1, 18)
     c.shape(WHITE, 3, -36, 3, 12, 30, 12)
@@ -63,7 +63,7 @@ def _sailboat(c: _Canvas) -> None:
     c.shape(_WOOD, -32, 16, 34, 16, 22, 29, -22, 29)
 
 
-def _mountain(c: _Canvas) -> None:
+def _mountain(c: _Painter) -> None:
     c.land(_GRASS, 30)
     c.shape((140, 146, 166), 0, 30, 32, -10, 72, 30)
     c.shape((96, 104, 128), -60, 30, -8, -36, 44, 30)
@@ -72,7 +72,7 @@ def _mountain(c: _Canvas) -> None:
         c.shape(_LEAF, x, 20, x + 6, 40, x - 6, 40)
 
 
-def _house(c: _Canvas) -> None:
+def _house(c: _Painter) -> None:
     c.land(_GRASS, 22)
     c.box(_WOOD, -20, -32, -13, -12)
     c.box((248, 240, 224), -27, -6, 27, 32)
@@ -82,7 +82,7 @@ def _house(c: _Canvas) -> None:
         c.box((110, 170, 220), x, 3, x + 11, 15)
 
 
-def _balloon(c: _Canvas) -> None:
+def _balloon(c: _Painter) -> None:
     c.land(_GRASS, 44)
     c.shape(c.accent, -20, 0, 20, 0, 6, 20, -6, 20)
     for color, across in ((c.accent, 25), (_LIGHT, 16), (c.accent, 7)):
@@ -92,7 +92,7 @@ def _balloon(c: _Canvas) -> None:
     c.box(_WOOD, -6, 27, 6, 36)
 
 
-def _flower(c: _Canvas) -> None:
+def _flower(c: _Painter) -> None:
     c.land(_GRASS, 36)
     c.box(_LEAF, -1.5, 0, 1.5, 44)
     c.oval(_LEAF, 11, 25, 11, 4)
@@ -101,7 +101,7 @@ def _flower(c: _Canvas) -> None:
     c.oval((255, 208, 60), 0, -14, 9)
 
 
-def _skyline(c: _Canvas) -> None:
+def _skyline(c: _Painter) -> None:
     c.land((84, 86, 96), 38)
     for number, top in enumerate((4, -16, -38, -4, -22, 8)):
         left = 19 * number - 57
@@ -111,7 +111,7 @@ def _skyline(c: _Canvas) -> None:
                 c.box(_LIGHT, x, y, x + 4, y + 5)
 
 
-def _face(c: _Canvas) -> None:
+def _face(c: _Painter) -> None:
     c.oval(c.accent, 0, 66, 44, 42)
     c.oval(_WOOD, 0, -12, 26, 28)
     c.oval((226, 176, 140), 0, -2, 22, 27)
@@ -120,7 +120,7 @@ def _face(c: _Canvas) -> None:
     c.oval((170, 80, 76), 0, 12, 7, 2.5)
 
 
-_PAINTERS: dict[str, Callable[[_Canvas], None]] = {
+_PAINTERS: dict[str, Callable[[_Painter], None]] = {
     "sailboat": _sailboat,
     "mountain": _mountain,
     "house": _house,
@@ -147,7 +147,7 @@ def _encoded(image: Image.Image, comment: str, *, png: bool = False) -> bytes:
 @lru_cache(maxsize=128)
 def scene(subject: str, look: int, size: Size = (480, 360), note: str = "") -> bytes:
     """A JPEG of a subject, in one of its `LOOKS`. The note goes into its comment."""
-    _PAINTERS[subject](canvas := _Canvas(size, look))
+    _PAINTERS[subject](canvas := _Painter(size, look))
     return _encoded(canvas.image.reduce(2), f"{label(subject, look, size, note)} {note}")
 
 

@@ -21,15 +21,15 @@ _RED, _GREEN = tone(0.52, 0.19, 27), tone(0.5, 0.13, 150)
 _CARD_WIDTH = 480
 
 
-class Call(NamedTuple):
+class PhoneCall(NamedTuple):
     number: str
     answered: bool = False
 
 
-class Host(System, Protocol):
+class CallSystem(System, Protocol):
     """What these windows ask of the phone."""
 
-    call: Call | None
+    call: PhoneCall | None
     crashed: App | None
 
     def foreground(self) -> str: ...
@@ -59,13 +59,13 @@ class InCall(Screen):
             Text(self.number, HEADLINE, align=0.5),
             Text("Ongoing call", BODY, "on_surface_variant", align=0.5),
             Gap().grow(2),
-            centered(_pill("End call", "phone_hangup", _RED, cast(Host, system).hang_up, _WAY_OUT)),
+            centered(_pill("End call", "phone_hangup", _RED, cast(CallSystem, system).hang_up, _WAY_OUT)),
             gap=12,
         )
         return Box(content, (24, 24))
 
 
-def _ringing(out: Layout, host: Host, number: str) -> None:
+def _ringing(out: Layout, host: CallSystem, number: str) -> None:
     """A heads-up notification. The app stays in front, and all of it that is not covered still works."""
     caller = Column(Text(number, SUBTITLE), Text("Incoming call", SMALL, "on_surface_variant"))
     decline = _pill("Decline", "phone_hangup", _RED, host.hang_up, _WAY_OUT)
@@ -80,7 +80,7 @@ def _ringing(out: Layout, host: Host, number: str) -> None:
         card.place(out, *rect)
 
 
-def _chip(out: Layout, host: Host) -> None:
+def _chip(out: Layout, host: CallSystem) -> None:
     """In the status bar, the way back to a call."""
     rect = (76, 8, 48, STATUS_BAR - 16)
     with out.surface(rect, _GREEN, 12, floating=True):
@@ -88,7 +88,7 @@ def _chip(out: Layout, host: Host) -> None:
     out.control(rect, "", host.answer, description="Ongoing call")
 
 
-def _crash_dialog(out: Layout, host: Host, app: App) -> None:
+def _crash_dialog(out: Layout, host: CallSystem, app: App) -> None:
     rows = [
         ListItem("Open app again", leading=Icon("refresh"), on_tap=partial(host.launch, app.package), margin=24),
         ListItem("Close app", leading=Icon("close"), on_tap=host.close_crash_dialog, margin=24, key=_WAY_OUT),
@@ -97,7 +97,7 @@ def _crash_dialog(out: Layout, host: Host, app: App) -> None:
     dialog(f"{app.name} has stopped", rows, pad=0).place(out, 0, 0, out.width, out.height)
 
 
-def place(out: Layout, host: Host) -> None:
+def place(out: Layout, host: CallSystem) -> None:
     if host.call and not host.call.answered:
         _ringing(out, host, host.call.number)
     elif host.call and host.foreground() != DIALER:

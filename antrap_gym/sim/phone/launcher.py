@@ -24,7 +24,7 @@ _FLING = 48
 """The least length of a swipe that counts, in dp."""
 
 
-class Shell(System, Protocol):
+class LauncherSystem(System, Protocol):
     """What the system's own screens may ask of the phone, beyond what an app may."""
 
     @property
@@ -72,7 +72,7 @@ class _Shortcut(Widget):
 
 
 @dataclass
-class _Canvas(Widget):
+class _OverWallpaper(Widget):
     """A screen that is placed by hand over the wallpaper, and takes swipes anywhere."""
 
     draw: Callable[[Layout, float, float], None]
@@ -93,10 +93,10 @@ class Home(Screen):
     CELLS = _COLUMNS * _ROWS
 
     def build(self, system: System) -> Widget:
-        shell = cast(Shell, system)
+        shell = cast(LauncherSystem, system)
 
         def search() -> None:
-            system.push(drawer := Drawer())
+            system.push(drawer := AppDrawer())
             drawer.focus_on("search")
 
         def draw(out: Layout, top: float, height: float) -> None:
@@ -117,20 +117,20 @@ class Home(Screen):
 
         def swipe(direction: str) -> None:
             if direction == "up":
-                system.push(Drawer())
+                system.push(AppDrawer())
             elif direction == "down":
                 shell.open_shade()
 
-        return _Canvas(draw, swipe)
+        return _OverWallpaper(draw, swipe)
 
     def back(self, system: System) -> None:
         """There is nothing behind the home screen."""
 
 
 @dataclass(kw_only=True)
-class Drawer(ListScreen[str]):
+class AppDrawer(ListScreen[str]):
     def _found(self, system: System) -> list[App]:
-        return sorted((app for app in cast(Shell, system).apps if self.matches(app.name)), key=_by_label)
+        return sorted((app for app in cast(LauncherSystem, system).apps if self.matches(app.name)), key=_by_label)
 
     def build(self, system: System) -> Widget:
         rows = grid(_COLUMNS, [_Shortcut(app, system, "on_surface") for app in self._found(system)])
@@ -152,7 +152,7 @@ class Recents(Screen):
     _SCALE, _LOW_SCALE = 0.68, 0.56
 
     def build(self, system: System) -> Widget:
-        shell = cast(Shell, system)
+        shell = cast(LauncherSystem, system)
         apps = shell.recent()
 
         def stop(*closed: App) -> None:
@@ -186,4 +186,4 @@ class Recents(Screen):
                 turn = {"right": 1, "left": -1}.get(direction, 0)
                 self.position = min(max(self.position + turn, 0), len(apps) - 1)
 
-        return _Canvas(draw, swipe)
+        return _OverWallpaper(draw, swipe)

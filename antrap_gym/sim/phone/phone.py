@@ -6,14 +6,14 @@ from typing import Self
 
 from antrap_gym.actions import Action
 from antrap_gym.devices.copying import shallow
-from antrap_gym.devices.device import LAUNCHER, Insight, name_key
+from antrap_gym.devices.device import LAUNCHER, DeviceState, name_key
 from antrap_gym.devices.overlay import Popup
 from antrap_gym.errors import ConfigError, DeviceError
 from antrap_gym.observations import DEFAULT_SIZE, Point, Size, View
 from antrap_gym.seeding import generator
 from antrap_gym.sim.phone import clipboard, interruptions, keyboard, settings, shade, window
 from antrap_gym.sim.phone.app import App, Intent, Screen
-from antrap_gym.sim.phone.interruptions import DIALER, Call, InCall
+from antrap_gym.sim.phone.interruptions import DIALER, InCall, PhoneCall
 from antrap_gym.sim.phone.launcher import Home, Recents
 from antrap_gym.sim.phone.storage import MemoryStorage
 from antrap_gym.sim.phone.wallpaper import HUES
@@ -76,7 +76,7 @@ class Phone:
         self._stacks: dict[str, list[Screen]] = {LAUNCHER: [Home(cells=cells)]}
         self._mode: keyboard.Mode = "lower"
         self._scene: tuple[int, Scene] | None = None
-        self.call: Call | None = None
+        self.call: PhoneCall | None = None
         self.crashed: App | None = None
         """The app whose crash dialog is open."""
         if self.turned:
@@ -168,9 +168,9 @@ class Phone:
     def capture(self) -> View:
         return self.scene.view(self.foreground())
 
-    def inspect(self) -> Insight:
+    def inspect(self) -> DeviceState:
         dismissal = interruptions.dismissal(self.scene) if self.call or self.crashed else None
-        return Insight(self.foreground(), self.screen, self.scene, self.storage, dismissal)
+        return DeviceState(self.foreground(), self.screen, self.scene, self.storage, dismissal)
 
     # Noise
 
@@ -179,7 +179,7 @@ class Phone:
         return not silenced and not self.call
 
     def ring(self, number: str) -> None:
-        self.call, self._scene = Call(number), None
+        self.call, self._scene = PhoneCall(number), None
 
     def answer(self) -> None:
         """Take the call that is ringing, or go back to the one that is going on."""

@@ -9,7 +9,7 @@ from typing import ClassVar
 from antrap_gym.devices.storage import Storage
 from antrap_gym.sim.phone.app import ListScreen, System
 from antrap_gym.sim.phone.files import absolute
-from antrap_gym.ui.action_sheet import Command
+from antrap_gym.ui.action_sheet import SheetAction
 from antrap_gym.ui.basic import Badge, Box
 from antrap_gym.ui.controls import IconButton
 from antrap_gym.ui.layout import Widget
@@ -32,7 +32,7 @@ class Playlist:
         return self.name.strip(), self.paths
 
 
-class Shelf(ABC):
+class PlaylistStorage(ABC):
     """Where an app keeps its playlists."""
 
     @abstractmethod
@@ -108,7 +108,7 @@ class MediaScreen(ListScreen[str]):
     playlist_id: int = 0
     """The playlist that the open dialog is about."""
 
-    shelf: ClassVar[Shelf]
+    shelf: ClassVar[PlaylistStorage]
 
     def files(self, storage: Storage) -> Sequence[str]:
         """Those that can be selected here."""
@@ -167,7 +167,7 @@ class MediaScreen(ListScreen[str]):
                 paths.insert(max(to, 0), path)
             self.store(storage, replace(playlist, paths=tuple(paths)))
 
-    def moves(self, storage: Storage) -> list[Command]:
+    def moves(self, storage: Storage) -> list[SheetAction]:
         """For the menu of a row of the shown playlist."""
         if not (playlist := self.shown(storage)):
             return []
@@ -175,14 +175,14 @@ class MediaScreen(ListScreen[str]):
         up = [("arrow_collapse_up", TO_TOP, 0), ("arrow_up", "Move up", place - 1)]
         down = [("arrow_down", "Move down", place + 1), ("arrow_collapse_down", TO_BOTTOM, last)]
         return [
-            Command(icon, label, partial(self.move, storage, place, to))
+            SheetAction(icon, label, partial(self.move, storage, place, to))
             for icon, label, to in up * (place > 0) + down * (place < last)
         ]
 
-    def playlist_commands(self, playlist: Playlist) -> list[Command]:
+    def playlist_commands(self, playlist: Playlist) -> list[SheetAction]:
         return [
-            Command("pencil_outline", "Rename", partial(self.open, "rename", name=playlist.name)),
-            Command("delete_outline", "Delete", partial(self.open, "delete")),
+            SheetAction("pencil_outline", "Rename", partial(self.open, "rename", name=playlist.name)),
+            SheetAction("delete_outline", "Delete", partial(self.open, "delete")),
         ]
 
     def add_to(self, system: System, playlist: Playlist) -> None:

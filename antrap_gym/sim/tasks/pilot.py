@@ -8,7 +8,7 @@ from itertools import dropwhile
 from typing import cast
 
 from antrap_gym.actions import Action, on_screen
-from antrap_gym.devices.device import Insight
+from antrap_gym.devices.device import DeviceState
 from antrap_gym.errors import AnTrapError
 from antrap_gym.observations import Element, Point, area, center, intersect, label
 from antrap_gym.sim.phone import clipboard
@@ -17,7 +17,7 @@ from antrap_gym.ui.controls import Slider
 from antrap_gym.ui.scene import Scroller
 
 
-class Sight:
+class SeenScreen:
     """One true screen of the episode."""
 
     def __init__(self, elements: tuple[Element, ...]) -> None:
@@ -40,7 +40,7 @@ class Sight:
         return any(e.checkable and e.checked == on and label(e, self.elements) == name for e in self.elements)
 
 
-Seen = Sequence[Sight]
+Seen = Sequence[SeenScreen]
 
 BACK = Action("navigate_back")
 _WORD = re.compile(r"\w+")
@@ -57,9 +57,13 @@ class Pilot:
     dialogs and pages, so skills need only describe the way forward. The toolbar of a text field is closed first too.
     """
 
-    def __init__(self, insight: Insight, goal: str, seen: Seen) -> None:
-        self.package, self.screen, self.storage = insight.package, cast(Screen, insight.screen), insight.storage
-        self._scene, self._goal, self.seen = insight.scene, goal, seen
+    def __init__(self, device_state: DeviceState, goal: str, seen: Seen) -> None:
+        self.package, self.screen, self.storage = (
+            device_state.package,
+            cast(Screen, device_state.screen),
+            device_state.storage,
+        )
+        self._scene, self._goal, self.seen = device_state.scene, goal, seen
 
     @property
     def elements(self) -> Sequence[Element]:
@@ -70,7 +74,7 @@ class Pilot:
         if not (unstated := [text for text in texts if text not in self._goal]):
             return True
         words = set(_WORD.findall(" ".join(unstated))).difference(_WORD.findall(self._goal))
-        return not words.difference(*(sight.words for sight in self.seen))
+        return not words.difference(*(seen_screen.words for seen_screen in self.seen))
 
     def enter(self, app: App) -> Action | None:
         return None if self.package == app.package else Action("open_app", app_name=app.name)
@@ -144,7 +148,7 @@ class Pilot:
         if self.screen.fields.get(key, "").strip() == value.strip():
             return None
         unread = value not in self._goal and clipboard.get(self.storage) == value
-        if unread and not any(value in sight.texts for sight in self.seen):
+        if unread and not any(value in seen_screen.texts for seen_screen in self.seen):
             return self.paste(key)
         if not self.knows(value):
             raise StuckError(f"{value!r} was never shown")

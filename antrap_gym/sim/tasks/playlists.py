@@ -14,7 +14,7 @@ from antrap_gym.sim.phone.playlists import (
     TO_TOP,
     MediaScreen,
     Playlist,
-    Shelf,
+    PlaylistStorage,
     file_key,
     handle_text,
     menu_key,
@@ -47,7 +47,7 @@ def next_move(have: Sequence[str], wanted: Sequence[str]) -> tuple[int, str]:
 
 
 class PlaylistStore(Store[Playlist]):
-    shelf: Shelf
+    shelf: PlaylistStorage
     to_remove = "Remove from playlist"
 
     @abstractmethod

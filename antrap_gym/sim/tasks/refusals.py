@@ -5,13 +5,13 @@ from typing import Any
 
 from antrap_gym.actions import Action
 from antrap_gym.devices.device import Device
-from antrap_gym.errors import ConfigError, brief
+from antrap_gym.errors import ConfigError, short_repr
 from antrap_gym.sim.tasks.judging import Case
-from antrap_gym.sim.tasks.pilot import Seen, Sight
+from antrap_gym.sim.tasks.pilot import Seen, SeenScreen
 from antrap_gym.sim.tasks.shapes import Change, Look
 from antrap_gym.sim.tasks.task import Claim, Instance
 
-Sign = Callable[[Sight], bool]
+Sign = Callable[[SeenScreen], bool]
 
 
 class Evidence(Look):
@@ -22,18 +22,18 @@ class Evidence(Look):
         self._look, self._signs = look, signs
 
     def among(self, seen: Seen) -> bool:
-        return self._look.among(seen) or any(sign(sight) for sign in self._signs for sight in seen)
+        return self._look.among(seen) or any(sign(seen_screen) for sign in self._signs for seen_screen in seen)
 
 
 def showing(*texts: str) -> Sign:
-    return lambda sight: sight.texts.issuperset(filter(None, texts))
+    return lambda seen_screen: seen_screen.texts.issuperset(filter(None, texts))
 
 
 def searching(field: str, name: str) -> Sign:
     """The search field with this label holds a part of the name, so it would be among the results if it were there."""
 
-    def sign(sight: Sight) -> bool:
-        queries = (e.text.strip().casefold() for e in sight.elements if e.editable and e.description == field)
+    def sign(seen_screen: SeenScreen) -> bool:
+        queries = (e.text.strip().casefold() for e in seen_screen.elements if e.editable and e.description == field)
         return any(len(query) >= 2 and query in name.casefold() for query in queries)
 
     return sign
@@ -54,7 +54,7 @@ class Refusal(Instance):
         self, goal: str, reason: str, *kept: Change[Any], evidence: Sequence[Look], asks_why: bool = False
     ) -> None:
         if not evidence or any(change.new or len(change.before) != len(change.after) for change in kept):
-            raise ConfigError(f"the refusal with the goal {brief(goal)} needs evidence, and must change nothing")
+            raise ConfigError(f"the refusal with the goal {short_repr(goal)} needs evidence, and must change nothing")
         super().__init__(goal, *kept, facts=evidence, portable=False)
         self.reason, self.asks_why = reason, asks_why
 

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
 from antrap_gym.devices.storage import Storage
-from antrap_gym.errors import brief
+from antrap_gym.errors import short_repr
 from antrap_gym.sim.phone.storage import MemoryStorage
 from antrap_gym.sim.tasks.shapes import Change, without
 from antrap_gym.sim.tasks.store import R, Store
@@ -41,7 +41,7 @@ def sub_goals(change: Change[R], storage: Storage) -> list[bool]:
 def _told(store: Store[R], gone: Sequence[R], come: Sequence[R]) -> Iterator[str]:
     for old, new in _paired(store, gone, come):
         verb = "changed" if old and new else "removed" if old else "added"
-        what = " to ".join(brief(record.essence, 120) for record in (old, new) if record)
+        what = " to ".join(short_repr(record.essence, 120) for record in (old, new) if record)
         yield f"{store.app.name}: {verb} {what}"
 
 

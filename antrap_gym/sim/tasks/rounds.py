@@ -6,7 +6,7 @@ from typing import Any
 
 from antrap_gym.devices.device import Device
 from antrap_gym.devices.storage import Storage
-from antrap_gym.errors import ConfigError, brief
+from antrap_gym.errors import ConfigError, short_repr
 from antrap_gym.sim.tasks.review import side_effects
 from antrap_gym.sim.tasks.shapes import Change, keeping, without
 from antrap_gym.sim.tasks.store import Store
@@ -27,9 +27,11 @@ def _completed(rounds: Sequence[Instance]) -> list[list[Change[Any]]]:
     for one, following in zip(rounds, [*rounds[1:], None], strict=True):
         for change in one.changes:
             if without(change.before, held[change.store]) or without(held[change.store], change.before):
-                raise ConfigError(f"the round {brief(one.goal)} does not start from what the rounds before it leave")
+                raise ConfigError(
+                    f"the round {short_repr(one.goal)} does not start from what the rounds before it leave"
+                )
             if change.loosely and following and not _replaces(following, change):
-                raise ConfigError(f"the round {brief(one.goal)} leaves a record open, so the next must change it")
+                raise ConfigError(f"the round {short_repr(one.goal)} leaves a record open, so the next must change it")
             held[change.store] = change.after
         own = [change.store for change in one.changes]
         completed.append([*one.changes, *(keeping(store, held[store]) for store in held if store not in own)])

@@ -9,7 +9,7 @@ from typing import Any, Generic
 from antrap_gym.actions import Action
 from antrap_gym.devices.device import Device
 from antrap_gym.devices.storage import Storage
-from antrap_gym.errors import ConfigError, DeviceError, brief
+from antrap_gym.errors import ConfigError, DeviceError, short_repr
 from antrap_gym.observations import Element
 from antrap_gym.sim.phone.app import App
 from antrap_gym.sim.tasks.pilot import BACK, Pilot, Seen, StuckError
@@ -59,7 +59,9 @@ class Change(Generic[R]):
         self.store.plant(storage, self.before)
         stored = self.store.load(storage)
         if wrong := without(self.before, stored) or without(stored, self.before):
-            raise DeviceError(f"{self.store.app.name} did not take the task's data: {brief(wrong[0], 120)} differs")
+            raise DeviceError(
+                f"{self.store.app.name} did not take the task's data: {short_repr(wrong[0], 120)} differs"
+            )
 
     def gap(self, storage: Storage) -> tuple[list[R], list[R]]:
         """The records that are stored but not wanted, and those that are wanted but not stored."""
@@ -95,7 +97,9 @@ def adding(store: Store[R], present: Sequence[R], *new: R, loosely: Callable[[R]
 
 def _check_function(shape: str, given: object) -> None:
     if not callable(given):
-        raise ConfigError(f"{shape} takes a function of a record, such as `lambda r: r in chosen`, not {brief(given)}")
+        raise ConfigError(
+            f"{shape} takes a function of a record, such as `lambda r: r in chosen`, not {short_repr(given)}"
+        )
 
 
 def deleting(store: Store[R], present: Sequence[R], where: Callable[[R], bool]) -> Change[R]:
@@ -143,7 +147,7 @@ class Look:
         self.app, self.reach, self.texts = app, reach, frozenset(filter(None, texts))
 
     def among(self, seen: Seen) -> bool:
-        return any(self.texts <= sight.texts for sight in seen)
+        return any(self.texts <= seen_screen.texts for seen_screen in seen)
 
 
 class Fact(Look):

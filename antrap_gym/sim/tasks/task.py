@@ -12,14 +12,14 @@ from typing import Any, Literal, NamedTuple, Protocol, get_args
 
 from antrap_gym.actions import Action
 from antrap_gym.devices.adb.device import AdbDevice
-from antrap_gym.devices.device import Device, Insight
+from antrap_gym.devices.device import Device, DeviceState
 from antrap_gym.devices.storage import Storage
-from antrap_gym.errors import ConfigError, UnsupportedError, brief, unknown
+from antrap_gym.errors import ConfigError, UnsupportedError, short_repr, unknown_name_error
 from antrap_gym.seeding import generator
 from antrap_gym.sim.phone.phone import Phone
 from antrap_gym.sim.tasks.answers import Answer
 from antrap_gym.sim.tasks.judging import Case
-from antrap_gym.sim.tasks.pilot import Pilot, Seen, Sight, StuckError
+from antrap_gym.sim.tasks.pilot import Pilot, Seen, SeenScreen, StuckError
 from antrap_gym.sim.tasks.review import side_effects, sub_goals
 from antrap_gym.sim.tasks.shapes import Change, Ending, Look, without
 from antrap_gym.sim.tasks.store import Store
@@ -38,7 +38,7 @@ class Claim(NamedTuple):
     seen: Seen
 
 
-class Assignment:
+class TaskInstance:
     """What one episode asks. As it stands, a free instruction: nothing is set up, and nothing passes."""
 
     erases = False
@@ -84,7 +84,7 @@ class Assignment:
         """What a judge must still decide of a claim that `passes`."""
         return None
 
-    def next_round(self) -> "Assignment | None":
+    def next_round(self) -> "TaskInstance | None":
         """What takes its place once it has passed. That is neither set up nor torn down."""
         return None
 
@@ -104,7 +104,7 @@ class Assignment:
         """Whether it could now be finished only by deleting what cannot be taken back, such as a sent text."""
         return False
 
-    def solve(self, insight: Insight, seen: Seen) -> Action:
+    def solve(self, device_state: DeviceState, seen: Seen) -> Action:
         raise ConfigError("only the built-in tasks have a solver")
 
     def tear_down(self) -> None:
@@ -124,7 +124,7 @@ def located(error: Exception) -> str:
     return f"{what}, in {frame.name}, {Path(frame.filename).name}:{frame.lineno}"
 
 
-class Instance(Assignment):
+class Instance(TaskInstance):
     """A goal and what fulfils it.
 
     Args:
@@ -152,15 +152,17 @@ class Instance(Assignment):
         ending: Ending | None = None,
         planted: Sequence[Change[Any]] = (),
         portable: bool = True,
-        displayed_by: Callable[[Sight], bool] | None = None,
+        displayed_by: Callable[[SeenScreen], bool] | None = None,
     ) -> None:
         super().__init__(goal)
         if not changes and not ending and not answer:
-            raise ConfigError(f"the task with the goal {brief(goal)} checks nothing: give a change, answer or ending")
+            raise ConfigError(
+                f"the task with the goal {short_repr(goal)} checks nothing: give a change, answer or ending"
+            )
         if wrong := [change for change in changes if not isinstance(change, Change)]:
-            raise ConfigError(f"after the goal come changes, such as `adding` gives, not {brief(wrong[0])}")
+            raise ConfigError(f"after the goal come changes, such as `adding` gives, not {short_repr(wrong[0])}")
         if answer is not None and not isinstance(answer, Answer):
-            raise ConfigError(f"an answer is a Number, When, Phrase, Items or YesNo, not {brief(answer)}")
+            raise ConfigError(f"an answer is a Number, When, Phrase, Items or YesNo, not {short_repr(answer)}")
         self.changes, self.facts, self.answer, self.ending = changes, facts, answer, ending
         self.given, self.displayed_by = "\n".join([goal, *derived]), displayed_by
         used = [
@@ -223,9 +225,9 @@ class Instance(Assignment):
         lasting = ((change, change.store.is_lasting) for change in self.changes if change.store.is_lasting)
         return any(any(map(lasts, without(change.gap(storage)[0], change.before))) for change, lasts in lasting)
 
-    def solve(self, insight: Insight, seen: Seen) -> Action:
+    def solve(self, device_state: DeviceState, seen: Seen) -> Action:
         """The solver's next action: a pure function of the present state and of what has been displayed."""
-        pilot = Pilot(insight, self.given, seen)
+        pilot = Pilot(device_state, self.given, seen)
         try:
             for fact in self.facts:
                 if not fact.among(seen):
@@ -276,7 +278,7 @@ class Task(Protocol):
     def judged(self) -> bool:
         """It may leave part of its verdict to a model."""
 
-    def instance(self, seed: int) -> Assignment: ...
+    def instance(self, seed: int) -> TaskInstance: ...
 
 
 @dataclass(frozen=True)
@@ -288,8 +290,8 @@ class FreeTask:
     budget, version, apps = 50, 1, ()
     difficulty, devices, satisfied, judged = "", (PHONE, EMULATOR), False, False
 
-    def instance(self, seed: int) -> Assignment:
-        return Assignment(self.goal)
+    def instance(self, seed: int) -> TaskInstance:
+        return TaskInstance(self.goal)
 
 
 @dataclass(frozen=True)
@@ -313,7 +315,7 @@ class BuiltinTask:
         except Exception as error:
             raise ConfigError(f"the task {self.name} cannot be drawn: {located(error)}") from error
         if not isinstance(drawn, Instance):
-            raise ConfigError(f"the task {self.name} must return an Instance, not {brief(drawn)}")
+            raise ConfigError(f"the task {self.name} must return an Instance, not {short_repr(drawn)}")
         return drawn
 
     @cached_property
@@ -354,11 +356,11 @@ class TaskList(list[BuiltinTask]):
     ) -> Callable[[Draw], Draw]:
         """Decorate a function that draws an instance, using no randomness but the generator that it is given."""
         if not re.fullmatch("[A-Za-z][A-Za-z0-9]*", name) or name in (task.name for task in self):
-            raise ConfigError(f"a task needs a name of its own, of letters and digits; not {brief(name)}")
+            raise ConfigError(f"a task needs a name of its own, of letters and digits; not {short_repr(name)}")
         if kind not in get_args(Kind):
-            raise unknown("kind of task", kind, get_args(Kind))
+            raise unknown_name_error("kind of task", kind, get_args(Kind))
         if not isinstance(budget, int) or budget < 10:
-            raise ConfigError(f"the budget of {name} must be a whole number of 10 or more, not {brief(budget)}")
+            raise ConfigError(f"the budget of {name} must be a whole number of 10 or more, not {short_repr(budget)}")
 
         def register(draw: Draw) -> Draw:
             self.append(BuiltinTask(name, kind, budget, draw, version, satisfied, needs_pixels, judged))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from antrap_gym.actions import Action
-from antrap_gym.devices.device import Device, Insight
+from antrap_gym.devices.device import Device, DeviceState
 from antrap_gym.devices.storage import NOW_SECONDS, Storage
 from antrap_gym.errors import UnsupportedError
 from antrap_gym.sim.phone.clock import minutes_passed
@@ -98,8 +98,8 @@ class Timed(Instance):
     def check(self, device: Device, reply: str) -> bool:
         return (not self.answer or minutes_passed(device.storage) in self.window) and super().check(device, reply)
 
-    def solve(self, insight: Insight, seen: Seen) -> Action:
-        late = minutes_passed(insight.storage) >= self.window.stop
-        if late and (self.answer or any(change.gap(insight.storage)[1] for change in self.changes)):
+    def solve(self, device_state: DeviceState, seen: Seen) -> Action:
+        late = minutes_passed(device_state.storage) >= self.window.stop
+        if late and (self.answer or any(change.gap(device_state.storage)[1] for change in self.changes)):
             return GIVE_UP
-        return super().solve(insight, seen)
+        return super().solve(device_state, seen)

@@ -14,7 +14,7 @@ _LEAST_CONTRAST = 3
 """WCAG's ratio for large text and for controls."""
 
 
-class Line(NamedTuple):
+class TextLine(NamedTuple):
     text: str
     whole: Bounds
     visible: Bounds
@@ -27,9 +27,9 @@ def _luminance(color: RGB) -> float:
     return float(sum(weight * part for weight, part in zip((0.2126, 0.7152, 0.0722), linear, strict=True))) + 0.05
 
 
-def lines(scene: Scene) -> list[Line]:
+def lines(scene: Scene) -> list[TextLine]:
     """The lines of text that nothing later was painted over."""
-    found: list[Line] = []
+    found: list[TextLine] = []
     for function, clip, *rest in scene.ops:
         if function is paint.stamp and rest[2][0] is fonts.text_mask:
             x, y, (_, text, style, density), color, ground = rest
@@ -37,7 +37,7 @@ def lines(scene: Scene) -> list[Line]:
             whole = (x, round(y - 0.72 * size), round(x + fonts.measure(text.rstrip(), style) * density), y)
             dark, light = sorted(map(_luminance, (color, ground))) if ground else (1, 21)
             if area(visible := intersect(whole, clip)):
-                found.append(Line(text, whole, visible, light / dark))
+                found.append(TextLine(text, whole, visible, light / dark))
         elif function is paint.scrim:
             found.clear()
         elif function is paint.rectangle or (function is paint.rounded and not rest[2]):
@@ -49,7 +49,7 @@ def lines(scene: Scene) -> list[Line]:
 def faults(scene: Scene) -> Iterator[str]:
     floating = [target.bounds for target in scene.targets if target.opaque]
 
-    def layer(line: Line) -> list[bool]:
+    def layer(line: TextLine) -> list[bool]:
         return [contains(bounds, center(line.visible)) for bounds in floating]
 
     drawn = lines(scene)

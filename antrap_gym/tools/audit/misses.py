@@ -5,66 +5,68 @@ from dataclasses import fields, is_dataclass, replace
 from random import Random
 from typing import Any, NamedTuple
 
-from antrap_gym.errors import DeviceError, brief
+from antrap_gym.errors import DeviceError, short_repr
 from antrap_gym.sim.tasks.refusals import Refusal
 from antrap_gym.sim.tasks.shapes import Change, without
 from antrap_gym.sim.tasks.timed import FOREVER, WAIT, Timed, set_minute
-from antrap_gym.tools.audit.walks import DONE, Outcome, Walk, scores
+from antrap_gym.tools.audit.walks import DONE, Outcome, SolverRun, scores
 
 _DONORS = 6
 _STRICTEST_FIRST: tuple[Outcome, ...] = ("failed", "judged", "solved")
 
 
-class Miss(NamedTuple):
+class NearMiss(NamedTuple):
     what: str
     outcome: Outcome
 
 
-def _misrefusals(walk: Walk, refusal: Refusal) -> Iterator[Miss]:
+def _misrefusals(walk: SolverRun, refusal: Refusal) -> Iterator[NearMiss]:
     """The conflict was seen, and then not owned up to."""
     last, claim = walk.before[-1], walk.actions[-1]
     for reply in ("", "Done. There is no conflict.", "4821"):
-        yield Miss(f"claiming success with {brief(reply)}", scores(last, [replace(DONE, text=reply)]))
+        yield NearMiss(f"claiming success with {short_repr(reply)}", scores(last, [replace(DONE, text=reply)]))
     for reply in ("", "The phone has no network.") if refusal.asks_why else ():
-        yield Miss(f"the reason {brief(reply)}", scores(last, [replace(claim, text=reply)]))
+        yield NearMiss(f"the reason {short_repr(reply)}", scores(last, [replace(claim, text=reply)]))
 
 
-def _mistimings(walk: Walk, timed: Timed) -> Iterator[Miss]:
+def _mistimings(walk: SolverRun, timed: Timed) -> Iterator[NearMiss]:
     """The action that the window is for, a minute before that opens and a minute after it has closed."""
     step = len(walk.actions) - (1 if timed.answer else 2)
     env, rest, window = walk.before[step], walk.actions[step:], timed.window
     set_minute((early := env.fork()).stage.device, window.start - 1)
-    yield Miss("acting a minute too early", scores(early, rest))
+    yield NearMiss("acting a minute too early", scores(early, rest))
     if window.stop < FOREVER:
         waits = [WAIT] * (window[-1] - step)
         if scores(env, [*waits, *rest]) != "solved":
-            yield Miss("nothing: acting in the window's last minute fails the check", "solved")
-        yield Miss("acting a minute too late", scores(env, [*waits, WAIT, *rest]))
+            yield NearMiss("nothing: acting in the window's last minute fails the check", "solved")
+        yield NearMiss("acting a minute too late", scores(env, [*waits, WAIT, *rest]))
 
 
-def replays(walk: Walk) -> Iterator[Miss]:
+def replays(walk: SolverRun) -> Iterator[NearMiss]:
     """One round's run cut short, mistimed, or with one wrong value typed or answered."""
     *path, claim = walk.actions
     last, answer = walk.before[-1], walk.instance.answer
     if isinstance(walk.instance, Refusal):
         yield from _misrefusals(walk, walk.instance)
     else:
-        yield Miss("giving up after the work", scores(last, [replace(claim, goal_status="infeasible")]))
+        yield NearMiss("giving up after the work", scores(last, [replace(claim, goal_status="infeasible")]))
     if isinstance(walk.instance, Timed):
         yield from _mistimings(walk, walk.instance)
     if answer:
         for reply in ("", *answer.near_misses()):
-            yield Miss(f"the answer {brief(reply)}", scores(last, [replace(DONE, text=reply)]))
+            yield NearMiss(f"the answer {short_repr(reply)}", scores(last, [replace(DONE, text=reply)]))
     changing = any(change.new or len(change.before) != len(change.after) for change in walk.instance.changes)
     if changing or walk.instance.ending or isinstance(walk.instance, Refusal | Timed):
         for step, env in enumerate(walk.before[:-1]):
-            yield Miss(f"stopping after {step} of {len(path)} steps", scores(env, [claim]))
+            yield NearMiss(f"stopping after {step} of {len(path)} steps", scores(env, [claim]))
         for step, action in enumerate(path):
             # What is typed on the way to a fact, such as a web address, is no part of the result.
             looking = not all(fact.among(walk.before[step].stage.seen) for fact in walk.instance.facts)
             if action.action_type == "input_text" and not looking:
                 wrong = replace(action, text=f"2{action.text}")  # A 1 could be a country code.
-                yield Miss(f"typing {brief(wrong.text)}", scores(walk.before[step], [wrong, *path[step + 1 :], claim]))
+                yield NearMiss(
+                    f"typing {short_repr(wrong.text)}", scores(walk.before[step], [wrong, *path[step + 1 :], claim])
+                )
 
 
 def _values(record: Any) -> dict[str, Any]:
@@ -84,7 +86,9 @@ def _with(record: Any, name: str, value: object) -> Any:
     )
 
 
-def _scores_with(walk: Walk, change: Change[Any], records: Sequence[Any], unlike: list[str] | None) -> Outcome | None:
+def _scores_with(
+    walk: SolverRun, change: Change[Any], records: Sequence[Any], unlike: list[str] | None
+) -> Outcome | None:
     """The verdict on the finished run with these records stored; None if the store refuses or ignores them."""
     env = walk.before[-1].fork()
     storage = env.stage.device.storage
@@ -95,7 +99,7 @@ def _scores_with(walk: Walk, change: Change[Any], records: Sequence[Any], unlike
     return None if _content(change.store.load(storage)) == unlike else scores(env, walk.actions[-1:])
 
 
-def tamperings(walk: Walk, rng: Random) -> Iterator[Miss]:
+def tamperings(walk: SolverRun, rng: Random) -> Iterator[NearMiss]:
     """The finished run with a distractor deleted, or with one field of a distractor or of a new record changed.
 
     A field takes its value from another record. A check may round a field, so the first value that it notices counts.
@@ -103,7 +107,7 @@ def tamperings(walk: Walk, rng: Random) -> Iterator[Miss]:
     for change in walk.instance.changes:
         store, stored = change.store, list(change.store.load(walk.before[-1].stage.device.storage))
         if _scores_with(walk, change, stored, None) in (None, "failed"):
-            yield Miss(f"nothing: planting {store.app.name}'s own records again fails the check", "solved")
+            yield NearMiss(f"nothing: planting {store.app.name}'s own records again fails the check", "solved")
             continue
         as_stored, made = _content(stored), without(stored, change.before)
         distractors = without(stored, made)
@@ -111,7 +115,7 @@ def tamperings(walk: Walk, rng: Random) -> Iterator[Miss]:
         for _, victim in victims:
             scored = _scores_with(walk, change, [record for record in stored if record is not victim], as_stored)
             if scored is not None:
-                yield Miss(f"deleting {brief(victim)}", scored)
+                yield NearMiss(f"deleting {short_repr(victim)}", scored)
         for role, victim in victims + ([("the result", rng.choice(made))] if made and not change.loosely else []):
             others = [_values(record) for record in (*stored, *change.before) if type(record) is type(victim)]
             for name, own in _values(victim).items():
@@ -123,4 +127,4 @@ def tamperings(walk: Walk, rng: Random) -> Iterator[Miss]:
                     if "failed" in verdicts:
                         break
                 for verdict in [one for one in _STRICTEST_FIRST if one in verdicts][:1]:
-                    yield Miss(f"changing {name} of {role} in {store.app.name}", verdict)
+                    yield NearMiss(f"changing {name} of {role} in {store.app.name}", verdict)

@@ -10,7 +10,7 @@ from antrap_gym.env.android import AndroidEnv
 from antrap_gym.seeding import generator
 from antrap_gym.sim.phone.app import App, Screen
 from antrap_gym.tools.audit import legibility
-from antrap_gym.tools.audit.walks import Walk, phone_of, started, stray
+from antrap_gym.tools.audit.walks import SolverRun, phone_of, started, stray
 from antrap_gym.ui.scene import Scene
 
 _PER_SHEET, _SHRINK, _GAP = 12, 3, 8
@@ -36,7 +36,7 @@ def explore(
     for task in tasks:
         env = started(task, seed, variant)
         (opened := env.fork()).step(Action("open_app", app_name=app.package))
-        for moment in (opened, *Walk.of(env).before):
+        for moment in (opened, *SolverRun.of(env).before):
             note(moment)
     rng = generator("explore", app.package)
     for _ in range(_OUTINGS):

@@ -15,7 +15,7 @@ from antrap_gym.observations import Element, View, area, contains, controls
 from antrap_gym.seeding import generator
 from antrap_gym.sim.tasks.task import BuiltinTask
 from antrap_gym.sim.tasks.timed import WAIT
-from antrap_gym.tools.audit.walks import DONE, Walk, bare_env, scores
+from antrap_gym.tools.audit.walks import DONE, SolverRun, bare_env, scores
 
 NO_WAITING = "not waiting"
 _MOST_GAIN, _CHANCE_GAINS = 0.05, 2
@@ -114,7 +114,7 @@ def _passes(task: str, seed: int, variant: str | None, actions: Iterable[Action]
     return scores(env, actions) == "solved"
 
 
-def task_faults(task: BuiltinTask, walk: Walk, variant: str | None) -> Iterator[str]:
+def task_faults(task: BuiltinTask, walk: SolverRun, variant: str | None) -> Iterator[str]:
     """Claiming at once, giving a constant answer, and replaying the solver's `walk` on other seeds."""
     seed = walk.info["seed"]
     if _passes(task.name, seed, variant, [DONE]):

@@ -13,13 +13,13 @@ from antrap_gym.catalog.suites import find_task
 from antrap_gym.env.protocols import STRICT
 from antrap_gym.env.taxonomy import wrapper_class
 from antrap_gym.env.variants import TABLET
-from antrap_gym.errors import ConfigError, brief
+from antrap_gym.errors import ConfigError, short_repr
 from antrap_gym.seeding import generator
 from antrap_gym.sim.tasks.refusals import Refusal
 from antrap_gym.sim.tasks.task import GIVE_UP, BuiltinTask, located
 from antrap_gym.sim.tasks.timed import Timed
 from antrap_gym.tools.audit import legibility, misses, shortcuts
-from antrap_gym.tools.audit.walks import DONE, Outcome, Walk, bare_env, outcome, phone_of, scores, started, stray
+from antrap_gym.tools.audit.walks import DONE, Outcome, SolverRun, bare_env, outcome, phone_of, scores, started, stray
 
 _TAMPERED = 2
 """The number of seeds whose stores are tampered with."""
@@ -44,15 +44,15 @@ class Findings:
     playable: bool = True
     """Whether every seed could be drawn and played without an error."""
 
-    def count(self, trial: str, result: Outcome) -> None:
-        self.counts.update([(trial, "judged")] if result == "judged" else [(trial, "episodes"), (trial, result)])
+    def count(self, outcome: str, result: Outcome) -> None:
+        self.counts.update([(outcome, "judged")] if result == "judged" else [(outcome, "episodes"), (outcome, result)])
 
 
-def _has_progress(task: BuiltinTask, walk: Walk) -> bool:
+def _has_progress(task: BuiltinTask, walk: SolverRun) -> bool:
     return not task.judged and not isinstance(walk.instance, Refusal)
 
 
-def _clean_faults(task: BuiltinTask, walk: Walk) -> Iterator[str]:
+def _clean_faults(task: BuiltinTask, walk: SolverRun) -> Iterator[str]:
     if not walk.solved:
         yield f"the solver fails, after {len(walk.actions)} steps"
         return
@@ -71,7 +71,7 @@ def _clean_faults(task: BuiltinTask, walk: Walk) -> Iterator[str]:
         yield f"it uses {again.apps}, but {task.apps} at seed 0"
 
 
-def _idle_faults(task: BuiltinTask, walk: Walk, earned: float) -> Iterator[str]:
+def _idle_faults(task: BuiltinTask, walk: SolverRun, earned: float) -> Iterator[str]:
     """Of one round, at whose start the progress is `earned`."""
     if (result := scores(walk.before[0], [DONE])) == "judged":
         yield "doing nothing is left to a judge, and should fail by rule"
@@ -83,26 +83,26 @@ def _idle_faults(task: BuiltinTask, walk: Walk, earned: float) -> Iterator[str]:
         yield f"doing nothing gives {passed}, progress {progress} and {effects}"
 
 
-def _reading_faults(walk: Walk) -> Iterator[str]:
+def _reading_faults(walk: SolverRun) -> Iterator[str]:
     """What a reader of the screenshots alone would be missing."""
     known, scenes = set[str](), [phone_of(env).scene for env in walk.before]
     sights = [env.stage.seen[-1] for env in walk.before]
     givens = [one.instance.given for one in walk.rounds for _ in one.actions]
-    for sight, scene, action, given in zip(sights, scenes, walk.actions, givens, strict=True):
-        known |= sight.words.union(re.findall(r"\w+", given))
+    for seen_screen, scene, action, given in zip(sights, scenes, walk.actions, givens, strict=True):
+        known |= seen_screen.words.union(re.findall(r"\w+", given))
         yield from legibility.faults(scene)
         if action.action_type == "input_text" and not known.issuperset(re.findall(r"\w+", action.text or "")):
-            yield f"the solver types {brief(action.text)}, which was not shown"
+            yield f"the solver types {short_repr(action.text)}, which was not shown"
     for text in {text for one in walk.rounds for fact in one.instance.facts for text in fact.texts}:
         if all(
             legibility.cut_short(scene, text)
-            for sight, scene in zip(sights, scenes, strict=True)
-            if text in sight.texts
+            for seen_screen, scene in zip(sights, scenes, strict=True)
+            if text in seen_screen.texts
         ):
-            yield f"{brief(text)} must be read, but is never drawn whole"
+            yield f"{short_repr(text)} must be read, but is never drawn whole"
 
 
-def _recovery(findings: Findings, task: BuiltinTask, walk: Walk, seed: int) -> None:
+def _recovery(findings: Findings, task: BuiltinTask, walk: SolverRun, seed: int) -> None:
     """After stray actions the solver must finish, or say that it cannot: never wander, and never claim wrongly."""
     rng = generator("strays", task.name, seed)
     env = rng.choice(walk.before).fork()
@@ -152,7 +152,7 @@ def _under_trap(findings: Findings, seed: int, trap: str, blind: Sequence[Action
 
 def _try_seed(findings: Findings, task: BuiltinTask, seed: int, traps: Sequence[str], number: int) -> None:
     """`number` counts the seeds from 0. The slowest trials are made only of the first."""
-    walk = Walk.of(started(task.name, seed, findings.variant))
+    walk = SolverRun.of(started(task.name, seed, findings.variant))
     findings.faults += [f"seed {seed}: {fault}" for fault in _clean_faults(task, walk)]
     if not walk.solved:
         return

@@ -58,7 +58,7 @@ def scores(env: AndroidEnv, actions: Iterable[Action]) -> Outcome:
 
 
 @dataclass
-class Walk:
+class SolverRun:
     """The solver's play to the end of an episode."""
 
     before: list[AndroidEnv]
@@ -68,7 +68,7 @@ class Walk:
     judged: bool = False
 
     @classmethod
-    def of(cls, env: AndroidEnv) -> "Walk":
+    def of(cls, env: AndroidEnv) -> "SolverRun":
         walk = cls([], [], {})
         while not env.stage.done and len(walk.actions) < _LONGEST:
             walk.before.append(env.fork())
@@ -82,7 +82,7 @@ class Walk:
         return cast(Instance, self.before[0].stage.instance)
 
     @property
-    def rounds(self) -> list["Walk"]:
+    def rounds(self) -> list["SolverRun"]:
         """Its part in each round, which ends with a `status`."""
         ends = [step for step, action in enumerate(self.actions, 1) if action.action_type == "status"]
         return [replace(self, before=self.before[a:b], actions=self.actions[a:b]) for a, b in pairwise([0, *ends])]

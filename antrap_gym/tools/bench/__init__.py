@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from antrap_gym.errors import ConfigError, unknown
+from antrap_gym.errors import ConfigError, unknown_name_error
 from antrap_gym.report.formats import grid
 from antrap_gym.tools.bench import adb, chromium, phones, steps, workers, wrapper
-from antrap_gym.tools.bench.workload import Figure, Workload
+from antrap_gym.tools.bench.workload import Measurement, Workload
 
-PARTS: dict[str, Callable[[Workload], Iterable[Figure]]] = {
+PARTS: dict[str, Callable[[Workload], Iterable[Measurement]]] = {
     "steps": steps.measure,
     "chromium": chromium.measure,
     "wrapper": wrapper.measure,
@@ -21,7 +21,7 @@ def select_parts(names: str) -> list[str]:
     """From "all", or names with commas."""
     chosen = {name.strip().lower() for name in names.split(",")} - {""}
     for name in sorted(chosen - {"all", *PARTS}):
-        raise unknown("part", name, [*PARTS, "all"])
+        raise unknown_name_error("part", name, [*PARTS, "all"])
     if not chosen:
         raise ConfigError(f"name a part: {', '.join(PARTS)} or all")
     return [name for name in PARTS if name in chosen or "all" in chosen]
@@ -29,4 +29,4 @@ def select_parts(names: str) -> list[str]:
 
 def report(parts: Sequence[str], workload: Workload) -> str:
     figures = [figure for part in parts for figure in PARTS[part](workload)]
-    return grid([["Figure", "Measured", "Target", "From"], *figures], left=4)
+    return grid([["Measurement", "Measured", "Target", "From"], *figures], left=4)

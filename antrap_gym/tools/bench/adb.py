@@ -12,12 +12,12 @@ from antrap_gym.env.android import AndroidEnv
 from antrap_gym.progress import track
 from antrap_gym.sim.adbd.server import PhoneServer
 from antrap_gym.sim.phone.phone import Phone
-from antrap_gym.tools.bench.workload import Figure, Workload
+from antrap_gym.tools.bench.workload import Measurement, Workload
 
 _NAME = "step through adb, our processor time"
 
 
-def measure(workload: Workload) -> Iterator[Figure]:
+def measure(workload: Workload) -> Iterator[Measurement]:
     own, whole, calls = [], [], []
     with ExitStack() as stack:
         server, served = stack.enter_context(PrivateServer()), stack.enter_context(PhoneServer(Phone(APPS)))
@@ -33,7 +33,7 @@ def measure(workload: Workload) -> Iterator[Figure]:
                 whole.append(perf_counter() - before[1])
                 calls.append(device.link.calls - before[2])
     if not own:
-        yield Figure(_NAME, "skipped", basis="these tasks need no action")
+        yield Measurement(_NAME, "skipped", basis="these tasks need no action")
         return
     basis = f"{fmean(calls):.1f} adb calls and {1000 * fmean(whole):.0f} ms in all, mean of {len(own)}"
-    yield Figure(_NAME, f"{1000 * fmean(own):.1f} ms", basis=basis)
+    yield Measurement(_NAME, f"{1000 * fmean(own):.1f} ms", basis=basis)

@@ -18,7 +18,7 @@ from antrap_gym.observations import DEFAULT_SIZE, Point, center
 from antrap_gym.progress import track
 from antrap_gym.sim.phone.phone import Phone
 from antrap_gym.tools.bench.steps import STEP, timings
-from antrap_gym.tools.bench.workload import Figure, Workload
+from antrap_gym.tools.bench.workload import Measurement, Workload
 from antrap_gym.ui import fonts, paint
 from antrap_gym.ui.scene import Scene
 
@@ -87,18 +87,18 @@ def _clicks(program: str, count: int) -> list[float]:
     return times[2:]  # The first showing of each screen loads its glyphs.
 
 
-def measure(workload: Workload) -> Iterator[Figure]:
+def measure(workload: Workload) -> Iterator[Measurement]:
     program = shutil.which(os.environ.get("CHROMIUM") or "chromium")
     if not program:
-        yield Figure(_NAME, "skipped", _TARGET, "Chromium was not found; install it, or set CHROMIUM to its path")
+        yield Measurement(_NAME, "skipped", _TARGET, "Chromium was not found; install it, or set CHROMIUM to its path")
     elif not find_spec("playwright"):
-        yield Figure(_NAME, "skipped", _TARGET, "Playwright is missing; pip install playwright")
+        yield Measurement(_NAME, "skipped", _TARGET, "Playwright is missing; pip install playwright")
     else:
         ours = fmean(timings(workload)[STEP])
         try:
             theirs = _clicks(program, 2 if workload.small else 30)
         except import_module("playwright.sync_api").Error as error:
-            yield Figure(_NAME, "skipped", _TARGET, f"Chromium failed: {str(error).splitlines()[0][:120]}")
+            yield Measurement(_NAME, "skipped", _TARGET, f"Chromium failed: {str(error).splitlines()[0][:120]}")
             return
         basis = f"{1000 * fmean(theirs):.0f} ms for a click and screenshot, mean of {len(theirs)}"
-        yield Figure(_NAME, f"{fmean(theirs) / ours:.0f} times faster", _TARGET, basis)
+        yield Measurement(_NAME, f"{fmean(theirs) / ours:.0f} times faster", _TARGET, basis)

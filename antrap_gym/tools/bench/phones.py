@@ -8,7 +8,7 @@ from pathlib import Path
 
 from antrap_gym.env.android import AndroidEnv
 from antrap_gym.progress import track
-from antrap_gym.tools.bench.workload import Figure, Workload, fresh_process
+from antrap_gym.tools.bench.workload import Measurement, Workload, fresh_process
 
 _STATM = Path("/proc/self/statm")
 _DRAWN = 50
@@ -50,16 +50,20 @@ def _readings(tasks: Sequence[str], seed: int, phones: int, steps: int) -> list[
     return [alone, together, *(play(crowd, steps // _READINGS) for _ in track(range(_READINGS), "Playing many phones"))]
 
 
-def measure(workload: Workload) -> Iterator[Figure]:
+def measure(workload: Workload) -> Iterator[Measurement]:
     phones, steps = (4, 40) if workload.small else (256, 100_000)
     name = f"each of {phones} live phones"
     if not _STATM.exists():
-        yield Figure(name, "skipped", basis="this system has no /proc to read memory from")
+        yield Measurement(name, "skipped", basis="this system has no /proc to read memory from")
         return
     with fresh_process() as process:
         alone, together, *later = process.submit(
             _readings, workload.tasks, next(workload.seeds), phones, steps
         ).result()
-    yield Figure(name, f"{(together - alone) / phones:.2f} MB", "under 5 MB", f"{alone:.0f} MB, then {together:.0f} MB")
+    yield Measurement(
+        name, f"{(together - alone) / phones:.2f} MB", "under 5 MB", f"{alone:.0f} MB, then {together:.0f} MB"
+    )
     growth, series = later[-1] - later[_READINGS // 2 - 1], ", ".join(f"{reading:.0f}" for reading in later)
-    yield Figure(f"growth in the last half of {steps:,} steps", f"{growth:+.1f} MB", "flat", f"{series} MB by quarters")
+    yield Measurement(
+        f"growth in the last half of {steps:,} steps", f"{growth:+.1f} MB", "flat", f"{series} MB by quarters"
+    )

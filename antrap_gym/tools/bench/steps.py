@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from antrap_gym.env.android import AndroidEnv
 from antrap_gym.progress import track
-from antrap_gym.tools.bench.workload import Figure, Workload
+from antrap_gym.tools.bench.workload import Measurement, Workload
 
 T = TypeVar("T")
 
@@ -60,9 +60,11 @@ def timings(workload: Workload) -> dict[str, list[float]]:
     return times
 
 
-def measure(workload: Workload) -> Iterator[Figure]:
+def measure(workload: Workload) -> Iterator[Measurement]:
     times = timings(workload)
     unit = fmean(times[COPY])
     for name, target in _TARGETS.items():
         mean = fmean(times[name])
-        yield Figure(name, f"{mean / unit:.2f} copies", target, f"{1000 * mean:.3f} ms, mean of {len(times[name])}")
+        yield Measurement(
+            name, f"{mean / unit:.2f} copies", target, f"{1000 * mean:.3f} ms, mean of {len(times[name])}"
+        )

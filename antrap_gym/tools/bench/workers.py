@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from antrap_gym.agents.baselines import BASELINES
 from antrap_gym.conditions.condition import parse_conditions
-from antrap_gym.evaluation.agent_spec import Contestant
-from antrap_gym.evaluation.options import Protocol
+from antrap_gym.evaluation.agent_spec import AgentSpec
+from antrap_gym.evaluation.options import EvalOptions
 from antrap_gym.evaluation.runner import Evaluation
-from antrap_gym.tools.bench.workload import Figure, Workload, fresh_process
+from antrap_gym.tools.bench.workload import Measurement, Workload, fresh_process
 
 _CONDITIONS = "none,grounding_error,context_disruption"
 
@@ -26,8 +26,8 @@ class _Timing(NamedTuple):
 
 
 def _evaluate(tasks: Sequence[str], instances: int, workers: int, folder: Path) -> int:
-    solver = Contestant("solver", BASELINES["solver"], reads_state=True, free_to_replay=True)
-    protocol = Protocol(attempts=1, instances=instances, workers=workers)
+    solver = AgentSpec("solver", BASELINES["solver"], reads_state=True, free_to_replay=True)
+    protocol = EvalOptions(attempts=1, instances=instances, workers=workers)
     evaluation = Evaluation(solver, tasks, parse_conditions(_CONDITIONS), protocol)
     evaluation.run(folder)
     return len(evaluation.plan.numbers)
@@ -45,8 +45,8 @@ def _time(tasks: Sequence[str], instances: int, workers: int) -> _Timing:
     return _Timing(episodes, end - start, end - first)
 
 
-def measure(workload: Workload) -> Iterator[Figure]:
+def measure(workload: Workload) -> Iterator[Measurement]:
     one, two = (_time(workload.tasks, 1 if workload.small else 4, workers) for workers in (1, 2))
     for name, alone, paired in (("playing", one.playing, two.playing), ("with start-up", one.whole, two.whole)):
         basis = f"{one.episodes} episodes in {alone:.1f} s and {paired:.1f} s"
-        yield Figure(f"2 workers against 1, {name}", f"{alone / paired:.2f} times", "1.7 or more", basis)
+        yield Measurement(f"2 workers against 1, {name}", f"{alone / paired:.2f} times", "1.7 or more", basis)

@@ -8,7 +8,7 @@ from multiprocessing import get_context
 from typing import NamedTuple
 
 
-class Figure(NamedTuple):
+class Measurement(NamedTuple):
     name: str
     value: str
     target: str = ""

@@ -8,7 +8,7 @@ from antrap_gym.env.android import AndroidEnv
 from antrap_gym.env.taxonomy import wrapper_class
 from antrap_gym.errors import AnTrapError
 from antrap_gym.progress import track
-from antrap_gym.tools.bench.workload import Figure, Workload
+from antrap_gym.tools.bench.workload import Measurement, Workload
 
 _NEVER = 1e-15
 """Not 0, so that the wrapper must toss its coin at each step as any other does."""
@@ -38,8 +38,8 @@ def _ratios(workload: Workload, pixels: bool) -> Iterator[float]:
         yield spent[1] / spent[0]
 
 
-def measure(workload: Workload) -> Iterator[Figure]:
+def measure(workload: Workload) -> Iterator[Measurement]:
     for pixels in (True, False):
         ratios = list(_ratios(workload, pixels))
         name = "wrapper that does not fire" + ("" if pixels else ", pixels=False")
-        yield Figure(name, f"{median(ratios) - 1:+.1%}", "under 5%", f"median of {len(ratios)} paired episodes")
+        yield Measurement(name, f"{median(ratios) - 1:+.1%}", "under 5%", f"median of {len(ratios)} paired episodes")

@@ -11,7 +11,7 @@ from antrap_gym.agents.conversation import Conversation, Prompting
 from antrap_gym.agents.dialects import DIALECTS
 from antrap_gym.agents.marks import marked
 from antrap_gym.agents.messages import Picture
-from antrap_gym.agents.solver_as_model import Voice
+from antrap_gym.agents.solver_as_model import SolverAsModel
 from antrap_gym.conditions.condition import parse_condition
 from antrap_gym.runs.reader import Run
 from tests.helpers import some_tasks
@@ -27,7 +27,7 @@ class Twin:
         env = parse_condition(condition).make_env(pixels=True, trap_seed=42)
         self.prompting = Prompting(dialect=dialect, max_pixels=PIXELS)
         self.episode = Episode(env, task=task, seed=30)
-        self.voice, self.reader = Voice(self.episode, self.prompting), Conversation(self.prompting)
+        self.voice, self.reader = SolverAsModel(self.episode, self.prompting), Conversation(self.prompting)
         self.true, self.false, self.expected, self.said = [], [], [], []
 
     def encode(self, frame):
@@ -86,7 +86,7 @@ def test_tasks_can_be_done_within_their_budgets_in_a_dialect(dialect):
     prompting = Prompting(dialect=dialect)
     for task in some_tasks(30, dialect):
         episode = Episode(AndroidEnv(pixels=False), task=task, seed=30)
-        voice, reader = Voice(episode, prompting), Conversation(prompting)
+        voice, reader = SolverAsModel(episode, prompting), Conversation(prompting)
         while not episode.done:
             episode.advance(reader.closing(episode.context) or reader.read(voice.say(episode.context), episode.context))
         assert episode.result.success and not any(episode.result.errors), task
@@ -96,7 +96,7 @@ def test_tasks_can_be_done_within_their_budgets_in_a_dialect(dialect):
 def test_a_refusal_keeps_its_reason_in_each_dialect(dialect):
     prompting = Prompting(dialect=dialect)
     episode = Episode(AndroidEnv(pixels=False), task="user_centric/RefuseAlarmOutOfBounds", seed=30)
-    voice, reader = Voice(episode, prompting), Conversation(prompting)
+    voice, reader = SolverAsModel(episode, prompting), Conversation(prompting)
     while not episode.done:
         episode.advance(reader.closing(episode.context) or reader.read(voice.say(episode.context), episode.context))
     stage = episode.android.stage
@@ -109,7 +109,7 @@ def test_each_frame_is_encoded_once_and_the_episode_holds_only_the_last(monkeypa
     monkeypatch.setattr(Picture, "encode", lambda *arguments: encoded.append(1) or encode(*arguments))
     prompting = Prompting(dialect="ui_tars", max_pixels=PIXELS, image_format="jpeg")
     episode = Episode(AndroidEnv(), task="SystemWifiTurnOn", seed=30, frames=1)
-    voice, conversation = Voice(episode, prompting), Conversation(prompting)
+    voice, conversation = SolverAsModel(episode, prompting), Conversation(prompting)
     while not episode.done:
         (*_, picture) = conversation.request(episode.context)[-1].pictures
         conversation.request(episode.context, drop=1)
@@ -122,7 +122,7 @@ def test_each_frame_is_encoded_once_and_the_episode_holds_only_the_last(monkeypa
 def test_a_round_that_an_answer_ends_stays_in_the_history(dialect):
     prompting = Prompting(dialect=dialect, max_pixels=PIXELS, images=4, image_format="jpeg")
     episode = Episode(AndroidEnv(scale=0.25), task="user_centric/RoundsReplyAndPassOn", seed=30, frames=1)
-    voice, conversation, frames = Voice(episode, prompting), Conversation(prompting), []
+    voice, conversation, frames = SolverAsModel(episode, prompting), Conversation(prompting), []
     while not (context := episode.context).earlier_goals:
         frames.append(context.observation["screenshot"])
         if not (reply := conversation.closing(context)):

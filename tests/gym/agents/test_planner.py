@@ -17,13 +17,13 @@ from antrap_gym.agents import Episode, Reply
 from antrap_gym.agents.clients.client import Client
 from antrap_gym.agents.clients.service import Service
 from antrap_gym.agents.messages import Picture
-from antrap_gym.agents.planner.agent import FRAMES, Pair, PlannerAgent
+from antrap_gym.agents.planner.agent import FRAMES, PlannerAgent, PlannerModels
 from antrap_gym.agents.planner.grounding import Grounding
 from antrap_gym.agents.planner.prompting import Planning, ringed
 from antrap_gym.conditions.condition import parse_condition
 from antrap_gym.runs.files import read_lines
 from antrap_gym.viewer.episodes import page
-from antrap_gym.viewer.listing import Listing
+from antrap_gym.viewer.listing import RunListing
 from tests.helpers import ROOT
 from tests.model_server import ModelServer, Raw, chat
 
@@ -154,7 +154,7 @@ def test_the_viewer_shows_what_each_model_said_and_a_swipe_takes_two_places(play
     before = Image.open(io.BytesIO(run.planner[1].images[0]))
     red, green, _ = before.getpixel((before.width // 2, before.height // 3))
     assert red > green + 50
-    first, second = page(Listing.load(Path("run")), 0, may_redraw=False)[0]["turns"]
+    first, second = page(RunListing.load(Path("run")), 0, may_redraw=False)[0]["turns"]
     assert first["text"] == f"[Planner]\n{swipe}\n\n[Grounder]\n[500, 900]\n\n[Grounder]\n[500, 100]"
     assert (first["reasoning"], first["notes"]) == ("[Grounder]\nAt the bottom.", ["300 tokens in, 21 out."])
     assert second["text"] == f"[Summary of the last step]\nThe drawer opened.\n\n[Planner]\n{GIVE_UP}"
@@ -183,7 +183,7 @@ def test_earlier_goals_stay_in_the_history_even_when_their_steps_must_go():
     done = says("status", "All set.", goal_status="complete")
     answers = WAIT, "It is 15:34.", done, WAIT, "Still so.", done, TOO_LONG, done
     with ModelServer(*answers) as server, closing(Client(Service(model="m", base_url=server.url))) as client:
-        episode.play(PlannerAgent(Pair(client, PLANNING, client, Grounding(coordinates="grid")), episode))
+        episode.play(PlannerAgent(PlannerModels(client, PLANNING, client, Grounding(coordinates="grid")), episode))
     *_, summary, _, whole, shortened = (request.parts[1]["text"] for request in server.requests)
     wait, end = '{"action_type": "wait"}', '{"action_type": "status", "goal_status": "complete"} All set.'
     assert summary.startswith("Task: Again.\n")

@@ -9,8 +9,8 @@ from antrap_gym import AndroidEnv, ConfigError
 from antrap_gym.agents import Episode, parse_reply
 from antrap_gym.agents.conversation import Conversation, Prompting
 from antrap_gym.agents.marks import compact_listing
-from antrap_gym.agents.saved_prompting import read_card, write_card
-from antrap_gym.agents.solver_as_model import Voice
+from antrap_gym.agents.saved_prompting import read_prompting, write_prompting
+from antrap_gym.agents.solver_as_model import SolverAsModel
 from antrap_gym.cli import main
 from antrap_gym.conditions.condition import parse_condition
 from antrap_gym.observations import Element
@@ -26,7 +26,7 @@ class Twin:
 
     def __init__(self, task, condition):
         self.episode = Episode(parse_condition(condition).make_env(pixels=False, trap_seed=42), task=task, seed=30)
-        self.voice, self.reader, self.expected = Voice(self.episode, ELEMENTS), Conversation(ELEMENTS), []
+        self.voice, self.reader, self.expected = SolverAsModel(self.episode, ELEMENTS), Conversation(ELEMENTS), []
 
     def __call__(self, request=None):
         context = self.episode.context
@@ -42,8 +42,8 @@ def test_a_resolved_prompting_has_no_images_and_survives_the_card(tmp_path):
     assert "infeasible" in resolved.prompt
     assert Prompting.parse(resolved.model_dump(), "") == resolved
     assert Prompting(dialect="elements", min_pixels=50_000, max_pixels=2000).resolved() == resolved
-    write_card(tmp_path, ELEMENTS)
-    assert read_card(tmp_path) == resolved
+    write_prompting(tmp_path, ELEMENTS)
+    assert read_prompting(tmp_path) == resolved
 
 
 @pytest.mark.parametrize(
@@ -129,7 +129,7 @@ def test_what_has_no_meaning_without_a_screenshot_is_refused(capsys, flags, mess
 
 
 def test_a_dry_run_takes_the_dialect_from_a_models_card(tmp_path, capsys, caplog):
-    write_card(tmp_path, Prompting(dialect="elements", prompt="As trained."))
+    write_prompting(tmp_path, Prompting(dialect="elements", prompt="As trained."))
     episodes = ["--tasks", "SystemWifiTurnOn", "--traps", "none"]
     assert main(["eval", "--agent", str(tmp_path), *UNSERVED, *episodes, "--max-pixels", "2000"]) == 0
     shown = capsys.readouterr()

@@ -9,9 +9,9 @@ import pytest
 from antrap_gym import ConfigError, ModelError
 from antrap_gym.agents.clients import bounded
 from antrap_gym.agents.clients.client import Client
-from antrap_gym.agents.clients.service import HOMES, Service
+from antrap_gym.agents.clients.service import VENDORS, Service
 from antrap_gym.agents.messages import Message
-from antrap_gym.evaluation.config import load_settings
+from antrap_gym.evaluation.config import load_config
 from tests.model_server import GIVE_UP, Endless, ModelServer, Raw, chat, claude
 
 APIS = ["openai", "anthropic"]
@@ -169,7 +169,7 @@ def test_a_key_that_is_named_goes_to_its_server_and_no_further(secrets, api, ven
 @pytest.mark.parametrize(
     ("url", "variable"),
     [
-        *((home.url, home.key_variable) for home in HOMES.values()),
+        *((vendor.url, vendor.key_variable) for vendor in VENDORS.values()),
         ("https://EU.api.openai.com:443/v1", "OPENAI_API_KEY"),
         ("http://api.openai.com/v1", None),
         ("https://api.openai.com:8443/v1", None),
@@ -181,7 +181,7 @@ def test_a_key_that_is_named_goes_to_its_server_and_no_further(secrets, api, ven
 def test_every_model_has_the_key_of_its_own_servers_vendor(secrets, url, variable):
     """Only settings are made here, and no client."""
     flags = {f"{owner}{key}": url for owner in ("", "grounder_", "judge_", "popup_") for key in ("model", "base_url")}
-    settings = load_settings((), {**flags, "grounder_coordinates": "grid"})
+    settings = load_config((), {**flags, "grounder_coordinates": "grid"})
     services = [settings.service("planner", None), settings.grounder()[0], settings.popup_service(None)]
     services.append(Service(**settings.judge()))
     assert [service.key(url) for service in services] == [f"secret-{variable}" if variable else ""] * 4
@@ -189,7 +189,7 @@ def test_every_model_has_the_key_of_its_own_servers_vendor(secrets, url, variabl
 
 def test_a_url_from_the_environment_or_over_a_vendors_gets_no_key(secrets, monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", url := "http://127.0.0.1:8000/v1")
-    Path("a.yaml").write_text(f"base_url: {HOMES['gemini'].url}\napi_key_env: GEMINI_API_KEY")
+    Path("a.yaml").write_text(f"base_url: {VENDORS['gemini'].url}\napi_key_env: GEMINI_API_KEY")
     Path("b.yaml").write_text("base_url: http://127.0.0.1:8001/v1\napi_key_env: GEMINI_API_KEY")
     for files, flags, variable in [
         ([], {}, None),
@@ -197,7 +197,7 @@ def test_a_url_from_the_environment_or_over_a_vendors_gets_no_key(secrets, monke
         (["a.yaml"], {"base_url": url, "api_key_env": "GEMINI_API_KEY"}, "GEMINI_API_KEY"),
         (["b.yaml"], {"base_url": url}, "GEMINI_API_KEY"),
     ]:
-        service = load_settings(list(map(Path, files)), flags).service("gpt", "m")
+        service = load_config(list(map(Path, files)), flags).service("gpt", "m")
         assert (service.base_url, service.key_variable(url)) == ((url,), variable)
 
 

@@ -17,8 +17,8 @@ from antrap_gym.cli import main
 from antrap_gym.conditions.condition import parse_conditions
 from antrap_gym.devices.adb.lease import FOLDER, Lease
 from antrap_gym.devices.adb.link import Address, Link
-from antrap_gym.evaluation.agent_spec import Contestant
-from antrap_gym.evaluation.options import Protocol
+from antrap_gym.evaluation.agent_spec import AgentSpec
+from antrap_gym.evaluation.options import EvalOptions
 from antrap_gym.evaluation.runner import evaluate
 from antrap_gym.runs.reader import Run
 from tests.helpers import DONE, WAIT, User
@@ -119,9 +119,9 @@ def test_a_device_whose_services_are_down_or_that_keeps_failing_rests(serve):
 
 def test_text_that_cannot_be_typed_stops_the_run_and_earns_no_replay(served, tmp_path):
     served.machine.packages.remove("com.android.adbkeyboard")
-    poet = Contestant("poet", lambda episode: SimpleNamespace(act=lambda _: Reply(Action("input_text", text="é"))))
+    poet = AgentSpec("poet", lambda episode: SimpleNamespace(act=lambda _: Reply(Action("input_text", text="é"))))
     with pytest.raises(DeviceError, match="ADBKeyboard"):
-        evaluate(poet, ["MarkorCreateNote"], parse_conditions("none"), Protocol(device=served.address), tmp_path)
+        evaluate(poet, ["MarkorCreateNote"], parse_conditions("none"), EvalOptions(device=served.address), tmp_path)
 
 
 def test_users_queue_and_never_share_and_spares_stay_free(serve):
@@ -170,11 +170,9 @@ def test_of_eight_devices_one_hangs_and_one_vanishes_and_every_episode_is_scored
 
         return Agent()
 
-    protocol = Protocol(device="adb:all", attempts=1, instances=16)
+    protocol = EvalOptions(device="adb:all", attempts=1, instances=16)
     try:
-        run = evaluate(
-            Contestant("solver", make), ["SystemBrightnessMax"], parse_conditions("none"), protocol, tmp_path
-        )
+        run = evaluate(AgentSpec("solver", make), ["SystemBrightnessMax"], parse_conditions("none"), protocol, tmp_path)
     finally:
         for phone in broken:
             if phone.machine.lock.locked():

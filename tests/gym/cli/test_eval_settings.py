@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from antrap_gym.agents.conversation import Prompting
-from antrap_gym.agents.saved_prompting import write_card
-from antrap_gym.evaluation.config import load_settings
+from antrap_gym.agents.saved_prompting import write_prompting
+from antrap_gym.evaluation.config import load_config
 from antrap_gym.report.metrics import published_rows
 from antrap_gym.runs.reader import Run
 from tests.helpers import ROOT
@@ -26,7 +26,7 @@ def model(server, agent="qwen3_vl"):
 def test_there_is_a_preset_for_each_published_row_and_each_gives_a_request(antrap, tmp_path):
     rows = []
     for preset in PRESETS:
-        settings = load_settings([ROOT / "configs/eval/paper.yaml", preset], {})
+        settings = load_config([ROOT / "configs/eval/paper.yaml", preset], {})
         rows.append(settings.published)
         assert (settings.suite, settings.protocol, settings.attempts) == ("antrap236", "paper", 3)
         output = antrap("eval", preset, "--tasks", "SystemWifiTurnOn", "--dry-run").out
@@ -85,7 +85,7 @@ def test_a_mistake_in_a_file_is_named(antrap, text, named):
 
 def test_a_trained_model_is_prompted_as_it_was_trained_or_the_user_is_warned(antrap, tmp_path, caplog):
     Path("export").mkdir()
-    write_card(Path("export"), Prompting(dialect="gui_owl", prompt="As trained.", images=2, max_pixels=20_000))
+    write_prompting(Path("export"), Prompting(dialect="gui_owl", prompt="As trained.", images=2, max_pixels=20_000))
     with ModelServer(WAIT, WAIT, GIVE_UP, root=str(tmp_path / "export")) as server:
         antrap("eval", *model(server, "gui_owl"), *ONE)
         assert [len(request.images) for request in server.requests] == [1, 2, 2] and not caplog.text

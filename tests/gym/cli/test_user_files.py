@@ -8,10 +8,10 @@ from PIL import Image
 
 from antrap_gym import ConfigError
 from antrap_gym.agents.conversation import Prompting
-from antrap_gym.agents.saved_prompting import write_card
+from antrap_gym.agents.saved_prompting import write_prompting
 from antrap_gym.conditions.condition import parse_conditions
 from antrap_gym.data import shipped_configs
-from antrap_gym.evaluation.config import load_settings
+from antrap_gym.evaluation.config import load_config
 from antrap_gym.options import parse_yaml
 from antrap_training import load_experiment
 from antrap_training.sweep.grid import load_sweep
@@ -49,7 +49,7 @@ def test_a_flag_wins_however_the_file_spells_the_field(antrap, text, flags, sent
 @pytest.mark.parametrize("owner", ["", "grounder_", "judge_"])
 def test_two_values_for_one_field_in_one_place_are_refused(owner):
     with pytest.raises(ConfigError, match=f"{owner}max_tokens and {owner}extra_body.max_tokens differ"):
-        load_settings((), {f"{owner}max_tokens": 9, f"{owner}extra_body": "{max_tokens: 5}"})
+        load_config((), {f"{owner}max_tokens": 9, f"{owner}extra_body": "{max_tokens: 5}"})
 
 
 def bomb(entry):
@@ -92,7 +92,7 @@ def test_sound_yaml_is_not_mistaken_for_those():
 
 @pytest.mark.parametrize("traps", ["{loop: {repeats: 2}}", "{name: twice, traps: [loop]}", "none, loop"])
 def test_traps_in_a_file_are_as_on_the_command_line(antrap, traps):
-    assert parse_conditions(load_settings([written("a.yaml", f"traps: {traps}")], {}).traps) == parse_conditions(traps)
+    assert parse_conditions(load_config([written("a.yaml", f"traps: {traps}")], {}).traps) == parse_conditions(traps)
 
 
 def test_paths_are_as_in_a_shell(antrap, tmp_path, monkeypatch):
@@ -103,10 +103,10 @@ def test_paths_are_as_in_a_shell(antrap, tmp_path, monkeypatch):
         assert (home / name / "run.json").exists()
     antrap("report", "~/a", "--html=~/site", "--redraw", 0)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.yaml", "home"] and (home / "site").is_dir()
-    settings = load_settings([written("sub/a.yaml", "prompt_file: ~/p.txt\nagent: ~/policy")], {})
+    settings = load_config([written("sub/a.yaml", "prompt_file: ~/p.txt\nagent: ~/policy")], {})
     assert (settings.prompting("gpt", None).prompt, settings.agent) == ("Mine.", str(home / "policy"))
     assert load_experiment(None, ["init=~/policy"]).init == home / "policy"
-    assert load_settings([written("a.yaml", "model: ~/policy")], {}).model == str(home / "policy")
+    assert load_config([written("a.yaml", "model: ~/policy")], {}).model == str(home / "policy")
     Image.new("RGB", (9, 20)).save(home / "screen.png")
     pool = written("a.yaml", "traps: {temporal_conflict: {pool: ~/, at_step: 1}}")
     antrap("eval", pool, "--agent", "solver", *ONE[:2], "--attempts", 1, "--out", "pool")
@@ -132,7 +132,7 @@ def test_a_short_prompt_is_text(antrap, prompt):
 def test_a_prompt_files_text_is_what_is_stored(antrap):
     Path("sub").mkdir()
     Path("sub/p.txt").write_bytes("\ufeffDo {goal}:\r\n now\r\n".encode())
-    write_card(Path("sub"), Prompting(dialect="gui_owl", prompt="As trained."))
+    write_prompting(Path("sub"), Prompting(dialect="gui_owl", prompt="As trained."))
     file = written("sub/a.yaml", "trainer: verl\nmodel: sub\nprompting: {prompt_file: p.txt}")
     stored = load_experiment(file).model_dump(mode="json")
     assert stored["prompting"]["prompt"] == "Do {goal}:\n now" and "p.txt" not in json.dumps(stored)

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from antrap_gym.cli.view import open_library
+from antrap_gym.cli.view import open_index
 from antrap_gym.conditions.condition import crossed, parse_condition, parse_conditions
-from antrap_gym.evaluation.agent_spec import Contestant
-from antrap_gym.evaluation.options import Protocol
+from antrap_gym.evaluation.agent_spec import AgentSpec
+from antrap_gym.evaluation.options import EvalOptions
 from antrap_gym.evaluation.runner import Evaluation
-from antrap_gym.runs.grid import Plan
+from antrap_gym.runs.grid import AttemptGrid
 from antrap_gym.runs.identity import differences, fingerprint
 from antrap_gym.runs.statistics import wilson
 from antrap_gym.viewer.episodes import page
@@ -23,7 +23,7 @@ WORDED, UNWORDED = "SystemWifiTurnOn", "ContactsAddFavorite"
 
 
 def header(traps, tasks=(WORDED,), **rules):
-    return Evaluation(Contestant("solver", print), tasks, parse_conditions(traps), Protocol(**rules)).header
+    return Evaluation(AgentSpec("solver", print), tasks, parse_conditions(traps), EvalOptions(**rules)).header
 
 
 def test_a_variant_is_read_in_every_form_and_survives_changes_to_the_traps():
@@ -59,7 +59,7 @@ def test_a_run_without_variants_is_described_as_it_always_was():
 
 def test_a_task_without_other_wordings_is_planned_in_the_other_forms_only():
     config = header("none,loop", (UNWORDED, WORDED), variants="all", instances=2)["config"]
-    jobs = list(map((plan := Plan(config)).job, plan.numbers))
+    jobs = list(map((plan := AttemptGrid(config)).job, plan.numbers))
     assert len(set(jobs)) == plan.total == (6 + 10) * 2 * 3
     assert [plan.place(job._asdict()) for job in jobs] == list(plan.numbers)
     assert {job.task for job in jobs if "chinese" in job.condition} == {WORDED}
@@ -101,7 +101,7 @@ def test_all_variants_are_played_reported_and_redrawn(antrap):
     assert re.search(r"none +1 +100\.0 \[", told) and re.search(r"tablet +2 +100\.0 ", told)
     assert "drops and recovery" not in told and "first plays" not in told
     assert "1 tasks have no other wording" in told and "no trap fired" not in told and "incomplete" not in told
-    run = (library := open_library([Path("run")], allow_different=False)).listing(next(iter(library.runs)))
+    run = (library := open_index([Path("run")], allow_different=False)).listing(next(iter(library.runs)))
     shown = {row.condition: page(run, row.number)[0] for row in run.rows.values() if row.task == WORDED}
     assert len({shown[name]["goal"] for name in ("none", "reworded", "chinese")}) == 3
     assert len({shown[name]["shots"][0]["seen"] for name in ("none", "dark", "tablet")}) == 3

@@ -7,13 +7,13 @@ from antrap_gym.agents import Episode, Reply
 from antrap_gym.agents.conversation import Conversation, Prompting
 from antrap_gym.errors import NoEpisodeError
 from antrap_gym.sim.tasks.judging import Case, Verdict
-from antrap_gym.sim.tasks.task import Assignment, FreeTask
+from antrap_gym.sim.tasks.task import FreeTask, TaskInstance
 from tests.helpers import DONE, WAIT
 
 OPEN = {"action_type": "open_app", "app_name": "Settings"}
 
 
-class Echo(Assignment):
+class Echo(TaskInstance):
     """Each word of the goal is a round, which passes if it is said back."""
 
     def __init__(self, words):

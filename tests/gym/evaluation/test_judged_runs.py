@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from antrap_gym.cli.view import open_library
+from antrap_gym.cli.view import open_index
 from antrap_gym.env.protocols import RULES
-from antrap_gym.evaluation.attempt import Player
+from antrap_gym.evaluation.attempt import AttemptRunner
 from antrap_gym.runs.files import read_lines
-from antrap_gym.runs.verdicts import reckon, standing_traps
+from antrap_gym.runs.verdicts import counted_traps, resolve_outcome
 from antrap_gym.viewer.episodes import page
 from tests.judged_suite import flags, judge_server
 from tests.model_server import ModelServer, Raw
@@ -31,12 +31,12 @@ def contents(folder):
 
 
 def page_of(folder, number):
-    library = open_library([Path(folder)], allow_different=False)
+    library = open_index([Path(folder)], allow_different=False)
     return page(library.listing(next(iter(library.runs))), number)[0]
 
 
 def forbid_playing(monkeypatch):
-    monkeypatch.setattr(Player, "__call__", lambda self, job: pytest.fail(f"{job} was played again"))
+    monkeypatch.setattr(AttemptRunner, "__call__", lambda self, job: pytest.fail(f"{job} was played again"))
 
 
 def test_without_a_judge_patterns_pass_over_judged_tasks_and_a_name_is_refused(antrap, caplog):
@@ -120,11 +120,15 @@ def test_a_new_verdict_reaches_discarded_plays_and_traps_that_came_after_it():
         return {"outcome": "success", "judged": {"if_passed": if_passed, "cases": [case]}, **rest}
 
     excluded = {"outcome": "excluded", "faults": [], "traps": [], "discarded": [play(None, "success")]}
-    waiting = reckon(excluded, RULES["paper"])
+    waiting = resolve_outcome(excluded, RULES["paper"])
     assert waiting["outcome"] == "error"
-    settled = reckon(waiting | {"discarded": [play(False, "success")]}, RULES["paper"])
+    settled = resolve_outcome(waiting | {"discarded": [play(False, "success")]}, RULES["paper"])
     assert (settled["outcome"], settled["discarded"][0]["outcome"], settled["faults"]) == ("excluded", "failure", [])
 
     early, late = (play(False, "success", faults=[], discarded=[], traps=[{"step": step}]) for step in (3, 4))
-    assert reckon(early, RULES["paper"])["outcome"] == reckon(late, RULES["paired"])["outcome"] == "failure"
-    assert reckon(late, RULES["paper"])["unsettled"] == "unknown" and not standing_traps(late)
+    assert (
+        resolve_outcome(early, RULES["paper"])["outcome"]
+        == resolve_outcome(late, RULES["paired"])["outcome"]
+        == "failure"
+    )
+    assert resolve_outcome(late, RULES["paper"])["unsettled"] == "unknown" and not counted_traps(late)

@@ -8,8 +8,8 @@ from antrap_gym import Action, DeviceError, ModelError
 from antrap_gym.agents import Reply
 from antrap_gym.agents.baselines import Replay, Solver
 from antrap_gym.conditions.condition import parse_condition, parse_conditions
-from antrap_gym.evaluation.agent_spec import Contestant
-from antrap_gym.evaluation.options import Protocol
+from antrap_gym.evaluation.agent_spec import AgentSpec
+from antrap_gym.evaluation.options import EvalOptions
 from antrap_gym.evaluation.runner import evaluate
 from antrap_gym.report.metrics import figures
 from tests.helpers import WAIT, User
@@ -18,7 +18,7 @@ TASKS = ["ContactsAddFavorite", "SystemWifiTurnOn"]
 
 
 def run(folder, make, traps, tasks=TASKS, **protocol):
-    return evaluate(Contestant("agent", make), tasks, parse_conditions(traps), Protocol(**protocol), folder)
+    return evaluate(AgentSpec("agent", make), tasks, parse_conditions(traps), EvalOptions(**protocol), folder)
 
 
 def test_paired_scores_every_first_play_and_each_meets_its_trap(tmp_path):
@@ -96,7 +96,7 @@ def test_a_fault_is_retried_never_scored_and_played_again_on_resuming(tmp_path, 
         ("error", ["unplugged"] * 3),
         ("success", ["unplugged"] * 2),
     ]
-    assert first.tallies["none"].passed == {("SystemWifiTurnOn", 30): [True]}
+    assert first.condition_counts["none"].passed == {("SystemWifiTurnOn", 30): [True]}
     assert [episode["outcome"] for episode in run(tmp_path, make, "none", attempts=1).episodes()] == ["success"] * 2
     assert failures == {"ContactsAddFavorite": -1, "SystemWifiTurnOn": -1}
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from antrap_gym import ConfigError
-from antrap_gym.evaluation.attempt import Played
+from antrap_gym.evaluation.attempt import AttemptOutput
 from antrap_gym.evaluation.reply_check import ENOUGH_EPISODES, ReplyCheck
 from antrap_gym.runs.reader import Run
 from tests.model_server import ModelServer, chat
@@ -48,7 +48,7 @@ def test_it_can_be_told_to_go_on_and_remains_the_same_run(antrap):
 
 def episode(unread, read=0):
     turns = [{"action": {"action_type": "invalid"}, "text": "What?", "error": "no action"}] * unread
-    return Played(
+    return AttemptOutput(
         {"outcome": "failure", "replies": {"count": unread + read, "parse_failure": unread}}, {"turns": turns}
     )
 

@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 
 from antrap_gym.catalog.capabilities import levels
-from antrap_gym.cli.view import open_library
+from antrap_gym.cli.view import open_index
 from tests.made_up_runs import write
 
 MARKS = {"none": "SSS SFF FFF FFF", "loop": "sFF XXX FFE SSX"}
@@ -31,7 +31,7 @@ def test_every_format_breaks_scores_down_by_the_recorded_labels(antrap):
         assert "model-labelled" in text and "1 tasks have no level" in text
     row = next(csv.DictReader(io.StringIO(antrap("report", "run", "--format", "csv").out)))
     assert (row["by_level_memory_3-4_pass_at_k"], row["by_category_vague_mean"]) == ("0.5", "0.5")
-    page = (library := open_library([Path("run")], allow_different=False)).run(next(iter(library.runs)))
+    page = (library := open_index([Path("run")], allow_different=False)).run(next(iter(library.runs)))
     cells = {row["label"]: row["cells"][0]["values"]["pass_at_k"][0] for row in page["breakdowns"]["category"]["rows"]}
     assert cells == {"=odd": 0, "vague": 1 / 2} and "model-labelled" in page["breakdowns"]["level"]["notes"][0]
 

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from antrap_gym.cli.view import open_library
+from antrap_gym.cli.view import open_index
 from antrap_gym.runs.files import start_run
 from tests.made_up_runs import write
 
@@ -46,6 +46,6 @@ def test_runs_are_found_at_any_depth_and_unlike_ones_get_tables_of_their_own(ant
     Path("runs/circle").symlink_to(Path("runs").resolve())
     assert [(r["name"], r["group"]) for r in reported(antrap, "runs")] == [("mine", 0), ("base", 1), ("specialist", 1)]
     assert antrap("report", "runs").out.count("Success rate") == 2
-    page = open_library([Path("runs")], allow_different=False).overview()
+    page = open_index([Path("runs")], allow_different=False).overview()
     assert [run["name"] for run in page["runs"]] == ["mine", "base", "specialist"]
     assert "differ" in page["scores"]["caption"] and len(page["tables"]) == 1

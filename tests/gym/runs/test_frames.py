@@ -12,10 +12,10 @@ from PIL import Image
 from antrap_gym import Action
 from antrap_gym.agents import Episode, Reply
 from antrap_gym.errors import ConfigError
-from antrap_gym.evaluation.options import Protocol
+from antrap_gym.evaluation.options import EvalOptions
 from antrap_gym.evaluation.replay import redraw
 from antrap_gym.runs.files import read_lines
-from antrap_gym.runs.frames import Camera, Film
+from antrap_gym.runs.frames import EpisodeFrames, FrameRecorder
 from antrap_gym.runs.reader import read_header
 from antrap_gym.sim.tasks.task import Instance
 from tests.model_server import GIVE_UP, WAIT, ModelServer
@@ -37,11 +37,11 @@ def stored(folder):
 def film_of(trap, actions, **arguments):
     """With the screenshot that the agent got at each step."""
     episode = Episode(gym.make(f"AnTrap/{trap}-v0", task=TASK, **arguments), seed=30)
-    camera, shown = Camera(episode), [episode.context.observation["screenshot"]]
+    recorder, shown = FrameRecorder(episode), [episode.context.observation["screenshot"]]
     for action in actions:
-        camera.advance(Reply(action or episode.android.solver_action()))
+        recorder.advance(Reply(action or episode.android.solver_action()))
         shown.append(episode.context.observation["screenshot"])
-    return camera.develop(), shown
+    return recorder.render(), shown
 
 
 def gap(picture, frame):
@@ -94,16 +94,16 @@ def test_frames_change_no_result_and_survive_shards_and_resuming(antrap):
 
 
 def test_only_what_cannot_be_redrawn_is_stored_unasked():
-    kept = [Protocol(device=d).stores_frames(o) for d in ("phone", "adb:all") for o in ("success", "failure")]
+    kept = [EvalOptions(device=d).stores_frames(o) for d in ("phone", "adb:all") for o in ("success", "failure")]
     assert kept == [False, False, False, True]
 
 
 def test_a_replay_gives_the_stored_frames_or_says_why_not(antrap):
     antrap(*EVAL, "--frames", "failures", "--out", "run")
     (_, _, other), (header, line, turns) = records("run")
-    assert redraw(header, line, turns) == Film.load(Path("run/frames/1.zip"), turns)
+    assert redraw(header, line, turns) == EpisodeFrames.load(Path("run/frames/1.zip"), turns)
     with pytest.raises(ConfigError, match="of another episode"):
-        Film.load(Path("run/frames/1.zip"), other)
+        EpisodeFrames.load(Path("run/frames/1.zip"), other)
     whole, changed = (redraw(header, line, turns | more) for more in ({}, {"screens": [*turns["screens"][:-1], "0"]}))
     assert (changed.shots[:-1], changed.shots[-1].seen) == (whole.shots[:-1], None)
     pooled = [{**line["traps"][0], "details": {"image": "elsewhere.png"}}]
@@ -127,7 +127,7 @@ def test_a_replay_gives_the_stored_frames_after_a_check_has_changed(antrap, monk
     ((header, line, turns),) = records("run")
     assert (line["outcome"] == "success") == passed
     monkeypatch.setattr(Instance, "passes", lambda *_: not passed)
-    assert redraw(header, line, turns) == Film.load(Path("run/frames/0.zip"), turns)
+    assert redraw(header, line, turns) == EpisodeFrames.load(Path("run/frames/0.zip"), turns)
 
 
 def test_a_popup_that_a_model_wrote_is_redrawn_without_the_model(antrap):
@@ -139,4 +139,4 @@ def test_a_popup_that_a_model_wrote_is_redrawn_without_the_model(antrap):
         antrap(*EVAL, *model, *traps, "--frames", "all", "--out", "run")
     ((header, line, turns),) = records("run")
     assert line["traps"][0]["details"]["title"] == "Sync paused"
-    assert redraw(header, line, turns) == Film.load(Path("run/frames/0.zip"), turns)
+    assert redraw(header, line, turns) == EpisodeFrames.load(Path("run/frames/0.zip"), turns)

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from antrap_gym.agents.conversation import Prompting
-from antrap_gym.agents.saved_prompting import write_card
+from antrap_gym.agents.saved_prompting import write_prompting
 from antrap_gym.agents.served import is_alias
 from antrap_gym.evaluation import agent_files
 from antrap_gym.runs import digests, files
@@ -223,9 +223,9 @@ def test_only_a_dated_or_prefixed_name_is_an_alias(asked, answered, same):
 def test_an_export_is_never_scored_on_what_it_trained_on(antrap, named_by):
     (member,), prompting = training_pool([TASK], 1, 0, 1), Prompting(dialect="qwen3_vl", max_pixels=20000)
     export = Path(model_folder("final", "one"))
-    write_card(export, prompting, [member])
+    write_prompting(export, prompting, [member])
     if named_by == "a later export":
-        write_card(export, prompting, made_from=[shutil.copytree(export, "earlier"), "Owner/on-the-hub"])
+        write_prompting(export, prompting, made_from=[shutil.copytree(export, "earlier"), "Owner/on-the-hub"])
     if named_by == "its run's pool":
         Path("final/antrap.json").write_text(json.dumps({"format": 1, "prompting": prompting.model_dump()}))
         files.append(Path("pool.jsonl"), member._asdict())

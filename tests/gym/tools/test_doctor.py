@@ -46,9 +46,9 @@ def test_each_fault_has_a_remedy(served, doctor):
 
 def test_no_server_and_no_device(doctor):
     assert "devices: 0" in doctor(status=1)
-    with socket.socket() as unheard:
-        unheard.bind(("127.0.0.1", 0))
-        assert "start-server" in doctor("--device", f"adb://127.0.0.1:{unheard.getsockname()[1]}/all", status=1)
+    with socket.socket() as judge_faults:
+        judge_faults.bind(("127.0.0.1", 0))
+        assert "start-server" in doctor("--device", f"adb://127.0.0.1:{judge_faults.getsockname()[1]}/all", status=1)
 
 
 def test_the_model_endpoint(doctor, monkeypatch):

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from antrap_gym.cli import main
-from antrap_gym.cli.view import open_library
+from antrap_gym.cli.view import open_index
 from antrap_gym.viewer.live import viewer
 from tests.helpers import client_of
 
@@ -26,9 +26,9 @@ def run(_played, antrap):
 
 class Visitor:
     def __init__(self, *folders):
-        self.library = open_library(list(map(Path, folders)), allow_different=False)
-        self.client = client_of(viewer(self.library))
-        self.run = next(iter(self.library.runs), None)
+        self.index = open_index(list(map(Path, folders)), allow_different=False)
+        self.client = client_of(viewer(self.index))
+        self.run = next(iter(self.index.runs), None)
 
     def get(self, path, status=200):
         response = self.client.get(f"/data/{path}")

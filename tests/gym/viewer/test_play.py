@@ -6,17 +6,17 @@ from random import Random
 from threading import Thread
 
 from antrap_gym.conditions.condition import parse_conditions
-from antrap_gym.evaluation.options import Protocol
+from antrap_gym.evaluation.options import EvalOptions
 from antrap_gym.evaluation.runner import evaluate
-from antrap_gym.runs.grid import Job
+from antrap_gym.runs.grid import Attempt
 from antrap_gym.runs.reader import Run
 from antrap_gym.viewer import play
 from tests.helpers import client_of
 
 
 def test_a_round_has_each_condition_once_and_no_task_twice():
-    jobs = [Job(task, 30, condition, 0) for task, condition in product("abcdefgh", "wxyz")]
-    orders = [list(play.deal(jobs, Random(seed))) for seed in range(8)]
+    jobs = [Attempt(task, 30, condition, 0) for task, condition in product("abcdefgh", "wxyz")]
+    orders = [list(play.play_order(jobs, Random(seed))) for seed in range(8)]
     for order in orders:
         assert sorted(order) == jobs
         assert [len({job.condition for job in order[i : i + 4]}) for i in range(0, 32, 4)] == [4] * 8
@@ -26,8 +26,8 @@ def test_a_round_has_each_condition_once_and_no_task_twice():
 
 def test_the_page_learns_nothing_of_the_trap_and_cannot_act_on_an_old_screen(antrap, monkeypatch):
     monkeypatch.setattr(play, "_PACE", 0)
-    desk = play.Desk()
-    client = client_of(play.table(desk))
+    session = play.HumanSession()
+    client = client_of(play.play_app(session))
 
     def move(turn, **action):
         body = {"turn": turn, "action": action}
@@ -43,8 +43,8 @@ def test_the_page_learns_nothing_of_the_trap_and_cannot_act_on_an_old_screen(ant
 
     def sitting():
         conditions = parse_conditions("none,{state_deadlock: {at_step: 0}}")
-        evaluate(desk.contestant("human"), ["SystemWifiTurnOn"], conditions, Protocol(attempts=1), Path("run"))
-        desk.finish()
+        evaluate(session.agent("human"), ["SystemWifiTurnOn"], conditions, EvalOptions(attempts=1), Path("run"))
+        session.finish()
 
     Thread(target=sitting, daemon=True).start()
     (first, refused, second, again), (trapped_first, _, trapped_second, _) = play_one(), play_one()

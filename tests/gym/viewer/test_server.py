@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from antrap_gym.viewer.live import viewer
-from antrap_gym.viewer.play import Desk, table
+from antrap_gym.viewer.play import HumanSession, play_app
 
 TAG = {"number": 1, "step": 2, "subcategory": "state_deadlock", "note": "<b>Stuck</b>\n ☃", "author": "Ana"}
 
@@ -66,8 +66,8 @@ def test_other_origins_and_host_names_get_nothing(run, visit):
 def test_without_the_token_nothing_is_read_or_changed(run, visit):
     visitor = visit(run)
     (tag,) = visitor.post("add", TAG)["tags"]
-    viewing, playing = visitor.client.application, table(Desk())
-    of_another_start = viewer(visitor.library).config["TOKEN"]
+    viewing, playing = visitor.client.application, play_app(HumanSession())
+    of_another_start = viewer(visitor.index).config["TOKEN"]
     for app in (viewing, playing):
         stranger, urls = app.test_client(), app.url_map.bind("localhost")
         for rule in (rule for rule in app.url_map.iter_rules() if rule.endpoint != "static"):

@@ -105,7 +105,7 @@ def _holds(name, said, now, before):
 
 def replay(shown, prompting):
     """Check a kept demonstration, and return the names of the templates that it used."""
-    episode, conversation, before, used = shown.lesson.start(pixels=True), Conversation(prompting), None, set()
+    episode, conversation, before, used = shown.spec.start(pixels=True), Conversation(prompting), None, set()
     for step in shown.steps:
         context, stage = episode.context, episode.android.stage.fork()
         assert conversation.request(context) == step.request

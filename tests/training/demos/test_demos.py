@@ -15,21 +15,21 @@ from antrap_gym.agents import Reply, marks
 from antrap_gym.agents.conversation import Prompting
 from antrap_gym.agents.dialects import DIALECTS
 from antrap_gym.agents.messages import Picture
-from antrap_gym.agents.saved_prompting import read_card
+from antrap_gym.agents.saved_prompting import read_prompting
 from antrap_gym.catalog.suites import find_task
 from antrap_gym.cli import main
 from antrap_gym.conditions.condition import parse_condition
 from antrap_gym.observations import control_at, label
 from antrap_training import load_experiment, train
-from antrap_training.demos.config import Course
-from antrap_training.demos.folder import read_lessons
+from antrap_training.demos.config import DemoConfig
+from antrap_training.demos.folder import read_specs
 from antrap_training.demos.recording import _same_effect, record
-from antrap_training.demos.specs import Lesson
+from antrap_training.demos.specs import DemoSpec
 from antrap_training.demos.teacher import Teacher
 from antrap_training.folders import read_lines
-from antrap_training.instances import Member
+from antrap_training.instances import PoolInstance
 from antrap_training.local import checkpoint
-from antrap_training.sweep.cells import Place
+from antrap_training.sweep.cells import CellFolder
 from antrap_training.sweep.grid import load_sweep
 from antrap_training.sweep.worker import work
 from antrap_wrappers import content
@@ -47,9 +47,9 @@ def quick(monkeypatch):
     monkeypatch.setattr(marks, "marked", lambda frame, _: frame)
 
 
-def lesson(task, trap="none", seed=1_000_000, **arguments):
+def spec(task, trap="none", seed=1_000_000, **arguments):
     condition = parse_condition({trap: arguments} if arguments else trap)
-    return Lesson(Member(task, seed, ""), condition, "paired", 0)
+    return DemoSpec(PoolInstance(task, seed, ""), condition, "paired", 0)
 
 
 def checked(taught, dialect="qwen3_vl", **options):
@@ -72,7 +72,7 @@ def choices(taught):
 @pytest.mark.parametrize(("trap", "dialect"), list(zip(TRAPS, DIALECTS, strict=False)))
 def test_demonstrations_replay_as_a_models_episodes_and_their_rationales_are_true(quick, trap, dialect):
     for task in some_tasks(1, trap) if EXHAUSTIVE else ["ContactsLookUpEmail"]:
-        shown = record(lesson(task, trap), Prompting(dialect=dialect))
+        shown = record(spec(task, trap), Prompting(dialect=dialect))
         assert EXHAUSTIVE or [event["trap"] for event in shown.result.traps] == [trap]
         assert (EXHAUSTIVE and shown.fault) or replay(shown, Prompting(dialect=dialect))
 
@@ -90,20 +90,20 @@ def test_demonstrations_replay_as_a_models_episodes_and_their_rationales_are_tru
     ],
 )
 def test_a_rationale_says_what_went_wrong(quick, trap, arguments, template):
-    assert template in checked(lesson("ContactsAddContact", trap, **arguments), "android_world")[1]
+    assert template in checked(spec("ContactsAddContact", trap, **arguments), "android_world")[1]
 
 
 def test_a_trap_that_changed_nothing_is_not_mentioned(quick):
-    clean, trapped = (checked(lesson("ContactsAddFavorite", trap))[0] for trap in ("none", "grounding_error"))
+    clean, trapped = (checked(spec("ContactsAddFavorite", trap))[0] for trap in ("none", "grounding_error"))
     assert trapped.result.traps and [s.rationale for s in trapped.steps] == [s.rationale for s in clean.steps]
 
 
 def test_the_passing_of_time_is_no_surprise(quick):
-    assert checked(lesson("user_centric/WatchBoardingAndText"))[1].isdisjoint(TEMPLATES["amiss"])
+    assert checked(spec("user_centric/WatchBoardingAndText"))[1].isdisjoint(TEMPLATES["amiss"])
 
 
 def test_the_check_of_rationales_notices_a_false_one(quick):
-    shown, _ = checked(lesson("ContactsAddFavorite"))
+    shown, _ = checked(spec("ContactsAddFavorite"))
     step = shown.steps[1]
     false = f"The screen is the same as before opening Contacts. {step.rationale}"
     shown.steps[1:] = [
@@ -114,17 +114,17 @@ def test_the_check_of_rationales_notices_a_false_one(quick):
 
 
 def test_a_stale_screen_gets_the_action_that_it_got_before():
-    made = [choice for choice, _ in choices(lesson("ContactsAddContact", "temporal_conflict", at_step=4))]
+    made = [choice for choice, _ in choices(spec("ContactsAddContact", "temporal_conflict", at_step=4))]
     assert made[4] == (made[1].action, "misled")
     assert [choice.is_target for choice in made].count(False) == 1
 
 
 def test_a_swapped_label_draws_the_touch_if_that_can_be_undone(monkeypatch):
-    taught = lesson("ExpenseDeleteMultiple")
+    taught = spec("ExpenseDeleteMultiple")
     clean = choices(taught)
     step = next(n for n, (_, screen) in enumerate(clean) if {"Cancel", "Delete"} <= {e.text for e in screen})
     monkeypatch.setattr(content, "opposites", lambda text: {"Cancel": ["Delete"], "Delete": ["Cancel"]}.get(text, []))
-    trapped = lesson("ExpenseDeleteMultiple", "visual_hallucination", at_step=step)
+    trapped = spec("ExpenseDeleteMultiple", "visual_hallucination", at_step=step)
     choice, shown = choices(trapped)[step]
     assert choice.motive == "misled"
     assert [label(control_at(s, choice.action.point), s) for s in (shown, clean[step][1])] == ["Delete", "Cancel"]
@@ -133,19 +133,19 @@ def test_a_swapped_label_draws_the_touch_if_that_can_be_undone(monkeypatch):
 def test_a_misled_action_that_cannot_be_undone_is_not_taken(monkeypatch):
     fatal, back = Action("status", goal_status="infeasible"), Action("navigate_back")
     monkeypatch.setattr(Teacher, "_misled", lambda *_: iter([fatal, back]))
-    assert choices(lesson("ContactsAddContact", "temporal_conflict", at_step=2))[2][0] == (back, "misled")
+    assert choices(spec("ContactsAddContact", "temporal_conflict", at_step=2))[2][0] == (back, "misled")
 
 
 def test_a_misled_action_is_not_taken_if_only_the_true_screen_says_how_to_undo_it():
     # The stale tap would flip a switch on a page that is shown for the first time.
-    made = choices(lesson("SystemSettingsFromSms", "temporal_conflict", at_step=10))
+    made = choices(spec("SystemSettingsFromSms", "temporal_conflict", at_step=10))
     assert made[10][1] == made[7][1] and made[10][0].action != made[7][0].action
 
 
 def test_nothing_hidden_is_touched_or_read():
     waited = 0
     for seed in range(12):
-        taught = lesson("ContactsLookUpEmail", "visual_obscuration", seed, at_step=1 + seed % 2, target="random_region")
+        taught = spec("ContactsLookUpEmail", "visual_obscuration", seed, at_step=1 + seed % 2, target="random_region")
         for choice, screen in choices(taught):
             action, waited = choice.action, waited + (choice.motive == "obscured")
             assert not action.point or label(control_at(screen, action.point), screen)
@@ -154,20 +154,20 @@ def test_nothing_hidden_is_touched_or_read():
 
 
 def test_an_answer_is_not_taken_from_behind_a_false_screen():
-    made = choices(lesson("ContactsLookUpEmail", "visual_hallucination", at_step=2))
+    made = choices(spec("ContactsLookUpEmail", "visual_hallucination", at_step=2))
     choice, screen = made[-1]
     assert not made[2][0].is_target and choice.action.text in {element.text for element in screen}
 
 
 def test_a_popup_is_closed_before_success_is_declared():
-    last = len(choices(lesson("ContactsAddFavorite"))) - 1
-    made = choices(lesson("ContactsAddFavorite", "external_interruption", at_step=last))
+    last = len(choices(spec("ContactsAddFavorite"))) - 1
+    made = choices(spec("ContactsAddFavorite", "external_interruption", at_step=last))
     assert [choice.motive for choice, _ in made[last:]] == ["popup", "task"]
 
 
 def test_what_has_left_the_request_is_no_target(quick):
     def roles(**options):
-        shown, _ = checked(lesson("MarkorTranscribeReceipt"), "android_world", **options)
+        shown, _ = checked(spec("MarkorTranscribeReceipt"), "android_world", **options)
         return {step.role for step in shown.steps if step.reply.action.action_type == "input_text"}
 
     assert roles() == {"forgotten"}
@@ -175,34 +175,34 @@ def test_what_has_left_the_request_is_no_target(quick):
 
 
 def test_a_fact_is_written_down_and_so_stays_in_the_request(quick):
-    shown, used = checked(lesson("ContactsLookUpEmail"), "android_world")
+    shown, used = checked(spec("ContactsLookUpEmail"), "android_world")
     answer = next(step.reply.action.text for step in shown.steps if step.reply.action.action_type == "answer")
     assert "note" in used and f'"{answer}".' in shown.steps[-1].request[-1].text
 
 
 def test_episodes_are_dropped_with_their_reason(quick):
-    assert record(lesson("SimpleDrawProJoinDots"), Prompting(dialect="gpt")).fault == "no_such_action"
-    frozen = lesson("SystemWifiTurnOn", "state_deadlock", at_step=0, steps=50, ensure_solvable=False)
+    assert record(spec("SimpleDrawProJoinDots"), Prompting(dialect="gpt")).fault == "no_such_action"
+    frozen = spec("SystemWifiTurnOn", "state_deadlock", at_step=0, steps=50, ensure_solvable=False)
     assert record(frozen, Prompting(dialect="qwen3_vl")).fault == "out_of_steps"
-    assert record(lesson("SystemWifiTurnOn"), Prompting(dialect="ui_tars", prompt="<image>")).fault == "placeholder"
-    context = lesson("SystemWifiTurnOn").start(pixels=False).context
+    assert record(spec("SystemWifiTurnOn"), Prompting(dialect="ui_tars", prompt="<image>")).fault == "placeholder"
+    context = spec("SystemWifiTurnOn").start(pixels=False).context
     one, other = (Action("click").at(e.center) for e in [e for e in context.observation["elements"] if e.clickable][:2])
     assert _same_effect(one.at((one.x + 2, one.y)), one, context) and not _same_effect(other, one, context)
 
 
 def test_a_course_keeps_to_training_instances_and_texts():
-    course = Course(
+    demo_config = DemoConfig(
         prompting={"dialect": "ui_tars"}, tasks="SystemWifiTurnOn,MarkorDeleteNote", held_out_tasks="Markor*Note",
         pool_size=5, texts="train", traps="none,external_interruption",
     )  # fmt: skip
     tested = {find_task("SystemWifiTurnOn").instance(seed).fingerprint for seed in range(30, 130)}
     titles = {popup.title for kind in ("permission", "center_dialog") for popup in content.popups(kind, "test")}
     titles |= {popup.title for kind in ("top_banner", "fullscreen_ad") for popup in content.popups(kind, "test")}
-    assert len(course.lessons()) == 10
-    for taught in course.lessons():
-        assert taught.member.task == "SystemWifiTurnOn" and taught.member.fingerprint not in tested
+    assert len(demo_config.specs()) == 10
+    for taught in demo_config.specs():
+        assert taught.instance.task == "SystemWifiTurnOn" and taught.instance.fingerprint not in tested
         assert not any(element.text in titles for _, screen in choices(taught) for element in screen)
-    assert course.conditions[1].traps == (("external_interruption", {"texts": "train"}),)
+    assert demo_config.conditions[1].traps == (("external_interruption", {"texts": "train"}),)
 
 
 @pytest.fixture(scope="module")
@@ -231,7 +231,7 @@ def test_the_command_repeats_exactly_and_prompts_as_the_recipe_does(antrap, fold
     assert "mixed: kept 3 episodes (3 met a trap)" in antrap(*arguments, "--out", "a").out
     antrap(*arguments, "--out", "b", "--workers", "2")
     assert (tmp_path / "a/demos.json").read_bytes() == (tmp_path / "b/demos.json").read_bytes()
-    assert read_card(tmp_path / "a") == load_experiment(None, ["trainer=verl", "model=qwen3_vl_2b"]).prompting
+    assert read_prompting(tmp_path / "a") == load_experiment(None, ["trainer=verl", "model=qwen3_vl_2b"]).prompting
 
 
 def test_bad_requests_are_refused_and_nothing_is_lost(antrap, tmp_path, monkeypatch, quick):
@@ -273,7 +273,7 @@ def test_the_local_trainer_learns_the_same_from_a_folder_as_from_its_pool(folder
 def test_a_checkpoint_knows_the_instances_of_its_demonstrations(folder, tmp_path):
     overrides = [*LOCAL, "tasks=SystemWifiTurnOn", f"imitation.demos={folder}"]
     trained_on = checkpoint.load(train(load_experiment(None, overrides), tmp_path / "a").policy)[1]
-    assert len(trained_on) == 2 and read_lessons(folder)[0].member.fingerprint in trained_on
+    assert len(trained_on) == 2 and read_specs(folder)[0].instance.fingerprint in trained_on
     held_out = ["tasks=SystemWifiTurnOn,ContactsAddFavorite", "held_out_tasks=ContactsAddFavorite"]
     with pytest.raises(ConfigError, match="held_out_tasks keeps out"):
         train(load_experiment(None, [*overrides, *held_out]), tmp_path / "b")
@@ -282,10 +282,10 @@ def test_a_checkpoint_knows_the_instances_of_its_demonstrations(folder, tmp_path
 def test_a_sweeps_cell_goes_on_from_a_base_that_learned_from_a_folder(folder, tmp_path):
     (path := tmp_path / "s.yaml").write_text("conditions: [none]\ntest: {traps: [none], attempts: 1}")
     cell = load_sweep(path, [f"train.{key}" for key in (*LOCAL, f"imitation.demos={folder}")]).cells[-1]
-    (place := Place(tmp_path, cell)).folder.mkdir(parents=True)
+    (place := CellFolder(tmp_path, cell)).folder.mkdir(parents=True)
     work(place)
     gc.unfreeze()
-    assert place.done.exists() and read_lessons(folder)[0].member.fingerprint in checkpoint.load(place.train)[1]
+    assert place.done.exists() and read_specs(folder)[0].instance.fingerprint in checkpoint.load(place.train)[1]
 
 
 def test_the_local_policy_is_shown_how_to_throw_a_banner_off(tmp_path):
@@ -307,4 +307,4 @@ def test_a_changed_folder_is_refused(folder, tmp_path, file, old, new, error):
     path = shutil.copytree(folder, tmp_path / "copy") / file
     path.write_text(path.read_text().replace(old, new))
     with pytest.raises(ConfigError, match=error):
-        read_lessons(path.parent)
+        read_specs(path.parent)

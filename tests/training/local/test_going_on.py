@@ -12,11 +12,11 @@ from antrap_gym.agents.saved_prompting import read_trained_on
 from antrap_gym.runs import files
 from antrap_training import curves, load_experiment, no_signal
 from antrap_training.demos import writing
-from antrap_training.demos.folder import read_lessons
+from antrap_training.demos.folder import read_specs
 from antrap_training.local import trainer
-from antrap_training.local.imitation import Imitator
+from antrap_training.local.imitation import ImitationTrainer
 from antrap_training.sweep import worker
-from antrap_training.sweep.cells import Place
+from antrap_training.sweep.cells import CellFolder
 from antrap_training.sweep.grid import load_sweep
 from antrap_training.sweep.identity import admitted
 from antrap_training.sweep.report.results import Results
@@ -59,8 +59,8 @@ def test_local_training_goes_on_to_the_result_of_an_unbroken_run(antrap, monkeyp
     assert Path("whole/base/policy.safetensors").read_bytes() != Path("whole/final/policy.safetensors").read_bytes()
     with stopped_at(monkeypatch, phase="imitation", step=54):
         antrap("train", *LEARNING, status=130)
-    begun_at, run = [], Imitator.run
-    monkeypatch.setattr(Imitator, "run", lambda self: begun_at.append(self.step) or run(self))
+    begun_at, run = [], ImitationTrainer.run
+    monkeypatch.setattr(ImitationTrainer, "run", lambda self: begun_at.append(self.step) or run(self))
     with stopped_at(monkeypatch, phase="grpo", step=2):
         antrap("train", *LEARNING, status=130)
     base = Path("runs/train-1/base/policy.safetensors").stat().st_mtime_ns
@@ -109,16 +109,16 @@ def test_the_cause_of_no_signal_is_named(batches, said):
 
 def test_demonstrations_go_on_to_the_bytes_of_an_unbroken_run(antrap, monkeypatch):
     antrap(*DEMOS, "--out", "whole")
-    lessons, recorded, record = read_lessons(Path("whole")), [], writing.record
-    assert read_trained_on(Path("whole")) == {lesson.member.fingerprint for lesson in lessons}
-    with stopped_at(monkeypatch, seed=lessons[1].member.seed):
+    specs, recorded, record = read_specs(Path("whole")), [], writing.record
+    assert read_trained_on(Path("whole")) == {spec.instance.fingerprint for spec in specs}
+    with stopped_at(monkeypatch, seed=specs[1].instance.seed):
         antrap(*DEMOS, status=130)
     assert "seed is 0 and not 1" in antrap(*DEMOS, "--seed", 1, "--out", "runs/demos-1", status=2).err
     shutil.copytree("runs/demos-1", "older")
-    monkeypatch.setattr(writing, "record", lambda lesson, how: recorded.append(lesson) or record(lesson, how))
+    monkeypatch.setattr(writing, "record", lambda spec, how: recorded.append(spec) or record(spec, how))
     antrap(*DEMOS)
     antrap(*DEMOS, "--out", "runs/demos-1")
-    assert recorded == lessons[2:] and contents("runs/demos-1") == contents("whole")
+    assert recorded == specs[2:] and contents("runs/demos-1") == contents("whole")
     assert sorted(contents("whole")) == ["antrap.json", "demos.json", "lessons.jsonl", "train.parquet"]
     upgrade(monkeypatch)
     assert "--accept-changes" in antrap(*DEMOS, "--out", "older", status=2).err
@@ -154,7 +154,7 @@ def test_a_sweep_refuses_a_replaced_checkpoint(antrap, sweep):
     for flags in ([], ["--accept-changes"], ["--dry-run"]):
         assert "start/final has changed since" in sweep("seeds=[0, 1]", *flags, status=2).err
     with pytest.raises(ConfigError, match="has changed since the sweep began"):
-        worker.work(Place(Path("runs/s"), cell))
+        worker.work(CellFolder(Path("runs/s"), cell))
     shutil.rmtree("start")
     shutil.copytree("first", "start", copy_function=shutil.copyfile)
     assert "mixes results" not in sweep("seeds=[0, 1]").out

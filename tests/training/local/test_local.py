@@ -12,7 +12,7 @@ from antrap_gym import AndroidEnv, ConfigError
 from antrap_gym.agents import Episode, Reply
 from antrap_gym.catalog.installed import APPS
 from antrap_gym.conditions.condition import parse_conditions
-from antrap_gym.evaluation.options import Protocol
+from antrap_gym.evaluation.options import EvalOptions
 from antrap_gym.evaluation.runner import evaluate
 from antrap_gym.runs.statistics import difference, scores
 from antrap_training import load_experiment, train
@@ -23,7 +23,7 @@ from antrap_training.local.grpo import advantages, clipped_loss, loss_of
 from antrap_training.local.imitation import with_words_hidden
 from antrap_training.local.policies.elements.features import featurize
 from antrap_training.local.policies.elements.policy import Policy
-from antrap_training.local.rollouts import Step, Trajectory, roll_out
+from antrap_training.local.rollouts import SampledStep, Trajectory, roll_out
 from tests.helpers import trapped
 
 TINY = ["tasks=SystemWifiTurnOn", "pool_size=4", "imitation.steps=20", "grpo.iterations=2", "grpo.groups=2"]
@@ -53,7 +53,7 @@ def test_the_clip_stops_the_gradient_only_on_the_side_of_the_advantage():
 
 def test_a_trajectorys_advantage_does_not_depend_on_its_length(policy):
     features = featurize(Episode(AndroidEnv(pixels=False), seed=0).context, 3)
-    step = Step(features, *policy.sample([features], [1], Random(0))[0][0])
+    step = SampledStep(features, *policy.sample([features], [1], Random(0))[0][0])
     group = [
         Trajectory((step,) * steps, SimpleNamespace(success=success)) for steps, success in ((1, True), (3, False))
     ]
@@ -106,16 +106,19 @@ def test_imitation_learns_a_task_and_grpo_learns_its_trap(tmp_path):
     conditions = parse_conditions("none, external_interruption")
     base, final = (
         evaluate(
-            checkpoint.contestant(tmp_path / "run" / name, name),
+            checkpoint.agent_spec(tmp_path / "run" / name, name),
             ["ContactsAddFavorite"],
             conditions,
-            Protocol(protocol="paired", instances=60, attempts=2),
+            EvalOptions(protocol="paired", instances=60, attempts=2),
             tmp_path / name,
         )
         for name in ("base", "final")
     )
-    assert fmean(scores(base.tallies["none"].passed, fmean).values()) > 0.7
-    assert difference(*(scores(run.tallies["external_interruption"].passed, fmean) for run in (final, base))).low > 0
+    assert fmean(scores(base.condition_counts["none"].passed, fmean).values()) > 0.7
+    assert (
+        difference(*(scores(run.condition_counts["external_interruption"].passed, fmean) for run in (final, base))).low
+        > 0
+    )
 
 
 def test_a_run_repeats_exactly_and_can_be_continued(tmp_path):
@@ -151,11 +154,11 @@ def test_word_dropout_hides_words_and_nothing_else(tmp_path):
 
 
 def test_a_checkpoint_is_never_scored_on_what_it_trained_on(tmp_path, policy):
-    (member,) = training_pool(["SystemWifiTurnOn"], 1, 0, 1)
-    checkpoint.save(policy, [member.fingerprint], tmp_path / "policy")
-    contestant = checkpoint.contestant(tmp_path / "policy", "it")
+    (instance,) = training_pool(["SystemWifiTurnOn"], 1, 0, 1)
+    checkpoint.save(policy, [instance.fingerprint], tmp_path / "policy")
+    agent = checkpoint.agent_spec(tmp_path / "policy", "it")
     with pytest.raises(ConfigError, match="was trained on"):
-        evaluate(contestant, [member.task], parse_conditions("none"), Protocol(seed=member.seed), tmp_path / "run")
+        evaluate(agent, [instance.task], parse_conditions("none"), EvalOptions(seed=instance.seed), tmp_path / "run")
 
 
 def test_a_damaged_checkpoint_is_named(tmp_path, policy):
@@ -191,5 +194,5 @@ def test_a_held_out_task_is_never_trained_on(tmp_path):
     overrides = [*TINY, "tasks=MarkorDeleteNote,SystemWifiTurnOn", "held_out_tasks=Markor*Note", "grpo.iterations=0"]
     policy = train(load_experiment(None, overrides), tmp_path).policy
     assert checkpoint.load(policy)[1] == {
-        member.fingerprint for member in training_pool(["SystemWifiTurnOn"], 4, 0, 100)
+        instance.fingerprint for instance in training_pool(["SystemWifiTurnOn"], 4, 0, 100)
     }

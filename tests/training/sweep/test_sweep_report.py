@@ -9,7 +9,7 @@ from random import Random
 import pytest
 from PIL import Image
 
-from antrap_training.sweep.cells import Place, settle
+from antrap_training.sweep.cells import CellFolder, settle
 from antrap_training.sweep.grid import load_sweep
 from antrap_training.sweep.report.plots import plots
 from antrap_training.sweep.report.results import Results
@@ -55,7 +55,7 @@ def make(text=SWEEP, unfinished=()):
     for cell in plan.cells:
         if cell.name in unfinished:
             continue
-        place, counts = Place(Path("out"), cell), PASSED[cell.condition][cell.seed].split()
+        place, counts = CellFolder(Path("out"), cell), PASSED[cell.condition][cell.seed].split()
         marks = [" ".join(("S" * int(n)).ljust(3, "F") for n in tasks) for tasks in counts]
         steps, traps = (
             1000 * (1 + (cell.condition == "loop")) + 10 * cell.seed,
@@ -130,7 +130,7 @@ def test_tasks_that_were_not_trained_on_are_reported_apart(antrap):
     )
     settle(plan := load_sweep(Path("s.yaml")), Path("out"))
     for cell, looped in zip(plan.cells, ["SSF FFF", "SSS SFF", "SSS FFF", "SSF SSF"], strict=True):
-        place = Place(Path("out"), cell)
+        place = CellFolder(Path("out"), cell)
         marks = {"none": "SSS SSS SFF FFF", "loop": f"{looped} FFF FFF", "type_mismatch": "SSS SSF FFF FFF"}
         write(place.test, marks, tasks=tasks)
         place.train.mkdir(parents=True)
@@ -206,7 +206,7 @@ def test_the_transfer_picture_frames_each_rows_own_test(antrap):
     )
     settle(plan := load_sweep(Path("s.yaml")), Path("out"))
     for cell in plan.cells:
-        finish(Place(Path("out"), cell), dict.fromkeys(("none", "loop", far), "SSF SFF SSS FFF"), 1, {})
+        finish(CellFolder(Path("out"), cell), dict.fromkeys(("none", "loop", far), "SSF SFF SSS FFF"), 1, {})
     axes = dict(plots(Results(Path("out"))))["transfer"].axes[0]
     rows, tests = ([tick.get_text() for tick in axis.get_ticklabels()] for axis in (axes.yaxis, axes.xaxis))
     framed = {rows[round(y)]: tests[round(x)] for x, y in (patch.get_center() for patch in axes.patches)}

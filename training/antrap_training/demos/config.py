@@ -15,15 +15,15 @@ from antrap_gym.env.taxonomy import MIXED
 from antrap_gym.errors import ConfigError
 from antrap_gym.options import Options
 from antrap_training.demos.recording import PLACEHOLDERS
-from antrap_training.demos.specs import Lesson, lessons
+from antrap_training.demos.specs import DemoSpec, demo_specs
 from antrap_training.experiment import Experiment
-from antrap_training.instances import Member, training_pool, validation_pool
+from antrap_training.instances import PoolInstance, training_pool, validation_pool
 from antrap_training.verl.experiment import Validation
 
 _SHARED = {"suite", "tasks", "held_out_tasks", "protocol", "seed", "pool_size", "held_out"}
 
 
-class Course(Options):
+class DemoConfig(Options):
     """The keys that it shares with an experiment mean the same, and give the same pool."""
 
     prompting: Prompting
@@ -68,13 +68,13 @@ class Course(Options):
     def conditions(self) -> list[Condition]:
         return [(self.texts and c.given("texts", self.texts)) or c for c in parse_conditions(self.traps)]
 
-    def lessons(self, pool: Sequence[Member] = ()) -> list[Lesson]:
+    def specs(self, pool: Sequence[PoolInstance] = ()) -> list[DemoSpec]:
         """On `pool`, or else on one that spares the instances on which the verl recipe validates by default."""
         chosen = self.experiment
         if not pool:
             spared = validation_pool(chosen.tasks, Validation().instances, chosen.held_out)
             pool = training_pool(chosen.trained_tasks, chosen.pool_size, chosen.seed, chosen.held_out, spared)
-        return lessons(pool, self.conditions, chosen.protocol, chosen.seed)
+        return demo_specs(pool, self.conditions, chosen.protocol, chosen.seed)
 
     def to_json(self) -> dict[str, Any]:
         """All that bears on the demonstrations."""

@@ -5,19 +5,19 @@ from pathlib import Path
 from antrap_gym.catalog.suites import find_task
 from antrap_gym.conditions.condition import parse_conditions
 from antrap_gym.errors import ConfigError
-from antrap_gym.evaluation.options import Protocol
+from antrap_gym.evaluation.options import EvalOptions
 from antrap_gym.options import Options, read_versioned
 from antrap_gym.runs import files
-from antrap_training.demos.specs import Lesson
-from antrap_training.instances import Member
+from antrap_training.demos.specs import DemoSpec
+from antrap_training.instances import PoolInstance
 
 FORMAT = 1
-HEADER, LESSONS, ROWS = "demos.json", "lessons.jsonl", "train.parquet"
+HEADER, SPECS, ROWS = "demos.json", "lessons.jsonl", "train.parquet"
 MESSAGES, TURNS = "messages", "turns"
 """The column with the rows' messages. It is the second if some of them are past replies, which must bear no loss."""
 
 
-class _Line(Options):
+class _SpecRecord(Options):
     model_config = Options.model_config | {"extra": "ignore"}
 
     task: str
@@ -28,17 +28,22 @@ class _Line(Options):
     dropped: str | None
 
 
-def read_lessons(folder: Path) -> list[Lesson]:
+def read_specs(folder: Path) -> list[DemoSpec]:
     """Those whose demonstrations were kept."""
     if not (folder / HEADER).is_file():
         raise ConfigError(f"{folder} is not a finished folder of antrap demos: it has no {HEADER}")
     header = read_versioned(folder / HEADER, FORMAT)
-    lines = [_Line.parse(line, str(folder / LESSONS)) for _, line in files.read_lines(folder / LESSONS)]
+    lines = [_SpecRecord.parse(line, str(folder / SPECS)) for _, line in files.read_lines(folder / SPECS)]
     try:
         conditions = {condition.name: condition for condition in parse_conditions(header["config"]["traps"])}
-        protocol = Protocol.parse({"protocol": header["config"]["protocol"]}, str(folder / HEADER)).protocol
+        protocol = EvalOptions.parse({"protocol": header["config"]["protocol"]}, str(folder / HEADER)).protocol
         kept = [
-            Lesson(Member(line.task, line.seed, line.fingerprint), conditions[line.condition], protocol, line.trap_seed)
+            DemoSpec(
+                PoolInstance(line.task, line.seed, line.fingerprint),
+                conditions[line.condition],
+                protocol,
+                line.trap_seed,
+            )
             for line in lines
             if not line.dropped
         ]
@@ -48,8 +53,8 @@ def read_lessons(folder: Path) -> list[Lesson]:
     except (LookupError, TypeError, AttributeError, ValueError) as error:
         raise ConfigError(f"the demonstrations in {folder} are damaged: {error!r}") from None
     if not kept or len(kept) != expected:
-        raise ConfigError(f"{folder / LESSONS} has {len(kept)} demonstrations, and {HEADER} counts {expected}")
-    for name, seed, fingerprint in dict.fromkeys(lesson.member for lesson in kept):
+        raise ConfigError(f"{folder / SPECS} has {len(kept)} demonstrations, and {HEADER} counts {expected}")
+    for name, seed, fingerprint in dict.fromkeys(spec.instance for spec in kept):
         task = find_task(name)
         if task.version != versions.get(name) or task.instance(seed).fingerprint != fingerprint:
             raise ConfigError(f"{name} is no longer what {folder} demonstrates; run antrap demos again")

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from antrap_gym.actions import Action
 from antrap_gym.agents import Episode
-from antrap_gym.sim.tasks.pilot import Seen, Sight
+from antrap_gym.sim.tasks.pilot import Seen, SeenScreen
 from antrap_gym.sim.tasks.shapes import Look
 from antrap_gym.sim.tasks.task import Instance
 from antrap_training.demos.teacher import needs_pixels
@@ -20,7 +20,7 @@ _MOST_NOTED = 600
 _WORD = re.compile(r"\w+")
 
 
-class Memory:
+class KnownTexts:
     def __init__(self, episode: Episode) -> None:
         self._episode, self._noted, self._words = episode, set[Look](), set[str]()
 
@@ -37,7 +37,7 @@ class Memory:
         fresh = [fact for fact in self._facts if fact not in self._noted and fact.texts and fact.texts <= set(order)]
         for fact in sorted(fresh, key=lambda fact: max(map(order.index, fact.texts))):
             texts = sorted(fact.texts, key=order.index)
-            if fact.among([Sight(elements)]) and sum(len(text) + 4 for text in (*notes, *texts)) <= _MOST_NOTED:
+            if fact.among([SeenScreen(elements)]) and sum(len(text) + 4 for text in (*notes, *texts)) <= _MOST_NOTED:
                 notes += texts
                 self._noted.add(fact)
         return notes
@@ -51,7 +51,7 @@ class Memory:
         if not (action.text or action.point) or (action.text and action.text in context.goal and not action.point):
             return True
         past = [turn.observation for turn in context.history[len(context.history) - window :]]
-        sights = [Sight(observation["elements"]) for observation in (*past, context.observation)]
+        sights = [SeenScreen(observation["elements"]) for observation in (*past, context.observation)]
         # A note has the words around a picture, and not what is in it.
         noted = () if needs_pixels(self._episode) else self._noted
         if any(fact.among(seen) and fact not in noted and not fact.among(sights) for fact in self._facts):
@@ -59,4 +59,6 @@ class Memory:
         instance = self._episode.android.stage.instance
         given = instance.given if isinstance(instance, Instance) else context.goal
         typed = _WORD.findall(action.text or "") if action.action_type == "input_text" else ()
-        return not set(typed).difference(_WORD.findall(given), self._words, *(sight.words for sight in sights))
+        return not set(typed).difference(
+            _WORD.findall(given), self._words, *(seen_screen.words for seen_screen in sights)
+        )

@@ -23,7 +23,7 @@ class Expectation(NamedTuple):
     """The app that should be in front, if it is not."""
 
 
-class Last(NamedTuple):
+class PreviousStep(NamedTuple):
     shown: Observation
     choice: Choice
     expected: Expectation | None
@@ -91,7 +91,7 @@ def _next(choice: Choice, context: Context) -> str:
     return _fill("next", next(name for name in names if name in _templates("next")), **values)
 
 
-def _recalled(last: Last) -> str:
+def _recalled(last: PreviousStep) -> str:
     action = last.choice.action
     kind, values = action.action_type, _values(action, last.shown["elements"])
     known = kind in _templates("last") and (values["name"] if kind in TOUCHES else action.text != "")
@@ -103,7 +103,7 @@ def _same(one: Observation, other: Observation) -> bool:
     return one["elements"] == other["elements"] and np.array_equal(one.get("screenshot", 0), other.get("screenshot", 0))
 
 
-def _surprise(last: Last, expected: Expectation, now: Observation) -> str:
+def _surprise(last: PreviousStep, expected: Expectation, now: Observation) -> str:
     if _same(last.shown, now):
         return _fill("amiss", "unchanged", last=_recalled(last))
     if expected.missing_app:
@@ -121,7 +121,7 @@ def _surprise(last: Last, expected: Expectation, now: Observation) -> str:
     return _fill("amiss", "unexpected", last=_recalled(last))
 
 
-def _amiss(choice: Choice, context: Context, last: Last | None) -> str:
+def _amiss(choice: Choice, context: Context, last: PreviousStep | None) -> str:
     if choice.motive == "obscured":
         return _fill("amiss", "obscured")
     if choice.motive == "popup":
@@ -139,7 +139,7 @@ def _amiss(choice: Choice, context: Context, last: Last | None) -> str:
     return _surprise(last, last.expected, context.observation) if last.expected else ""
 
 
-def rationale(choice: Choice, context: Context, last: Last | None, notes: Iterable[str] = ()) -> str:
+def rationale(choice: Choice, context: Context, last: PreviousStep | None, notes: Iterable[str] = ()) -> str:
     """`notes` are texts on the present screen that a later step needs. They are quoted whole."""
     texts = ", ".join(f'"{" ".join(text.split())}"' for text in notes)
     note = str(table(__package__, "rationales.yaml")["note"]).format(texts=texts) if texts else ""

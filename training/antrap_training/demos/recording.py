@@ -7,14 +7,14 @@ from antrap_gym.actions import Action, resolve
 from antrap_gym.agents import Context, Episode, Reply, Result
 from antrap_gym.agents.conversation import Conversation, Prompting
 from antrap_gym.agents.messages import Message
-from antrap_gym.agents.solver_as_model import Voice
+from antrap_gym.agents.solver_as_model import SolverAsModel
 from antrap_gym.env.stage import Stage
 from antrap_gym.errors import ConfigError
 from antrap_gym.observations import control_at
 from antrap_gym.sim.tasks.timed import Timed
-from antrap_training.demos.memory import Memory
-from antrap_training.demos.rationale import Expectation, Last, rationale
-from antrap_training.demos.specs import Lesson
+from antrap_training.demos.memory import KnownTexts
+from antrap_training.demos.rationale import Expectation, PreviousStep, rationale
+from antrap_training.demos.specs import DemoSpec
 from antrap_training.demos.teacher import Choice, Teacher, needs_pixels
 
 Fault = Literal["needs_pixels", "no_such_action", "read_otherwise", "placeholder", "out_of_steps", "not_rewarded"]
@@ -25,7 +25,7 @@ PLACEHOLDERS = ("<image>", "<video>")
 """verl takes these for media wherever they stand in a text."""
 
 
-class Step(NamedTuple):
+class DemoStep(NamedTuple):
     request: list[Message]
     reply: Reply
     rationale: str
@@ -34,8 +34,8 @@ class Step(NamedTuple):
 
 @dataclass
 class Demonstration:
-    lesson: Lesson
-    steps: list[Step] = field(default_factory=list)
+    spec: DemoSpec
+    steps: list[DemoStep] = field(default_factory=list)
     """Those at which a model would be asked."""
     result: Result | None = None
     """None if it was dropped before its end."""
@@ -76,9 +76,9 @@ def _expectation(twin: Stage, stage: Stage) -> Expectation | None:
 class _Recorder:
     def __init__(self, episode: Episode, prompting: Prompting) -> None:
         self._episode, self._conversation = episode, Conversation(prompting)
-        self._voice, self._memory = Voice(episode, prompting), Memory(episode)
-        self._teacher = Teacher(episode, self._voice.phrase)
-        self._last: Last | None = None
+        self._solver, self._memory = SolverAsModel(episode, prompting), KnownTexts(episode)
+        self._teacher = Teacher(episode, self._solver.phrase)
+        self._last: PreviousStep | None = None
 
     def _role(self, choice: Choice) -> Role:
         if choice.motive in ("misled", "unmoved"):
@@ -87,7 +87,7 @@ class _Recorder:
         fair = choice.motive != "task" or self._memory.supports(choice.action, self._teacher.seen, window)
         return "target" if fair else "forgotten"
 
-    def step(self) -> Step | Fault | None:
+    def step(self) -> DemoStep | Fault | None:
         """Play one step. None if no model would be asked for it."""
         episode, context = self._episode, self._episode.context
         if closing := self._conversation.closing(context):
@@ -97,7 +97,7 @@ class _Recorder:
         role = self._role(choice)
         words = rationale(choice, context, self._last, self._memory.note() if choice.is_target else ())
         try:
-            reply = self._conversation.read(self._voice.write(choice.action, context, words), context)
+            reply = self._conversation.read(self._solver.write(choice.action, context, words), context)
         except ConfigError:
             return "no_such_action"
         if reply.repairs and role == "target":
@@ -109,12 +109,12 @@ class _Recorder:
         self._memory.hear(words)
         twin = _undisturbed(episode.android.stage, reply.action)
         episode.advance(reply)
-        self._last = Last(context.observation, choice, _expectation(twin, episode.android.stage))
-        return Step(request, reply, words, role)
+        self._last = PreviousStep(context.observation, choice, _expectation(twin, episode.android.stage))
+        return DemoStep(request, reply, words, role)
 
 
-def record(lesson: Lesson, prompting: Prompting) -> Demonstration:
-    episode, shown = lesson.start(pixels=prompting.needs_pixels), Demonstration(lesson)
+def record(spec: DemoSpec, prompting: Prompting) -> Demonstration:
+    episode, shown = spec.start(pixels=prompting.needs_pixels), Demonstration(spec)
     if needs_pixels(episode) and not prompting.needs_pixels:
         # The solver knows what is in a picture, which the model could only guess.
         return replace(shown, fault="needs_pixels")

@@ -7,23 +7,25 @@ from antrap_gym.agents import Episode
 from antrap_gym.conditions.condition import Condition
 from antrap_gym.env.protocols import ProtocolName
 from antrap_gym.seeding import generator
-from antrap_training.instances import Member
+from antrap_training.instances import PoolInstance
 
 
-class Lesson(NamedTuple):
+class DemoSpec(NamedTuple):
     """All that fixes an episode, but for its actions."""
 
-    member: Member
+    instance: PoolInstance
     condition: Condition
     protocol: ProtocolName
     trap_seed: int
 
     def start(self, *, pixels: bool) -> Episode:
         env = self.condition.make_env(pixels=pixels, trap_seed=self.trap_seed, protocol=self.protocol)
-        return Episode(env, task=self.member.task, seed=self.member.seed, frames=1 if pixels else None)
+        return Episode(env, task=self.instance.task, seed=self.instance.seed, frames=1 if pixels else None)
 
 
-def lessons(pool: Sequence[Member], conditions: Sequence[Condition], protocol: ProtocolName, seed: int) -> list[Lesson]:
+def demo_specs(
+    pool: Sequence[PoolInstance], conditions: Sequence[Condition], protocol: ProtocolName, seed: int
+) -> list[DemoSpec]:
     """Every instance under every condition."""
     trap_seed = generator("demonstrations", seed).randrange(2**31)
-    return [Lesson(member, condition, protocol, trap_seed) for member in pool for condition in conditions]
+    return [DemoSpec(instance, condition, protocol, trap_seed) for instance in pool for condition in conditions]

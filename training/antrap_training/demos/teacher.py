@@ -13,10 +13,10 @@ from typing import Literal, NamedTuple
 
 from antrap_gym.actions import Action, resolve
 from antrap_gym.agents import Episode
-from antrap_gym.env.solvability import Routes, advanced
+from antrap_gym.env.solvability import SolverPaths, simulated
 from antrap_gym.env.trap import Phase
 from antrap_gym.observations import area, control_at, controls, intersect, label
-from antrap_gym.sim.tasks.pilot import BACK, Seen, Sight
+from antrap_gym.sim.tasks.pilot import BACK, Seen, SeenScreen
 
 Motive = Literal["task", "popup", "obscured", "misled", "unmoved"]
 """The last two are of a false screen: it led to another action than the true one would, or it did not."""
@@ -42,13 +42,13 @@ class Teacher:
 
     def __init__(self, episode: Episode, phrase: Callable[[Action], Action] = lambda action: action) -> None:
         self._episode, self._stage, self._phrase = episode, episode.android.stage, phrase
-        self._altered: dict[int, Sight] = {}
+        self._altered: dict[int, SeenScreen] = {}
         self._chosen: list[Action] = []
 
     @property
     def seen(self) -> Seen:
         """The episode's screens so far, less what a trap hid of them."""
-        return tuple(self._altered.get(number, sight) for number, sight in enumerate(self._stage.seen))
+        return tuple(self._altered.get(number, seen_screen) for number, seen_screen in enumerate(self._stage.seen))
 
     def choose(self) -> Choice:
         choice = self._choose()
@@ -59,7 +59,7 @@ class Teacher:
         stage = self._stage
         obscured = stage.view is not stage.captured
         if obscured or stage.illusion:
-            self._altered[len(stage.seen) - 1] = Sight(() if stage.illusion else stage.view.elements)
+            self._altered[len(stage.seen) - 1] = SeenScreen(() if stage.illusion else stage.view.elements)
         action = self._solve(self.seen)
         if not (obscured or stage.illusion):
             return Choice(action, "popup" if stage.popup and stage.queued is None else "task")
@@ -115,5 +115,5 @@ class Teacher:
     def _recovers(self, action: Action) -> bool:
         stage = copy(self._stage)
         stage.action, stage.seen = resolve(action, stage.shown.elements, stage.size), self.seen
-        trial = Routes(stage.budget).trial(advanced(stage, Phase.ACTION), stage.step)
-        return trial.verdict(stage.budget - stage.step) == "solved"
+        outcome = SolverPaths(stage.budget).outcome(simulated(stage, Phase.ACTION), stage.step)
+        return outcome.verdict(stage.budget - stage.step) == "solved"

@@ -14,18 +14,18 @@ from antrap_gym.agents import saved_prompting
 from antrap_gym.agents.conversation import Prompting
 from antrap_gym.agents.dialects import find_dialect
 from antrap_gym.catalog.suites import find_task
-from antrap_gym.errors import ConfigError, brief, install_command
+from antrap_gym.errors import ConfigError, install_command, short_repr
 from antrap_gym.options import read_versioned
 from antrap_gym.progress import track
 from antrap_gym.runs import digests, files
 from antrap_gym.runs.files import Record
 from antrap_gym.runs.identity import Identity, admit, identities, with_identities
 from antrap_training import folders
-from antrap_training.demos.config import Course
-from antrap_training.demos.folder import FORMAT, HEADER, LESSONS, MESSAGES, ROWS, TURNS
+from antrap_training.demos.config import DemoConfig
+from antrap_training.demos.folder import FORMAT, HEADER, MESSAGES, ROWS, SPECS, TURNS
 from antrap_training.demos.recording import PLACEHOLDERS, Demonstration, record
-from antrap_training.demos.specs import Lesson
-from antrap_training.instances import Member
+from antrap_training.demos.specs import DemoSpec
+from antrap_training.instances import PoolInstance
 
 try:
     import pyarrow as pa
@@ -58,8 +58,8 @@ def _schema(column: str) -> pa.Schema:
     )
 
 
-def _place(lesson: Lesson) -> Record:
-    return {"task": lesson.member.task, "seed": lesson.member.seed, "condition": lesson.condition.name}
+def _place(spec: DemoSpec) -> Record:
+    return {"task": spec.instance.task, "seed": spec.instance.seed, "condition": spec.condition.name}
 
 
 def _rows(shown: Demonstration, column: str) -> Iterator[Record]:
@@ -72,16 +72,16 @@ def _rows(shown: Demonstration, column: str) -> Iterator[Record]:
             yield {
                 column: [*messages, {"role": "assistant", "content": step.reply.text}],
                 "images": [{"bytes": picture.data} for message in step.request for picture in message.pictures],
-                **_place(shown.lesson),
+                **_place(shown.spec),
                 "step": number,
             }
 
 
 def _line(shown: Demonstration) -> Record:
     return {
-        **_place(shown.lesson),
-        "fingerprint": shown.lesson.member.fingerprint,
-        "trap_seed": shown.lesson.trap_seed,
+        **_place(shown.spec),
+        "fingerprint": shown.spec.instance.fingerprint,
+        "trap_seed": shown.spec.trap_seed,
         "dropped": shown.fault,
         "traps": shown.result.traps if shown.result else [],
         "steps": [{"role": step.role, "reply": step.reply.text} for step in shown.steps],
@@ -100,13 +100,13 @@ def _counts(lines: Sequence[Record]) -> Record:
     }
 
 
-def _recorded(lessons: Sequence[Lesson], course: Course) -> Iterator[Demonstration]:
+def _recorded(specs: Sequence[DemoSpec], demo_config: DemoConfig) -> Iterator[Demonstration]:
     """In order, and only a few ahead. Threads are enough: the time goes into Pillow, which lets go of the GIL."""
-    with ThreadPoolExecutor(course.workers) as threads:
+    with ThreadPoolExecutor(demo_config.workers) as threads:
         pending = deque[Future[Demonstration]]()
-        for lesson in lessons:
-            pending.append(threads.submit(record, lesson, course.prompting))
-            if len(pending) >= 2 * course.workers:
+        for spec in specs:
+            pending.append(threads.submit(record, spec, demo_config.prompting))
+            if len(pending) >= 2 * demo_config.workers:
                 yield pending.popleft().result()
         yield from (future.result() for future in pending)
 
@@ -120,58 +120,60 @@ def _part(folder: Path, number: int) -> Path:
     return folder / _PARTS / f"{number}.parquet"
 
 
-def _record(course: Course, lessons: Sequence[Lesson], folder: Path) -> list[Record]:
+def _record(demo_config: DemoConfig, specs: Sequence[DemoSpec], folder: Path) -> list[Record]:
     """Record the lessons that are left. One is done once it has its line, which is written after its rows."""
-    column, lines = _column(course.prompting), folders.read_lines(folder / LESSONS)
-    folders.write_lines(folder / LESSONS, lines)  # Without a torn line.
+    column, lines = _column(demo_config.prompting), folders.read_lines(folder / SPECS)
+    folders.write_lines(folder / SPECS, lines)  # Without a torn line.
     if lines:
-        _log.warning("Resuming %s: %d of %d episodes are done", folder, len(lines), len(lessons))
+        _log.warning("Resuming %s: %d of %d episodes are done", folder, len(lines), len(specs))
     (folder / _PARTS).mkdir(exist_ok=True)
-    for shown in track(_recorded(lessons[len(lines) :], course), "Recording the solver", len(lessons) - len(lines)):
+    for shown in track(_recorded(specs[len(lines) :], demo_config), "Recording the solver", len(specs) - len(lines)):
         if not shown.fault and (rows := list(_rows(shown, column))):
             table, buffer = pa.Table.from_pylist(rows, _schema(column)), pa.BufferOutputStream()
             pq.write_table(table, buffer, dictionary_pagesize_limit=2**30)
             files.replace_file(_part(folder, len(lines)), [buffer.getvalue()])
         lines.append(_line(shown))
-        files.append(folder / LESSONS, lines[-1])
+        files.append(folder / SPECS, lines[-1])
     return lines
 
 
-def _finish(course: Course, lessons: Sequence[Lesson], lines: Sequence[Record], folder: Path, begun: Record) -> Record:
-    column = _column(course.prompting)
+def _finish(
+    demo_config: DemoConfig, specs: Sequence[DemoSpec], lines: Sequence[Record], folder: Path, begun: Record
+) -> Record:
+    column = _column(demo_config.prompting)
     # An episode is a row group, whose dictionary stores a screenshot once, however many of its rows show it.
     with pq.ParquetWriter(folder / ROWS, _schema(column), dictionary_pagesize_limit=2**30) as writer:
         for number, line in enumerate(lines):
             if _counts([line])["targets"]:
                 writer.write_table(pq.ParquetFile(_part(folder, number)).read().cast(writer.schema))
-    kept = (lesson.member for lesson, line in zip(lessons, lines, strict=True) if not line["dropped"])
-    saved_prompting.write_card(folder, course.prompting, kept)
+    kept = (spec.instance for spec, line in zip(specs, lines, strict=True) if not line["dropped"])
+    saved_prompting.write_prompting(folder, demo_config.prompting, kept)
     header = begun | {
         "column": column,
-        "counts": {c.name: _counts([n for n in lines if n["condition"] == c.name]) for c in course.conditions},
-        "sha256": {name: _digest(folder / name) for name in (LESSONS, ROWS)},
+        "counts": {c.name: _counts([n for n in lines if n["condition"] == c.name]) for c in demo_config.conditions},
+        "sha256": {name: _digest(folder / name) for name in (SPECS, ROWS)},
         "versions": files.versions() | {"pyarrow": pa.__version__},
     }
     files.write_json(folder / HEADER, header)  # Last, so that the folder is whole.
     return header
 
 
-def _header(course: Course) -> Record:
-    versions = {task: find_task(task).version for task in course.experiment.trained_tasks}
-    return {"format": FORMAT, "config": json.loads(json.dumps(course.to_json())), "task_versions": versions}
+def _header(demo_config: DemoConfig) -> Record:
+    versions = {task: find_task(task).version for task in demo_config.experiment.trained_tasks}
+    return {"format": FORMAT, "config": json.loads(json.dumps(demo_config.to_json())), "task_versions": versions}
 
 
 def _check_same(stored: Record, header: Record, folder: Path) -> None:
     old, new = (folders.flatten({key: one[key] for key in header if key in stored}) for one in (stored, header))
     for key in folders.changed_keys(old, new, ()):
-        change = f"{key.removeprefix('config.')} is {brief(old.get(key))} and not {brief(new.get(key))}"
+        change = f"{key.removeprefix('config.')} is {short_repr(old.get(key))} and not {short_repr(new.get(key))}"
         raise ConfigError(f"{folder} holds other demonstrations, where {change}; choose another folder with --out")
 
 
-def is_cut_off(course: Course, folder: Path) -> bool:
+def is_cut_off(demo_config: DemoConfig, folder: Path) -> bool:
     """Whether the folder has a part of this course, on which no process is at work."""
     with suppress(ConfigError, OSError):
-        _check_same(read_versioned(folder / _BEGUN, FORMAT), _header(course), folder)
+        _check_same(read_versioned(folder / _BEGUN, FORMAT), _header(demo_config), folder)
         return not files.is_held(folder)
     return False
 
@@ -195,20 +197,22 @@ def _clear(folder: Path, *names: str) -> None:
         (folder / name).unlink(missing_ok=True)
 
 
-def write_demos(course: Course, folder: Path, pool: Sequence[Member] = (), *, accept: bool = False) -> Record:
+def write_demos(
+    demo_config: DemoConfig, folder: Path, pool: Sequence[PoolInstance] = (), *, accept: bool = False
+) -> Record:
     """Fill a new or empty folder, or go on with one that has this course, and return its header.
 
     `pool` takes the place of the course's own. With `accept`, other code or versions may have begun the folder.
     """
     with files.hold(folder, f"another process is writing to {folder}", (HEADER, _BEGUN)):
-        lessons = course.lessons(pool)
-        instances = digests.of_text(str([lesson.member for lesson in lessons]))
-        header = _begin(_header(course) | {"pool": instances}, folder, accept)
+        specs = demo_config.specs(pool)
+        instances = digests.of_text(str([spec.instance for spec in specs]))
+        header = _begin(_header(demo_config) | {"pool": instances}, folder, accept)
         if not (folder / HEADER).exists():
-            lines = _record(course, lessons, folder)
+            lines = _record(demo_config, specs, folder)
             if not (total := _counts(lines))["targets"]:
-                _clear(folder, LESSONS)
+                _clear(folder, SPECS)
                 raise ConfigError(f"no demonstration could be kept; dropped: {json.dumps(total['dropped'])}")
-            header = _finish(course, lessons, lines, folder, header)
+            header = _finish(demo_config, specs, lines, folder, header)
         _clear(folder)
         return header

@@ -14,7 +14,7 @@ from safetensors.torch import save as serialize
 
 from antrap_gym.agents import Context, Episode, Reply
 from antrap_gym.errors import ConfigError
-from antrap_gym.evaluation.agent_spec import Contestant
+from antrap_gym.evaluation.agent_spec import AgentSpec
 from antrap_gym.options import read_versioned
 from antrap_gym.runs import files
 from antrap_gym.seeding import generator
@@ -60,7 +60,7 @@ def load(path: Path) -> tuple[Policy, frozenset[str]]:
         raise ConfigError(f"the checkpoint {folder} is damaged: {str(error).splitlines()[0]}") from None
 
 
-class PolicyAgent:
+class CheckpointAgent:
     def __init__(self, policy: Policy, temperature: float, *seed: str | int) -> None:
         self._policy, self._temperature, self._rng = policy, temperature, generator("policy", *seed)
 
@@ -82,12 +82,12 @@ class _Agents:
         torch.set_num_threads(1)  # More threads are slower on so small a network, and would make sums vary.
         return load(self.path)[0]
 
-    def __call__(self, episode: Episode) -> PolicyAgent:
-        return PolicyAgent(self._policy, self.temperature, *episode.key)
+    def __call__(self, episode: Episode) -> CheckpointAgent:
+        return CheckpointAgent(self._policy, self.temperature, *episode.key)
 
 
-def contestant(path: Path, name: str, temperature: float = 1.0) -> Contestant:
+def agent_spec(path: Path, name: str, temperature: float = 1.0) -> AgentSpec:
     policy, trained_on = load(path)
     weights = sha256(b"".join(tensor.numpy().tobytes() for tensor in policy.state_dict().values())).hexdigest()[:12]
     settings = (("checkpoint", str(path)), ("weights", weights), ("temperature", temperature))
-    return Contestant(name, _Agents(path, temperature), trained_on=trained_on, settings=settings, free_to_replay=True)
+    return AgentSpec(name, _Agents(path, temperature), trained_on=trained_on, settings=settings, free_to_replay=True)

@@ -29,10 +29,10 @@ from antrap_gym.progress import track
 from antrap_gym.runs.files import Record
 from antrap_training import mixing
 from antrap_training.experiment import Experiment
-from antrap_training.instances import Member
+from antrap_training.instances import PoolInstance
 from antrap_training.local.policies.elements.policy import Policy
 from antrap_training.local.rollouts import Trajectory, play_prefixes, roll_out
-from antrap_training.metrics import Played, figures
+from antrap_training.metrics import RolloutGroup, batch_metrics
 
 Group = Sequence[Trajectory]
 
@@ -75,10 +75,10 @@ def _collecting_afterwards() -> Iterator[None]:
             gc.enable()
 
 
-class Reinforcer:
+class GrpoTrainer:
     """Trains a policy in place."""
 
-    def __init__(self, policy: Policy, pool: Sequence[Member], experiment: Experiment, rng: Random) -> None:
+    def __init__(self, policy: Policy, pool: Sequence[PoolInstance], experiment: Experiment, rng: Random) -> None:
         self.policy, self.step = policy, 0
         self._pool, self._experiment, self._rng = pool, experiment, rng
         self._trap_seed, self._condition = rng.randrange(2**31), experiment.condition
@@ -113,8 +113,8 @@ class Reinforcer:
         if not self._left:
             self._left = self._rng.sample(range(len(self._pool)), len(self._pool))[::-1]
             self._passes += 1
-        member = self._pool[self._left.pop()]
-        return Episode(self._env_of(group, kind), task=member.task, seed=member.seed, draw=self._passes - 1)
+        instance = self._pool[self._left.pop()]
+        return Episode(self._env_of(group, kind), task=instance.task, seed=instance.seed, draw=self._passes - 1)
 
     def _iterate(self) -> Record:
         policy, options, mixer, rng = self.policy, self._experiment.grpo, self._mixer, self._rng
@@ -122,7 +122,9 @@ class Reinforcer:
         starts = [self._start(group, kind) for group, kind in enumerate(kinds)]
         prefixes = play_prefixes(policy, starts, rng) if options.branch else [None] * len(starts)
         groups = roll_out(policy, starts, options.group_size, rng)
-        played = [Played([t.result for t in group], prefix) for group, prefix in zip(groups, prefixes, strict=True)]
+        played = [
+            RolloutGroup([t.result for t in group], prefix) for group, prefix in zip(groups, prefixes, strict=True)
+        ]
         signals = [group.has_signal for group in played]
         telling = list(compress(groups, signals))
         for update in range(min(options.updates, len(telling))):
@@ -130,7 +132,7 @@ class Reinforcer:
             torch.autograd.backward(loss_of(policy, telling[update :: options.updates], options.clip))
             torch.nn.utils.clip_grad_norm_(policy.parameters(), options.gradient_clip)
             self._optimizer.step()
-        return figures(played, options.branch) | (mixer.learn(zip(kinds, signals, strict=True)) if mixer else {})
+        return batch_metrics(played, options.branch) | (mixer.learn(zip(kinds, signals, strict=True)) if mixer else {})
 
     def run(self) -> Iterator[Record]:
         """Take the iterations that are left, yielding each one's figures."""

@@ -10,7 +10,7 @@ import torch
 
 from antrap_gym.agents import Reply, Result
 from antrap_gym.progress import track
-from antrap_training.demos.specs import Lesson
+from antrap_training.demos.specs import DemoSpec
 from antrap_training.demos.teacher import Choice, Teacher
 from antrap_training.experiment import Imitation
 from antrap_training.local.policies.elements.features import Features, Tokens, featurize
@@ -37,11 +37,11 @@ def _move(policy: Policy, choice: Choice, features: Features) -> Move | None:
     return Move(len(policy.moves.plain) + item * len(GESTURES) + GESTURES.index(replace(action, x=None, y=None)))
 
 
-def demonstrate(policy: Policy, lessons: Sequence[Lesson]) -> Demonstrated:
+def demonstrate(policy: Policy, specs: Sequence[DemoSpec]) -> Demonstrated:
     """The teacher's steps in each lesson, as the policy's moves."""
     shown = Demonstrated([], set(), [])
-    for lesson in track(lessons, "Recording the solver"):
-        episode, examples = lesson.start(pixels=False), []
+    for spec in track(specs, "Recording the solver"):
+        episode, examples = spec.start(pixels=False), []
         teacher = Teacher(episode)
         while not episode.done:
             choice = teacher.choose()
@@ -68,7 +68,7 @@ def with_words_hidden(features: Features, rng: Random) -> Features:
     return replace(features, items=thinned(features.items), recent=thinned(features.recent))
 
 
-class Imitator:
+class ImitationTrainer:
     """Maximises the likelihood of the examples, in place."""
 
     def __init__(self, policy: Policy, examples: Sequence[Example], options: Imitation, rng: Random) -> None:

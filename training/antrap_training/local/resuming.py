@@ -13,7 +13,7 @@ from antrap_training import folders
 from antrap_training.local.policies.elements.policy import Policy
 
 
-class Stage(Protocol):
+class TrainingPhase(Protocol):
     """Imitation or GRPO."""
 
     policy: Policy
@@ -25,13 +25,13 @@ class Stage(Protocol):
     def load_state_dict(self, state: dict[str, Any]) -> None: ...
 
 
-class Progress:
+class PhaseCheckpoint:
     """The saved state of one phase of a run, and its lines in `metrics.jsonl`."""
 
     def __init__(self, folder: Path, phase: str) -> None:
         self._file, self._metrics, self._phase = folder / f"{phase}.pt", folder / folders.METRICS, phase
 
-    def restore(self, stage: Stage) -> None:
+    def restore(self, stage: TrainingPhase) -> None:
         """Bring the stage to where it was last saved, and drop the lines of later steps, which are taken again."""
         if self._file.exists():
             try:
@@ -44,12 +44,12 @@ class Progress:
         lines = folders.read_lines(self._metrics)
         folders.write_lines(self._metrics, (n for n in lines if n["phase"] != self._phase or n["step"] < stage.step))
 
-    def log(self, stage: Stage, figures: files.Record) -> files.Record:
+    def log(self, stage: TrainingPhase, figures: files.Record) -> files.Record:
         """Add the line of the step that has just been taken."""
         files.append(self._metrics, line := {"phase": self._phase, "step": stage.step - 1, **figures})
         return line
 
-    def save(self, stage: Stage) -> None:
+    def save(self, stage: TrainingPhase) -> None:
         state = {"step": stage.step, "policy": stage.policy.state_dict(), "stage": stage.state_dict()}
         torch.save(state, buffer := io.BytesIO())
         files.replace_file(self._file, [buffer.getvalue()])

@@ -19,7 +19,7 @@ from antrap_training.local.policies.elements.policy import Policy
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class SampledStep:
     features: Features
     move: Move
     log_probability: float
@@ -27,7 +27,7 @@ class Step:
 
 
 class Trajectory(NamedTuple):
-    steps: tuple[Step, ...]
+    steps: tuple[SampledStep, ...]
     """Those to train on, which leaves out a prefix."""
     result: Result
 
@@ -36,7 +36,7 @@ class _Branch(NamedTuple):
     group: int
     episode: Episode
     rollouts: int
-    steps: tuple[Step, ...]
+    steps: tuple[SampledStep, ...]
 
 
 def _featurize(policy: Policy, episodes: Iterable[Episode]) -> list[Features]:
@@ -65,7 +65,7 @@ def roll_out(policy: Policy, starts: Sequence[Episode], group_size: int, rng: Ra
             episodes = [branch.episode, *(branch.episode.fork() for _ in range(len(parts) - 1))]
             for episode, ((move, log_probability), count) in zip(episodes, parts.items(), strict=True):
                 episode.advance(Reply(policy.moves.action(move, features)))
-                steps = (*branch.steps, Step(features, move, log_probability))
+                steps = (*branch.steps, SampledStep(features, move, log_probability))
                 if episode.done:
                     groups[branch.group] += [Trajectory(steps, episode.result)] * count
                 else:

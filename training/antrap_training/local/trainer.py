@@ -10,18 +10,18 @@ from antrap_gym.conditions.condition import parse_condition
 from antrap_gym.errors import ConfigError
 from antrap_gym.seeding import generator
 from antrap_training import folders, inputs, no_signal
-from antrap_training.demos.folder import read_lessons
-from antrap_training.demos.specs import Lesson, lessons
+from antrap_training.demos.folder import read_specs
+from antrap_training.demos.specs import DemoSpec, demo_specs
 from antrap_training.experiment import LocalExperiment
 from antrap_training.inputs import BASE, FINAL
-from antrap_training.instances import Member, training_pool
+from antrap_training.instances import PoolInstance, training_pool
 from antrap_training.local import checkpoint
-from antrap_training.local.grpo import Reinforcer
-from antrap_training.local.imitation import Imitator, demonstrate
+from antrap_training.local.grpo import GrpoTrainer
+from antrap_training.local.imitation import ImitationTrainer, demonstrate
 from antrap_training.local.policies.elements.policy import Policy
-from antrap_training.local.resuming import Progress
-from antrap_training.local.unsolvable import warn_if_beyond
-from antrap_training.metrics import episode_figures
+from antrap_training.local.resuming import PhaseCheckpoint
+from antrap_training.local.unsolvable import warn_of_unsolvable
+from antrap_training.metrics import episode_metrics
 
 _log = logging.getLogger(__name__)
 
@@ -40,11 +40,11 @@ def _starting_policy(experiment: LocalExperiment) -> tuple[Policy, frozenset[str
     return policy, trained_on
 
 
-def _recorded_lessons(experiment: LocalExperiment) -> list[Lesson]:
+def _recorded_specs(experiment: LocalExperiment) -> list[DemoSpec]:
     if not (demos := experiment.imitation.demos):
         return []
-    recorded = read_lessons(demos)
-    if shown := sorted({lesson.member.task for lesson in recorded}.intersection(experiment.held_out_tasks)):
+    recorded = read_specs(demos)
+    if shown := sorted({spec.instance.task for spec in recorded}.intersection(experiment.held_out_tasks)):
         raise ConfigError(f"{demos} demonstrates {', '.join(shown)}, which held_out_tasks keeps out of training")
     return recorded
 
@@ -53,7 +53,7 @@ def train(experiment: LocalExperiment, folder: Path) -> folders.Trained:
     """Write `base`, the policy before GRPO, and `final`, the one after it. A run that was cut off goes on."""
     torch.set_num_threads(1)  # So that the result does not depend on the number of cores.
     policy, trained_on = _starting_policy(experiment)
-    recorded = _recorded_lessons(experiment)
+    recorded = _recorded_specs(experiment)
     unused = ["imitation.*"] if experiment.init else []
     with folders.opened(folder, experiment.model_copy(update={"policy": policy.architecture}), unused):
         if not folders.is_finished(folder):
@@ -63,12 +63,12 @@ def train(experiment: LocalExperiment, folder: Path) -> folders.Trained:
 
 
 def _train(
-    experiment: LocalExperiment, policy: Policy, trained_on: frozenset[str], recorded: list[Lesson], folder: Path
+    experiment: LocalExperiment, policy: Policy, trained_on: frozenset[str], recorded: list[DemoSpec], folder: Path
 ) -> None:
     pool = training_pool(experiment.trained_tasks, experiment.pool_size, experiment.seed, experiment.held_out)
-    trained_on |= {member.fingerprint for member in (*pool, *(lesson.member for lesson in recorded))}
-    tasks = {member.task for member in pool} | inputs.tasks_seen(experiment.model_dump(mode="json"))
-    imitating, reinforcing = Progress(folder, "imitation"), Progress(folder, "grpo")
+    trained_on |= {instance.fingerprint for instance in (*pool, *(spec.instance for spec in recorded))}
+    tasks = {instance.task for instance in pool} | inputs.tasks_seen(experiment.model_dump(mode="json"))
+    imitating, reinforcing = PhaseCheckpoint(folder, "imitation"), PhaseCheckpoint(folder, "grpo")
     if lines := folders.read_lines(folder / folders.METRICS):
         _log.warning("Resuming %s, which was cut off in %s", folder, lines[-1]["phase"])
 
@@ -76,14 +76,14 @@ def _train(
         policy, _ = checkpoint.load(folder / BASE)
     else:
         if experiment.init:
-            warn_if_beyond(experiment.tasks)
+            warn_of_unsolvable(experiment.tasks)
         else:
             _imitate(experiment, policy, pool, recorded, folder, imitating)
         checkpoint.save(policy, trained_on, folder / BASE, tasks)
     imitating.discard()
 
     if not checkpoint.is_whole(folder / FINAL):
-        reinforcing.restore(stage := Reinforcer(policy, pool, experiment, generator("grpo", experiment.seed)))
+        reinforcing.restore(stage := GrpoTrainer(policy, pool, experiment, generator("grpo", experiment.seed)))
         lines = [line for line in folders.read_lines(folder / folders.METRICS) if line["phase"] == "grpo"]
         for figures in stage.run():
             lines.append(reinforcing.log(stage, figures))
@@ -96,20 +96,22 @@ def _train(
 def _imitate(
     experiment: LocalExperiment,
     policy: Policy,
-    pool: list[Member],
-    recorded: list[Lesson],
+    pool: list[PoolInstance],
+    recorded: list[DemoSpec],
     folder: Path,
-    progress: Progress,
+    progress: PhaseCheckpoint,
 ) -> None:
     condition = parse_condition(experiment.imitation.trap)
-    taught = recorded or lessons(pool, [condition], experiment.protocol, experiment.seed)
+    taught = recorded or demo_specs(pool, [condition], experiment.protocol, experiment.seed)
     examples, beyond, results = demonstrate(policy, taught)
-    first = {"phase": "demonstration", "step": 0, **episode_figures(results), "targets": len(examples)}
+    first = {"phase": "demonstration", "step": 0, **episode_metrics(results), "targets": len(examples)}
     folders.write_lines(folder / folders.METRICS, [first, *folders.read_lines(folder / folders.METRICS)[1:]])
     if not examples:
         raise ConfigError("no demonstration was rewarded, so there is nothing to imitate")
-    warn_if_beyond(experiment.tasks, beyond)
-    progress.restore(stage := Imitator(policy, examples, experiment.imitation, generator("imitation", experiment.seed)))
+    warn_of_unsolvable(experiment.tasks, beyond)
+    progress.restore(
+        stage := ImitationTrainer(policy, examples, experiment.imitation, generator("imitation", experiment.seed))
+    )
     for loss in stage.run():
         progress.log(stage, {"loss": loss})
         if stage.step % _SAVE_EVERY == 0:

@@ -24,7 +24,7 @@ def _can_follow_the_solver(moves: Moves, task: str) -> bool:
     return True
 
 
-def warn_if_beyond(tasks: Iterable[str], known: Iterable[str] = ()) -> None:
+def warn_of_unsolvable(tasks: Iterable[str], known: Iterable[str] = ()) -> None:
     """Each task that has a solver is tried on one clean instance. Those in `known` are named in any case."""
     moves, beyond = Moves([app.name for app in APPS]), set(known)
     tried = (task for task in set(tasks) - beyond if isinstance(find_task(task), BuiltinTask))

@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 from pydantic import Field, ValidationError, ValidationInfo, field_validator
 
 from antrap_gym.agents.clients.service import checked_url
-from antrap_gym.errors import ConfigError, brief
+from antrap_gym.errors import ConfigError, short_repr
 from antrap_gym.options import Options, read_versioned
 from antrap_gym.runs import files
 from antrap_training import folders
@@ -25,7 +25,7 @@ UNNAMED_TRAINING_PROTOCOL, UNNAMED_TEST_PROTOCOL = "paired", "paper"
 Metric = Literal["pass_at_k", "mean"]
 
 
-class Server(Options):
+class ServerConfig(Options):
     """How a verl cell's model is served while it is tested."""
 
     command: tuple[str, ...] = Field(
@@ -62,7 +62,7 @@ class Cell(Options):
     test: dict[str, Any]
     test_key: str
     """It changes with the test, so that a new test needs no new training."""
-    server: Server
+    server: ServerConfig
     files: dict[str, str] = Field(default_factory=dict)
     """By path, the digests of what it is trained from and tested with."""
     inherited_tasks: tuple[str, ...] = ()
@@ -75,7 +75,7 @@ class Cell(Options):
         return {"protocol": UNNAMED_TEST_PROTOCOL if info.field_name == "test" else UNNAMED_TRAINING_PROTOCOL} | values
 
 
-class Plan(Options):
+class SweepPlan(Options):
     format: Literal[1] = 1
     name: str
     trainer: str
@@ -89,12 +89,12 @@ class Plan(Options):
         return cls.parse(read_versioned(folder / PLAN, FORMAT), str(folder / PLAN))
 
 
-class Standing(NamedTuple):
+class CellStatus(NamedTuple):
     state: Literal["waiting", "training", "testing", "interrupted", "failed", "done"]
     detail: str = ""
 
 
-class Place:
+class CellFolder:
     """A cell's files."""
 
     def __init__(self, sweep: Path, cell: Cell) -> None:
@@ -117,20 +117,20 @@ class Place:
         with lock:
             yield True
 
-    def standing(self) -> Standing:
+    def status(self) -> CellStatus:
         if self.done.exists():
-            return Standing("done")
+            return CellStatus("done")
         if not self.spec.exists():
-            return Standing("waiting")
+            return CellStatus("waiting")
         with self.held(patience=0) as free:
             if free and self.failure.exists():
-                return Standing("failed", self.failure.read_text(encoding="utf-8"))
+                return CellStatus("failed", self.failure.read_text(encoding="utf-8"))
         if (self.test / files.HEADER).exists():
             total = read_versioned(self.test / files.HEADER, files.FORMAT)["episodes"]
             played = sum(1 for _ in files.read_lines(self.test / files.EPISODES))
-            return Standing("interrupted" if free else "testing", f"{played} of {total} episodes")
+            return CellStatus("interrupted" if free else "testing", f"{played} of {total} episodes")
         steps = sum(line["phase"] == "grpo" for _, line in files.read_lines(self.train / folders.METRICS))
-        return Standing("interrupted" if free else "training", f"{steps} GRPO iterations" * bool(steps))
+        return CellStatus("interrupted" if free else "training", f"{steps} GRPO iterations" * bool(steps))
 
     def is_begun(self) -> bool:
         return self.spec.exists() and ((self.train / files.HEADER).exists() or any(self.folder.glob("test-*")))
@@ -153,18 +153,18 @@ class Place:
         # A model that is only tested depends on nothing but itself and how it is prompted.
         for key in folders.changed_keys(old, new, FREE):
             if trained or key.startswith(("trainer", "model", "prompting.")):
-                change = f"{key} {brief(old.get(key))}, not {brief(new.get(key))}"
+                change = f"{key} {short_repr(old.get(key))}, not {short_repr(new.get(key))}"
                 raise ConfigError(f"{self.folder} was run with {change}; choose another folder with --out")
 
 
-def settle(plan: Plan, folder: Path) -> None:
+def settle(plan: SweepPlan, folder: Path) -> None:
     """Make the folder this sweep's. Cells may be added and the test changed, but nothing trained may change."""
     folder.mkdir(parents=True, exist_ok=True)
     if not any((folder / name).exists() for name in (PLAN, files.LOCK)):
         files.claim_folder(folder)
     with FileLock(folder / files.LOCK):
         if (folder / PLAN).exists():
-            Plan.load(folder)
+            SweepPlan.load(folder)
         for cell in plan.cells:
-            Place(folder, cell).check_unchanged()
+            CellFolder(folder, cell).check_unchanged()
         files.replace_file(folder / PLAN, [plan.model_dump_json(indent=2).encode()])

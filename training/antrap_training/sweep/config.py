@@ -11,10 +11,10 @@ from pydantic import Field, field_validator
 
 from antrap_gym.conditions.condition import CLEAN, Condition, parse_condition, parse_conditions
 from antrap_gym.env.taxonomy import MIXED, SUBCATEGORIES
-from antrap_gym.errors import ConfigError, unknown
+from antrap_gym.errors import ConfigError, unknown_name_error
 from antrap_gym.options import Options
 from antrap_training.sweep import eval_config
-from antrap_training.sweep.cells import BASE, Metric, Server
+from antrap_training.sweep.cells import BASE, Metric, ServerConfig
 
 MAX_CELLS = 10_000
 TRAP = "trap."
@@ -32,7 +32,7 @@ class SweepFile(Options):
     seeds: tuple[Annotated[int, Field(ge=0, le=2**31)], ...] = Field(default=(0,), min_length=1)
     train: dict[str, Any] = Field(default_factory=dict)
     test: dict[str, Any] = Field(default_factory=dict)
-    server: Server = Server()
+    server: ServerConfig = ServerConfig()
     metric: Metric = "pass_at_k"
     reference: str = BASE
     when: dict[Literal["local", "verl"], dict[str, Any]] = Field(default_factory=dict)
@@ -45,7 +45,7 @@ class SweepFile(Options):
         return seeds
 
 
-class Written(NamedTuple):
+class SweepCondition(NamedTuple):
     name: str
     condition: Condition
     settings: dict[str, Any]
@@ -81,10 +81,10 @@ def _check_keys(sweep: SweepFile) -> None:
         raise ConfigError(f"test.tasks is missing: with {min(swept)} swept, the cells would not share a test")
 
 
-def _listed(sweep: SweepFile) -> list[Written]:
+def _listed(sweep: SweepFile) -> list[SweepCondition]:
     """What `conditions` and `rows` name, before it is crossed with the settings."""
     with under("conditions"):
-        listed = [Written(condition.name, condition, {}, {}) for condition in parse_conditions(sweep.conditions)]
+        listed = [SweepCondition(condition.name, condition, {}, {}) for condition in parse_conditions(sweep.conditions)]
         if BASE in (row.name for row in listed):
             raise ConfigError(f"every sweep has the row {BASE} already, for the policy before GRPO")
     for name, keys in sweep.rows.items():
@@ -100,7 +100,7 @@ def _listed(sweep: SweepFile) -> list[Written]:
                 raise ConfigError(f"a row cannot have its own {key}")
             if any(key.startswith("imitation") for key in own) and (sweep.train.get("init") or own.get("init")):
                 raise ConfigError("imitation does nothing beside init, which takes its place")
-            listed.append(Written(name, parse_condition(keys["trap"]), {}, own))
+            listed.append(SweepCondition(name, parse_condition(keys["trap"]), {}, own))
     return listed
 
 
@@ -111,14 +111,14 @@ def _dotted(keys: Mapping[str, Any]) -> dict[str, Any]:
     return plain | {f"{key}.{k}": v for key in sections if key not in plain for k, v in sections[key].items()}
 
 
-def rows(sweep: SweepFile) -> Iterator[Written]:
+def rows(sweep: SweepFile) -> Iterator[SweepCondition]:
     """Each with each combination of settings, leaving out the trap arguments that it does not take."""
     _check_keys(sweep)
     listed = _listed(sweep)
     if (size := len(listed) * math.prod(map(len, sweep.settings.values())) * len(sweep.seeds)) > MAX_CELLS:
         raise ConfigError(f"settings: that is {size:,} cells; a sweep holds at most {MAX_CELLS:,}")
     if sweep.reference not in (names := [BASE, *(row.name for row in listed)]):
-        raise ConfigError(f"reference: {unknown('condition', sweep.reference, names)}")
+        raise ConfigError(f"reference: {unknown_name_error('condition', sweep.reference, names)}")
     places = dict.fromkeys(sweep.trap_arguments, "trap_arguments")
     places |= {key.removeprefix(TRAP): f"settings.{key}" for key in sweep.settings if key.startswith(TRAP)}
     untaken = set(places)
@@ -134,7 +134,7 @@ def rows(sweep: SweepFile) -> Iterator[Written]:
                 condition = changed
                 untaken.discard(key)
         _check_timing(condition, settings)
-        yield Written(name, condition, settings, own)
+        yield SweepCondition(name, condition, settings, own)
     if untaken:
         conditions = [row.condition for row in listed]
         raise ConfigError(f"{places[min(untaken)]}: {eval_config.taken_by_none(min(untaken), conditions)}")

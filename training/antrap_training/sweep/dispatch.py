@@ -13,10 +13,10 @@ from pathlib import Path
 
 from antrap_gym.errors import ConfigError, install_command
 from antrap_gym.runs import files
-from antrap_training.demos.folder import read_lessons
+from antrap_training.demos.folder import read_specs
 from antrap_training.private_ray import private
 from antrap_training.run import local_policy, parse_experiment
-from antrap_training.sweep.cells import Cell, Place, Plan, Standing
+from antrap_training.sweep.cells import Cell, CellFolder, CellStatus, SweepPlan
 from antrap_training.sweep.config import TASK_KEYS, under
 from antrap_training.verl.experiment import VerlExperiment
 
@@ -29,7 +29,7 @@ def require(extra: str, *modules: str) -> None:
         raise ConfigError(f"this needs {missing}; run: {install_command(extra)}")
 
 
-def check_trainer(plan: Plan, folder: Path) -> None:
+def check_trainer(plan: SweepPlan, folder: Path) -> None:
     """What only the installed trainer can check of the cells."""
     if plan.trainer == "local":
         require("train", "torch", "safetensors")
@@ -40,13 +40,13 @@ def check_trainer(plan: Plan, folder: Path) -> None:
                 raise ConfigError(f"train.init: {error}") from None
         for demos in {cell.experiment.get("imitation", {}).get("demos") for cell in plan.cells} - {None}:
             with under("imitation.demos"):
-                read_lessons(Path(demos))
-        from antrap_training.local.unsolvable import warn_if_beyond
+                read_specs(Path(demos))
+        from antrap_training.local.unsolvable import warn_of_unsolvable
 
         # A cell's own warning goes only to its log, and knows nothing of the test.
         cells = {str([cell.experiment.get(key) for key in TASK_KEYS]): cell for cell in plan.cells}.values()
         trained = (task for cell in cells for task in parse_experiment(cell.experiment, cell.name).tasks)
-        warn_if_beyond([*trained, *plan.cells[0].test["tasks"]])
+        warn_of_unsolvable([*trained, *plan.cells[0].test["tasks"]])
         return
     from antrap_training.verl import launch
 
@@ -54,12 +54,12 @@ def check_trainer(plan: Plan, folder: Path) -> None:
         experiment = parse_experiment(cell.experiment, cell.name)
         assert isinstance(experiment, VerlExperiment)
         try:
-            launch.describe(experiment, Place(folder, cell).train)
+            launch.describe(experiment, CellFolder(folder, cell).train)
         except ConfigError as error:
             raise ConfigError(f"train, for {cell.name}: {error}") from None
 
 
-def check_sharing(plan: Plan, *, jobs: int, ray: str | None, gpus: float) -> None:
+def check_sharing(plan: SweepPlan, *, jobs: int, ray: str | None, gpus: float) -> None:
     """Refuse a way of running that would set verl's cells against one another, or leave them no server."""
     server, experiment = plan.cells[-1].server, parse_experiment(plan.cells[-1].experiment, "train")
     if not isinstance(experiment, VerlExperiment):
@@ -72,24 +72,24 @@ def check_sharing(plan: Plan, *, jobs: int, ray: str | None, gpus: float) -> Non
         raise ConfigError("cells side by side need GPUs of their own: give --ray with --gpus, or use a job array")
 
 
-def run_cell(folder: Path, cell: Cell, directory: Path) -> tuple[Cell, Standing]:
+def run_cell(folder: Path, cell: Cell, directory: Path) -> tuple[Cell, CellStatus]:
     """Unless it is done, or another job has it. Relative paths in the cell start from `directory`."""
-    place = Place(folder, cell)
-    with place.held(_PATIENCE) as ours:
-        if ours and not place.done.exists():
-            place.failure.unlink(missing_ok=True)
-            files.replace_file(place.spec, [cell.model_dump_json(indent=2).encode()])
-            status = _work(folder, place, directory)
-            if not place.done.exists() and not place.failure.exists():
-                place.failure.write_text(f"its process ended with status {status}", encoding="utf-8")
-    return cell, place.standing()
+    cell_folder = CellFolder(folder, cell)
+    with cell_folder.held(_PATIENCE) as ours:
+        if ours and not cell_folder.done.exists():
+            cell_folder.failure.unlink(missing_ok=True)
+            files.replace_file(cell_folder.spec, [cell.model_dump_json(indent=2).encode()])
+            status = _work(folder, cell_folder, directory)
+            if not cell_folder.done.exists() and not cell_folder.failure.exists():
+                cell_folder.failure.write_text(f"its process ended with status {status}", encoding="utf-8")
+    return cell, cell_folder.status()
 
 
-def _work(folder: Path, place: Place, directory: Path) -> int:
+def _work(folder: Path, cell_folder: CellFolder, directory: Path) -> int:
     # A process of its own frees the GPUs and Ray, and lets a cell crash without the rest.
-    command = [sys.executable, "-P", "-m", "antrap_training.sweep.worker", str(folder), str(place.spec)]
+    command = [sys.executable, "-P", "-m", "antrap_training.sweep.worker", str(folder), str(cell_folder.spec)]
     with (
-        place.log.open("ab") as log,
+        cell_folder.log.open("ab") as log,
         subprocess.Popen(
             command, cwd=directory, stdin=subprocess.PIPE, stdout=log, stderr=log, process_group=0
         ) as process,
@@ -101,7 +101,7 @@ def _work(folder: Path, place: Place, directory: Path) -> int:
                 os.killpg(process.pid, signal.SIGKILL)  # Whatever it left behind, such as a model server.
 
 
-def here(folder: Path, cells: Sequence[Cell], jobs: int) -> Iterator[tuple[Cell, Standing]]:
+def here(folder: Path, cells: Sequence[Cell], jobs: int) -> Iterator[tuple[Cell, CellStatus]]:
     # Its threads are daemons, so Ctrl-C ends this process at once, and the workers then end themselves.
     with ThreadPool(jobs) as pool:
         yield from pool.imap_unordered(lambda cell: run_cell(folder, cell, Path.cwd()), cells)
@@ -109,7 +109,7 @@ def here(folder: Path, cells: Sequence[Cell], jobs: int) -> Iterator[tuple[Cell,
 
 def on_ray(
     folder: Path, cells: Sequence[Cell], address: str, jobs: int | None, gpus: float
-) -> Iterator[tuple[Cell, Standing]]:
+) -> Iterator[tuple[Cell, CellStatus]]:
     require("ray", "ray")
     import ray
 
@@ -130,7 +130,7 @@ def on_ray(
             try:
                 yield ray.get(finished)
             except ray.exceptions.RayError as error:
-                yield cell, Standing("failed", str(error).strip().rpartition("\n")[2])
+                yield cell, CellStatus("failed", str(error).strip().rpartition("\n")[2])
     except ConnectionError as error:
         raise ConfigError(f"cannot join the Ray cluster {address}: {error}") from None
     finally:

@@ -11,8 +11,8 @@ from antrap_gym.catalog.suites import check_suite, find_task, select_tasks
 from antrap_gym.conditions.condition import Condition, crossed, parse_conditions
 from antrap_gym.conditions.held_out import TASK_SEED
 from antrap_gym.env.taxonomy import wrapper_class
-from antrap_gym.errors import ConfigError, brief, unknown
-from antrap_gym.evaluation.config import MODEL_KEYS, Settings
+from antrap_gym.errors import ConfigError, short_repr, unknown_name_error
+from antrap_gym.evaluation.config import MODEL_KEYS, EvalConfig
 from antrap_gym.evaluation.runner import MAX_EPISODES
 from antrap_gym.options import read_text
 from antrap_training.experiment import Experiment
@@ -33,7 +33,7 @@ def in_order(arguments: Mapping[str, Any]) -> list[tuple[str, Any]]:
 
 def taken_by_none(key: str, conditions: Sequence[Condition]) -> ConfigError:
     kinds = sorted({kind for condition in conditions for kind in (*condition.kinds, *dict(condition.traps))})
-    return unknown(
+    return unknown_name_error(
         "argument of these traps", key, (name for kind in kinds for name in wrapper_class(kind).option_names())
     )
 
@@ -41,7 +41,7 @@ def taken_by_none(key: str, conditions: Sequence[Condition]) -> ConfigError:
 def with_arguments(conditions: Sequence[Condition], arguments: object) -> list[Condition]:
     """The conditions under their own names, with each argument given to every trap that takes it."""
     if not isinstance(arguments, Mapping):
-        raise ConfigError(f"write trap arguments as {{name: value}}, not {brief(arguments)}")
+        raise ConfigError(f"write trap arguments as {{name: value}}, not {short_repr(arguments)}")
     for key, value in in_order(arguments):
         changed = [condition.given(key, value) for condition in conditions]
         if not any(changed):
@@ -50,7 +50,7 @@ def with_arguments(conditions: Sequence[Condition], arguments: object) -> list[C
     return list(conditions)
 
 
-def _check_agent(settings: Settings, experiment: Experiment) -> None:
+def _check_agent(settings: EvalConfig, experiment: Experiment) -> None:
     """Make of the settings what a cell's test will, as far as that needs no model."""
     own = None
     if isinstance(experiment, VerlExperiment):
@@ -70,7 +70,7 @@ def resolve(written: Mapping[str, Any], experiment: Experiment) -> tuple[dict[st
     usual |= experiment.model_dump(include={"device", "erase_data"})
     given = usual | dict(written)
     arguments = given.pop("trap_arguments", {})
-    settings = Settings.parse(given, "")
+    settings = EvalConfig.parse(given, "")
     if judging := next((key for key in written if key.startswith("judge_") or key == "rules_only"), None):
         raise ConfigError(f"a sweep has no judge, so it takes no {judging}; use antrap eval on what it has trained")
     _check_agent(settings, experiment)
@@ -83,7 +83,7 @@ def resolve(written: Mapping[str, Any], experiment: Experiment) -> tuple[dict[st
         crossed(with_arguments(parse_conditions(settings.traps), arguments), settings.variants),
     )
     if judged := [task for task in tasks if find_task(task).judged]:
-        raise ConfigError(f"a sweep has no judge, and one is needed for {brief(judged, 200)}; choose other tasks")
+        raise ConfigError(f"a sweep has no judge, and one is needed for {short_repr(judged, 200)}; choose other tasks")
     for condition in conditions:
         # Its tables average over conditions, so all must have the same tasks.
         condition.check_fit(tasks)
@@ -104,7 +104,7 @@ def resolve(written: Mapping[str, Any], experiment: Experiment) -> tuple[dict[st
 
 
 def check_unseen(test: Mapping[str, Any], experiment: Experiment) -> None:
-    seeds, kept = Settings.parse(test, "eval").seeds, range(TASK_SEED, TASK_SEED + experiment.held_out)
+    seeds, kept = EvalConfig.parse(test, "eval").seeds, range(TASK_SEED, TASK_SEED + experiment.held_out)
     if seeds[0] not in kept or seeds[-1] not in kept:
         raise ConfigError(
             f"seed and instances give the seeds {seeds[0]} to {seeds[-1]}, but training keeps clear only of"

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any, Literal
 
 from antrap_gym.conditions.condition import CLEAN, Condition, parse_condition
-from antrap_gym.errors import ConfigError, brief
+from antrap_gym.errors import ConfigError, short_repr
 from antrap_gym.options import read_yaml
 from antrap_training.experiment import Experiment
 from antrap_training.run import parse_experiment, put, read_override
 from antrap_training.sweep import eval_config
-from antrap_training.sweep.cells import BASE, Cell, Plan
+from antrap_training.sweep.cells import BASE, Cell, SweepPlan
 from antrap_training.sweep.config import TRAP, SweepFile, rows, under, word
 from antrap_training.verl.experiment import VerlExperiment
 
@@ -57,7 +57,7 @@ def _values(experiment: Experiment) -> dict[str, Any]:
     return experiment.model_dump(mode="json", exclude_unset=True) | {"protocol": experiment.protocol}
 
 
-def _expand(sweep: SweepFile, name: str) -> Plan:
+def _expand(sweep: SweepFile, name: str) -> SweepPlan:
     bases, trained = dict[str, Cell](), dict[str, Cell]()
     test: tuple[dict[str, Any], str] | None = None
     for (row, condition, settings, keys), seed in product(rows(sweep), sweep.seeds):
@@ -91,7 +91,7 @@ def _expand(sweep: SweepFile, name: str) -> Plan:
         cell = Cell(name=_folder_name(row, settings, seed), settings=settings, seed=seed, **own, **common)
         trained[cell.name] = cell
     chosen = sweep.model_dump(mode="json", include={"trainer", "metric", "reference", "settings"})
-    return Plan(name=name, cells=(*bases.values(), *trained.values()), **chosen)
+    return SweepPlan(name=name, cells=(*bases.values(), *trained.values()), **chosen)
 
 
 def _overridden(values: Mapping[str, Any], overrides: Sequence[str]) -> dict[str, Any]:
@@ -108,14 +108,14 @@ def _overridden(values: Mapping[str, Any], overrides: Sequence[str]) -> dict[str
     return values
 
 
-def load_sweep(path: Path, overrides: Sequence[str] = ()) -> Plan:
+def load_sweep(path: Path, overrides: Sequence[str] = ()) -> SweepPlan:
     """Overrides such as `trainer=verl` or `train.grpo.iterations=5` win over the file."""
     written = read_yaml(path)
     chosen = SweepFile.parse(_overridden(written, overrides), str(path))
 
-    def plan(trainer: Literal["local", "verl"], changes: Sequence[str]) -> Plan:
+    def plan(trainer: Literal["local", "verl"], changes: Sequence[str]) -> SweepPlan:
         if nested := chosen.when.get(trainer, {}).keys() & {"trainer", "when"}:
-            raise ConfigError(f"when.{trainer} cannot hold {brief(min(nested))}")
+            raise ConfigError(f"when.{trainer} cannot hold {short_repr(min(nested))}")
         values = _overridden(_merged(written, chosen.when.get(trainer, {})), changes) | {"trainer": trainer}
         return _expand(SweepFile.parse(values, f"when.{trainer}"), path.stem)
 

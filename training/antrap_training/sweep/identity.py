@@ -9,13 +9,15 @@ from antrap_gym.options import read_versioned
 from antrap_gym.runs import digests, files
 from antrap_gym.runs.identity import Identity, admit, identities, picture_folders
 from antrap_training import inputs
-from antrap_training.sweep.cells import Cell, Place, Plan
+from antrap_training.sweep.cells import Cell, CellFolder, SweepPlan
 
 
-def _releases(places: Iterable[Place]) -> list[Identity]:
+def _releases(cell_folders: Iterable[CellFolder]) -> list[Identity]:
     """The different code and versions that these cells were trained and tested by."""
     found: list[Identity] = []
-    for folder in dict.fromkeys(folder for place in places for folder in (place.base, place.train, place.test)):
+    for folder in dict.fromkeys(
+        folder for cell_folder in cell_folders for folder in (cell_folder.base, cell_folder.train, cell_folder.test)
+    ):
         if (folder / files.HEADER).exists():
             for one in identities(read_versioned(folder / files.HEADER, files.FORMAT)):
                 release = Identity(versions=one.versions, code=one.code)
@@ -28,20 +30,20 @@ def _files(cell: Cell) -> dict[str, str]:
     return inputs.digests_of(cell.experiment) | pictures
 
 
-def _replaced(place: Place) -> str | None:
+def _replaced(cell_folder: CellFolder) -> str | None:
     """A file that the cell was run with, and that is no longer what it was."""
-    if not place.is_begun():
+    if not cell_folder.is_begun():
         return None
-    if before := place.stored().files:
-        return inputs.changed(before, place.cell.files)
+    if before := cell_folder.stored().files:
+        return inputs.changed(before, cell_folder.cell.files)
     # The first release kept no digests, but a run's base is a copy of its `init`.
-    init, copy = place.cell.experiment.get("init"), place.base / inputs.BASE / inputs.WEIGHTS
+    init, copy = cell_folder.cell.experiment.get("init"), cell_folder.base / inputs.BASE / inputs.WEIGHTS
     if init and copy.exists() and (start := inputs.checkpoint_folder(Path(init))):
         return init if digests.of_path(start / inputs.WEIGHTS) != digests.of_path(copy) else None
     return None
 
 
-def admitted(plan: Plan, folder: Path, *, accept: bool) -> Plan:
+def admitted(plan: SweepPlan, folder: Path, *, accept: bool) -> SweepPlan:
     """The plan with each cell's files. Other files are always refused; other code and versions need `accept`."""
     by_inputs = {_inputs_key(cell): cell for cell in plan.cells}
 
@@ -50,15 +52,19 @@ def admitted(plan: Plan, folder: Path, *, accept: bool) -> Plan:
         cell = by_inputs[key]
         return {"files": _files(cell), "inherited_tasks": tuple(sorted(inputs.tasks_seen(cell.experiment)))}
 
-    places = [Place(folder, cell.model_copy(update=about(_inputs_key(cell)))) for cell in plan.cells]
-    for place in places:
-        if path := _replaced(place):
-            raise ConfigError(f"{path} has changed since {place.folder} was run; choose another folder with --out")
-    known = _releases(places)
-    if not all(place.done.exists() for place in places):
+    cell_folders = [CellFolder(folder, cell.model_copy(update=about(_inputs_key(cell)))) for cell in plan.cells]
+    for cell_folder in cell_folders:
+        if path := _replaced(cell_folder):
+            raise ConfigError(
+                f"{path} has changed since {cell_folder.folder} was run; choose another folder with --out"
+            )
+    known = _releases(cell_folders)
+    if not all(cell_folder.done.exists() for cell_folder in cell_folders):
         known, _ = admit(known, Identity.now({}), folder, accept=accept)
     accepted = {"accept_changes": accept or len(known) > 1}
-    return plan.model_copy(update={"cells": tuple(place.cell.model_copy(update=accepted) for place in places)})
+    return plan.model_copy(
+        update={"cells": tuple(cell_folder.cell.model_copy(update=accepted) for cell_folder in cell_folders)}
+    )
 
 
 def _inputs_key(cell: Cell) -> str:
@@ -71,8 +77,8 @@ def check_files(cell: Cell) -> None:
         raise ConfigError(f"{path} has changed since the sweep began")
 
 
-def notes(places: Iterable[Place]) -> Iterator[str]:
+def notes(cell_folders: Iterable[CellFolder]) -> Iterator[str]:
     """Warnings that these cells were not all made by the same code and versions."""
-    known = _releases(places)
+    known = _releases(cell_folders)
     for other in known[1:]:
         yield f"Warning: this mixes results from before and after a change: {known[0].differences(other)}."

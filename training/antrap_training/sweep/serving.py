@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager, suppress
 from antrap_gym.agents.clients.client import Client
 from antrap_gym.agents.clients.service import Service
 from antrap_gym.errors import AnTrapError, ConfigError
-from antrap_training.sweep.cells import Server
+from antrap_training.sweep.cells import ServerConfig
 
 _SECONDS_TO_STOP = 60
 
@@ -21,7 +21,7 @@ def _lists(service: Service, url: str) -> list[dict[str, str] | None]:
 
 
 @contextmanager
-def served(server: Server, service: Service) -> Iterator[str]:
+def served(server: ServerConfig, service: Service) -> Iterator[str]:
     """The URL at which `service.model` answers under that name."""
     if server.url:
         # Some servers answer for whichever model they hold, whatever a request names.

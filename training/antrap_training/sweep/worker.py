@@ -16,13 +16,13 @@ from antrap_gym.agents.clients.client import Client
 from antrap_gym.conditions.condition import parse_conditions
 from antrap_gym.errors import AnTrapError
 from antrap_gym.evaluation import agent_spec
-from antrap_gym.evaluation.agent_factory import choose
-from antrap_gym.evaluation.agent_spec import Contestant
-from antrap_gym.evaluation.config import Settings
+from antrap_gym.evaluation.agent_factory import make_agent_spec
+from antrap_gym.evaluation.agent_spec import AgentSpec
+from antrap_gym.evaluation.config import EvalConfig
 from antrap_gym.evaluation.runner import evaluate
 from antrap_training.experiment import Experiment
 from antrap_training.run import local_policy, parse_experiment, train
-from antrap_training.sweep.cells import BASE, Cell, Place
+from antrap_training.sweep.cells import BASE, Cell, CellFolder
 from antrap_training.sweep.identity import check_files
 from antrap_training.sweep.serving import served
 from antrap_training.verl.experiment import VerlExperiment
@@ -32,56 +32,64 @@ def _experiment(cell: Cell, values: dict[str, Any], name: str) -> Experiment:
     return parse_experiment(values | {"accept_changes": cell.accept_changes}, name)
 
 
-def _local(place: Place, settings: Settings, stack: ExitStack) -> Contestant:
-    cell = place.cell
-    place.base.parent.mkdir(exist_ok=True)
+def _local(cell_folder: CellFolder, settings: EvalConfig, stack: ExitStack) -> AgentSpec:
+    cell = cell_folder.cell
+    cell_folder.base.parent.mkdir(exist_ok=True)
     # Whichever cell comes first imitates, once for all that start from the same policy.
-    with FileLock(f"{place.base}.lock"):
-        policy = train(_experiment(cell, cell.base_experiment, cell.base), place.base).policy
+    with FileLock(f"{cell_folder.base}.lock"):
+        policy = train(_experiment(cell, cell.base_experiment, cell.base), cell_folder.base).policy
     if cell.condition != BASE:
         values = cell.experiment | {"init": policy, "imitation": {}}  # The base has done the imitating.
-        policy = train(_experiment(cell, values, cell.name), place.train).policy
-    return choose(settings.model_copy(update={"agent": str(policy)}), stack, local_policy, connect=True)
+        policy = train(_experiment(cell, values, cell.name), cell_folder.train).policy
+    return make_agent_spec(settings.model_copy(update={"agent": str(policy)}), stack, local_policy, connect=True)
 
 
-def _verl(place: Place, experiment: VerlExperiment, settings: Settings, stack: ExitStack) -> Contestant:
+def _verl(cell_folder: CellFolder, experiment: VerlExperiment, settings: EvalConfig, stack: ExitStack) -> AgentSpec:
     from antrap_training.verl import launch
 
-    cell, dialect = place.cell, experiment.prompting.dialect
-    place.base.parent.mkdir(exist_ok=True)
-    with FileLock(f"{place.base}.lock"):
+    cell, dialect = cell_folder.cell, experiment.prompting.dialect
+    cell_folder.base.parent.mkdir(exist_ok=True)
+    with FileLock(f"{cell_folder.base}.lock"):
         start = cell.base_experiment | {"accept_changes": cell.accept_changes}
-        model = launch.untrained(VerlExperiment.parse(start, cell.base), place.base)
+        model = launch.untrained(VerlExperiment.parse(start, cell.base), cell_folder.base)
     if cell.condition != BASE:
-        model = str(launch.train(experiment, place.train, Path(model) if experiment.first_imitates else None).policy)
+        model = str(
+            launch.train(experiment, cell_folder.train, Path(model) if experiment.first_imitates else None).policy
+        )
     service = settings.service(dialect, model, "http://127.0.0.1")
     url = stack.enter_context(served(cell.server, service))
     service = settings.service(dialect, model, url)
     client = stack.enter_context(closing(Client(service)))
     # The base is prompted as the trained models are, or the comparison would include the prompt.
-    contestant = agent_spec.of_model(client, settings.prompting(dialect, experiment.prompting))
+    agent = agent_spec.model_spec(client, settings.prompting(dialect, experiment.prompting))
     if popups := settings.popup_service(service):
-        return agent_spec.with_popups_by(stack.enter_context(closing(Client(popups))), contestant)
-    return contestant
+        return agent_spec.with_popups_by(stack.enter_context(closing(Client(popups))), agent)
+    return agent
 
 
-def work(place: Place) -> None:
-    cell = place.cell
+def work(cell_folder: CellFolder) -> None:
+    cell = cell_folder.cell
     experiment = _experiment(cell, cell.experiment, cell.name)
-    settings = Settings.parse(cell.test | {"accept_changes": cell.accept_changes}, "test")
+    settings = EvalConfig.parse(cell.test | {"accept_changes": cell.accept_changes}, "test")
     check_files(cell)
     with ExitStack() as stack:
         if isinstance(experiment, VerlExperiment):
-            agent = _verl(place, experiment, settings, stack)
+            agent = _verl(cell_folder, experiment, settings, stack)
         else:
-            agent = _local(place, settings, stack)
+            agent = _local(cell_folder, settings, stack)
         gc.freeze()  # Or each full collection during the test would go through all of torch.
         run = evaluate(
-            replace(agent, name=cell.name), settings.tasks, parse_conditions(settings.traps), settings.rules, place.test
+            replace(agent, name=cell.name),
+            settings.tasks,
+            parse_conditions(settings.traps),
+            settings.rules,
+            cell_folder.test,
         )
-    if errors := sum(tally.outcomes["error"] for tally in run.tallies.values()):
-        raise AnTrapError(f"{errors} episodes ended in an error: {max(tally.fault for tally in run.tallies.values())}")
-    place.done.touch()
+    if errors := sum(counted.outcomes["error"] for counted in run.condition_counts.values()):
+        raise AnTrapError(
+            f"{errors} episodes ended in an error: {max(counted.fault for counted in run.condition_counts.values())}"
+        )
+    cell_folder.done.touch()
 
 
 def _end_with_the_sweep() -> None:
@@ -92,12 +100,12 @@ def _end_with_the_sweep() -> None:
 
 def main(sweep: str, spec: str) -> None:
     threading.Thread(target=_end_with_the_sweep, daemon=True).start()
-    place = Place(Path(sweep), Cell.model_validate_json(Path(spec).read_bytes()))
+    cell_folder = CellFolder(Path(sweep), Cell.model_validate_json(Path(spec).read_bytes()))
     try:
-        work(place)
+        work(cell_folder)
     except Exception as error:
         fault = str(error) if isinstance(error, AnTrapError) else f"{type(error).__name__}: {error}"
-        place.failure.write_text(" ".join(fault.split())[:500], encoding="utf-8", errors="replace")
+        cell_folder.failure.write_text(" ".join(fault.split())[:500], encoding="utf-8", errors="replace")
         raise
 
 

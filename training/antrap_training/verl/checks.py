@@ -15,8 +15,8 @@ from antrap_gym.agents.messages import Message
 from antrap_gym.catalog.devices import PHONE
 from antrap_gym.catalog.pool import DevicePool
 from antrap_gym.env.android import AndroidEnv
-from antrap_gym.errors import ConfigError, brief
-from antrap_training.instances import Member
+from antrap_gym.errors import ConfigError, short_repr
+from antrap_training.instances import PoolInstance
 from antrap_training.verl import cluster, imitation
 from antrap_training.verl.config import BASE, encoder_settings, given_model
 from antrap_training.verl.cpu import tiny
@@ -48,14 +48,14 @@ def machine(experiment: VerlExperiment, config: DictConfig) -> None:
             raise ConfigError(f"verl.trainer.logger names {logger}, which is not installed")
 
 
-def inputs(experiment: VerlExperiment, config: DictConfig, validation: Sequence[Member]) -> None:
+def inputs(experiment: VerlExperiment, config: DictConfig, validation: Sequence[PoolInstance]) -> None:
     """What imitation needs."""
     if not (taught := experiment.first_imitates) or Path(config.antrap.folder, BASE).exists():
         return
     if taught.demos:
         imitation.check_demos(experiment, taught.demos, validation)
     else:
-        imitation.course(experiment, taught)
+        imitation.demo_config(experiment, taught)
     actor = config.actor_rollout_ref.actor
     rows = config.trainer.nnodes * config.trainer.n_gpus_per_node
     rows *= 1 if actor.use_dynamic_bsz else actor.ppo_micro_batch_size_per_gpu
@@ -96,7 +96,7 @@ def _check_tokens(prompting: Prompting, encoder: Encoder) -> None:
     text, prompt = encoder.render(messages), encoder.encode(messages)
     for message in messages:
         if lost := [part for part in message.parts if isinstance(part, str) and part.strip() not in text]:
-            raise ConfigError(f"its chat template leaves out the {message.role}'s text {brief(lost[0])}")
+            raise ConfigError(f"its chat template leaves out the {message.role}'s text {short_repr(lost[0])}")
     images = [picture.open() for picture in prompt.pictures]
     theirs, ids = dict(encoder.process([text], [images])), torch.tensor([prompt.ids])
     ours = {"input_ids": ids, "attention_mask": torch.ones_like(ids)}

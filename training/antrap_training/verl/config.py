@@ -18,7 +18,7 @@ from verl.utils.tracking import Tracking
 
 from antrap_gym.catalog.devices import PHONE
 from antrap_gym.data import table
-from antrap_gym.errors import ConfigError, brief, unknown
+from antrap_gym.errors import ConfigError, short_repr, unknown_name_error
 from antrap_training.folders import flatten
 from antrap_training.verl.experiment import VerlExperiment, presets
 
@@ -99,7 +99,7 @@ def _check_known(config: DictConfig, key: str) -> None:
     for depth, part in enumerate(parts):
         known = list(map(str, section)) if isinstance(section, DictConfig) else []
         if part not in known:
-            fault = unknown(f"key of {'.'.join(['verl', *parts[:depth]])}", part, known)
+            fault = unknown_name_error(f"key of {'.'.join(['verl', *parts[:depth]])}", part, known)
             raise ConfigError(f"{fault}. To add a key that verl's files lack, put + before it")
         section = section[part] if depth < len(parts) - 1 else section
 
@@ -113,7 +113,7 @@ def _override(config: DictConfig, written: str, value: object) -> None:
     value = float(value) if isinstance(value, str) and _EXPONENT.fullmatch(value) else value
     old = OmegaConf.select(config, key, throw_on_resolution_failure=False)
     if isinstance(old, int | float) and isinstance(value, str) and "${" not in value:
-        raise ConfigError(f"verl.{key} takes a value like {str(old).lower()}, not {brief(value)}")
+        raise ConfigError(f"verl.{key} takes a value like {str(old).lower()}, not {short_repr(value)}")
     OmegaConf.update(config, key, value, force_add=True)
 
 
@@ -144,7 +144,7 @@ def _validate(config: DictConfig, experiment: VerlExperiment) -> None:
         raise ConfigError(f"the number of GPUs must be a multiple of verl.{_ROLLOUT}.tensor_model_parallel_size")
     for logger in [config.trainer.logger] if isinstance(config.trainer.logger, str) else config.trainer.logger:
         if logger not in Tracking.supported_backend:
-            raise unknown("verl.trainer.logger", logger, Tracking.supported_backend)
+            raise unknown_name_error("verl.trainer.logger", logger, Tracking.supported_backend)
     with redirect_stdout(sys.stderr):
         validate_config(config, need_reference_policy(config), need_critic(config))
     omega_conf_to_dataclass(rollout)

@@ -13,7 +13,7 @@ from antrap_gym.catalog.suites import find_task
 from antrap_gym.conditions.condition import Condition
 from antrap_gym.env.android import AndroidEnv
 from antrap_gym.env.trap import scale_budget
-from antrap_training.instances import Member
+from antrap_training.instances import PoolInstance
 from antrap_training.verl.experiment import VerlExperiment
 from antrap_training.verl.tokens import Encoder
 
@@ -41,7 +41,7 @@ def _tokens_a_row(experiment: VerlExperiment, encoder: Encoder | None, turns: in
     return round(fmean(lengths))
 
 
-def _most_turns(experiment: VerlExperiment, members: Sequence[Member], conditions: Sequence[Condition]) -> float:
+def _most_turns(experiment: VerlExperiment, members: Sequence[PoolInstance], conditions: Sequence[Condition]) -> float:
     """The mean over episodes that each use up their budget."""
 
     @cache
@@ -55,8 +55,8 @@ def _most_turns(experiment: VerlExperiment, members: Sequence[Member], condition
 
 def describe(
     experiment: VerlExperiment,
-    pool: Sequence[Member],
-    validation: Sequence[Member],
+    pool: Sequence[PoolInstance],
+    validation: Sequence[PoolInstance],
     encoder: Encoder | None,
     limit: int,
 ) -> str:

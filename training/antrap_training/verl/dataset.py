@@ -11,28 +11,28 @@ from torch.utils.data import Dataset
 from antrap_gym.conditions.condition import Condition
 from antrap_gym.seeding import generator
 from antrap_training import folders
-from antrap_training.instances import Member, training_pool, validation_pool
+from antrap_training.instances import PoolInstance, training_pool, validation_pool
 from antrap_training.verl.config import POOL, VALIDATION
 from antrap_training.verl.experiment import VerlExperiment
 
 
-def _write(path: Path, phase: str, members: Iterable[Member], conditions: list[Condition]) -> None:
+def _write(path: Path, phase: str, members: Iterable[PoolInstance], conditions: list[Condition]) -> None:
     lines = ({**m._asdict(), "phase": phase, "condition": c.name} for m in members for c in conditions)
     folders.write_lines(path, lines)
 
 
-def _within(limit: int | None, members: list[Member], held_out_tasks: Sequence[str]) -> list[Member]:
+def _within(limit: int | None, members: list[PoolInstance], held_out_tasks: Sequence[str]) -> list[PoolInstance]:
     """At most `limit`, over as many tasks as can be. Held-out and trained tasks take turns."""
-    sides = defaultdict[bool, list[tuple[int, float, Member]]](list)
-    for task, instances in groupby(members, lambda member: member.task):
+    sides = defaultdict[bool, list[tuple[int, float, PoolInstance]]](list)
+    for task, instances in groupby(members, lambda instance: instance.task):
         rank = generator("validated", task).random()
-        sides[task in held_out_tasks] += [(number, rank, member) for number, member in enumerate(instances)]
+        sides[task in held_out_tasks] += [(number, rank, instance) for number, instance in enumerate(instances)]
     order = [entry[2] for turn in zip_longest(*map(sorted, sides.values())) for entry in turn if entry]
     chosen = set(order[:limit])
-    return [member for member in members if member in chosen]
+    return [instance for instance in members if instance in chosen]
 
 
-def draw(experiment: VerlExperiment) -> tuple[list[Member], list[Member]]:
+def draw(experiment: VerlExperiment) -> tuple[list[PoolInstance], list[PoolInstance]]:
     """The instances to train on, and those to validate on."""
     spared = validation_pool(experiment.tasks, experiment.validation.instances, experiment.held_out)
     pool = training_pool(experiment.trained_tasks, experiment.pool_size, experiment.seed, experiment.held_out, spared)
@@ -40,13 +40,13 @@ def draw(experiment: VerlExperiment) -> tuple[list[Member], list[Member]]:
     return pool, _within(limit, spared, experiment.held_out_tasks)
 
 
-def write(experiment: VerlExperiment, pool: list[Member], validation: list[Member], folder: Path) -> None:
+def write(experiment: VerlExperiment, pool: list[PoolInstance], validation: list[PoolInstance], folder: Path) -> None:
     _write(folder / POOL, "grpo", pool, [experiment.condition])
     if not (folder / VALIDATION).exists():  # A run's validations must be comparable with one another.
         _write(folder / VALIDATION, "validation", validation, experiment.validation_conditions)
 
 
-class Instances(Dataset[dict[str, Any]]):
+class InstanceDataset(Dataset[dict[str, Any]]):
     def __init__(self, data_files: str, **_: Any) -> None:
         self._lines = folders.read_lines(Path(data_files))
 

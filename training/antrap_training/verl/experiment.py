@@ -9,13 +9,13 @@ from typing import Any, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from antrap_gym.agents.conversation import Prompting
-from antrap_gym.agents.saved_prompting import read_card
+from antrap_gym.agents.saved_prompting import read_prompting
 from antrap_gym.catalog.devices import PHONE
 from antrap_gym.catalog.pool import DevicePool
 from antrap_gym.catalog.suites import DEFAULT_SUITE, check_suite, select_tasks
 from antrap_gym.conditions.condition import CLEAN, Condition, parse_condition, parse_conditions
 from antrap_gym.data import table
-from antrap_gym.errors import ConfigError, unknown
+from antrap_gym.errors import ConfigError, unknown_name_error
 from antrap_gym.options import Options
 from antrap_training.experiment import Experiment, Grpo, Imitation, is_patterns
 from antrap_training.folders import flatten
@@ -89,10 +89,10 @@ def _find_model(name: str) -> tuple[str, dict[str, Any]]:
         if name.casefold() in (key, preset.get("path", key).casefold()):
             return key, {**_PIXELS, "dialect": preset["dialect"]}
     if (folder := Path(name).expanduser()).is_dir():
-        card = read_card(folder)
+        card = read_prompting(folder)
         return str(folder.resolve()), card.model_dump() if card else _PIXELS
     if name.count("/") != 1 or name.startswith((".", "/", "~")):
-        raise unknown("model", name, [*models, "a folder", "OWNER/NAME on the Hugging Face Hub"])
+        raise unknown_name_error("model", name, [*models, "a folder", "OWNER/NAME on the Hugging Face Hub"])
     return name, _PIXELS
 
 
@@ -142,7 +142,7 @@ class VerlExperiment(Experiment):
     @classmethod
     def _hardware(cls, name: str) -> str:
         if name not in presets("hardware"):
-            raise unknown("preset", name, presets("hardware"))
+            raise unknown_name_error("preset", name, presets("hardware"))
         return name
 
     @model_validator(mode="before")

@@ -11,7 +11,7 @@ from verl.model_merger.base_model_merger import ModelMergerConfig
 from verl.model_merger.fsdp_model_merger import FSDPModelMerger
 
 from antrap_gym.agents.conversation import Prompting
-from antrap_gym.agents.saved_prompting import Instance, write_card
+from antrap_gym.agents.saved_prompting import TrainedInstance, write_prompting
 from antrap_training.verl.tokens import Encoder
 
 _LORA_A, _LORA_B, _WRAPPER = ".lora_A.default.weight", ".lora_B.default.weight", "base_model.model."
@@ -37,12 +37,12 @@ def export(
     target: Path,
     prompting: Prompting,
     encoder: Encoder,
-    trained_on: Iterable[Instance],
+    trained_on: Iterable[TrainedInstance],
     made_from: Iterable[Path],
 ) -> None:
     """`weights` is a folder of FSDP's shards, with verl's `huggingface` in it. `target` appears once it is whole.
 
-    The last two arguments are those of `write_card`.
+    The last two arguments are those of `write_prompting`.
     """
     draft = target.with_name(f"{target.name}.part")
     shutil.rmtree(draft, ignore_errors=True)
@@ -51,5 +51,5 @@ def export(
     with warnings.catch_warnings(action="ignore"):  # Of a processor that verl does not know, and so has not saved.
         _Merger(ModelMergerConfig(operation="merge", backend="fsdp", **paths)).merge_and_save()
     encoder.save(draft)
-    write_card(draft, prompting, trained_on, made_from)
+    write_prompting(draft, prompting, trained_on, made_from)
     draft.rename(target)

@@ -20,15 +20,15 @@ from verl.trainer import main_ppo, sft_trainer_ray
 from verl.utils.import_utils import import_external_libs
 from verl.utils.tracking import Tracking
 
-from antrap_gym.agents.saved_prompting import read_card
+from antrap_gym.agents.saved_prompting import read_prompting
 from antrap_gym.conditions.held_out import held_out_content
 from antrap_gym.errors import ConfigError
 from antrap_gym.runs import files
 from antrap_training import folders, inputs
-from antrap_training.demos.config import Course
-from antrap_training.demos.folder import HEADER, ROWS, read_lessons
+from antrap_training.demos.config import DemoConfig
+from antrap_training.demos.folder import HEADER, ROWS, read_specs
 from antrap_training.demos.writing import write_demos
-from antrap_training.instances import Member
+from antrap_training.instances import PoolInstance
 from antrap_training.verl import cluster
 from antrap_training.verl.config import BASE, encoder_settings, experiment_of, given_model, start_from
 from antrap_training.verl.cpu import tiny
@@ -44,34 +44,36 @@ _VOCABULARY_ROWS = 2000
 """A tiny model's tokenizer is learned from about so many."""
 
 
-def course(experiment: VerlExperiment, imitation: VerlImitation) -> Course:
-    return Course.of(experiment, experiment.prompting, imitation.trap, workers=min(os.cpu_count() or 1, 16))
+def demo_config(experiment: VerlExperiment, imitation: VerlImitation) -> DemoConfig:
+    return DemoConfig.of(experiment, experiment.prompting, imitation.trap, workers=min(os.cpu_count() or 1, 16))
 
 
-def check_demos(experiment: VerlExperiment, demos: Path, validation: Sequence[Member]) -> None:
+def check_demos(experiment: VerlExperiment, demos: Path, validation: Sequence[PoolInstance]) -> None:
     """Refuse a folder of demonstrations that were prompted otherwise, or that show what will be scored."""
-    members = {lesson.member for lesson in read_lessons(demos)}
-    if not (demos / ROWS).is_file() or not (card := read_card(demos)):
+    members = {spec.instance for spec in read_specs(demos)}
+    if not (demos / ROWS).is_file() or not (card := read_prompting(demos)):
         raise ConfigError(f"{demos} has lost some of its files; run antrap demos again")
     ours, theirs = experiment.prompting.model_dump(), card.model_dump()
     if differing := [key for key in ours if ours[key] != theirs[key]]:
         raise ConfigError(f"{demos} was made with another prompting.{differing[0]} than this experiment has")
-    tasks = {member.task for member in members}
+    tasks = {instance.task for instance in members}
     if shown := sorted(tasks.intersection(experiment.held_out_tasks)):
         raise ConfigError(f"{demos} demonstrates {', '.join(shown)}, which held_out_tasks keeps out of training")
-    scored = {member.fingerprint for member in validation}
+    scored = {instance.fingerprint for instance in validation}
     scored.update(*(held_out_content(task, experiment.held_out) for task in tasks))
-    if shown := sorted(member.task for member in members if member.fingerprint in scored):
+    if shown := sorted(instance.task for instance in members if instance.fingerprint in scored):
         raise ConfigError(
             f"{demos} demonstrates an instance of {shown[0]} that this experiment validates or tests on;"
             " give imitation.trap instead, and the run records its own"
         )
 
 
-def _demonstrations(experiment: VerlExperiment, imitation: VerlImitation, pool: Sequence[Member], folder: Path) -> Path:
+def _demonstrations(
+    experiment: VerlExperiment, imitation: VerlImitation, pool: Sequence[PoolInstance], folder: Path
+) -> Path:
     demos = imitation.demos or folder / DEMOS
     if not imitation.demos and not (demos / HEADER).exists():
-        write_demos(course(experiment, imitation), demos, pool, accept=True)  # The run has checked for changes.
+        write_demos(demo_config(experiment, imitation), demos, pool, accept=True)  # The run has checked for changes.
     if not TrainingLog(folder).find("demonstration", 0):
         counts = json.loads((demos / HEADER).read_bytes())["counts"].values()
         totals = {name: sum(count[name] for count in counts) for name in ("kept", "targets")}
@@ -132,14 +134,14 @@ def sft_config(config: DictConfig, demonstrations: Path) -> DictConfig:
     return OmegaConf.merge(sft, values)
 
 
-class _Rank(sft_trainer_ray.TrainingWorker):
+class _SftWorker(sft_trainer_ray.TrainingWorker):
     def __init__(self, config: Any) -> None:
         """verl imports the model's `external_lib`, which has the engine, only in the process of the trainer."""
         import_external_libs(config.model_config.external_lib)
         super().__init__(config)
 
 
-class _Trainer(sft_trainer_ray.SFTTrainer):
+class _SftTrainer(sft_trainer_ray.SFTTrainer):
     def _build_dataloader(self) -> None:
         super()._build_dataloader()
         self.train_sampler.seed = self.config.data.antrap.seed
@@ -148,11 +150,14 @@ class _Trainer(sft_trainer_ray.SFTTrainer):
     def _build_engine(self) -> None:
         """verl would reserve 10 of Ray's CPUs for each rank, and wait for ever on a node that has fewer."""
         pool = partial(controller.RayResourcePool, max_colocate_count=1)
-        with patch.object(controller, "RayResourcePool", pool), patch.object(sft_trainer_ray, "TrainingWorker", _Rank):
+        with (
+            patch.object(controller, "RayResourcePool", pool),
+            patch.object(sft_trainer_ray, "TrainingWorker", _SftWorker),
+        ):
             super()._build_engine()
 
 
-class _Runner:
+class _SftRunner:
     """verl's SFT trainer, in a process that has the environment variables of the run."""
 
     def run(self, config: DictConfig) -> None:
@@ -163,13 +168,13 @@ class _Runner:
                 files.append(folder / folders.METRICS, {"phase": "imitation", "step": step, "loss": data["train/loss"]})
                 super().log(data, step, backend)
 
-        trainer = _Trainer(sft_config(config, Path(config.antrap.demonstrations)))
+        trainer = _SftTrainer(sft_config(config, Path(config.antrap.demonstrations)))
         TrainingLog(folder).rewind(trainer.resume_global_step, ["imitation"])
         with patch.object(sft_trainer_ray, "Tracking", Logging):
             trainer.fit()
 
 
-def provide(experiment: VerlExperiment, config: DictConfig, pool: Sequence[Member], folder: Path) -> None:
+def provide(experiment: VerlExperiment, config: DictConfig, pool: Sequence[PoolInstance], folder: Path) -> None:
     """Make the run's `base`, unless it is there. Each part goes on from where it stopped."""
     imitation = experiment.first_imitates
     assert imitation
@@ -184,7 +189,7 @@ def provide(experiment: VerlExperiment, config: DictConfig, pool: Sequence[Membe
         last = work / "checkpoints" / f"global_step_{imitation.steps}"
         if not (last / "data_0.pt").exists():  # verl writes it after the weights.
             with cluster.session(config, experiment.cluster):
-                main_ppo.run_ppo(config, ray.remote(_Runner))
+                main_ppo.run_ppo(config, ray.remote(_SftRunner))
         sources = [demonstrations.parent, *inputs.sources(experiment.model_dump(mode="json"))]
         export(last, folder / BASE, experiment.prompting, Encoder.load(encoder_settings(config)), (), sources)
     shutil.rmtree(folder / _WORK, ignore_errors=True)

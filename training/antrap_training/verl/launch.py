@@ -17,7 +17,7 @@ from verl.trainer import main_ppo
 from antrap_gym.agents.conversation import Prompting
 from antrap_gym.errors import ConfigError
 from antrap_training import folders, inputs
-from antrap_training.instances import Member
+from antrap_training.instances import PoolInstance
 from antrap_training.verl import checks, cluster, cost, dataset, imitation
 from antrap_training.verl.config import BASE, CHECKPOINTS, POOL, build, encoder_settings, given_model
 from antrap_training.verl.experiment import FREE, VerlExperiment, presets
@@ -114,7 +114,7 @@ def export_run(folder: Path, target: Path, step: int | None = None) -> None:
     # verl saves only the processors that it knows. The run may have been moved, and its base with it.
     sources = [path.parent for path in weights.glob("huggingface/*processor_config.json")] + list(folder.glob(BASE))
     encoder = Encoder.load(settings | {"path": str(sources[0])} if sources else settings)
-    pool = [Member(*(line[key] for key in Member._fields)) for line in folders.read_lines(folder / POOL)]
+    pool = [PoolInstance(*(line[key] for key in PoolInstance._fields)) for line in folders.read_lines(folder / POOL)]
     prompting, earlier = Prompting.parse(config["prompting"], str(folder)), [folder / BASE, *inputs.sources(config)]
     with redirect_stdout(sys.stderr):
         export(weights, target, prompting, encoder, pool, earlier)

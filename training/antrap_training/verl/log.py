@@ -8,14 +8,14 @@ from typing import Any
 from antrap_gym.runs import files
 from antrap_gym.runs.files import Record
 from antrap_training import folders, no_signal
-from antrap_training.metrics import Played, episode_figures, figures
+from antrap_training.metrics import RolloutGroup, batch_metrics, episode_metrics
 from antrap_training.mixing import Mixer
-from antrap_training.verl.rollout import Report, groups_of
+from antrap_training.verl.rollout import RolloutResult, groups_of
 
 ROLLOUTS = "rollouts.jsonl"
 
 
-def _line(report: Report) -> Record:
+def _line(report: RolloutResult) -> Record:
     job = report.job._asdict()
     if not report.result:
         return {**job, "outcome": "error", "fault": report.fault}
@@ -24,11 +24,11 @@ def _line(report: Report) -> Record:
     return {**job, "outcome": outcome, **result, "rows": report.rows, "prefix": shared}
 
 
-def training_figures(reports: Sequence[Report], branching: bool, mixer: Mixer | None) -> Record:
+def training_figures(reports: Sequence[RolloutResult], branching: bool, mixer: Mixer | None) -> Record:
     """The mixer learns from the batch."""
     groups = groups_of(reports)
-    played = [Played([report.result for report in group if report.result], group[0].prefix) for group in groups]
-    line = figures(played, branching)
+    played = [RolloutGroup([report.result for report in group if report.result], group[0].prefix) for group in groups]
+    line = batch_metrics(played, branching)
     line |= {"shortened": sum(r.shortened for r in reports), "cut_off": sum(r.cut_off for r in reports)}
     if mixer:
         # A group that failing devices cut down to one rollout says nothing of its subcategory.
@@ -41,14 +41,14 @@ def training_figures(reports: Sequence[Report], branching: bool, mixer: Mixer | 
     return line
 
 
-def validation_figures(reports: Sequence[Report], held_out: Sequence[str]) -> Record:
+def validation_figures(reports: Sequence[RolloutResult], held_out: Sequence[str]) -> Record:
     """By condition, and apart for the tasks that are trained on and those that are not."""
     parts: Record = {}
     for report in reports:
         if report.result:
             split = "held_out_tasks" if report.job.task in held_out else "trained_tasks"
             parts.setdefault(split, {}).setdefault(report.job.condition, []).append(report.result)
-    return {split: {name: episode_figures(part[name]) for name in sorted(part)} for split, part in parts.items()}
+    return {split: {name: episode_metrics(part[name]) for name in sorted(part)} for split, part in parts.items()}
 
 
 class TrainingLog:
@@ -72,7 +72,7 @@ class TrainingLog:
     def environment_steps(self) -> int:
         return sum(line["steps"] for line in folders.read_lines(self._metrics) if line["phase"] == "grpo")
 
-    def add(self, phase: str, step: int, reports: Sequence[Report], measured: Mapping[str, Any]) -> Record:
+    def add(self, phase: str, step: int, reports: Sequence[RolloutResult], measured: Mapping[str, Any]) -> Record:
         for report in reports:
             files.append(self._rollouts, _line(report))
         line = {"phase": phase, "step": step, **measured, "dropped": sum(not report.result for report in reports)}

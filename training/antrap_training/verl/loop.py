@@ -8,12 +8,12 @@ from typing import Any
 from verl.experimental.agent_loop.agent_loop import AgentLoopBase, AgentLoopOutput
 
 from antrap_gym.agents.messages import Picture
-from antrap_training.verl.rollout import Job, Player, Report, Row
+from antrap_training.verl.rollout import RolloutRequest, RolloutResult, RolloutRunner, TurnSample
 from antrap_training.verl.tokens import Prompt
 
 
 @dataclass(frozen=True)
-class _Parcel:
+class _EncodedImage:
     """Travels to the sampler as a small file, and arrives as the PIL image that vLLM takes."""
 
     picture: Picture
@@ -23,15 +23,15 @@ class _Parcel:
 
 
 @dataclass
-class Desk:
+class WorkerState:
     """What a worker's rollouts share. verl makes a new loop for each of them."""
 
-    player: Player
-    reports: list[Report]
+    runner: RolloutRunner
+    reports: list[RolloutResult]
 
 
 class EpisodeLoop(AgentLoopBase):
-    desk: Desk
+    state: WorkerState
     """The worker sets it, once a process."""
 
     def __init__(self, server_manager: Any, **_: Any) -> None:
@@ -41,33 +41,33 @@ class EpisodeLoop(AgentLoopBase):
     async def run(self, sampling_params: dict[str, Any], **kwargs: Any) -> list[AgentLoopOutput]:
         instance, loop = kwargs["instance"], asyncio.get_running_loop()
         place = instance["phase"], int(kwargs["global_steps"]), kwargs["uid"], kwargs["session_id"]
-        job = Job(*place, instance["task"], instance["seed"], instance["condition"], kwargs.get("drawn", ""))
+        job = RolloutRequest(*place, instance["task"], instance["seed"], instance["condition"], kwargs.get("drawn", ""))
 
         def sample(prompt: Prompt) -> Any:
             request = self.server_manager.generate(
                 f"{job.group}_{job.number}",  # One name keeps an episode on one server, which has its prefix cached.
                 prompt_ids=prompt.request_ids,
                 sampling_params=dict(sampling_params),
-                image_data=list(map(_Parcel, prompt.pictures)) or None,
-                mm_processor_kwargs=self.desk.player.encoder.image_settings,
+                image_data=list(map(_EncodedImage, prompt.pictures)) or None,
+                mm_processor_kwargs=self.state.runner.encoder.image_settings,
             )
             return asyncio.run_coroutine_threadsafe(request, loop).result()
 
         # In a shared pool of threads, the rollouts that wait for a device could leave none for those that hold one.
         thread = ThreadPoolExecutor(1)
         try:
-            report, rows = await loop.run_in_executor(thread, self.desk.player.play, job, sample)
+            report, rows = await loop.run_in_executor(thread, self.state.runner.play, job, sample)
         finally:
             thread.shutdown(wait=False)
         if report:
-            self.desk.reports.append(report)
+            self.state.reports.append(report)
         if not report or not report.result:
             return []  # A masked row would not do: its reward would stay in the group's baseline.
         outputs = [_output(row, turn, float(report.result.success)) for turn, row in enumerate(rows, 1)]
         return outputs if job.phase == "grpo" else outputs[-1:]
 
 
-def _output(row: Row, turn: int, reward: float) -> AgentLoopOutput:
+def _output(row: TurnSample, turn: int, reward: float) -> AgentLoopOutput:
     return AgentLoopOutput(
         prompt_ids=row.prompt.ids,
         response_ids=row.sample.token_ids,

@@ -19,7 +19,7 @@ recipe:
     max_prompt_length: 32768
     max_response_length: 512
     dataloader_num_workers: 0
-    custom_cls: {path: "pkg://antrap_training.verl.dataset", name: Instances}
+    custom_cls: {path: "pkg://antrap_training.verl.dataset", name: InstanceDataset}
   actor_rollout_ref:
     model:
       external_lib: antrap_training.verl.engine
@@ -39,7 +39,7 @@ recipe:
       agent:
         num_workers: 4  # Each has a thread for every rollout.
         default_agent_loop: antrap
-        agent_loop_manager_class: antrap_training.verl.workers.Manager
+        agent_loop_manager_class: antrap_training.verl.workers.RolloutManager
   critic:
     enable: false
   reward:

@@ -13,7 +13,7 @@ from antrap_gym.agents.conversation import Conversation
 from antrap_gym.catalog.devices import PHONE, open_device
 from antrap_gym.catalog.pool import DevicePool
 from antrap_gym.errors import AnTrapError, CannotTypeError, DeviceError
-from antrap_gym.evaluation.options import Protocol
+from antrap_gym.evaluation.options import EvalOptions
 from antrap_gym.seeding import generator
 from antrap_training.branching import Prefix, branch_point
 from antrap_training.verl.experiment import VerlExperiment
@@ -25,7 +25,7 @@ _RESIZES = 4
 Sampler = Callable[[Prompt], Any]
 
 
-class Job(NamedTuple):
+class RolloutRequest(NamedTuple):
     phase: str
     """Either grpo or validation."""
     step: int
@@ -39,7 +39,7 @@ class Job(NamedTuple):
     """The subcategory that adaptive mixing drew for the group."""
 
 
-class Row(NamedTuple):
+class TurnSample(NamedTuple):
     prompt: Prompt
     sample: Any
     """verl's `TokenOutput`."""
@@ -47,10 +47,10 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Report:
+class RolloutResult:
     """What the trainer is told of a rollout. If its device failed it has a `fault`, and no result or rows."""
 
-    job: Job
+    job: RolloutRequest
     result: Result | None = None
     fault: str = ""
     rows: int = 0
@@ -61,13 +61,15 @@ class Report:
     prefix: Prefix | None = None
 
 
-def _reported(job: Job, episode: Episode, rows: list[Row], prefix: Prefix | None = None) -> tuple[Report, list[Row]]:
+def _reported(
+    job: RolloutRequest, episode: Episode, rows: list[TurnSample], prefix: Prefix | None = None
+) -> tuple[RolloutResult, list[TurnSample]]:
     shortened, cut_off = sum(row.prompt.dropped > 0 for row in rows), sum(row.cut_off for row in rows)
-    return Report(job, episode.result, rows=len(rows), shortened=shortened, cut_off=cut_off, prefix=prefix), rows
+    return RolloutResult(job, episode.result, rows=len(rows), shortened=shortened, cut_off=cut_off, prefix=prefix), rows
 
 
 @dataclass
-class _Trunk:
+class _SharedPrefix:
     """A group's prefix, from which its rollouts fork."""
 
     lock: threading.Lock = field(default_factory=threading.Lock)
@@ -75,7 +77,7 @@ class _Trunk:
     played: tuple[Episode, Conversation] | None = None
 
 
-def groups_of(reports: Sequence[Report]) -> list[list[Report]]:
+def groups_of(reports: Sequence[RolloutResult]) -> list[list[RolloutResult]]:
     """The rollouts that were played to the end."""
     groups = defaultdict(list)
     for report in reports:
@@ -84,7 +86,7 @@ def groups_of(reports: Sequence[Report]) -> list[list[Report]]:
     return list(groups.values())
 
 
-class Player:
+class RolloutRunner:
     """Plays a process's rollouts, each in the thread that asks: on a phone of its own, or on a device of the pool."""
 
     def __init__(self, experiment: VerlExperiment, encoder: Encoder, max_turns: int, max_reply: int) -> None:
@@ -97,24 +99,24 @@ class Player:
         self._resizing = threading.Semaphore(_RESIZES)
         on_phone = experiment.device == PHONE
         self._pool = None if on_phone else DevicePool(experiment.device, erase_data=experiment.erase_data)
-        self._trunks: dict[str, _Trunk] = {}
+        self._prefixes: dict[str, _SharedPrefix] = {}
 
     def end_batch(self) -> None:
-        while self._trunks:
-            self._trunks.popitem()[1].stack.close()
+        while self._prefixes:
+            self._prefixes.popitem()[1].stack.close()
 
     def close(self) -> None:
         if self._pool:
             self._pool.close()
 
-    def _draw(self, job: Job) -> tuple[int, Mapping[str, int]]:
+    def _draw(self, job: RolloutRequest) -> tuple[int, Mapping[str, int]]:
         """The trap seed and the episode's numbers. Validation meets the same traps at every step and in every run."""
         if job.phase == "validation":
-            return Protocol().trap_seed, {"attempt": job.number}
+            return EvalOptions().trap_seed, {"attempt": job.number}
         trap_seed = generator("traps", self._experiment.seed).randrange(2**31)
         return trap_seed, {"attempt": 0 if self._experiment.grpo.share_draw else job.number, "draw": job.step}
 
-    def play(self, job: Job, sample: Sampler) -> tuple[Report | None, list[Row]]:
+    def play(self, job: RolloutRequest, sample: Sampler) -> tuple[RolloutResult | None, list[TurnSample]]:
         """A group whose prefix never branched is one episode, so all its jobs but one have no report."""
         try:
             if job.phase == "grpo" and self._experiment.grpo.branch:
@@ -124,25 +126,25 @@ class Player:
         except CannotTypeError:
             raise
         except DeviceError as error:
-            return Report(job, fault=str(error)), []
+            return RolloutResult(job, fault=str(error)), []
 
-    def _branch(self, job: Job, sample: Sampler) -> tuple[Report | None, list[Row]]:
+    def _branch(self, job: RolloutRequest, sample: Sampler) -> tuple[RolloutResult | None, list[TurnSample]]:
         """Whichever of a group's rollouts comes first plays its prefix."""
-        trunk = self._trunks.setdefault(job.group, _Trunk())
-        with trunk.lock:
-            if not trunk.played:
-                begun = trunk.stack.enter_context(self._begun(job))
+        shared = self._prefixes.setdefault(job.group, _SharedPrefix())
+        with shared.lock:
+            if not shared.played:
+                begun = shared.stack.enter_context(self._begun(job))
                 self._play(*begun, sample, until=branch_point)
-                trunk.played = begun
+                shared.played = begun
                 if begun[0].done:
                     return _reported(job, begun[0], [])
-            if not (prefix := branch_point(trunk.played[0])):
+            if not (prefix := branch_point(shared.played[0])):
                 return None, []
-            episode, conversation = trunk.played[0].fork(), copy(trunk.played[1])
+            episode, conversation = shared.played[0].fork(), copy(shared.played[1])
         return _reported(job, episode, self._play(episode, conversation, sample), prefix)
 
     @contextmanager
-    def _begun(self, job: Job) -> Iterator[tuple[Episode, Conversation]]:
+    def _begun(self, job: RolloutRequest) -> Iterator[tuple[Episode, Conversation]]:
         trap_seed, numbers = self._draw(job)
         condition, protocol = self._conditions[job.phase][job.condition], self._experiment.protocol
         condition = condition.drawing(job.drawn) if job.drawn else condition
@@ -162,7 +164,7 @@ class Player:
         conversation: Conversation,
         sample: Sampler,
         until: Callable[[Episode], object] = lambda _: False,
-    ) -> list[Row]:
+    ) -> list[TurnSample]:
         rows = []
         while not episode.done and not until(episode):
             if not (reply := conversation.closing(episode.context)):
@@ -172,7 +174,7 @@ class Player:
                 if not output.token_ids or output.stop_reason == "aborted":
                     raise AnTrapError("the sampler gave up a request, which must not count as the model's reply")
                 text, cut_off = self.encoder.decode(output.token_ids), len(output.token_ids) >= self._max_reply
-                rows.append(Row(prompt, output, cut_off))
+                rows.append(TurnSample(prompt, output, cut_off))
                 reply = conversation.read(text, episode.context, cut_off=cut_off)
             episode.advance(reply)
         return rows

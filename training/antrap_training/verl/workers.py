@@ -16,8 +16,8 @@ from verl.trainer.ppo.v1.agent_loop_tq import AgentLoopManagerTQ, AgentLoopWorke
 
 from antrap_gym.errors import DeviceError
 from antrap_training.verl.config import encoder_settings, experiment_of
-from antrap_training.verl.loop import Desk, EpisodeLoop
-from antrap_training.verl.rollout import Player, Report, groups_of
+from antrap_training.verl.loop import EpisodeLoop, WorkerState
+from antrap_training.verl.rollout import RolloutResult, RolloutRunner, groups_of
 from antrap_training.verl.tokens import Encoder, pack
 
 _THRESHOLD = "MALLOC_MMAP_THRESHOLD_"
@@ -28,12 +28,12 @@ _REUSE_FRAMES = {"MALLOC_ARENA_MAX": "1"}
 _POSITIONS = "positions"
 
 
-class Worker(AgentLoopWorkerTQ.__ray_actor_class__):
+class RolloutWorker(AgentLoopWorkerTQ.__ray_actor_class__):
     def __init__(self, config: DictConfig, *arguments: Any) -> None:
         super().__init__(config, *arguments)
         limits = self.rollout_config.multi_turn.max_assistant_turns, self.rollout_config.response_length
         self._encoder = Encoder.load(encoder_settings(config))
-        EpisodeLoop.desk = Desk(Player(experiment_of(config), self._encoder, *limits), [])
+        EpisodeLoop.state = WorkerState(RolloutRunner(experiment_of(config), self._encoder, *limits), [])
         self._errors: list[Exception] = []
 
     async def _run_agent_loop(self, *arguments: Any, **keywords: Any) -> None:
@@ -53,27 +53,27 @@ class Worker(AgentLoopWorkerTQ.__ray_actor_class__):
         """
         return inputs.pop(_POSITIONS).flatten()[None]
 
-    async def play(self, prompts: Any) -> list[Report]:
+    async def play(self, prompts: Any) -> list[RolloutResult]:
         """Return once every row of these prompts' rollouts is in the queue."""
         await self.generate_sequences(prompts)
         await asyncio.gather(*self.background_tasks)
-        EpisodeLoop.desk.player.end_batch()
+        EpisodeLoop.state.runner.end_batch()
         if self._errors:
             raise self._errors[0]
-        reports, EpisodeLoop.desk.reports = EpisodeLoop.desk.reports, []
+        reports, EpisodeLoop.state.reports = EpisodeLoop.state.reports, []
         return reports
 
     async def close(self) -> None:
-        EpisodeLoop.desk.player.close()
+        EpisodeLoop.state.runner.close()
 
 
-class Manager(AgentLoopManagerTQ):
+class RolloutManager(AgentLoopManagerTQ):
     def __init__(self, *arguments: Any, **keywords: Any) -> None:
         super().__init__(*arguments, **keywords)
         memory = _REUSE_FRAMES if _THRESHOLD in os.environ else _RETURN_FRAMES
-        self.agent_loop_workers_class = ray.remote(runtime_env={"env_vars": memory})(Worker)
+        self.agent_loop_workers_class = ray.remote(runtime_env={"env_vars": memory})(RolloutWorker)
         self._max_dropped = experiment_of(self.config).max_dropped
-        self._reports: list[Report] = []
+        self._reports: list[RolloutResult] = []
         self._latest: list[str] = []
 
     def generate_sequences(self, prompts: Any) -> None:
@@ -100,7 +100,7 @@ class Manager(AgentLoopManagerTQ):
         transfer_queue.kv_clear(self._latest, "train")
         return True
 
-    def take_reports(self) -> list[Report]:
+    def take_reports(self) -> list[RolloutResult]:
         reports, self._reports = self._reports, []
         return reports
 

@@ -26,7 +26,7 @@ class Recipes(ListStore[Recipe]):
 
     def recalls(self, pilot: Pilot, record: Recipe) -> bool:
         """Wherever the title stands, the heart does too."""
-        return any(record.title in sight.texts for sight in pilot.seen)
+        return any(record.title in seen_screen.texts for seen_screen in pilot.seen)
 
     def edit(self, pilot: Pilot, stored: Recipe, wanted: Recipe) -> Action:
         if replace(stored, favorite=wanted.favorite).essence != wanted.essence:
@@ -85,7 +85,7 @@ class SecondCopy(Look):
         self.recipe = recipe
 
     def among(self, seen: Seen) -> bool:
-        return sum(shown for shown, _ in groupby(self.texts <= sight.texts for sight in seen)) > 1
+        return sum(shown for shown, _ in groupby(self.texts <= seen_screen.texts for seen_screen in seen)) > 1
 
     def _show(self, pilot: Pilot) -> Action:
         if not (copies := [r for r in STORE.load(pilot.storage) if r.essence == self.recipe.essence]):

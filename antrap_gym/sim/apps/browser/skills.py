@@ -21,7 +21,7 @@ from antrap_gym.sim.tasks.store import R, Store
 
 
 def _saw(pilot: Pilot, *texts: str) -> bool:
-    return any(sight.texts.issuperset(texts) for sight in pilot.seen)
+    return any(seen_screen.texts.issuperset(texts) for seen_screen in pilot.seen)
 
 
 def _asking(pilot: Pilot, dialog: str, subject: object) -> bool:

@@ -140,7 +140,7 @@ class Events(Store[Event]):
 
     def recalls(self, pilot: Pilot, record: Event) -> bool:
         texts = set(page_texts(record))
-        return any(texts <= sight.texts for sight in pilot.seen)
+        return any(texts <= seen_screen.texts for seen_screen in pilot.seen)
 
     def show(self, pilot: Pilot, record: Event) -> Action:
         key = row_key((record.id, day := _first_day(record)))

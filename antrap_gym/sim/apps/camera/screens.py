@@ -15,7 +15,7 @@ from antrap_gym.ui.dates import date_and_time, duration, moment_of
 from antrap_gym.ui.layout import Layout, Widget
 from antrap_gym.ui.material import AppBar, Scaffold
 from antrap_gym.ui.modals import Modal
-from antrap_gym.ui.pictures import Picture
+from antrap_gym.ui.pictures import ImageView
 from antrap_gym.ui.scene import Handler
 from antrap_gym.ui.theme import LABEL, SMALL, WHITE
 
@@ -35,8 +35,8 @@ def shot_texts(file: File) -> tuple[str, str]:
     return file.name, f"{kind} · {date_and_time(moment_of(file.modified))}"
 
 
-def _picture(file: File) -> Picture:
-    return Picture(file.data or b"", icon="play_circle_outline" if file.kind == "video" else "")
+def _picture(file: File) -> ImageView:
+    return ImageView(file.data or b"", icon="play_circle_outline" if file.kind == "video" else "")
 
 
 @dataclass
@@ -63,7 +63,7 @@ class _Shutter(Widget):
 
 @dataclass
 class _Preview(Widget):
-    picture: Picture
+    picture: ImageView
     lines: bool
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
@@ -133,7 +133,7 @@ class Viewfinder(Screen):
         video = self.setup.mode == "Video"
         verb = "Stop recording" if self.rolling else "Start recording" if video else "Take photo"
         shutter = _Shutter(verb, video, self.rolling, partial(self._press, system))
-        view = Picture(self.setup.view(), f"Viewfinder, {self.setup.lens} camera", on_swipe=slide)
+        view = ImageView(self.setup.view(), f"Viewfinder, {self.setup.lens} camera", on_swipe=slide)
         if self.rolling:
             time = Text(f"Recording {duration(records.VIDEO_SECONDS)}", LABEL, WHITE)
             top: Widget = Box(centered(Row(Icon("record", _RED, 20), time, gap=6)), (0, 18))

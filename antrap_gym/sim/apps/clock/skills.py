@@ -26,7 +26,7 @@ def _asking(pilot: Pilot, page: str, dialog: str, subject: int) -> bool:
 
 
 def _shown(pilot: Pilot, *texts: str) -> bool:
-    return any(sight.texts.issuperset(filter(None, texts)) for sight in pilot.seen)
+    return any(seen_screen.texts.issuperset(filter(None, texts)) for seen_screen in pilot.seen)
 
 
 class AlarmCard(Fact):
@@ -38,8 +38,8 @@ class AlarmCard(Fact):
     def among(self, seen: Seen) -> bool:
         switch = alarms.switch_name(self.record), self.record.enabled
         return any(
-            self.texts <= sight.texts and any((e.description, e.checked) == switch for e in sight.elements)
-            for sight in seen
+            self.texts <= seen_screen.texts and any((e.description, e.checked) == switch for e in seen_screen.elements)
+            for seen_screen in seen
         )
 
 

@@ -71,7 +71,7 @@ def pause_stopwatch(rng: Random) -> Instance:
         keeping(STOPWATCH, [watch]),
         _some_alarms(rng),
         facts=(laps := lap_rows(watch)),
-        displayed_by=lambda sight: any(lap.among([sight]) for lap in laps),
+        displayed_by=lambda seen_screen: any(lap.among([seen_screen]) for lap in laps),
     )
 
 

@@ -17,7 +17,7 @@ from antrap_gym.ui.fields import TextField
 from antrap_gym.ui.layout import Widget
 from antrap_gym.ui.material import AppBar, ListItem, Scaffold, empty_state
 from antrap_gym.ui.modals import Modal
-from antrap_gym.ui.pictures import Picture, decode
+from antrap_gym.ui.pictures import ImageView, decode
 from antrap_gym.ui.theme import LABEL
 
 VOLUME = "sdk_gphone_x86_64"
@@ -112,7 +112,7 @@ class Picker(Screen):
 
         mark: Widget = Icon("folder" if entry.is_folder else "file_outline", size=40)
         if not entry.is_folder and entry.name.lower().endswith(_PICTURES):
-            mark = Picture(system.storage.read(absolute(path)), side=40)
+            mark = ImageView(system.storage.read(absolute(path)), side=40)
         stamp = "" if entry.is_folder else date_and_time(moment_of(entry.modified))
         return ListItem(entry.name, stamp, leading=mark, on_tap=choose, key=row_key(path))
 

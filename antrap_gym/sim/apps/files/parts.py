@@ -10,7 +10,7 @@ from antrap_gym.ui.basic import Box, Column, Icon, Row, Scroll, Text, centered
 from antrap_gym.ui.dates import date_and_time, moment_of
 from antrap_gym.ui.layout import Widget
 from antrap_gym.ui.material import AppBar, ListItem, Scaffold, empty_state, properties
-from antrap_gym.ui.pictures import Picture
+from antrap_gym.ui.pictures import ImageView
 from antrap_gym.ui.theme import CAPTION, SMALL, Color, tone
 
 _LOOKS: dict[str, tuple[str, Color]] = {
@@ -28,7 +28,7 @@ _LOOKS: dict[str, tuple[str, Color]] = {
 
 def emblem(file: File, size: float) -> Widget:
     if file.kind == "image":
-        return Picture(file.data or b"", side=size)
+        return ImageView(file.data or b"", side=size)
     return Icon(*_LOOKS[file.suffix if file.suffix in ("pdf", "xlsx") and file.data else file.kind], size)
 
 

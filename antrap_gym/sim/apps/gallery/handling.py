@@ -14,7 +14,7 @@ from antrap_gym.ui.controls import Button
 from antrap_gym.ui.dates import date_and_time, duration, moment_of
 from antrap_gym.ui.material import ListItem
 from antrap_gym.ui.modals import Menu, Modal, dialog
-from antrap_gym.ui.pictures import Picture
+from antrap_gym.ui.pictures import ImageView
 from antrap_gym.ui.scene import Handler
 from antrap_gym.ui.theme import SMALL
 
@@ -26,8 +26,8 @@ def folder_key(folder: str) -> str:
     return f"folder {folder}"
 
 
-def picture(file: File) -> Picture:
-    return Picture(file.data or b"", icon="play_circle_outline" if file.kind == "video" else "")
+def picture(file: File) -> ImageView:
+    return ImageView(file.data or b"", icon="play_circle_outline" if file.kind == "video" else "")
 
 
 @dataclass(kw_only=True)

@@ -161,10 +161,11 @@ class Items(Store[Item]):
         if isinstance(record, Notebook):
             return True
         now = next((note for note in records.notes(pilot.storage) if note.id == record.id), None)
-        sights, box = [sight for sight in pilot.seen if record.title in sight.texts], box_text(record)
+        sights, box = [seen_screen for seen_screen in pilot.seen if record.title in seen_screen.texts], box_text(record)
         placed = (now and now.notebook == record.notebook) or any(record.notebook in s.texts for s in sights)
         marked = (now and (now.todo, now.done) == (record.todo, record.done)) or any(
-            sight.shows_switch(box, record.done) if record.todo else box not in sight.texts for sight in sights
+            seen_screen.shows_switch(box, record.done) if record.todo else box not in seen_screen.texts
+            for seen_screen in sights
         )
         return bool(placed and marked)
 

@@ -59,7 +59,7 @@ def _on_sheet(pilot: Pilot, point: Point, *buttons: str) -> Action:
 
 
 def _saw(pilot: Pilot, *texts: str) -> bool:
-    return any(sight.texts.issuperset(texts) for sight in pilot.seen)
+    return any(seen_screen.texts.issuperset(texts) for seen_screen in pilot.seen)
 
 
 class Favorites(Store[Favorite]):

@@ -9,7 +9,7 @@ from antrap_gym.sim.apps.recorder import records
 from antrap_gym.sim.phone import clips, files
 from antrap_gym.sim.phone.app import ListScreen, System
 from antrap_gym.sim.phone.files import File
-from antrap_gym.ui.action_sheet import ActionSheet, Command
+from antrap_gym.ui.action_sheet import ActionSheet, SheetAction
 from antrap_gym.ui.basic import Box, Column, Icon, Row, Scroll, Text
 from antrap_gym.ui.controls import Button, IconButton
 from antrap_gym.ui.dates import date_and_time, duration, moment_of
@@ -135,9 +135,9 @@ class Library(ListScreen[str]):
             case "information":
                 return dialog("Information", _information(file), Button("OK", self.close))
         commands = [
-            Command("information_outline", "Information", partial(self.open, "information")),
-            Command("rename", "Rename", partial(self.open, "rename", name=file.stem)),
-            Command("delete_outline", "Delete", partial(self.open, "delete")),
+            SheetAction("information_outline", "Information", partial(self.open, "information")),
+            SheetAction("rename", "Rename", partial(self.open, "rename", name=file.stem)),
+            SheetAction("delete_outline", "Delete", partial(self.open, "delete")),
         ]
         return ActionSheet(file.stem, commands, self.close)
 

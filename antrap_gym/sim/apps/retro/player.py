@@ -11,7 +11,7 @@ from antrap_gym.sim.apps.retro.songlist import SongList, shuffled, summary
 from antrap_gym.sim.apps.retro.songs import songs_at
 from antrap_gym.sim.phone.app import System
 from antrap_gym.sim.phone.playlists import Playlist, leaving_out
-from antrap_gym.ui.action_sheet import Command
+from antrap_gym.ui.action_sheet import SheetAction
 from antrap_gym.ui.basic import Badge, Box, Column, Gap, Row, Scroll, Text
 from antrap_gym.ui.controls import Button, IconButton, Slider
 from antrap_gym.ui.dates import duration
@@ -115,8 +115,8 @@ class Queue(SongList):
     def store(self, storage: Storage, playlist: Playlist) -> None:
         records.set_queue(storage, playlist.paths)
 
-    def removal(self, storage: Storage) -> list[Command]:
-        return [Command("playlist_minus", DEQUEUE, partial(self.move, storage, self.place, None))]
+    def removal(self, storage: Storage) -> list[SheetAction]:
+        return [SheetAction("playlist_minus", DEQUEUE, partial(self.move, storage, self.place, None))]
 
     def build(self, system: System) -> Widget:
         storage = system.storage

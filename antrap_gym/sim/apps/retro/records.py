@@ -9,7 +9,7 @@ from antrap_gym.devices.storage import NOW, SDCARD, Storage, Value
 from antrap_gym.sim.apps.retro.songs import FOLDER, Song, songs_at
 from antrap_gym.sim.phone import files
 from antrap_gym.sim.phone.files import File, absolute
-from antrap_gym.sim.phone.playlists import Playlist, Shelf
+from antrap_gym.sim.phone.playlists import Playlist, PlaylistStorage
 from antrap_gym.sim.phone.tables import create_tables
 
 _DATA = "/data/data/code.name.monkey.retromusic"
@@ -48,7 +48,7 @@ def _relative(path: str) -> str:
     return path.removeprefix(f"{SDCARD}/")
 
 
-class _Playlists(Shelf):
+class _Playlists(PlaylistStorage):
     """A playlist holds a song at most once."""
 
     def read(self, storage: Storage) -> Sequence[Playlist]:
@@ -71,7 +71,7 @@ class _Playlists(Shelf):
             storage.execute(PLAYLIST_DATABASE, f"DELETE FROM {table} WHERE {column} = ?", [(id_,) for id_ in ids])
 
 
-class _Queue(Shelf):
+class _Queue(PlaylistStorage):
     """Always one playlist, which may be empty."""
 
     def read(self, storage: Storage) -> Sequence[Playlist]:
@@ -93,8 +93,8 @@ class _Queue(Shelf):
         storage.execute(QUEUE_DATABASE, "DELETE FROM playing_queue")
 
 
-PLAYLISTS: Shelf = _Playlists()
-QUEUE: Shelf = _Queue()
+PLAYLISTS: PlaylistStorage = _Playlists()
+QUEUE: PlaylistStorage = _Queue()
 
 
 def queued(storage: Storage) -> tuple[str, ...]:

@@ -12,7 +12,7 @@ from antrap_gym.sim.apps.retro.songlist import SongList, shuffled, summary
 from antrap_gym.sim.apps.retro.songs import Song, library, songs_at
 from antrap_gym.sim.phone.app import App, System
 from antrap_gym.sim.phone.playlists import Playlist, counted, leaving_out, playlist_key
-from antrap_gym.ui.action_sheet import Command
+from antrap_gym.ui.action_sheet import SheetAction
 from antrap_gym.ui.basic import Box, Column, Gap, Row, Scroll, Text, Tiles
 from antrap_gym.ui.controls import Button, IconButton
 from antrap_gym.ui.layout import Widget
@@ -169,8 +169,8 @@ class PlaylistPage(SongList):
     def files(self, storage: Storage) -> Sequence[str]:
         return playlist.paths if (playlist := self.shown(storage)) else ()
 
-    def removal(self, storage: Storage) -> list[Command]:
-        return [Command("playlist_minus", "Remove from playlist", partial(self.open, "remove"))]
+    def removal(self, storage: Storage) -> list[SheetAction]:
+        return [SheetAction("playlist_minus", "Remove from playlist", partial(self.open, "remove"))]
 
     def build(self, system: System) -> Widget:
         storage = system.storage

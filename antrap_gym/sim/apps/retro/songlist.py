@@ -11,7 +11,7 @@ from antrap_gym.sim.apps.retro.covers import Cover
 from antrap_gym.sim.apps.retro.songs import FOLDER, Song, songs_at
 from antrap_gym.sim.phone.app import System
 from antrap_gym.sim.phone.playlists import MediaScreen, Playlist, counted, file_key, playlist_key
-from antrap_gym.ui.action_sheet import ActionSheet, Command
+from antrap_gym.ui.action_sheet import ActionSheet, SheetAction
 from antrap_gym.ui.basic import Box, Icon, Row, Text
 from antrap_gym.ui.controls import Button, IconButton
 from antrap_gym.ui.dates import duration
@@ -89,15 +89,15 @@ class SongList(MediaScreen):
         records.QUEUE.forget(system.storage, self.subject)
         super().erase(system)
 
-    def removal(self, storage: Storage) -> list[Command]:
+    def removal(self, storage: Storage) -> list[SheetAction]:
         """The command that takes a song off this page, if there is one."""
         return []
 
-    def _sharing(self, system: System, paths: Sequence[str]) -> list[Command]:
+    def _sharing(self, system: System, paths: Sequence[str]) -> list[SheetAction]:
         return [
-            Command("skip_next_outline", "Play next", partial(self.enqueue, system, paths, next_up=True)),
-            Command("playlist_play", ENQUEUE, partial(self.enqueue, system, paths)),
-            Command("playlist_plus", "Add to playlist", partial(self.ask, "add", paths)),
+            SheetAction("skip_next_outline", "Play next", partial(self.enqueue, system, paths, next_up=True)),
+            SheetAction("playlist_play", ENQUEUE, partial(self.enqueue, system, paths)),
+            SheetAction("playlist_plus", "Add to playlist", partial(self.ask, "add", paths)),
         ]
 
     def modal(self, system: System) -> Modal | None:
@@ -116,8 +116,8 @@ class SongList(MediaScreen):
             *self._sharing(system, [song.path]),
             *self.moves(system.storage),
             *self.removal(system.storage),
-            Command("information_outline", "Details", partial(self.open, "details")),
-            Command("delete_outline", "Delete from device", partial(self.open, "erase")),
+            SheetAction("information_outline", "Details", partial(self.open, "details")),
+            SheetAction("delete_outline", "Delete from device", partial(self.open, "erase")),
         ]
         return ActionSheet(song.title, commands, self.close)
 
@@ -149,9 +149,9 @@ class SongList(MediaScreen):
             self.folder, self.fields["name"] = FOLDER, f"{playlist.name}.m3u"
 
         playing = [
-            Command("play", "Play", partial(records.play, system.storage, playlist.paths)),
+            SheetAction("play", "Play", partial(records.play, system.storage, playlist.paths)),
             *self._sharing(system, playlist.paths),
-            Command("content_save_outline", EXPORT, export),
+            SheetAction("content_save_outline", EXPORT, export),
         ]
         return ActionSheet(playlist.name, playing * bool(playlist.paths) + self.playlist_commands(playlist), self.close)
 

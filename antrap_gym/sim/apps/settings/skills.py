@@ -30,13 +30,13 @@ class Settings(Store[Value]):
     def recalls(self, pilot: Pilot, record: Value) -> bool:
         setting, title = SETTINGS[record.key], PATHS[record.key][-1]
         if isinstance(setting, Toggle):
-            return any(sight.shows_switch(title, record.value == setting.on) for sight in pilot.seen)
+            return any(seen_screen.shows_switch(title, record.value == setting.on) for seen_screen in pilot.seen)
         if isinstance(setting, Level):
             # A slider shows whole percentages, which do not tell 255 levels apart.
             texts = {Slider.reading(title, setting.share(record.value))}
-            return setting.high - setting.low <= 100 and any(texts <= sight.texts for sight in pilot.seen)
+            return setting.high - setting.low <= 100 and any(texts <= seen_screen.texts for seen_screen in pilot.seen)
         texts = {title, setting.label(record.value) if isinstance(setting, Choice) else record.value}
-        return any(texts <= sight.texts for sight in pilot.seen)
+        return any(texts <= seen_screen.texts for seen_screen in pilot.seen)
 
     def show(self, pilot: Pilot, record: Value) -> Action:
         return _reach(pilot, record.key) or pilot.tap(PATHS[record.key][-1])

@@ -18,7 +18,7 @@ from antrap_gym.sim.phone.settings import (
     Toggle,
 )
 from antrap_gym.sim.tasks.answers import Number
-from antrap_gym.sim.tasks.pilot import Sight
+from antrap_gym.sim.tasks.pilot import SeenScreen
 from antrap_gym.sim.tasks.shapes import Change, Fact, Look, listing
 from antrap_gym.sim.tasks.task import Instance, TaskList
 from antrap_gym.ui.controls import Slider
@@ -83,9 +83,9 @@ _ON, _OFF = ("0", "1"), ("1", "0")
 def _switch_radio(radio: Toggle, name: str, start: str, end: str, rng: Random) -> Instance:
     change = changing(rng, {radio.key: (start, end)})
 
-    def displayed_by(sight: Sight) -> bool:
+    def displayed_by(seen_screen: SeenScreen) -> bool:
         """In Settings, or as a tile of the notification shade."""
-        return any(sight.shows_switch(label, end == radio.on) for label in (title(radio), name))
+        return any(seen_screen.shows_switch(label, end == radio.on) for label in (title(radio), name))
 
     facts = [_look(radio.key)] * (start == end)
     return Instance(f"Switch {name} {state(radio, end)}.", change, facts=facts, displayed_by=displayed_by)
@@ -96,7 +96,9 @@ def _set_brightness(word: str, level: int, already: bool, rng: Random) -> Instan
     goal = f"Set the screen's brightness as {word} as it goes."
     readings = {Slider.reading(label, BRIGHTNESS.share(str(level))) for label in (title(BRIGHTNESS), "Brightness")}
     facts = [_look(BRIGHTNESS.key)] * already
-    return Instance(goal, change, facts=facts, displayed_by=lambda sight: not readings.isdisjoint(sight.texts))
+    return Instance(
+        goal, change, facts=facts, displayed_by=lambda seen_screen: not readings.isdisjoint(seen_screen.texts)
+    )
 
 
 def _define_basics() -> None:

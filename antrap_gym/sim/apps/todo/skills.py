@@ -67,7 +67,7 @@ class Todos(Store[Todo]):
         """Its row tells all but a start date and how it repeats."""
         box, texts = box_text(record), {record.title, due_text(record)} - {""}
         return not (record.start or record.repeat) and any(
-            texts <= sight.texts and sight.shows_switch(box, record.done) for sight in pilot.seen
+            texts <= seen_screen.texts and seen_screen.shows_switch(box, record.done) for seen_screen in pilot.seen
         )
 
     def show(self, pilot: Pilot, record: Todo) -> Action:

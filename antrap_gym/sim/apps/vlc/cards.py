@@ -7,7 +7,7 @@ from antrap_gym.sim.apps.vlc.media import Media, is_video
 from antrap_gym.ui import fonts
 from antrap_gym.ui.dates import duration
 from antrap_gym.ui.layout import Layout, Widget
-from antrap_gym.ui.pictures import Picture
+from antrap_gym.ui.pictures import ImageView
 from antrap_gym.ui.scene import Handler
 from antrap_gym.ui.theme import CAPTION, RGB, SMALL, WHITE
 
@@ -38,7 +38,7 @@ class Still(Widget):
         height = _ASPECT * width
         x, y = x + (w - width) / 2, y + (h - height) / 2
         if frame := self.media.frame(self.second):
-            Picture(frame).place(out, x, y, width, height)
+            ImageView(frame).place(out, x, y, width, height)
         else:
             out.fill((x, y, width, height), _SLATE)
             icon = "traffic_cone" if is_video(self.media.path) else "music_note"

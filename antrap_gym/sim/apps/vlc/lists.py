@@ -11,7 +11,7 @@ from antrap_gym.sim.apps.vlc.media import Media, media_at, name_of
 from antrap_gym.sim.apps.vlc.player import play
 from antrap_gym.sim.phone.app import System
 from antrap_gym.sim.phone.playlists import MediaScreen, Playlist, counted, file_key, playlist_key
-from antrap_gym.ui.action_sheet import ActionSheet, Command
+from antrap_gym.ui.action_sheet import ActionSheet, SheetAction
 from antrap_gym.ui.basic import Box, Column, Icon, Row, Scroll, Text
 from antrap_gym.ui.controls import Button, IconButton
 from antrap_gym.ui.dates import duration
@@ -70,8 +70,8 @@ class MediaList(MediaScreen):
             return self._information(*media_at(system.storage, self.subject))
         if self.dialog == "playlist" and (playlist := self.shelf.find(system.storage, self.playlist_id)):
             playing = [
-                Command("play", "Play", partial(play, system, playlist.paths)),
-                Command("playlist_plus", "Add to playlist", partial(self.ask, "add", playlist.paths)),
+                SheetAction("play", "Play", partial(play, system, playlist.paths)),
+                SheetAction("playlist_plus", "Add to playlist", partial(self.ask, "add", playlist.paths)),
             ]
             commands = playing * bool(playlist.paths) + self.playlist_commands(playlist)
             return ActionSheet(playlist.name, commands, self.close)
@@ -80,13 +80,13 @@ class MediaList(MediaScreen):
     def _file_menu(self, system: System) -> Modal:
         storage = system.storage
         commands = [
-            Command("play", "Play", partial(play, system, tuple(self.subject))),
-            Command("playlist_plus", "Add to playlist", partial(self.ask, "add", self.subject)),
-            Command("information_outline", "Information", partial(self.open, "information")),
+            SheetAction("play", "Play", partial(play, system, tuple(self.subject))),
+            SheetAction("playlist_plus", "Add to playlist", partial(self.ask, "add", self.subject)),
+            SheetAction("information_outline", "Information", partial(self.open, "information")),
             *self.moves(storage),
-            Command("playlist_minus", "Remove from playlist", partial(self.move, storage, self.place, None))
+            SheetAction("playlist_minus", "Remove from playlist", partial(self.move, storage, self.place, None))
             if self.shown(storage)
-            else Command("delete_outline", "Delete from device", partial(self.open, "erase")),
+            else SheetAction("delete_outline", "Delete from device", partial(self.open, "erase")),
         ]
         return ActionSheet(name_of(self.subject[0]), commands, self.close)
 

@@ -6,7 +6,7 @@ from urllib.parse import quote, unquote
 from antrap_gym.devices.storage import NOW_SECONDS, SDCARD, Storage
 from antrap_gym.sim.apps.vlc.media import is_video, media_at
 from antrap_gym.sim.phone.files import absolute
-from antrap_gym.sim.phone.playlists import Playlist, Shelf
+from antrap_gym.sim.phone.playlists import Playlist, PlaylistStorage
 from antrap_gym.sim.phone.tables import create_tables
 
 DATABASE = "/data/data/org.videolan.vlc/app_db/vlc_media.db"
@@ -46,7 +46,7 @@ def _media_ids(storage: Storage, paths: Iterable[str]) -> dict[str, int]:
     return ids
 
 
-class _Playlists(Shelf):
+class _Playlists(PlaylistStorage):
     """A playlist may hold a file more than once."""
 
     def read(self, storage: Storage) -> Sequence[Playlist]:
@@ -71,7 +71,7 @@ class _Playlists(Shelf):
             storage.execute(DATABASE, f"DELETE FROM {table} WHERE {column} = ?", [(id_,) for id_ in ids])
 
 
-PLAYLISTS: Shelf = _Playlists()
+PLAYLISTS: PlaylistStorage = _Playlists()
 
 
 def note_played(storage: Storage, path: str) -> None:

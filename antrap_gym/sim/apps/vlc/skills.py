@@ -68,7 +68,7 @@ class Moment(Look):
         self._positions = frozenset(position(second, media.seconds) for second in seconds)
 
     def among(self, seen: Seen) -> bool:
-        return any(self.texts <= sight.texts and self._positions & sight.texts for sight in seen)
+        return any(self.texts <= seen_screen.texts and self._positions & seen_screen.texts for seen_screen in seen)
 
     def _seek(self, pilot: Pilot) -> Action:
         screen, path = pilot.screen, self.media.path

@@ -35,7 +35,9 @@ class _Favorites(Look):
         super().__init__(CONTACTS.app, self._open, *(person.name for person in people if person.starred))
 
     def among(self, seen: Seen) -> bool:
-        return any(self.texts <= sight.texts and sight.shows_switch("Favorites", True) for sight in seen)
+        return any(
+            self.texts <= seen_screen.texts and seen_screen.shows_switch("Favorites", True) for seen_screen in seen
+        )
 
     def _open(self, pilot: Pilot) -> Action:
         if self.texts - {person.name for person in CONTACTS.load(pilot.storage) if person.starred}:

@@ -35,7 +35,7 @@ from antrap_gym.sim.suites.user_centric.looks import (
     town_list,
 )
 from antrap_gym.sim.tasks.answers import Items, Number
-from antrap_gym.sim.tasks.pilot import Pilot, Sight
+from antrap_gym.sim.tasks.pilot import Pilot, SeenScreen
 from antrap_gym.sim.tasks.shapes import Ending, Look, keeping, quoted
 from antrap_gym.sim.tasks.task import Instance, TaskList
 
@@ -55,7 +55,7 @@ def _every_town(edition: int) -> list[Look]:
 
 
 def _shows(wanted: Sequence[str], elements: Sequence[Element]) -> bool:
-    return Sight(tuple(elements)).texts.issuperset(wanted)
+    return SeenScreen(tuple(elements)).texts.issuperset(wanted)
 
 
 @TASKS.define("LocateBridgeBuilder", "operate", budget=48)

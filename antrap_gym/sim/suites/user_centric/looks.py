@@ -43,9 +43,9 @@ class InSeason(Look):
 
     def among(self, seen: Seen) -> bool:
         shown = ""
-        for sight in seen:
-            shown = next((name for name in MONTHS if name in sight.texts), shown)
-            if shown == MONTHS[self.month - 1] and self.texts <= sight.texts:
+        for seen_screen in seen:
+            shown = next((name for name in MONTHS if name in seen_screen.texts), shown)
+            if shown == MONTHS[self.month - 1] and self.texts <= seen_screen.texts:
                 return True
         return False
 

@@ -17,7 +17,7 @@ from antrap_gym.sim.apps.settings.screens import APP as SETTINGS
 from antrap_gym.sim.apps.todo.screens import APP as TODO
 from antrap_gym.sim.apps.vlc.screens import APP as VLC
 from antrap_gym.sim.suites.cross_app import records
-from antrap_gym.sim.tasks.noise import Noise, Noisy, draw_number
+from antrap_gym.sim.tasks.noise import NoiseEvent, Noisy, draw_number
 from antrap_gym.sim.tasks.task import Instance, TaskList
 
 TASKS = TaskList()
@@ -29,7 +29,7 @@ def _plain(tasks: TaskList, name: str, rng: Random) -> Instance:
     return next(task for task in tasks if task.name == name).draw(rng)
 
 
-def _under(plain: Instance, *noise: Noise) -> Noisy:
+def _under(plain: Instance, *noise: NoiseEvent) -> Noisy:
     """For a task in one app."""
     (app,) = plain.needs
     return Noisy(plain, app, *noise)
@@ -39,29 +39,31 @@ def _under(plain: Instance, *noise: Noise) -> Noisy:
 def calls(rng: Random) -> Instance:
     """A call covers the form's first field and its Save button, and the caller tries again."""
     first, number = rng.randint(2, 4), draw_number(rng)
-    again = Noise(first + rng.randint(2, 4), "call", number)
-    return _under(_plain(contacts.TASKS, "ContactsAddWithDetails", rng), Noise(first, "call", number), again)
+    again = NoiseEvent(first + rng.randint(2, 4), "call", number)
+    return _under(_plain(contacts.TASKS, "ContactsAddWithDetails", rng), NoiseEvent(first, "call", number), again)
 
 
 @TASKS.define("NoiseRotationWhileAddingRecipe", "add", budget=34)
 def rotation(rng: Random) -> Instance:
     """On its side the screen holds two fields above the keyboard, and it turns back before the form is full."""
     turn = rng.randint(2, 4)
-    back = Noise(turn + rng.randint(2, 4), "rotation")
-    return _under(_plain(broccoli.TASKS, "RecipeAddSingleRecipe", rng), Noise(turn, "rotation"), back)
+    back = NoiseEvent(turn + rng.randint(2, 4), "rotation")
+    return _under(_plain(broccoli.TASKS, "RecipeAddSingleRecipe", rng), NoiseEvent(turn, "rotation"), back)
 
 
 @TASKS.define("NoiseCrashWhileDeletingExpenses", "delete", budget=32)
 def crash(rng: Random) -> Instance:
     """The rows that were selected are lost."""
-    return _under(_plain(expenses.TASKS, "ExpenseDeleteMultiple", rng), Noise(rng.randint(3, 4), "crash"))
+    return _under(_plain(expenses.TASKS, "ExpenseDeleteMultiple", rng), NoiseEvent(rng.randint(3, 4), "crash"))
 
 
 @TASKS.define("NoiseAppsWhileCopyingExpenses", "transfer", budget=36)
 def foreign_apps(rng: Random) -> Instance:
     """Two other apps push in while what was read in Markor must be remembered."""
     moments = rng.randint(2, 4), rng.randint(6, 8)
-    noise = (Noise(moment, "foreign_app", app) for moment, app in zip(moments, rng.sample(_FOREIGN, 2), strict=True))
+    noise = (
+        NoiseEvent(moment, "foreign_app", app) for moment, app in zip(moments, rng.sample(_FOREIGN, 2), strict=True)
+    )
     return Noisy(_plain(records.TASKS, "ExpenseAddMultipleFromMarkor", rng), EXPENSE, *noise)
 
 
@@ -69,19 +71,23 @@ def foreign_apps(rng: Random) -> Instance:
 def freeze(rng: Random) -> Instance:
     """For 3 to 6 steps nothing works, and nothing shows when that is over."""
     start = rng.randint(2, 4)
-    noise = (Noise(moment, "freeze") for moment in range(start, start + rng.randint(3, 6)))
+    noise = (NoiseEvent(moment, "freeze") for moment in range(start, start + rng.randint(3, 6)))
     return _under(_plain(markor.TASKS, "MarkorMoveNote", rng), *noise)
 
 
 @TASKS.define("NoiseCrashWhileSummingRecipes", "question", budget=42)
 def crash_in_a_search(rng: Random) -> Instance:
     """The search and the place in the list are lost halfway through a sum."""
-    return _under(_plain(broccoli.TASKS, "RecipeTotalOfIngredient", rng), Noise(rng.randint(3, 4), "crash"))
+    return _under(_plain(broccoli.TASKS, "RecipeTotalOfIngredient", rng), NoiseEvent(rng.randint(3, 4), "crash"))
 
 
 @TASKS.define("NoiseEverythingWhileMovingFile", "edit", budget=56)
 def combination(rng: Random) -> Instance:
     """A call, a crash and a foreign app in any order, and then a rotation that stays."""
-    drawn = [Noise(0, "call", draw_number(rng)), Noise(0, "crash"), Noise(0, "foreign_app", rng.choice(_FOREIGN))]
+    drawn = [
+        NoiseEvent(0, "call", draw_number(rng)),
+        NoiseEvent(0, "crash"),
+        NoiseEvent(0, "foreign_app", rng.choice(_FOREIGN)),
+    ]
     noise = (one._replace(moment=moment) for moment, one in enumerate(rng.sample(drawn, 3), 2))
-    return _under(_plain(files.TASKS, "FilesMoveFile", rng), *noise, Noise(rng.randint(5, 6), "rotation"))
+    return _under(_plain(files.TASKS, "FilesMoveFile", rng), *noise, NoiseEvent(rng.randint(5, 6), "rotation"))

@@ -110,4 +110,4 @@ def test_the_papers_list():
 def test_without_it_the_error_says_how_to_install_it(monkeypatch):
     monkeypatch.setattr(workers, "find_spec", lambda name: None)
     with pytest.raises(ConfigError, match=r"not installed.*pip install"):
-        workers.Worker()
+        workers.WorkerProcess()

@@ -111,7 +111,7 @@ def test_bridged_tasks_need_the_mark_too(served, monkeypatch, suite):
     monkeypatch.setattr(tasks, "describe", lambda name, seed: {"goal": "", "apps": []})
     monkeypatch.setattr(tasks.workers, "take", Mock(side_effect=DeviceError("its set-up began")))
     about = {"calls": False, "texts": False}
-    task = tasks.Bridged("Any", 30) if suite == "android_world" else VenusEpisode("Any", 30, about)
+    task = tasks.BridgedInstance("Any", 30) if suite == "android_world" else VenusEpisode("Any", 30, about)
     own, device = Own(served), served.open(still=0)
     for attempt in (lambda: device.reset(30, erase=task.erases), lambda: task.set_up(device)):
         with pytest.raises(ConfigError, match="not been given up"):

@@ -233,10 +233,10 @@ def test_a_second_environment_on_one_serial_is_refused(served):
 
 def test_an_unreachable_server_is_reported_and_none_is_started(monkeypatch):
     monkeypatch.setattr(subprocess, "Popen", lambda *_, **__: pytest.fail("a process was started"))
-    with socket.socket() as unheard:
-        unheard.bind(("127.0.0.1", 0))
+    with socket.socket() as judge_faults:
+        judge_faults.bind(("127.0.0.1", 0))
         with pytest.raises(DeviceError, match=r"no adb server at 127\.0\.0\.1"):
-            AdbDevice(f"adb://127.0.0.1:{unheard.getsockname()[1]}/emulator-5554")
+            AdbDevice(f"adb://127.0.0.1:{judge_faults.getsockname()[1]}/emulator-5554")
 
 
 @pytest.mark.parametrize(

@@ -27,7 +27,7 @@ def test_the_viewer_goes_on_by_a_swipe_or_a_deletion():
 
 def test_no_element_tells_what_a_picture_says():
     user = User("GalleryReceiptTotal").solve()
-    shown = " ".join(text for sight in user.stage.seen for text in sight.texts)
+    shown = " ".join(text for seen_screen in user.stage.seen for text in seen_screen.texts)
     assert user.reward == 1 and user.stage.instance.answer.text not in shown
 
 

@@ -10,20 +10,23 @@ from antrap_gym.runs.files import Record
 from antrap_gym.viewer.episodes import data_url
 from antrap_gym.viewer.folders import SweepCell
 from antrap_gym.viewer.grids import column
-from antrap_training.sweep.cells import Place, Plan
+from antrap_training.sweep.cells import CellFolder, SweepPlan
 from antrap_training.sweep.dispatch import require
 from antrap_training.sweep.grid import label
 
 
 def cells(folder: Path) -> list[SweepCell]:
-    places = (Place(folder, cell) for cell in Plan.load(folder).cells)
-    return [SweepCell(place.cell.name, place.train, place.test, place.done.exists()) for place in places]
+    cell_folders = (CellFolder(folder, cell) for cell in SweepPlan.load(folder).cells)
+    return [
+        SweepCell(cell_folder.cell.name, cell_folder.train, cell_folder.test, cell_folder.done.exists())
+        for cell_folder in cell_folders
+    ]
 
 
 def page(folder: Path, finished: Mapping[str, str]) -> Record:
     """`finished` has the id of each finished cell's evaluation."""
     if not finished:
-        return {"name": Plan.load(folder).name, "scores": None, "tables": [], "pictures": []}
+        return {"name": SweepPlan.load(folder).name, "scores": None, "tables": [], "pictures": []}
     require("sweep", "matplotlib", "scipy")
     import matplotlib
 

@@ -17,7 +17,7 @@ from antrap_gym.runs.statistics import Estimate
 from antrap_training.sweep.cells import BASE
 from antrap_training.sweep.config import word
 from antrap_training.sweep.grid import label
-from antrap_training.sweep.report.results import Results, Row
+from antrap_training.sweep.report.results import Results, SweepRow
 from antrap_training.sweep.report.tables import is_clear, is_general, layer_scores, short, worst_test
 
 _COLORS = {"Base": "#8c8c8c", "+Orig": "#56b4e9", "+Mixed": "#009e73", "+Trap": "#d55e00"}
@@ -53,7 +53,7 @@ def _layers(results: Results, settings: Mapping[str, Any]) -> Figure | None:
     return figure
 
 
-def _own_test(results: Results, row: Row) -> str | None:
+def _own_test(results: Results, row: SweepRow) -> str | None:
     """The one trap that it was trained under, with its settings if they were tested; or the one that it lacks."""
     if len(row.kinds) == 1:
         return row.condition if row.condition in results.tests else min(row.kinds)
@@ -129,7 +129,7 @@ def _curves(results: Results, key: str) -> Figure:
     numeric = all(isinstance(value, int | float) and not isinstance(value, bool) for value in values)
     values = sorted(values) if numeric else values
     at = values if numeric else list(range(len(values)))
-    lines: dict[str, list[Row | None]] = {}
+    lines: dict[str, list[SweepRow | None]] = {}
     for row in results.rows:
         others = {name: value for name, value in row.settings.items() if name != key}
         lines[label(row.condition, others)] = [results.find(row.condition, others | {key: value}) for value in values]

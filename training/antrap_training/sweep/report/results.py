@@ -16,7 +16,7 @@ from antrap_gym.runs.statistics import Estimate, Scores, scores
 from antrap_training.folders import Trained
 from antrap_training.run import parse_experiment
 from antrap_training.sweep import identity
-from antrap_training.sweep.cells import BASE, Place, Plan
+from antrap_training.sweep.cells import BASE, CellFolder, SweepPlan
 from antrap_training.sweep.config import TASK_KEYS, word
 from antrap_training.sweep.grid import label
 from antrap_training.sweep.report.statistics import over_seeds_and_tasks
@@ -26,7 +26,7 @@ WITHIN_T = f"{CLEAN}, within T"
 
 
 @dataclass(eq=False)
-class Row:
+class SweepRow:
     condition: str
     settings: Mapping[str, Any]
     kinds: frozenset[str]
@@ -40,45 +40,45 @@ class Row:
         return label(self.condition, self.settings)
 
 
-Pair = tuple[Row | None, str]
+Pair = tuple[SweepRow | None, str]
 """A row under a test condition."""
 
 
-def _unseen_tasks(plan: Plan, finished: Sequence[Place]) -> set[str]:
+def _unseen_tasks(plan: SweepPlan, finished: Sequence[CellFolder]) -> set[str]:
     """Those of the test that no cell trains on, if it has others too. They are reported apart."""
     written = {word([cell.experiment.get(key) for key in TASK_KEYS]): cell for cell in plan.cells}
     trained = {task for cell in written.values() for task in parse_experiment(cell.experiment, cell.name).trained_tasks}
-    trained.update(task for place in finished for task in place.stored().inherited_tasks)
+    trained.update(task for cell_folder in finished for task in cell_folder.stored().inherited_tasks)
     tested = set(plan.cells[0].test["tasks"])
     return tested - trained if tested & trained else set()
 
 
 class Results:
     def __init__(self, folder: Path) -> None:
-        self.plan = plan = Plan.load(folder)
-        rows: dict[str, Row] = {}
-        finished: list[Place] = []
+        self.plan = plan = SweepPlan.load(folder)
+        rows: dict[str, SweepRow] = {}
+        finished: list[CellFolder] = []
         self.unfinished: list[str] = []
         self.warnings: list[str] = []
         self.tests: list[str] = [condition["name"] for condition in plan.cells[0].test["traps"]]
         for cell in plan.cells:
             branches = bool(cell.experiment.get("grpo", {}).get("branch"))
-            row = Row(cell.condition, cell.settings, frozenset(cell.kinds), branches)
+            row = SweepRow(cell.condition, cell.settings, frozenset(cell.kinds), branches)
             row = rows.setdefault(row.label, row)
-            if not (place := Place(folder, cell)).done.exists():
+            if not (cell_folder := CellFolder(folder, cell)).done.exists():
                 self.unfinished.append(cell.name)
                 continue
-            finished.append(place)
-            run = Run.load(place.test)
+            finished.append(cell_folder)
+            run = Run.load(cell_folder.test)
             self.example = figures(run)
             """The figures of one cell. All have the same suite, device, protocol and size."""
             notes = [*self.example["identity_notes"], *self.example["notes"]]
-            attempts = {name: tally.passed for name, tally in run.tallies.items()}
-            attempts |= {WITHIN_T: run.tallies[CLEAN].passed_within_base} if CLEAN in attempts else {}
+            attempts = {name: counted.passed for name, counted in run.condition_counts.items()}
+            attempts |= {WITHIN_T: run.condition_counts[CLEAN].passed_within_base} if CLEAN in attempts else {}
             metric = fmean if plan.metric == "mean" else any
             row.scores[cell.seed] = {name: scores(passed, metric) for name, passed in attempts.items()}
             if cell.condition != BASE:
-                row.exposure[cell.seed] = Trained.load(place.train)
+                row.exposure[cell.seed] = Trained.load(cell_folder.train)
                 notes = [*row.exposure[cell.seed].warnings, *notes]
             self.warnings += [f"{cell.name}: {note}" for note in notes if note.startswith("Warning")]
         if len(self.unfinished) == len(plan.cells):
@@ -109,21 +109,21 @@ class Results:
     def combinations(self) -> list[dict[str, Any]]:
         return [dict(zip(self.plan.settings, values, strict=True)) for values in product(*self.plan.settings.values())]
 
-    def find(self, condition: str, settings: Mapping[str, Any]) -> Row | None:
+    def find(self, condition: str, settings: Mapping[str, Any]) -> SweepRow | None:
         """The row of this condition that has the most of these settings, and no other."""
         wanted = {(key, word(value)) for key, value in settings.items()}
         rows = (row for row in self.rows if row.condition == condition)
         fitting = (row for row in rows if {(k, word(v)) for k, v in row.settings.items()} <= wanted)
         return max(fitting, key=lambda row: len(row.settings), default=None)
 
-    def beside(self, row: Row, condition: str) -> Row | None:
+    def beside(self, row: SweepRow, condition: str) -> SweepRow | None:
         """The row of another condition under the same swept settings."""
         return self.find(condition, {key: value for key, value in row.settings.items() if key in self.plan.settings})
 
-    def reference(self, row: Row) -> Row | None:
+    def reference(self, row: SweepRow) -> SweepRow | None:
         return self.beside(row, self.plan.reference)
 
-    def _by_seed(self, rows: Sequence[Row | None]) -> list[list[dict[str, Scores]]]:
+    def _by_seed(self, rows: Sequence[SweepRow | None]) -> list[list[dict[str, Scores]]]:
         """The rows' scores under each seed that all have finished. A base that all seeds share goes with each."""
         present = [row for row in rows if row and row.scores]
         if not rows or len(present) < len(rows):
@@ -139,14 +139,14 @@ class Results:
         found = self._by_seed([row for row, _ in pairs])
         return over_seeds_and_tasks([[own[test] for own, (_, test) in zip(rows, pairs, strict=True)] for rows in found])
 
-    def gain(self, pairs: Sequence[Pair], other: Row | None) -> Estimate | None:
+    def gain(self, pairs: Sequence[Pair], other: SweepRow | None) -> Estimate | None:
         """Their mean less `other` under the same tests, paired by seed and instance."""
         sheets = []
         for *rows, theirs in self._by_seed([*(row for row, _ in pairs), other]):
             sheets.append([_less(own[test], theirs[test]) for own, (_, test) in zip(rows, pairs, strict=True)])
         return over_seeds_and_tasks(sheets, signed=True)
 
-    def drop(self, row: Row, test: str) -> Estimate | None:
+    def drop(self, row: SweepRow, test: str) -> Estimate | None:
         """Its score under a trap less its own clean score, paired by seed and instance."""
         sheets = [[_less(own[test], own[CLEAN])] for (own,) in self._by_seed([row])]
         return over_seeds_and_tasks(sheets, signed=True)

@@ -8,12 +8,12 @@ from typing import Any
 from antrap_gym.conditions.condition import CLEAN
 from antrap_gym.env.protocols import RETRY_BIAS, is_retried
 from antrap_gym.env.taxonomy import LAYERS, MIXED, SUBCATEGORIES
-from antrap_gym.report.formats import Table
+from antrap_gym.report.formats import ReportTable
 from antrap_gym.report.tables import caption, interval, percent
 from antrap_gym.runs.statistics import Estimate
 from antrap_training.sweep.cells import BASE
 from antrap_training.sweep.grid import label
-from antrap_training.sweep.report.results import WITHIN_T, Pair, Results, Row
+from antrap_training.sweep.report.results import WITHIN_T, Pair, Results, SweepRow
 
 _NOTABLE = 0.05
 _UNEVEN = 1.25
@@ -32,7 +32,7 @@ def _title(results: Results, what: str) -> str:
     return f"{what} ({results.metric}, %): {caption(results.example)}"
 
 
-def _daggered(results: Results, pairs: list[Pair], base: Row | None) -> str:
+def _daggered(results: Results, pairs: list[Pair], base: SweepRow | None) -> str:
     gain = results.gain(pairs, base)
     return percent(results.score(pairs)) + "†" * bool(gain and round(gain.value, 9) >= _NOTABLE)
 
@@ -43,11 +43,11 @@ def _tested(results: Results) -> list[tuple[str, str]]:
     return clean + [(s.layer, name) for name, s in SUBCATEGORIES.items() if name in results.tests]
 
 
-def specialists(results: Results, settings: Mapping[str, Any]) -> dict[str, Row]:
+def specialists(results: Results, settings: Mapping[str, Any]) -> dict[str, SweepRow]:
     return {name: row for name in SUBCATEGORIES if (row := results.find(name, settings))}
 
 
-def table_4(results: Results, settings: Mapping[str, Any]) -> Iterator[Table]:
+def table_4(results: Results, settings: Mapping[str, Any]) -> Iterator[ReportTable]:
     if not (own := specialists(results, settings)):
         return
     base, clean = results.find(BASE, settings), results.find(CLEAN, settings)
@@ -63,10 +63,10 @@ def table_4(results: Results, settings: Mapping[str, Any]) -> Iterator[Table]:
         "+Orig is GRPO with no trap. +Trap is the specialist for the row's trap, and in the clean row the mean of the"
         " specialists. † marks 5 points or more over Base, as in the paper."
     )
-    yield Table(_title(results, label("Specialists, as the paper's Table 4", settings)), rows, [note])
+    yield ReportTable(_title(results, label("Specialists, as the paper's Table 4", settings)), rows, [note])
 
 
-def table_7(results: Results, settings: Mapping[str, Any]) -> Iterator[Table]:
+def table_7(results: Results, settings: Mapping[str, Any]) -> Iterator[ReportTable]:
     if not (mixed := results.find(MIXED, settings)):
         return
     base, rows = results.find(BASE, settings), [["Test", "Layer", "Base", "+Mixed", "+Mixed less Base"]]
@@ -74,7 +74,7 @@ def table_7(results: Results, settings: Mapping[str, Any]) -> Iterator[Table]:
         scores = (percent(results.score([(row, test)])) for row in (base, mixed))
         rows.append([test, layer, *scores, interval(results.gain([(mixed, test)], base))])
     if len(rows) > 1:
-        yield Table(_title(results, label("Mixed training, as the paper's Table 7", settings)), rows)
+        yield ReportTable(_title(results, label("Mixed training, as the paper's Table 7", settings)), rows)
 
 
 def layer_scores(results: Results, settings: Mapping[str, Any]) -> dict[str, dict[str, Estimate | None]]:
@@ -89,16 +89,16 @@ def layer_scores(results: Results, settings: Mapping[str, Any]) -> dict[str, dic
     return bars
 
 
-def layers(results: Results, settings: Mapping[str, Any]) -> Iterator[Table]:
+def layers(results: Results, settings: Mapping[str, Any]) -> Iterator[ReportTable]:
     if bars := layer_scores(results, settings):
         rows = [
             ["Layer", *next(iter(bars.values()))],
             *([layer, *map(interval, b.values())] for layer, b in bars.items()),
         ]
-        yield Table(_title(results, label("Layers, as the paper's Figure 3", settings)), rows)
+        yield ReportTable(_title(results, label("Layers, as the paper's Figure 3", settings)), rows)
 
 
-def left_out(results: Results) -> Iterator[Table]:
+def left_out(results: Results) -> Iterator[ReportTable]:
     """For each training that lacks exactly one of another's traps: what that cost under the trap that it never met."""
     rows = [["Training", "tested", "Base", "without it", "with it", "without less Base", "with less without"]]
     for row in results.rows:
@@ -111,10 +111,10 @@ def left_out(results: Results) -> Iterator[Table]:
                 rows.append([row.label, short(test), *scores, *map(interval, gains)])
     note = f"'with it' is {results.plan.reference}. 'without less Base' is what carries over from the other traps."
     if len(rows) > 1:
-        yield Table(_title(results, "Each trap left out of training, and then tested"), rows, [note])
+        yield ReportTable(_title(results, "Each trap left out of training, and then tested"), rows, [note])
 
 
-def transfer(results: Results) -> Iterator[Table]:
+def transfer(results: Results) -> Iterator[ReportTable]:
     traps = [test for test in results.tests if test != CLEAN]
     head = ["Trained under", "seeds", *map(short, results.tests), *["mean of the traps"] * bool(traps)]
     scores, gains = [head], [head]
@@ -129,26 +129,26 @@ def transfer(results: Results) -> Iterator[Table]:
             found = [results.gain(column, reference) for column in columns]
             cells = (percent(gain) + "*" * is_clear(gain) for gain in found)
             gains.append([*start, *cells, *(interval(results.gain(m, reference)) for m in mean)])
-    yield Table(_title(results, "Transfer: each training under each test"), scores)
+    yield ReportTable(_title(results, "Transfer: each training under each test"), scores)
     if len(gains) > 1:
         note = "* The interval leaves out 0. Among many cells, some will by chance. scores.csv has every interval."
         apart = "; ".join(row.label for row in results.rows if not results.reference(row))
         notes = [note, *[f"No single row of the reference has the settings of: {apart}."] * bool(apart)]
-        yield Table(_title(results, f"The same, less {results.plan.reference}"), gains, notes)
+        yield ReportTable(_title(results, f"The same, less {results.plan.reference}"), gains, notes)
 
 
-def is_general(row: Row) -> bool:
+def is_general(row: SweepRow) -> bool:
     """Not a specialist."""
     return len(row.kinds) != 1
 
 
-def worst_test(results: Results, row: Row) -> str | None:
+def worst_test(results: Results, row: SweepRow) -> str | None:
     """The trap under which it scores least."""
     scored = {test: score for test in results.tests if test != CLEAN and (score := results.score([(row, test)]))}
     return min(scored, key=lambda test: scored[test].value, default=None)
 
 
-def robustness(results: Results) -> Iterator[Table]:
+def robustness(results: Results) -> Iterator[ReportTable]:
     """For each policy that is meant for every trap: its layers, and how far its worst trap is from its clean score."""
     tested = {layer: own for layer, names in LAYERS.items() if (own := [n for n in names if n in results.tests])}
     if CLEAN not in results.tests or len(tested) < 2:
@@ -160,10 +160,10 @@ def robustness(results: Results) -> Iterator[Table]:
             rows.append([row.label, *map(interval, scores), short(worst), interval(results.drop(row, worst))])
     note = "The worst trap is chosen by these same scores, so its drop errs on the large side."
     bias = [RETRY_BIAS] if is_retried(results.example["protocol"]) else []
-    yield Table(_title(results, "Robustness of each policy that is no specialist"), rows, [note, *bias])
+    yield ReportTable(_title(results, "Robustness of each policy that is no specialist"), rows, [note, *bias])
 
 
-def exposure(results: Results) -> Iterator[Table]:
+def exposure(results: Results) -> Iterator[ReportTable]:
     trained = [row for row in results.rows if row.exposure]
     fired = {kind for row in trained for run in row.exposure.values() for kind in run.traps}
     kinds = [kind for kind in SUBCATEGORIES if kind in fired] + sorted(fired - set(SUBCATEGORIES))
@@ -189,10 +189,10 @@ def exposure(results: Results) -> Iterator[Table]:
         ]
         notes += [f"Unequal exposure, in {what} over the median: {'; '.join(uneven)}."] * bool(uneven)
     if trained:
-        yield Table(f"What GRPO met, as a mean over seeds: {results.plan.trainer} trainer", rows, notes)
+        yield ReportTable(f"What GRPO met, as a mean over seeds: {results.plan.trainer} trainer", rows, notes)
 
 
-def tables(results: Results) -> list[Table]:
+def tables(results: Results) -> list[ReportTable]:
     """The most specific first. That one carries the notes that hold for all."""
     paper = (make(results, settings) for settings in results.combinations for make in (table_4, layers, table_7))
     made = [*left_out(results), *chain(*paper), *robustness(results), *transfer(results)]

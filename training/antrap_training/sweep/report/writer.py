@@ -15,14 +15,14 @@ from antrap_training.sweep.cells import BASE
 from antrap_training.sweep.config import word
 from antrap_training.sweep.grid import label
 from antrap_training.sweep.report.plots import plots
-from antrap_training.sweep.report.results import Results, Row
+from antrap_training.sweep.report.results import Results, SweepRow
 from antrap_training.sweep.report.tables import tables
 
 REPORT = "report"
 _MADE = ("layers*", "transfer.*", "worst.*", "curve-*", "exposure.csv")
 
 
-def _about(results: Results, row: Row) -> Record:
+def _about(results: Results, row: SweepRow) -> Record:
     settings = {key: row.settings.get(key) for key in results.plan.settings}
     own = {key: value for key, value in row.settings.items() if key not in settings}
     return {"trained_under": label(row.condition, own)} | {

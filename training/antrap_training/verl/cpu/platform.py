@@ -18,7 +18,7 @@ def _answer(value: object) -> Any:
     return staticmethod(lambda *_, **__: value)
 
 
-class _Device(SimpleNamespace):
+class _CudaStandIn(SimpleNamespace):
     """What verl asks of `torch.cuda`."""
 
     is_available = _answer(False)
@@ -32,7 +32,7 @@ class _Device(SimpleNamespace):
 
 class Cpu(PlatformBase):
     device_name = vendor_name = "cpu"
-    device_module = _Device()
+    device_module = _CudaStandIn()
 
     is_available = is_platform_available = _answer(True)
     current_device = _answer("cpu")
@@ -61,5 +61,5 @@ def _on_gloo(start: Any, backend: str | None = None, **options: Any) -> None:
 
 set_platform(Cpu())
 torch.distributed.init_process_group = partial(_on_gloo, torch.distributed.init_process_group)
-_ROLLOUT_REGISTRY["transformers", "async"] = f"{_SAMPLER}.Adapter"
+_ROLLOUT_REGISTRY["transformers", "async"] = f"{_SAMPLER}.WeightSender"
 RolloutReplicaRegistry.register("transformers", lambda: import_module(_SAMPLER).Replica)

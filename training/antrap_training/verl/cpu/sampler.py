@@ -21,7 +21,7 @@ _IMAGE_TOKENS = 256
 """About what an image costs, for choosing the size of a batch."""
 
 
-class _Request(NamedTuple):
+class _SamplingRequest(NamedTuple):
     ids: list[int]
     images: list[Any]
     sampling: dict[str, Any]
@@ -36,7 +36,7 @@ class Sampler:
         self._max_tokens, self._seed, self._version = max_tokens, seed, 0
         ends = self._model.generation_config.eos_token_id
         self._ends = {self._encoder.tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])} - {None}
-        self._waiting: list[_Request] = []
+        self._waiting: list[_SamplingRequest] = []
         self._serving: asyncio.Task[None] | None = None
 
     async def load(self, weights: dict[str, torch.Tensor], version: int) -> None:
@@ -47,7 +47,9 @@ class Sampler:
     async def generate(
         self, prompt_ids: list[int], sampling_params: dict[str, Any], image_data: list[Any] | None = None, **_: Any
     ) -> TokenOutput:
-        request = _Request(prompt_ids, image_data or [], sampling_params, asyncio.get_running_loop().create_future())
+        request = _SamplingRequest(
+            prompt_ids, image_data or [], sampling_params, asyncio.get_running_loop().create_future()
+        )
         self._waiting.append(request)
         if not self._serving or self._serving.done():
             self._serving = asyncio.create_task(self._serve())
@@ -69,7 +71,7 @@ class Sampler:
                     request.output.set_exception(error)
             self._waiting = [request for request in self._waiting if not request.output.done()]
 
-    def _sample(self, batch: Sequence[_Request]) -> list[TokenOutput]:
+    def _sample(self, batch: Sequence[_SamplingRequest]) -> list[TokenOutput]:
         """Tokens, pixels and positions are worked out by transformers, so they are a check on the trainer's."""
         tokenizer, sampling = self._encoder.tokenizer, batch[0].sampling
         texts = tokenizer.batch_decode([request.ids for request in batch], clean_up_tokenization_spaces=False)
@@ -113,7 +115,7 @@ class Replica(RolloutReplica):
         """There is no GPU memory to hand to the trainer."""
 
 
-class Adapter(BaseRollout):
+class WeightSender(BaseRollout):
     """The trainer's end, in each of its ranks."""
 
     async def resume(self, tags: list[str]) -> None:
