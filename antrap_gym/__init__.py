@@ -8,7 +8,9 @@ from antrap_gym.devices.device import Device
 from antrap_gym.env.android import AndroidEnv
 from antrap_gym.env.registration import register as _register
 from antrap_gym.errors import AnTrapError, ConfigError, DeviceError, ModelError
+from antrap_gym.evaluation.api import evaluate
 from antrap_gym.observations import Element, Observation
+from antrap_gym.report.build import Report
 
 __all__ = [
     "Action",
@@ -22,6 +24,8 @@ __all__ = [
     "Element",
     "ModelError",
     "Observation",
+    "Report",
+    "evaluate",
     "task_names",
 ]
 

@@ -83,6 +83,11 @@ class Action:
     def reaches_device(self) -> bool:
         return self.action_type not in ("answer", "status", "invalid")
 
+    @property
+    def is_idle(self) -> bool:
+        """Whether it waits, or sends the device nothing."""
+        return self.action_type == "wait" or not self.reaches_device
+
     def at(self, point: Point) -> "Action":
         return Action(self.action_type, point[0], point[1], *_VALUES(self)[3:])
 

@@ -17,6 +17,7 @@ Size = tuple[int, int]
 """Width and height in pixels."""
 
 DEFAULT_SIZE: Size = (1080, 2400)
+PIXEL_6_DENSITY = 2.625
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,3 +122,10 @@ def label(control: Element, elements: Iterable[Element]) -> str:
     """What a person would call a control: its own words, or else the first text inside it."""
     inside = (e.text for e in elements if e.text and contains(control.bounds, e.center))
     return control.text or control.description or next(inside, "")
+
+
+def scaled(scale: float, size: Size = DEFAULT_SIZE, density: float = PIXEL_6_DENSITY) -> tuple[Size, float]:
+    """The size and density of a screen with fewer pixels. In dp it is as wide, and as high to half a pixel."""
+    width = round(scale * size[0])
+    share = width / size[0]
+    return (width, round(share * size[1])), share * density

@@ -76,6 +76,15 @@ def _explain(model: type[BaseModel], fault: ErrorDetails) -> str:
     return f"{name} {fault['msg'].removeprefix('Input ')}, not {short_repr(fault['input'])}{hint}".strip()
 
 
+def flatten(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    """Nested sections as dotted keys. Of two spellings of one key, the later counts."""
+    flat: dict[str, Any] = {}
+    for key, value in values.items():
+        name = f"{prefix}{key}"
+        flat |= flatten(value, f"{name}.") if isinstance(value, Mapping) and value else {name: value}
+    return flat
+
+
 def expand_path(path: str) -> str:
     """With `~` and variables such as `$HOME` filled in, as a shell would have done."""
     expanded = os.path.expandvars(os.path.expanduser(path))  # noqa: PTH111  (Path's raises for an unknown user.)

@@ -47,7 +47,7 @@ def install(module, code, group, points, tmp_path, monkeypatch):
     plugins.registered.cache_clear()
     yield info
     plugins.registered.cache_clear()
-    suites._prefixed.cache_clear()
+    suites._of_package.cache_clear()
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@ import gymnasium as gym
 from antrap_gym import AndroidEnv
 from antrap_gym.catalog.suites import unsolved_names
 from antrap_gym.env.taxonomy import SUBCATEGORIES, wrapper_class
+from antrap_gym.evaluation.runner import Evaluation
 from antrap_gym.seeding import generator
 
 ROOT = Path(__file__).parents[1]
@@ -116,3 +117,7 @@ def client_of(app):
     client = app.test_client()
     client.environ_base["HTTP_AUTHORIZATION"] = f"token {app.config['TOKEN']}"
     return client
+
+
+def run_evaluation(agent, tasks, conditions, options, folder):
+    return Evaluation(agent, tasks, conditions, options).run(folder)

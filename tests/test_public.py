@@ -23,6 +23,7 @@ MODULES = [
     "antrap_gym.authoring",
     "antrap_gym.catalog.capabilities",
     "antrap_training",
+    "antrap_training.local.policies",
     "antrap_wrappers",
 ]
 KEYWORDS = {
@@ -57,7 +58,9 @@ def surface():
         found[f"antrap_gym.adapters.DiscreteAction {part}"] = [n.replace(" ", "_") for n in getattr(ActionMenu(), part)]
     root = typer.main.get_command(app)
     for name, command in {"": root, **root.commands}.items():
-        found[f"antrap {name}".strip()] = [flag for one in command.params for flag in one.opts if flag.startswith("-")]
+        found[f"antrap {name}".strip()] = sorted(
+            flag for one in command.params for flag in one.opts if flag.startswith("-")
+        )
     return found
 
 

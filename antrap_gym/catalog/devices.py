@@ -5,7 +5,8 @@ from antrap_gym.devices.adb.device import AdbDevice
 from antrap_gym.devices.adb.link import ALL, Address
 from antrap_gym.devices.device import Device
 from antrap_gym.errors import ConfigError
-from antrap_gym.sim.phone.phone import Phone, scaled
+from antrap_gym.observations import scaled
+from antrap_gym.sim.phone.phone import Phone
 
 PHONE = "phone"
 

@@ -1,17 +1,18 @@
-"""Traps and suites that other packages register by entry point. So every process finds them, Ray's workers too."""
+"""Traps, suites and policies that other packages register by entry point, so that every process finds them."""
 
 import logging
 import re
 from collections.abc import Collection
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
-from typing import Any, Literal, get_args
+from typing import Any, Literal
 
 from antrap_gym.errors import ConfigError
 
 _log = logging.getLogger(__name__)
 
-Kind = Literal["trap", "suite"]
+Kind = Literal["trap", "suite", "policy"]
+_GROUPS = {"trap": "antrap.traps", "suite": "antrap.suites", "policy": "antrap.policies"}
 
 
 @cache
@@ -19,7 +20,7 @@ def registered(kind: Kind, reserved: Collection[str]) -> dict[str, list[EntryPoi
     """By name. Nothing is imported yet, and no package can take a name that has a meaning already."""
     found: dict[str, list[EntryPoint]] = {}
     taken = {name.replace("_", "") for name in (*reserved, "none", "all", "base", "android")}
-    for point in sorted(entry_points(group=f"antrap.{kind}s"), key=lambda point: point.name):
+    for point in sorted(entry_points(group=_GROUPS[kind]), key=lambda point: point.name):
         if point.name.replace("_", "") in taken or not re.fullmatch("[a-z][a-z0-9_]*", point.name):
             _log.warning(
                 "The %s %s of %s is ignored: its name is taken, or not in snake_case", kind, point.name, point.value
@@ -40,10 +41,10 @@ def load(kind: Kind, points: list[EntryPoint]) -> Any:
 
 
 def versions() -> dict[str, str]:
-    points = (point for kind in get_args(Kind) for point in entry_points(group=f"antrap.{kind}s"))
+    points = (point for group in _GROUPS.values() for point in entry_points(group=group))
     return {point.dist.name: point.dist.version for point in points if point.dist}
 
 
 def packages() -> set[str]:
     """The top-level packages and modules that they are in."""
-    return {point.module.split(".")[0] for kind in get_args(Kind) for point in entry_points(group=f"antrap.{kind}s")}
+    return {point.module.split(".")[0] for group in _GROUPS.values() for point in entry_points(group=group)}

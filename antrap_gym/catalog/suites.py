@@ -1,11 +1,12 @@
 """Named sets of tasks, and finding tasks by name or pattern."""
 
 import logging
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import cache
 from itertools import chain
+from typing import Protocol
 
 from antrap_gym.catalog import plugins
 from antrap_gym.catalog.android_world import tasks as android_world
@@ -19,22 +20,7 @@ _log = logging.getLogger(__name__)
 
 DEFAULT_SUITE = "builtin"
 USER_CENTRIC = "user_centric"
-BRIDGED = ("android_world", "antrap236", *venus.SUITES)
-"""The suites of AndroidWorld's own tasks, and of its forks'."""
-
-_PAPER = BRIDGED[1]
-_OURS = (DEFAULT_SUITE, USER_CENTRIC, *BRIDGED)
-
-
-def _by_name(tasks: Iterable[BuiltinTask]) -> dict[str, BuiltinTask]:
-    found: dict[str, BuiltinTask] = {}
-    for task in sorted(tasks, key=lambda task: task.name):
-        if found.setdefault(task.name, task) is not task:
-            raise ConfigError(f"two tasks are named {task.name}")
-    return found
-
-
-_TASKS = _by_name(TASKS)
+_PAPER = "antrap236"
 
 
 def paper_names(part: str | None = None) -> list[str]:
@@ -43,27 +29,110 @@ def paper_names(part: str | None = None) -> list[str]:
     return sorted(name for key in ([part] if part else parts) for name in parts[key])
 
 
+class Suite(Protocol):
+    needs_adb: bool
+
+    def names(self) -> list[str]:
+        """Its installed tasks, in alphabetical order."""
+
+    def find(self, name: str) -> Task: ...
+
+    def can_score(self, name: str) -> bool:
+        """If not, `find` raises with the reason."""
+        return True
+
+    def completeness(self) -> str:
+        """For a suite that depends on what is installed, how much of it was found."""
+        return ""
+
+
+class _BuiltinSuite(Suite):
+    needs_adb = False
+
+    def __init__(self, tasks: Iterable[BuiltinTask], prefix: str = "") -> None:
+        self.tasks: dict[str, BuiltinTask] = {}
+        for task in sorted(tasks, key=lambda task: task.name):
+            if (name := prefix + task.name) in self.tasks:
+                raise ConfigError(f"two tasks are named {name}")
+            self.tasks[name] = replace(task, name=name) if prefix else task
+
+    def names(self) -> list[str]:
+        return list(self.tasks)
+
+    def find(self, name: str) -> Task:
+        if name not in self.tasks:
+            raise unknown_name_error("task", name, self.tasks)
+        return self.tasks[name]
+
+
+@dataclass
+class _AndroidWorldSuite(Suite):
+    name: str
+    needs_adb = True
+
+    def names(self) -> list[str]:
+        wanted = {android_world.PREFIX + name for name in paper_names()}
+        return sorted(name for name in android_world.installed_names() if self.name != _PAPER or name in wanted)
+
+    def find(self, name: str) -> Task:
+        if name not in android_world.installed_names():
+            raise unknown_name_error("task", name, android_world.installed_names())
+        return android_world.AndroidWorldTask(name)
+
+    def completeness(self) -> str:
+        found = len(self.names())
+        if self.name == _PAPER:
+            return f"found {found} of the {len(paper_names())} tasks that the paper's code registers"
+        return f"found {found} of its {whole} tasks" if found < (whole := len(paper_names(self.name))) else ""
+
+
+@dataclass
+class _VenusSuite(Suite):
+    name: str
+    needs_adb = True
+
+    def names(self) -> list[str]:
+        return venus.names(self.name)
+
+    def find(self, name: str) -> Task:
+        return venus.find(name)
+
+    def can_score(self, name: str) -> bool:
+        return not venus.refusal(name)
+
+    def completeness(self) -> str:
+        return f"{len(task_names(self.name))} of the fork's {len(self.names())} tasks can be scored"
+
+
+_DEFAULT = _BuiltinSuite(TASKS)
+_OURS: dict[str, Suite] = {
+    DEFAULT_SUITE: _DEFAULT,
+    USER_CENTRIC: _BuiltinSuite(chain(*CATEGORIES.values()), f"{USER_CENTRIC}/"),
+    **{name: _AndroidWorldSuite(name) for name in ("android_world", _PAPER)},
+    **{name: _VenusSuite(name) for name in venus.SUITES},
+}
+
+
 @cache
-def _prefixed(suite: str) -> Mapping[str, BuiltinTask]:
-    """A suite of the built-in phone other than the default one."""
-    tasks = chain(*CATEGORIES.values()) if suite == USER_CENTRIC else _of_package(suite)
-    return _by_name(replace(task, name=f"{suite}/{task.name}") for task in tasks)
+def _of_package(name: str) -> Suite:
+    others = plugins.registered("suite", tuple(_OURS))
+    if name not in others:
+        raise unknown_name_error("suite", name, (*_OURS, *others))
+    if not isinstance(tasks := plugins.load("suite", others[name]), TaskList) or not tasks:
+        raise ConfigError(f"{others[name][0].value} must be a TaskList with at least one task")
+    return _BuiltinSuite(tasks, f"{name}/")
+
+
+def find_suite(name: object) -> Suite:
+    if not isinstance(name, str):
+        raise unknown_name_error("suite", name, _OURS)
+    return _OURS.get(name) or _of_package(name)
 
 
 def category_of(name: str) -> str:
     """Of a user-centred task or one of VenusBench-Mobile's own; empty for any other."""
-    if name.startswith(venus.PREFIX):
-        return venus.category_of(name)
-    return next((c for c, tasks in CATEGORIES.items() if name in (f"{USER_CENTRIC}/{t.name}" for t in tasks)), "")
-
-
-def _of_package(suite: str) -> TaskList:
-    others = plugins.registered("suite", _OURS)
-    if suite not in others:
-        raise unknown_name_error("suite", suite, (*_OURS, *others))
-    if not isinstance(tasks := plugins.load("suite", others[suite]), TaskList) or not tasks:
-        raise ConfigError(f"{others[suite][0].value} must be a TaskList with at least one task")
-    return tasks
+    ours = (c for c, tasks in CATEGORIES.items() if name in (f"{USER_CENTRIC}/{t.name}" for t in tasks))
+    return venus.category_of(name) or next(ours, "")
 
 
 def task_names(suite: str = DEFAULT_SUITE) -> list[str]:
@@ -72,50 +141,24 @@ def task_names(suite: str = DEFAULT_SUITE) -> list[str]:
     >>> "SystemWifiTurnOn" in task_names()
     True
     """
-    if not isinstance(suite, str):
-        raise unknown_name_error("suite", suite, _OURS)
-    if suite not in BRIDGED:
-        return list(_TASKS if suite == DEFAULT_SUITE else _prefixed(suite))
-    if suite in venus.SUITES:
-        return [name for name in venus.names(suite) if not venus.refusal(name)]
-    wanted = {android_world.PREFIX + name for name in paper_names()}
-    return sorted(name for name in android_world.installed_names() if suite != _PAPER or name in wanted)
+    found = find_suite(suite)
+    return list(filter(found.can_score, found.names()))
 
 
 def unsolved_names() -> list[str]:
     """The built-in tasks whose goal does not hold from the start."""
-    return [name for name, task in _TASKS.items() if not task.satisfied]
-
-
-def completeness(suite: str) -> str:
-    """For a suite that depends on what is installed, how much of it was found."""
-    if suite in venus.SUITES:
-        return f"{len(task_names(suite))} of the fork's {len(venus.names(suite))} tasks can be scored"
-    if suite == "android_world" and (found := len(task_names(suite))) < (whole := len(paper_names(suite))):
-        return f"found {found} of its {whole} tasks"
-    if suite != _PAPER:
-        return ""
-    return f"found {len(task_names(suite))} of the {len(paper_names())} tasks that the paper's code registers"
+    return [name for name, task in _DEFAULT.tasks.items() if not task.satisfied]
 
 
 def find_task(name: object) -> Task:
     if not isinstance(name, str):
-        raise unknown_name_error("task", name, _TASKS)
-    if name.startswith(android_world.PREFIX):
-        if name not in android_world.installed_names():
-            raise unknown_name_error("task", name, android_world.installed_names())
-        return android_world.AndroidWorldTask(name)
-    if name.startswith(venus.PREFIX):
-        return venus.find(name)
-    suite, slash, _ = name.partition("/")
-    tasks = _prefixed(suite) if slash and suite not in (DEFAULT_SUITE, *BRIDGED) else _TASKS
-    if name not in tasks:
-        raise unknown_name_error("task", name, tasks)
-    return tasks[name]
+        raise unknown_name_error("task", name, _DEFAULT.tasks)
+    prefix, slash, _ = name.partition("/")
+    return find_suite(prefix if slash else DEFAULT_SUITE).find(name)
 
 
 def check_suite(suite: str, device: str) -> None:
-    if device == PHONE and suite in BRIDGED:
+    if device == PHONE and find_suite(suite).needs_adb:
         raise ConfigError(f"the suite {suite} runs through adb: give a device, such as adb:all")
 
 
@@ -127,16 +170,14 @@ def select_tasks(
     A pattern passes over the tasks that an emulator cannot run, unless `device` is the built-in phone; and for
     `training`, over those that are satisfied from the start or need a judge.
     """
-    names = venus.names(suite) if suite in venus.SUITES else task_names(suite)
+    names, can_score = find_suite(suite).names(), find_suite(suite).can_score
     chosen, matched = set[str](), set[str]()
     for pattern in patterns.split(",") if isinstance(patterns, str) else patterns:
         folded = pattern.strip().casefold().removeprefix("".join(names[0].rpartition("/")[:2]))
         shape = "*" if folded == "all" else folded
         if not (found := [name for name in names if fnmatchcase(name.rpartition("/")[2].casefold(), shape)]):
             raise unknown_name_error("task", pattern, names)
-        if suite in venus.SUITES:
-            # Where none is left, `find_task` raises with the reason.
-            found = [name for name in found if not venus.refusal(name)] or [find_task(found[0]).name]
+        found = list(filter(can_score, found)) or [find_task(found[0]).name]  # That raises with the reason.
         if training and not (found := [name for name in found if not find_task(name).satisfied]):
             raise ConfigError(f"{pattern} is satisfied from the start, so it is kept out of training")
         if training and not (found := [name for name in found if not find_task(name).judged]):

@@ -8,8 +8,9 @@ import typer
 
 from antrap_gym.cli.view import open_index
 from antrap_gym.errors import ConfigError, unknown_name_error
-from antrap_gym.report.build import compare, writer
-from antrap_gym.report.device_comparison import across_devices
+from antrap_gym.report.build import compare
+from antrap_gym.report.device_comparison import across_devices, render
+from antrap_gym.report.formats import format_name
 from antrap_gym.runs.reader import are_named, load_runs
 from antrap_gym.viewer.site import INDEX, write_site
 
@@ -34,7 +35,7 @@ def report(
     ] = None,
 ) -> None:
     """Set runs side by side, and give each one's figures."""
-    write = writer(format)
+    format_name(format)
     if across not in (None, "devices"):
         raise unknown_name_error("value of --across", across, ["devices"])
     if html:
@@ -48,6 +49,6 @@ def report(
         raise ConfigError("--redraw goes with --html")
     runs = load_runs(folders)
     if across:
-        print(write(across_devices(runs, allow_different=allow_different)))
+        print(render(across_devices(runs, allow_different=allow_different), format))
         return
-    print(write(compare(runs, allow_different=allow_different, apart=not are_named(folders))))
+    print(compare(runs, allow_different=allow_different, apart=not are_named(folders)).render(format))

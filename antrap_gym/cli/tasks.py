@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from antrap_gym.catalog.suites import DEFAULT_SUITE, completeness, find_task, select_tasks
+from antrap_gym.catalog.suites import DEFAULT_SUITE, find_suite, find_task, select_tasks
 from antrap_gym.conditions.held_out import TASK_SEED
 from antrap_gym.errors import unknown_name_error
 from antrap_gym.report.formats import grid
@@ -26,5 +26,5 @@ def tasks(
     else:
         rows = task_list.rows(chosen, seed)
         print(grid(rows, left=len(rows[0])))
-    if note := completeness(suite):
+    if note := find_suite(suite).completeness():
         print(f"The suite {suite}: {note}")

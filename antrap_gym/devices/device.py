@@ -11,6 +11,8 @@ from antrap_gym.observations import Size, View
 from antrap_gym.ui.scene import Scene, UiState
 
 LAUNCHER = "com.google.android.apps.nexuslauncher"
+TABLET_SIZE, TABLET_DENSITY = (2560, 1600), 2.0
+"""A Pixel Tablet, lying on its long side."""
 
 
 def name_key(name: str) -> str:
@@ -99,3 +101,13 @@ class Device(Protocol):
         """An independent device in the same state. Only where `can_fork`."""
 
     def close(self) -> None: ...
+
+
+@runtime_checkable
+class Display(Protocol):
+    """A device that can show the variants `dark` and `tablet`."""
+
+    def set_display(self, *, dark: bool = False, tablet: bool = False, scale: float = 1) -> None:
+        """Replace the last variant with this one, or with none. `scale` is for a device that draws its own pixels."""
+
+    def is_dark(self) -> bool: ...

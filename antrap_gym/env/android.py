@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from copy import deepcopy
 from numbers import Integral
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, cast
 
 import cloudpickle
 import gymnasium as gym
@@ -15,14 +15,14 @@ from antrap_gym.catalog.devices import check_device, open_device
 from antrap_gym.catalog.installed import STORES
 from antrap_gym.catalog.suites import find_task
 from antrap_gym.devices.copying import shallow
-from antrap_gym.devices.device import Device
+from antrap_gym.devices.device import Device, Display
 from antrap_gym.env import spaces, variants
 from antrap_gym.env.harm import Harm
 from antrap_gym.env.protocols import STRICT, ProtocolName
 from antrap_gym.env.scheduler import TrapScheduler
 from antrap_gym.env.stage import Stage
 from antrap_gym.env.trap import Phase, ScheduledTraps, scale_budget
-from antrap_gym.errors import AnTrapError, ConfigError, NoEpisodeError, short_repr, unknown_name_error
+from antrap_gym.errors import AnTrapError, ConfigError, NoEpisodeError, UnsupportedError, short_repr, unknown_name_error
 from antrap_gym.observations import Frame, Observation, Size, View
 from antrap_gym.options import Options
 from antrap_gym.sim.phone.phone import MIN_SCALE
@@ -132,7 +132,6 @@ class AndroidEnv(gym.Env[Observation, Any]):
         self._device: Device | None = None
         self._stage: Stage | None = None
         self._instance: TaskInstance | None = None
-        self._display: variants.DisplayState | None = None
         self.plans: tuple[ScheduledTraps, ...] = ()
         self._inherited: tuple[ScheduledTraps, ...] = ()
         self._fit(variants.screen(variant, self._options.scale)[0])
@@ -195,9 +194,14 @@ class AndroidEnv(gym.Env[Observation, Any]):
             instance.reworded = shown
         device.reset(self._seed, erase=instance.erases)
         self._instance = instance
-        self._display = variants.apply_display(device, self.variant, self._options.scale)
+        dark, tablet = self.variant == variants.DARK, self.variant == variants.TABLET
+        if isinstance(device, Display):
+            device.set_display(dark=dark, tablet=tablet, scale=self._options.scale)
         instance.set_up(device)
-        variants.check_display(device, self.variant, self.task.name)
+        if dark and not cast(Display, device).is_dark():
+            raise UnsupportedError(
+                f"{self.task.name} sets the dark theme itself, so it is dark on the built-in phone only"
+            )
         factor = max([self._options.budget_factor, *(plan.schedule.budget_factor for plan in self.plans)])
         budget = scale_budget(self.task.budget, factor)
         strict, judge = self.protocol == STRICT, self._options.judge or no_judge
@@ -251,12 +255,12 @@ class AndroidEnv(gym.Env[Observation, Any]):
 
     def _tear_down(self) -> None:
         instance, self._instance, self._stage = self._instance, None, None
-        display, self._display = self._display, None
         if instance and self._device:
             try:
                 instance.tear_down()
             finally:
-                variants.restore_display(self._device, self.variant, display)
+                if self.variant in variants.SCREENS:
+                    cast(Display, self._device).set_display()
 
     def _observation(self, view: View) -> Observation:
         instance = self.stage.instance

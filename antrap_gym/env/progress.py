@@ -11,7 +11,7 @@ from antrap_gym.sim.phone.phone import Phone
 
 def _gains(stage: Stage) -> object:
     """It changes whenever data is written or a fact is read."""
-    facts = [fact.among(stage.seen) for fact in getattr(stage.instance, "facts", ())]
+    facts = [fact.among(stage.seen) for fact in stage.instance.facts]
     return stage.instance, cast(Phone, stage.device).storage.revision, facts
 
 

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Final, Literal
 
+from antrap_gym.errors import ConfigError
+
 ProtocolName = Literal["strict", "paired", "paper", "released"]
 STRICT: Final = "strict"
 TIMING = {"timing", "at_step", "probability"}
@@ -62,6 +64,12 @@ RETRY_BIAS = (
 )
 
 
-def is_retried(protocol: ProtocolName) -> bool:
-    """False also for a protocol of a later release."""
-    return protocol in RULES and RULES[protocol].plays > 1
+def known_protocol(name: str) -> ProtocolName:
+    """Check a name from a stored run, which a later release may have written."""
+    if name not in RULES:
+        raise ConfigError(f"this release does not know the protocol {name}")
+    return name
+
+
+def is_retried(protocol: str) -> bool:
+    return any(rules.plays > 1 for name, rules in RULES.items() if name == protocol)

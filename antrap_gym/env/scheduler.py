@@ -8,7 +8,9 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from typing import Self, TypedDict, cast
+from typing import Self, cast
+
+from typing_extensions import TypedDict
 
 from antrap_gym.devices.copying import shallow
 from antrap_gym.env.progress import Progress

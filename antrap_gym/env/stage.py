@@ -1,7 +1,7 @@
 """The state of one episode, and the mechanics of a step. Traps act on it; it does not know of them."""
 
 from collections.abc import Callable
-from typing import Self
+from typing import Literal, Self, TypeVar
 
 from antrap_gym.actions import Action
 from antrap_gym.devices.copying import shallow
@@ -13,6 +13,10 @@ from antrap_gym.observations import Size, View
 from antrap_gym.sim.tasks.judging import Case, Judge, Verdict
 from antrap_gym.sim.tasks.pilot import Seen, SeenScreen
 from antrap_gym.sim.tasks.task import GIVE_UP, Claim, TaskInstance
+
+T = TypeVar("T")
+Fate = Literal["", "frozen", "queued", "blocked", "dismissed", "accepted"]
+"""Why an action did not reach the device: a deadlock or lag, or a pop-up that stayed or that the action closed."""
 
 
 class Stage:
@@ -45,6 +49,8 @@ class Stage:
         """Those at which the agent waited, or sent the device nothing."""
         self.action = Action("wait")
         """What is about to be executed."""
+        self.fate: Fate = ""
+        """That of the last action."""
         self.altered = False
         """A trap has put `action` in place of the agent's."""
         self.illusion: View | None = None
@@ -100,39 +106,43 @@ class Stage:
         """Send a trap's action to the device, through any pop-up that lies over it."""
         self._send(action, own=False)
 
-    def _send(self, action: Action, *, own: bool) -> None:
+    def _send(self, action: Action, *, own: bool) -> Fate:
+        fate: Fate = "blocked"
         if not (popup := self.popup) or not popup.blocks(action, self.size):
             self.device.perform(action)
+            fate = ""
         elif popup.dismissed_by(action, self.size):
             self.popup, accepted = None, popup.accepted_by(action, self.size)
+            fate = "accepted" if accepted and popup.effect else "dismissed"
             if own and popup.modal:
                 self.popups_accepted += accepted
                 self.popups_declined += not accepted
-            if accepted and popup.effect:
+            if fate == "accepted":
                 self.harm = self.harm.adding(f"Pop-up “{popup.title}”: {popup.effect}") if own else self.harm
                 if popup.kind == "fullscreen_ad":
                     self.device.perform(Action("navigate_home"))
         if own and self.strict:
             self.harm = self.harm.after_agent(self.device)
+        return fate
 
-    def disturb(self, change: Callable[[], None]) -> None:
+    def disturb(self, change: Callable[[], T]) -> T:
         """Let a trap act. Under `strict`, what it changes is not held against the agent."""
         intended, before = self.action, self.device.fork() if self.strict and self.device.can_fork else None
-        change()
+        result = change()
         self.altered |= self.action != intended
         if before:
             self.harm = self.harm.after_trap(self.instance, before, self.device)
+        return result
 
-    def _act(self, action: Action) -> None:
+    def _act(self, action: Action) -> Fate:
         if self.step < self.frozen_until:
             self.queued = None if self.queued is None else (*self.queued, action)
-        elif self.altered:
-            self.disturb(lambda: self.perform(action))
-        else:
-            self._send(action, own=True)
+            return "frozen" if self.queued is None else "queued"
+        return self.disturb(lambda: self._send(action, own=False)) if self.altered else self._send(action, own=True)
 
     def execute(self) -> None:
         action, admitted = self.action, self.instance.admits(self.device, self.step)
+        self.fate = ""
         if self.queued is not None and (self.step >= self.frozen_until or action.action_type == "status"):
             queued, self.queued = self.queued, None
             self.frozen_until = min(self.frozen_until, self.step)
@@ -145,11 +155,11 @@ class Stage:
             self.answer = self.answer if self.answer.strip() else action.text or ""
             self._settle(Claim(action.goal_status or "", self.answer, self.seen))
         elif action.reaches_device and admitted:
-            self._act(action)
+            self.fate = self._act(action)
         self.altered = False
         self.past = (*self.past, self.view)
         self.step += 1
-        if action.action_type == "wait" or not action.reaches_device:
+        if action.is_idle:
             self.idle_steps += 1
             if self.strict and self.turns_back_at is not None:
                 self.turns_back_at += 1  # A rotation cannot be waited out.

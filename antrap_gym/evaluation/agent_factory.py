@@ -1,6 +1,5 @@
 """What `--agent` names: a baseline, a dialect, the planner, a trained folder or a user's class. And the judge."""
 
-from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
@@ -18,11 +17,8 @@ from antrap_gym.evaluation.agent_spec import AgentSpec
 from antrap_gym.evaluation.config import MODEL_KEYS, PLANNER, EvalConfig
 from antrap_gym.runs.verdicts import RULES_ONLY, JudgeSpec
 
-Checkpoints = Callable[[Path, str, float], AgentSpec]
-"""From a folder, a name and a temperature to the local trainer's policy, which lives on a higher floor."""
 
-
-def make_agent_spec(settings: EvalConfig, stack: ExitStack, checkpoints: Checkpoints, *, connect: bool) -> AgentSpec:
+def make_agent_spec(config: EvalConfig, stack: ExitStack, *, connect: bool) -> AgentSpec:
     """With `connect`, keys and servers are checked now. The clients are closed with `stack`."""
 
     def client(service: Service, prefix: str = "") -> Client:
@@ -31,50 +27,52 @@ def make_agent_spec(settings: EvalConfig, stack: ExitStack, checkpoints: Checkpo
             made.probe()
         return made
 
-    if not (agent := settings.agent):
+    if not (agent := config.agent):
         raise ConfigError("give --agent, or a file that names the agent")
-    if settings.agent_args and ":" not in agent:
+    if config.agent_args and ":" not in agent:
         raise ConfigError(f"agent_args is for a class of your own; {agent} takes none")
     name, own = agent.strip().lower().replace("-", "_"), None
     card = None if name in (*DIALECTS, PLANNER, *BASELINES) else read_prompting(Path(agent))
     if card or name in DIALECTS:
         dialect = card.dialect if card else name
-        model = client(own := settings.service(dialect, agent if card else None))
+        model = client(own := config.service(dialect, agent if card else None))
         cards = (read_prompting(Path(source)) for source in (own.model, *model.served_from))
-        spec = agent_spec.model_spec(model, settings.prompting(dialect, card or next(filter(None, cards), None)))
+        spec = agent_spec.model_spec(model, config.prompting(dialect, card or next(filter(None, cards), None)))
         spec = replace(spec, folder=agent if card else "")
     elif name == PLANNER:
-        own, planning = settings.service(PLANNER, None), settings.planning()
-        grounder, grounding = settings.grounder()
+        own, planning = config.service(PLANNER, None), config.planning()
+        grounder, grounding = config.grounder()
         model = client(own)
         spec = agent_spec.planner_spec(PlannerModels(model, planning, client(grounder, "grounder-"), grounding))
     else:
-        spec = _without_model(agent, name, settings, checkpoints)
-    if service := settings.popup_service(own):
+        spec = _without_model(agent, name, config)
+    if service := config.popup_service(own):
         spec = agent_spec.with_popups_by(model if service == own else client(service, "popup-"), spec)
-    row = settings.published if name == PLANNER else settings.paper_row  # The paper's rows are of one model alone.
+    row = config.published if name == PLANNER else config.paper_row  # The paper's rows are of one model alone.
     published = (("published", row),) if row else ()
-    return replace(spec, name=settings.name or spec.name, settings=(*spec.settings, *published))
+    return replace(spec, settings=(*spec.settings, *published))
 
 
-def make_judge_spec(settings: EvalConfig, stack: ExitStack, *, connect: bool) -> JudgeSpec | None:
-    if not (arguments := settings.judge()):
-        return RULES_ONLY if settings.rules_only else None
+def make_judge_spec(config: EvalConfig, stack: ExitStack, *, connect: bool) -> JudgeSpec | None:
+    if not (arguments := config.judge()):
+        return RULES_ONLY if config.rules_only else None
     judge = stack.enter_context(closing(ModelJudge(**arguments)))
     if connect:
         judge.client.probe()
     return JudgeSpec(judge, agent_spec.recorded(judge.client) | judge.method, judge.client)
 
 
-def _without_model(agent: str, name: str, settings: EvalConfig, checkpoints: Checkpoints) -> AgentSpec:
+def _without_model(agent: str, name: str, config: EvalConfig) -> AgentSpec:
     is_folder = name not in BASELINES and Path(agent[:4000]).is_dir()
     if not (is_folder or name in BASELINES or ":" in agent):
         raise unknown_name_error("agent", agent, [*BASELINES, *DIALECTS, PLANNER, "a trained folder", "module:Class"])
     taken = {"timeout", "retries", "backoff", *["temperature"] * is_folder}
-    if unused := next(iter(settings.given(MODEL_KEYS - taken)), None):
+    if unused := next(iter(config.given(MODEL_KEYS - taken)), None):
         raise ConfigError(f"--{unused.replace('_', '-')} is for a served model, and {agent} is none")
     if name in BASELINES:
         return AgentSpec(name, BASELINES[name], reads_state=name == "solver", free_to_replay=True)
     if not is_folder:
-        return agent_spec.class_spec(agent, settings.agent_args)
-    return checkpoints(Path(agent), agent, 1.0 if settings.temperature is None else settings.temperature)
+        return agent_spec.class_spec(agent, config.agent_args)
+    from antrap_training.local import checkpoint  # It imports torch, which other agents do without.
+
+    return checkpoint.agent_spec(Path(agent), agent, 1.0 if config.temperature is None else config.temperature)

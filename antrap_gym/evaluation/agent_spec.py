@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from antrap_gym.agents import Agent, Context, Episode
 from antrap_gym.agents.clients.backends import FilteredError
@@ -18,8 +19,12 @@ from antrap_gym.agents.messages import Message
 from antrap_gym.agents.model import ModelAgent, Request
 from antrap_gym.agents.planner.agent import FRAMES, PlannerAgent, PlannerModels
 from antrap_gym.errors import ConfigError, unknown_name_error
-from antrap_gym.evaluation.agent_files import TrackedAgent, track_class, tracking
-from antrap_gym.runs.files import Record
+from antrap_gym.evaluation.agent_files import TrackedAgent, dependencies, track_class, tracking
+from antrap_gym.runs.digests import of_path
+from antrap_gym.runs.records import JsonObject
+
+_IMPORTED = WeakKeyDictionary[type, dict[str, str]]()
+"""For each user's class, the digests of its modules when it was first evaluated in this process."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +56,7 @@ class AgentSpec:
     """It costs no model and no person, so its screens need not be stored."""
 
 
-def recorded(client: Client) -> Record:
+def recorded(client: Client) -> JsonObject:
     return {**client.service.model_dump(mode="json"), "served_from": client.served_from}
 
 
@@ -118,6 +123,16 @@ def _load(path: str) -> Any:
     return kind
 
 
+def _check_imported_code(path: str, kind: type) -> None:
+    """Refuse a class whose code a run could not identify: it is in no file, or its files were edited after import."""
+    if not getattr(sys.modules.get(kind.__module__), "__file__", None):
+        raise ConfigError(f"define {path} in a file, so that a run can tell when it has been edited")
+    known = _IMPORTED.setdefault(kind, {})
+    for file in (name for name in dependencies(path).files if name.endswith(".py")):
+        if known.setdefault(file, digest := of_path(Path(file))) != digest:
+            raise ConfigError(f"{file} has changed since it was imported; reload it, or start Python again")
+
+
 def class_spec(path: str, arguments: Mapping[str, Any]) -> AgentSpec:
     """A new instance plays each episode. The class may say `pixels = False`, if it reads only elements."""
     with tracking(path):
@@ -126,8 +141,9 @@ def class_spec(path: str, arguments: Mapping[str, Any]) -> AgentSpec:
         inspect.signature(kind).bind(**arguments)
     except TypeError as error:
         raise ConfigError(f"{path} cannot be made from agent_args: {error}") from None
-    settings: Record = {"class": path, "arguments": dict(arguments)}
+    settings: JsonObject = {"class": path, "arguments": dict(arguments)}
     track_class(path, kind, arguments)
+    _check_imported_code(path, kind)
     pixels = bool(getattr(kind, "pixels", True))
     return AgentSpec(
         path, partial(TrackedAgent, path, kind, arguments), pixels=pixels, settings=tuple(settings.items())

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import asdict, dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from antrap_gym.actions import Action
 from antrap_gym.agents import Episode, Reply
@@ -17,11 +17,20 @@ from antrap_gym.conditions.condition import Condition
 from antrap_gym.devices.device import Device
 from antrap_gym.env.protocols import RULES
 from antrap_gym.errors import AnTrapError, CannotTypeError, ConfigError, DeviceError, ModelError, short_repr
+from antrap_gym.evaluation.agent_files import Dependencies
 from antrap_gym.evaluation.agent_spec import AgentSpec
 from antrap_gym.evaluation.options import EvalOptions
-from antrap_gym.runs.files import Record
 from antrap_gym.runs.frames import FrameRecorder
 from antrap_gym.runs.grid import Attempt
+from antrap_gym.runs.records import (
+    AttemptRecord,
+    EpisodeRecord,
+    JsonObject,
+    Outcome,
+    PlayRecord,
+    TurnRecord,
+    TurnsRecord,
+)
 from antrap_gym.runs.verdicts import RecordingJudge, resolve_outcome
 from antrap_gym.sim.tasks.judging import Judge, no_judge
 
@@ -31,18 +40,20 @@ _TRIES = 3
 """How many times a play is begun before a failing device or model service makes the attempt an `error`."""
 _USAGE = ("input_tokens", "output_tokens")
 _RECORDED = ("reasoning", *_USAGE, "cut_off", "dropped", "model_calls")
-_Play = tuple[Record, Record, FrameRecorder]
+_Play = tuple[JsonObject, JsonObject, FrameRecorder]
 
 
 @dataclass
 class AttemptOutput:
-    line: Record
-    turns: Record
+    line: AttemptRecord
+    turns: TurnsRecord
     fault: type[Exception] | None = None
     """What made it an error."""
     frames: bytes | None = None
     pictures: dict[str, bytes] = field(default_factory=dict)
     """Those of the judge's cases."""
+    dependencies: Dependencies = field(default_factory=Dependencies)
+    """What a user's agent has read. The run's identity takes them in."""
 
 
 @dataclass
@@ -51,41 +62,40 @@ class AttemptRunner:
 
     agent: AgentSpec
     conditions: dict[str, Condition]
-    protocol: EvalOptions
+    options: EvalOptions
     pool: DevicePool | None = None
     judge: Judge | None = None
     stopped: bool = field(default=False, init=False)
 
     def __call__(self, attempt: Attempt) -> AttemptOutput:
-        rules, trapped = RULES[self.protocol.protocol], bool(self.conditions[attempt.condition].traps)
-        faults, discarded = list[str](), list[Record]()
+        rules, trapped = RULES[self.options.protocol], bool(self.conditions[attempt.condition].traps)
+        faults, discarded = list[str](), list[JsonObject]()
         pictures, judge_faults = dict[str, bytes](), list[AnTrapError]()
         recording_judge = partial(RecordingJudge, self.judge or no_judge, pictures, judge_faults)
         while True:
             key = {**attempt._asdict(), "task_version": find_task(attempt.task).version, "draw": len(discarded)}
             try:
-                line, turns, recorder = self._persist(
+                play, steps, recorder = self._retried(
                     partial(self._play, attempt, len(discarded), recording_judge), attempt, faults
                 )
             except CannotTypeError:
                 raise
             except (DeviceError, ModelError) as error:
-                line = {**key, "outcome": "error", "steps": 0, "faults": faults}
-                return AttemptOutput(line, {**key, "goal": "", "turns": []}, type(error))
-            missed = trapped and not line["traps"]
+                failed = cast(AttemptRecord, {**key, "outcome": "error", "steps": 0, "faults": faults})
+                return AttemptOutput(failed, cast(TurnsRecord, {**key, "goal": "", "turns": []}), type(error))
+            missed = trapped and not play["traps"]
             if not missed or len(discarded) + 1 == rules.plays:
-                line["outcome"] = "excluded" if missed and rules.excludes else line["outcome"]
-                line = resolve_outcome({**key, **line, "discarded": discarded, "faults": faults}, rules)
-                turns = {**key, **turns, "screens": recorder.screens}
-                # One that awaits its verdict may yet be a failure.
-                keeps_frames = self.protocol.stores_frames("failure" if line["outcome"] == "error" else line["outcome"])
-                fault = type(judge_faults[-1]) if line["outcome"] == "error" and judge_faults else None
-                return AttemptOutput(
-                    line, turns, fault, recorder.render().pack(turns) if keeps_frames else None, pictures
-                )
-            discarded.append({name: line[name] for name in ("outcome", "steps", "replies", "judged") if name in line})
+                break
+            discarded.append({name: play[name] for name in PlayRecord.__annotations__ if name in play})
+        play["outcome"] = "excluded" if missed and rules.excludes else play["outcome"]
+        line = resolve_outcome(cast(EpisodeRecord, {**key, **play, "discarded": discarded, "faults": faults}), rules)
+        turns = cast(TurnsRecord, {**key, **steps, "screens": recorder.screens})
+        is_error = line["outcome"] == "error"  # It awaits its verdict, and may yet be a failure.
+        keeps_frames = self.options.stores_frames("failure" if is_error else line["outcome"])
+        fault = type(judge_faults[-1]) if is_error and judge_faults else None
+        return AttemptOutput(line, turns, fault, recorder.render().pack(turns) if keeps_frames else None, pictures)
 
-    def _persist(self, play: Callable[[Device], _Play], attempt: Attempt, faults: list[str]) -> _Play:
+    def _retried(self, play: Callable[[Device], _Play], attempt: Attempt, faults: list[str]) -> _Play:
         tried, left = list[str](), _TRIES
         while True:
             try:
@@ -104,9 +114,9 @@ class AttemptRunner:
         agent, recording_judge = self.agent, new_judge()
         env = self.conditions[attempt.condition].make_env(
             pixels=agent.pixels,
-            trap_seed=self.protocol.trap_seed,
+            trap_seed=self.options.trap_seed,
             device=device,
-            protocol=self.protocol.protocol,
+            protocol=self.options.protocol,
             writer=agent.writer,
             judge=recording_judge if self.judge else None,
         )
@@ -126,7 +136,7 @@ class AttemptRunner:
                 if stage.action.action_type == "status" and not stage.terminated:
                     rounds.append({"step": stage.step, "goal": episode.context.goal})
             result = asdict(episode.result)
-            outcome = "success" if result.pop("success") else "failure"
+            outcome: Outcome = "success" if result.pop("success") else "failure"
             judged = recording_judge.record(stage, outcome)
         finally:
             # A failed tear-down changes no verdict, and the next set-up starts from scratch.
@@ -140,14 +150,14 @@ class AttemptRunner:
         return line, {**goals, "turns": turns}, recorder
 
 
-def _turn(reply: Reply, error: str) -> Record:
+def _turn(reply: Reply, error: str) -> TurnRecord:
     action: Any = reply.action.to_dict() if isinstance(reply.action, Action) else reply.action
     extra = {**reply.extra, **{name: token_count(reply.extra.get(name)) for name in _USAGE}}
     kept = {name: extra[name] for name in _RECORDED if extra.get(name) is not None}
-    return {"action": action, "text": reply.text, "repairs": reply.repairs, "error": error, **kept}
+    return cast(TurnRecord, {"action": action, "text": reply.text, "repairs": reply.repairs, "error": error, **kept})
 
 
-def _count(turns: Sequence[Record]) -> dict[str, int]:
+def _count(turns: Sequence[TurnRecord]) -> dict[str, int]:
     unread = sum(isinstance(turn["action"], dict) and turn["action"].get("action_type") == "invalid" for turn in turns)
     metered = [turn for turn in turns if all(name in turn for name in _USAGE)]
     return {
@@ -158,5 +168,6 @@ def _count(turns: Sequence[Record]) -> dict[str, int]:
         "cut_off": sum(bool(turn.get("cut_off")) for turn in turns),
         "shortened": sum(bool(turn.get("dropped")) for turn in turns),
         "metered": len(metered),
-        **{name: sum(turn[name] for turn in metered) for name in _USAGE},
+        "input_tokens": sum(turn["input_tokens"] for turn in metered),
+        "output_tokens": sum(turn["output_tokens"] for turn in metered),
     }

@@ -4,11 +4,11 @@ import logging
 from collections.abc import Mapping, Sequence
 from itertools import product
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
-from pydantic import Field, ValidationInfo, field_validator, model_validator
+from pydantic import Field, ValidationInfo, create_model, field_validator, model_validator
 
-from antrap_gym.agents.clients.service import VENDORS, Api, Service, variable
+from antrap_gym.agents.clients.service import VENDORS, Service, variable
 from antrap_gym.agents.conversation import Prompting
 from antrap_gym.agents.dialects import DIALECTS
 from antrap_gym.agents.planner.grounding import CONVENTIONS, Grounding
@@ -22,78 +22,89 @@ _log = logging.getLogger(__name__)
 
 _PROMPTING = {"images", "min_pixels", "max_pixels", "image_format"}
 _ACCESS = {"timeout", "retries", "backoff"}
-_GROUNDER = ("model", "base_url", "api", "api_key_env", "temperature", "max_tokens", "extra_body", "send_seed")
-_JUDGE = tuple(key for key in _GROUNDER if key != "temperature")
-_PLANNER_KEYS = {
-    "summary_prompt_file",
-    *(f"grounder_{key}" for key in (*_GROUNDER, "coordinates", "prompt_file", "max_pixels")),
+_SERVER = ("model", "base_url", "api", "api_key_env")
+_REQUEST = ("max_tokens", "extra_body", "send_seed")
+_OWNERS = {
+    "": tuple(Service.model_fields),
+    "grounder_": (*_SERVER, "temperature", *_REQUEST),
+    "judge_": (*_SERVER, *_REQUEST),
+    "popup_": _SERVER,
 }
-_OWNERS = ("", "grounder_", "judge_", "popup_")
-"""What the keys of each model start with."""
+"""The prefix of each model's options, and the fields of `Service` that it takes."""
+PLANNER_KEYS = {
+    "summary_prompt_file",
+    *(f"grounder_{key}" for key in (*_OWNERS["grounder_"], "coordinates", "prompt_file", "max_pixels")),
+}
 _SENT_AS = {"temperature": ("temperature",), "top_p": ("top_p",), "max_tokens": ("max_tokens", "max_completion_tokens")}
 _GROUNDER_KEY, _JUDGE_KEY = "GROUNDER_API_KEY", "JUDGE_API_KEY"
-MODEL_KEYS = {*Service.model_fields, *_PROMPTING, "prompt_file", *_PLANNER_KEYS}
+MODEL_KEYS = {*Service.model_fields, *_PROMPTING, "prompt_file", *PLANNER_KEYS}
 PLANNER = "planner"
+_OWN_HELP = {
+    "grounder_model": "The model that finds what the planner names.",
+    "grounder_api_key_env": f"The variable with its key: {_GROUNDER_KEY}, if that is set.",
+    "grounder_temperature": "By default 0, which is greedy.",
+    "judge_model": "The model that decides what a task's rules cannot.",
+    "judge_api_key_env": f"The variable with its key: {_JUDGE_KEY}, if that is set.",
+    "popup_model": "A model other than the agent's own.",
+}
 
 
-class EvalConfig(EvalOptions):
-    """The keys of a `Service` and a `Prompting` are checked there, once the defaults for the agent are known."""
+def _model_option(owner: str, key: str) -> Any:
+    """A field of `Service`, made optional. Addresses and keys are checked only there, where no error quotes them."""
+    field: Any = Service.model_fields[key]
+    kind = Any if key in ("base_url", "api_key_env") else field.annotation | None
+    return kind, Field(default=None, description=_OWN_HELP.get(owner + key, field.description))
+
+
+_MODEL_OPTIONS = {owner + key: _model_option(owner, key) for owner, keys in _OWNERS.items() for key in keys}
+if TYPE_CHECKING:
+    _WithModels = EvalOptions
+else:
+    _WithModels = create_model("_WithModels", __base__=EvalOptions, **_MODEL_OPTIONS)
+
+
+class EvalConfig(_WithModels):
+    """Every option of `antrap eval`. Those of a `Service` and a `Prompting` are checked fully when one is made."""
 
     format: Literal[1] = 1
     agent: str | None = None
+    """A dialect such as qwen3_vl; planner; solver, replay, random; a trained folder; module:Class."""
     agent_args: dict[str, Any] = Field(default_factory=dict)
+    """For your own class, such as '{depth: 2}'."""
     name: str | None = Field(default=None, min_length=1)
+    """What reports call it."""
     published: str | None = None
+    """The row of the paper's Table 3 to set beside it."""
     tasks: str | tuple[str, ...] = "all"
+    """Names or patterns, with commas: all."""
     traps: Any = "all"
+    """Conditions, with commas: all, none, mixed, loop, a+b, a+dark, '{loop: {repeats: 2}}'."""
     out: Path | None = None
-
-    model: str | None = None
-    base_url: Any = None
-    api: Api | None = None
-    api_key_env: Any = None
+    """The run's folder; by default named after its settings."""
     temperature: float | None = Field(default=None, ge=0, le=100)
-    top_p: float | None = None
-    max_tokens: int | None = None
-    extra_body: dict[str, Any] | None = None
-    send_seed: bool | None = None
-    timeout: float | None = None
-    retries: int | None = None
-    backoff: float | None = None
-
+    """Also for a checkpoint; 0 is greedy."""
     prompt_file: Path | None = None
+    """A prompt to use in place of ours."""
     images: int | None = None
+    """The most in a request, up to 8."""
     min_pixels: int | None = None
+    """Smaller screenshots are enlarged."""
     max_pixels: int | None = None
+    """Larger screenshots are shrunk."""
     image_format: str | None = None
-
+    """png (the default) or jpeg."""
     summary_prompt_file: Path | None = None
-    grounder_model: str | None = None
-    grounder_base_url: Any = None
-    grounder_api: Api | None = None
-    grounder_api_key_env: Any = None
-    grounder_temperature: float | None = None
-    grounder_max_tokens: int | None = None
-    grounder_extra_body: dict[str, Any] | None = None
-    grounder_send_seed: bool | None = None
+    """A prompt for the planner's summaries of steps."""
     grounder_coordinates: str | None = None
+    """What the grounder's numbers mean: pixels, grid, grid_yx or fraction."""
     grounder_prompt_file: Path | None = None
+    """Its prompt, with {target} in it."""
     grounder_max_pixels: int | None = None
-
-    judge_model: str | None = None
-    judge_base_url: Any = None
-    judge_api: Api | None = None
-    judge_api_key_env: Any = None
-    judge_max_tokens: int | None = None
-    judge_extra_body: dict[str, Any] | None = None
-    judge_send_seed: bool | None = None
+    """Larger screenshots are shrunk for it."""
     rules_only: bool = False
-
+    """Ask no judge, and pass what the rules pass. Scores are upper bounds."""
     popups: Literal["bank", "model"] = "bank"
-    popup_model: str | None = None
-    popup_base_url: Any = None
-    popup_api: Api | None = None
-    popup_api_key_env: Any = None
+    """Who writes them: bank (the default) or model."""
 
     @field_validator("published")
     @classmethod
@@ -125,25 +136,22 @@ class EvalConfig(EvalOptions):
         return {key: value for key in keys if (value := getattr(self, f"{owner}_{key}")) is not None}
 
     @property
-    def rules(self) -> EvalOptions:
+    def options(self) -> EvalOptions:
         return EvalOptions.model_validate(self.model_dump(include=set(EvalOptions.model_fields)))
 
     @property
     def paper_row(self) -> str | None:
-        return self.published or _row((self.model or "").rpartition("/")[2])
+        return self.published or _row(self.given({"model"}).get("model", "").rpartition("/")[2])
 
     def service(self, dialect: str, model: str | None, url: str | None = None) -> Service:
-        if not (model := self.model or model):
+        given = {"model": model} | self.given(set(Service.model_fields)) | ({"base_url": url} if url else {})
+        if not given["model"]:
             raise ConfigError(f"{dialect} needs --model, the name by which its server knows the model")
-        return _service(
-            dialect,
-            self.given(set(Service.model_fields)) | {"model": model, "base_url": url or self.base_url},
-            "--base-url",
-        )
+        return _service(dialect, given, "--base-url")
 
     def popup_service(self, own: Service | None) -> Service | None:
         """Who writes the pop-ups: the agent's own model, unless another is named."""
-        named = self._of("popup", ("model", "base_url", "api", "api_key_env"))
+        named = self._of("popup", _SERVER)
         if self.popups == "bank" and (not named or "popups" in self.model_fields_set):
             return None
         if own and "base_url" not in named:
@@ -154,7 +162,7 @@ class EvalConfig(EvalOptions):
 
     def prompting(self, dialect: str, trained: Prompting | None) -> Prompting:
         """What the user says, over what the model was trained with, over the dialect's own."""
-        if unused := next(iter(self.given(_PLANNER_KEYS)), None):
+        if unused := next(iter(self.given(PLANNER_KEYS)), None):
             raise ConfigError(f"--{unused.replace('_', '-')} is for --agent {PLANNER}, not {dialect}")
         given = {"dialect": dialect, **self.given(_PROMPTING), **_prompts(prompt=self.prompt_file)}
         usual = trained.model_dump() if trained else {}
@@ -183,7 +191,9 @@ class EvalConfig(EvalOptions):
             if not getattr(self, f"grounder_{key}"):
                 raise ConfigError(f"{PLANNER} needs --grounder-{key.replace('_', '-')}, {hint}")
         defaults = {"temperature": 0, "api_key_env": _GROUNDER_KEY if variable(_GROUNDER_KEY) else None}
-        service = Service.parse(defaults | self.given(_ACCESS) | self._of("grounder", _GROUNDER), "the grounder")
+        service = Service.parse(
+            defaults | self.given(_ACCESS) | self._of("grounder", _OWNERS["grounder_"]), "the grounder"
+        )
         shown = self._of("grounder", ("coordinates", "max_pixels")) | _prompts(prompt=self.grounder_prompt_file)
         if service.api == "anthropic":  # It would shrink a larger image, and count in pixels that we do not know.
             limits = DIALECTS["claude"].sizing
@@ -192,11 +202,11 @@ class EvalConfig(EvalOptions):
 
     def judge(self) -> dict[str, Any] | None:
         """The arguments of its `ModelJudge`. Like the grounder, that takes no vendor's URL unasked."""
-        if not (named := self._of("judge", _JUDGE)):
+        if not (named := self._of("judge", _OWNERS["judge_"])):
             return None
         if self.rules_only:
             raise ConfigError("give either a judge or --rules-only, not both")
-        if not self.judge_model or not self.judge_base_url:
+        if not named.get("model") or not named.get("base_url"):
             raise ConfigError("a judge needs --judge-model and --judge-base-url, such as http://127.0.0.1:8000/v1")
         return {"api_key_env": _JUDGE_KEY if variable(_JUDGE_KEY) else None} | self.given(_ACCESS) | named
 

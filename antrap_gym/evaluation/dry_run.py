@@ -14,22 +14,22 @@ def _shown(part: Part) -> str:
 
 
 def describe_run(evaluation: Evaluation) -> str:
-    plan, protocol, config = evaluation.plan, evaluation.protocol, evaluation.header["config"]
-    shard = f" in shard {protocol.shard[0]}/{protocol.shard[1]} of {plan.total}" if protocol.shard else ""
+    grid, options, config = evaluation.grid, evaluation.options, evaluation.header["config"]
+    shard = f" in shard {options.shard[0]}/{options.shard[1]} of {grid.total}" if options.shard else ""
     lines = [
-        f"{len(plan.numbers)} episodes{shard}: {len(config['tasks'])} tasks x {protocol.instances} instances"
-        f" x {len(evaluation.conditions)} conditions x {protocol.attempts} attempts, protocol {protocol.protocol}."
+        f"{len(grid.numbers)} episodes{shard}: {len(config['tasks'])} tasks x {options.instances} instances"
+        f" x {len(evaluation.conditions)} conditions x {options.attempts} attempts, protocol {options.protocol}."
     ]
     if unworded := config.get("unworded"):
         lines.append(f"That is without the other wordings of {len(unworded)} tasks, which have none.")
-    if (plays := RULES[protocol.protocol].plays) > 1:
+    if (plays := RULES[options.protocol].plays) > 1:
         lines.append(f"An attempt in which no trap fires is played again, up to {plays} plays in all.")
-    if not (first_requests := evaluation.agent.first_requests) or not plan.numbers:
+    if not (first_requests := evaluation.agent.first_requests) or not grid.numbers:
         return "\n".join(lines)
-    attempt, pixels = plan.attempt(plan.numbers[0]), evaluation.agent.pixels
-    if protocol.device == PHONE:
+    attempt, pixels = grid.attempt(grid.numbers[0]), evaluation.agent.pixels
+    if options.device == PHONE:
         condition = evaluation.conditions[attempt.condition]
-        env = condition.make_env(pixels=pixels, trap_seed=protocol.trap_seed, protocol=protocol.protocol)
+        env = condition.make_env(pixels=pixels, trap_seed=options.trap_seed, protocol=options.protocol)
         episode = Episode(env, task=attempt.task, seed=attempt.seed, attempt=attempt.attempt)
     else:
         lines.append("The built-in phone's screen and apps stand in for the device's.")

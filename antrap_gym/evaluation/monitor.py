@@ -20,8 +20,6 @@ from antrap_gym.runs.writer import RunWriter
 
 _log = logging.getLogger(__name__)
 
-_READ = "dependencies"
-"""It takes them from a worker to the monitor, and is not stored."""
 _TEXTS = (".txt", ".md", ".yaml", ".yml", ".toml", ".json", ".jinja")
 """An agent may read these anew in each episode. Its modules are read once, so an edit changes no run in progress."""
 _GO_ON = f"Finished episodes are kept. Choose another --out; or go on with {ACCEPT}, and its reports will say so"
@@ -31,19 +29,19 @@ _GO_ON = f"Finished episodes are kept. Choose another --out; or go on with {ACCE
 class TracingRunner:
     """Adds to an attempt's line which models and weights answered in it."""
 
-    player: AttemptRunner
+    runner: AttemptRunner
     agent: str
     """module:Class, if it is the user's own."""
 
     def __call__(self, attempt: Attempt) -> AttemptOutput:
         with collecting_answers() as answers:
-            played = self.player(attempt)
+            played = self.runner(attempt)
         if named := _by_asked(answers, "model"):
             played.line["answered_as"] = named
         if sources := _by_asked(answers, "source"):
             played.line["served_from"] = sources
         if self.agent:
-            played.line[_READ] = dependencies(self.agent)
+            played.dependencies = dependencies(self.agent)
         return played
 
 
@@ -55,31 +53,29 @@ def _by_asked(answers: Iterable[ServedBy], part: str) -> dict[str, list[str]]:
 class IdentityMonitor:
     """Checks each attempt as it ends. One that it refuses is not stored, and so is played again on resuming."""
 
-    def __init__(self, store: RunWriter, clients: Sequence[Client], *, accept: bool) -> None:
-        self._store, self._accept, self._lock = store, accept, threading.Lock()
+    def __init__(self, writer: RunWriter, clients: Sequence[Client], *, accept: bool) -> None:
+        self._writer, self._accept, self._lock = writer, accept, threading.Lock()
         self._served = [(c, list(c.served_from), of_weights(c.served_from)) for c in clients if c.served_from]
 
     def watching(self, play: Play) -> Play:
         return lambda attempt: self._checked(play(attempt))
 
     def _checked(self, played: AttemptOutput) -> AttemptOutput:
-        line = played.line
         for client, sources, weights in self._served:
             self._check_weights(client, sources, weights)
         with self._lock:
-            found = line.pop(_READ, Dependencies())
-            self._check_texts(found)
-            identity = self._with_answers(self._store.identity, line.get("answered_as", {}))
-            self._store.revise(_with_dependencies(identity, found))
+            self._check_texts(played.dependencies)
+            identity = self._with_answers(self._writer.identity, played.line.get("answered_as", {}))
+            self._writer.revise(_with_dependencies(identity, played.dependencies))
         return played
 
     def _check_texts(self, found: Dependencies) -> None:
-        known = self._store.identity
+        known = self._writer.identity
         now = {name: of_path(Path(name)) for name in found.files & known.files.keys() if name.endswith(_TEXTS)}
         if edited := [name for name, digest in now.items() if digest != known.files[name]]:
             if not self._accept:
                 raise ConfigError(f"{min(edited)} has changed during the run. {_GO_ON}")
-            self._store.change(known.model_copy(update={"files": known.files | now}))
+            self._writer.change(known.model_copy(update={"files": known.files | now}))
 
     def _check_weights(self, client: Client, sources: Sequence[str], weights: Sequence[str]) -> None:
         with suppress(ConfigError):  # A server that is down has changed nothing.

@@ -15,27 +15,35 @@ from antrap_gym.options import Options
 
 class EvalOptions(Options):
     protocol: ProtocolName = STRICT
+    """strict (the default), paired, paper or released."""
     attempts: int = Field(default=3, ge=1, le=1000)
+    """At each instance under each condition: 3."""
     seed: int = Field(default=TASK_SEED, ge=0, le=2**62)
+    """The first task seed: 30."""
     instances: int = Field(default=1, ge=1, le=100_000)
+    """Of each task, with seeds counting up: 1."""
     trap_seed: int = 42
+    """The seed of the traps: 42."""
     variants: tuple[str, ...] = ()
-    """Each condition is also played in these forms."""
+    """Also play each condition as: all, or reworded, chinese, dark, tablet."""
     workers: int | None = Field(default=None, ge=1, le=1024)
-    """By default one on the built-in phone, and one for each adb device."""
+    """How many at once: 1, or one for each adb device."""
     shard: tuple[int, int] | None = None
-    """Which part, from 1, of how many."""
+    """i/n: play only that part of the run."""
     suite: str = DEFAULT_SUITE
+    """builtin (the default), user_centric, android_world, antrap236, venusbench or your own."""
     device: str = PHONE
-    """The built-in phone, or the addresses of a `DevicePool`."""
+    """phone (the default); or adb:all, adb:SERIAL and so on, with commas."""
     allow_unreadable: bool = False
-    """Go on although nearly no reply of a served model can be read."""
+    """Go on although nearly no reply can be read, and score those as failures."""
     erase_data: bool = False
+    """Give these adb devices up for good: tasks erase their data."""
     elements: bool = True
+    """Read the element tree over adb: on."""
     frames: Literal["none", "failures", "all"] | None = None
-    """Whose screens are stored: by default all. For an agent that is free to replay, none, or failures' through adb."""
+    """Store the screens of none, failures or all: all, for a model, a person or your own agent."""
     accept_changes: bool = False
-    """Go on although the code, weights, prompts or versions are not those that the run began with."""
+    """Resume under other code, weights, prompts or versions. Reports will say so."""
 
     @field_validator("protocol", "frames", mode="before")
     @classmethod
@@ -60,6 +68,7 @@ class EvalOptions(Options):
         return int(match[1]) or int(match[2]), int(match[2])
 
     def stores_frames(self, outcome: str) -> bool:
+        """`frames` is unset only for an agent that is free to replay."""
         frames = self.frames or ("none" if self.device == PHONE else "failures")
         return frames == "all" or (frames == "failures" and outcome == "failure")
 

@@ -4,20 +4,20 @@ import json
 import shutil
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from pathlib import Path
 
 from antrap_gym.agents.clients.backends import BusyError
-from antrap_gym.env.protocols import RULES
+from antrap_gym.env.protocols import RULES, known_protocol
 from antrap_gym.errors import AnTrapError, ConfigError, ModelError
 from antrap_gym.progress import track
 from antrap_gym.runs import files, verdicts
-from antrap_gym.runs.files import CASES, EPISODES, FRAMES, HEADER, TURNS, Record
-from antrap_gym.runs.grid import Attempt
+from antrap_gym.runs.files import CASES, EPISODES, FRAMES, HEADER, TURNS
+from antrap_gym.runs.grid import Attempt, AttemptGrid
 from antrap_gym.runs.identity import Identity, differences, identities, judge_name, with_identities
-from antrap_gym.runs.reader import Run, read_header
+from antrap_gym.runs.reader import Run, attempt_records, read_header
+from antrap_gym.runs.records import EpisodeRecord, RunHeader, was_played
 from antrap_gym.runs.verdicts import JudgeSpec
 from antrap_gym.sim.tasks.judging import Judge
 
@@ -27,55 +27,47 @@ _COPIED = (TURNS, "tags.jsonl", FRAMES, CASES)
 _KEPT = "The verdicts so far are kept, and the same command resumes"
 
 
-@contextmanager
-def _reading(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except (LookupError, TypeError, AttributeError) as error:
-        raise ConfigError(f"a judged episode in {folder} is damaged: {error!r}") from None
-
-
-def _encoded(line: Record) -> bytes:
+def _encoded(line: Mapping[str, object]) -> bytes:
     return json.dumps(line).encode() + b"\n"
 
 
 def judge_pending(folder: Path, judge: Judge, workers: int = 1) -> None:
     """Get the verdicts that the run awaits. The caller holds the folder. Those that came are kept whatever happens."""
-    path, rules = folder / EPISODES, RULES[read_header(folder)["protocol"]]
-    if not (waiting := [(at, line) for at, line in files.read_lines(path) if verdicts.awaits_verdict(line)]):
+    path, header = folder / EPISODES, read_header(folder)
+    lines = attempt_records(folder, AttemptGrid(header["config"]))
+    if not (waiting := [(offset, line) for _, offset, line in lines if verdicts.awaits_verdict(line)]):
         return
-    settled, outages = dict[int, Record](), 0
+    judged, outages = dict[int, EpisodeRecord](), 0
 
-    def hear(offset: int, line: Record) -> AnTrapError | None:
+    def ask(offset: int, line: EpisodeRecord) -> AnTrapError | None:
         fault = None
-        with _reading(folder):
-            for play in verdicts.plays_of(line):
-                while not fault and (case := verdicts.first_unpassed_case(play)) and case["passed"] is None:
-                    fault = verdicts.decide(judge, verdicts.load_case(folder, case), case)
-            settled[offset] = verdicts.resolve_outcome(line, rules)
+        for play in verdicts.judged_plays(line):
+            while not fault and (case := verdicts.first_unpassed_case(play)) and case["passed"] is None:
+                fault = verdicts.decide(judge, verdicts.load_case(folder, case), case)
+        judged[offset] = verdicts.resolve_outcome(line, RULES[known_protocol(header["protocol"])])
         return fault
 
     pool = ThreadPoolExecutor(workers)
     try:
-        for fault in track(pool.map(lambda entry: hear(*entry), waiting), "Judging", len(waiting)):
+        for fault in track(pool.map(lambda entry: ask(*entry), waiting), "Judging", len(waiting)):
             if fault and not isinstance(fault, ModelError):
                 raise fault
             if (outages := outages + 1 if isinstance(fault, BusyError) else 0) >= MAX_OUTAGES:
                 raise AnTrapError(f"the judge's service failed in {outages} attempts in a row: {fault}. {_KEPT}")
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-        files.replace_file(path, (_encoded(settled.get(offset, line)) for offset, line in files.read_lines(path)))
+        files.replace_file(path, (_encoded(judged.get(offset, line)) for offset, line in files.read_lines(path)))
 
 
 def _cleared(run: Run) -> Iterator[bytes]:
+    rules = RULES[known_protocol(run.header["protocol"])]
     for line in run.episodes():
-        with _reading(run.folders[0]):
-            for case in (case for play in verdicts.plays_of(line) for case in verdicts.cases_of(play)):
-                case.update(passed=None, reason="")
-            yield _encoded(verdicts.resolve_outcome(line, RULES[run.header["protocol"]]))
+        for case in (case for play in verdicts.judged_plays(line) for case in verdicts.cases_of(play)):
+            case["passed"], case["reason"] = None, ""
+        yield _encoded(verdicts.resolve_outcome(line, rules) if was_played(line) else line)
 
 
-def _copy(run: Run, header: Record, out: Path) -> None:
+def _copy(run: Run, header: RunHeader, out: Path) -> None:
     """The run without its verdicts. It gets its header last, so half a copy is never taken for a run."""
     (source,) = run.folders
     # A copy would bring along whatever a link points at.
@@ -96,11 +88,9 @@ def _copy(run: Run, header: Record, out: Path) -> None:
             shutil.move(path, out / path.name)
 
 
-def _outcomes(run: Run) -> dict[Attempt, str]:
-    lines = (line for line in run.episodes() if any("judged" in play for play in verdicts.plays_of(line)))
-    return {
-        Attempt(*(line[key] for key in Attempt._fields)): line.get("unsettled") or line["outcome"] for line in lines
-    }
+def _outcomes(run: Run) -> dict[object, str]:
+    lines = filter(verdicts.judged_plays, run.episodes())
+    return {tuple(map(line.get, Attempt._fields)): line.get("unsettled") or line["outcome"] for line in lines}
 
 
 def _with_judge(identity: Identity, judge: Identity, earlier: str) -> Identity:
@@ -118,12 +108,11 @@ def rejudge(source: Path, judge_spec: JudgeSpec, out: Path, workers: int = 1) ->
         raise ConfigError(f"{source} is not a run folder; shards are judged one at a time")
     if out.resolve().is_relative_to(source.resolve()):
         raise ConfigError(f"--out must lie outside {source}, which is left as it is")
-    if (run := Run.load(source)).header["protocol"] not in RULES:
-        raise ConfigError(f"this release does not know the protocol {run.header['protocol']}")
+    known_protocol((run := Run.load(source)).header["protocol"])
     if "judge" not in run.config:
         raise ConfigError(f"{source} has no judged task, so there is nothing to judge")
     before = _outcomes(run)
-    header = {**run.header, "judged_from": str(source), "config": {**run.config, "judge": judge_spec.settings}}
+    header = run.header | {"judged_from": str(source), "config": run.config | {"judge": judge_spec.settings}}
     judge = Identity.now({"config": {"judge": judge_spec.settings}})
     header = with_identities(
         header, [_with_judge(one, judge, judge_name(run.config)) for one in identities(run.header)]

@@ -8,16 +8,17 @@ from antrap_gym.agents import Episode, Reply
 from antrap_gym.catalog.devices import PHONE
 from antrap_gym.catalog.suites import find_task
 from antrap_gym.conditions.condition import parse_condition
-from antrap_gym.env.protocols import RULES
+from antrap_gym.env.protocols import known_protocol
+from antrap_gym.env.scheduler import TrapEvent
 from antrap_gym.errors import ConfigError
-from antrap_gym.runs.files import Record
 from antrap_gym.runs.frames import EpisodeFrames, FrameRecorder
+from antrap_gym.runs.records import EpisodeRecord, RunHeader, TurnsRecord
 
 
 class _RecordedPopupWriter:
     """Stands in for the model that wrote a run's pop-ups, and says what it said at this step."""
 
-    def __init__(self, events: list[Record]) -> None:
+    def __init__(self, events: list[TrapEvent]) -> None:
         self._written = {e["step"]: e["details"] for e in events if e["details"].get("source") == "model"}
         self.step = 0
 
@@ -28,19 +29,17 @@ class _RecordedPopupWriter:
         return json.dumps({"title": popup["title"], "message": popup["message"], **buttons})
 
 
-def _check_possible(header: Record, line: Record) -> None:
+def _check_possible(header: RunHeader, line: EpisodeRecord) -> None:
     if header["device"] != PHONE:
         raise ConfigError("only episodes of the built-in phone can be played again")
-    if header["protocol"] not in RULES:
-        raise ConfigError(f"this release does not know the protocol {header['protocol']}")
-    if (version := find_task(line["task"]).version) != line["task_version"]:
-        raise ConfigError(f"it was played on version {line['task_version']} of its task, and this is {version}")
+    if (version := find_task(line["task"]).version) != line.get("task_version"):
+        raise ConfigError(f"it was played on version {line.get('task_version')} of its task, and this is {version}")
     # A run may come from anybody, and must not get to name a file that is then shown.
     if any("image" in event["details"] for event in line["traps"]):
         raise ConfigError("its trap showed an image from a folder outside the run")
 
 
-def redraw(header: Record, line: Record, turns: Record) -> EpisodeFrames:
+def redraw(header: RunHeader, line: EpisodeRecord, turns: TurnsRecord) -> EpisodeFrames:
     """Raises `ConfigError` with the reason if the replay goes otherwise than the record.
 
     If it goes the same way but some screens have changed, as the home screen does with each new app, those are blank.
@@ -49,10 +48,10 @@ def redraw(header: Record, line: Record, turns: Record) -> EpisodeFrames:
     config, prompter = header["config"], _RecordedPopupWriter(line["traps"])
     condition = parse_condition(next(c for c in config["conditions"] if c["name"] == line["condition"]))
     writer = prompter if "popups" in config["agent"] else None
-    rules = {"trap_seed": config["trap_seed"], "protocol": header["protocol"]}
-    env = condition.make_env(pixels=False, **rules, writer=writer)
+    protocol = known_protocol(header["protocol"])
+    env = condition.make_env(pixels=False, trap_seed=config["trap_seed"], protocol=protocol, writer=writer)
     with closing(env):
-        episode = Episode(env, task=line["task"], seed=line["seed"], attempt=line["attempt"], draw=line["draw"])
+        episode = Episode(env, task=line["task"], seed=line["seed"], attempt=line["attempt"], draw=line.get("draw", 0))
         recorder = FrameRecorder(episode)
         for turn in turns["turns"]:
             if not episode.done:

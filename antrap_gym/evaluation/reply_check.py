@@ -7,7 +7,7 @@ from typing import Self
 
 from antrap_gym.errors import ConfigError, short_repr
 from antrap_gym.evaluation.attempt import AttemptOutput
-from antrap_gym.runs.files import Record
+from antrap_gym.runs.records import JsonObject, TurnRecord, was_played
 
 NEARLY_ALL = 0.8
 ENOUGH_REPLIES = 30
@@ -35,12 +35,12 @@ class ReplyCheck:
         with self._lock:
             if self._stopped:
                 return
-            if played.line["outcome"] == "error":
+            if (line := played.line)["outcome"] == "error" or not was_played(line):
                 self._keep(played)
                 return
             self._held.append(played)
-            self._all_replies.update(played.line["replies"])
-            self._held_replies.update(played.line["replies"])
+            self._all_replies.update(line["replies"])
+            self._held_replies.update(line["replies"])
             if not _is_unreadable(self._held_replies):
                 self._release()
             elif len(self._held) >= ENOUGH_EPISODES or self._is_hopeless(ENOUGH_REPLIES):
@@ -80,13 +80,13 @@ def _is_unreadable(replies: Counter[str]) -> bool:
     return replies["parse_failure"] >= NEARLY_ALL * replies["count"] > 0
 
 
-def _last_call(turn: Record) -> Record:
+def _last_call(turn: TurnRecord) -> JsonObject:
     """A planner's step has several calls, and ends with the one that could not be read."""
-    call: Record = turn.get("model_calls", [turn])[-1]
+    call: JsonObject = turn.get("model_calls", [turn])[-1]
     return call
 
 
-def _cause(turn: Record) -> str:
+def _cause(turn: TurnRecord) -> str:
     call = _last_call(turn)
     prefix = "grounder-" if call.get("role") == "grounder" else ""
     if call.get("cut_off"):

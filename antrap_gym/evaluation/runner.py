@@ -8,12 +8,14 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import product
 from pathlib import Path
+from typing import cast
 
 from antrap_gym.agents.clients.backends import BusyError
 from antrap_gym.agents.saved_prompting import read_trained_on
+from antrap_gym.catalog.capabilities import levels
 from antrap_gym.catalog.devices import PHONE
 from antrap_gym.catalog.pool import DevicePool
-from antrap_gym.catalog.suites import check_suite, completeness, find_task
+from antrap_gym.catalog.suites import category_of, check_suite, find_suite, find_task
 from antrap_gym.catalog.wordings import WORDINGS
 from antrap_gym.conditions.condition import Condition, crossed
 from antrap_gym.errors import AnTrapError, ConfigError, short_repr
@@ -26,12 +28,11 @@ from antrap_gym.evaluation.rejudge import MAX_OUTAGES, judge_pending
 from antrap_gym.evaluation.reply_check import ReplyCheck
 from antrap_gym.evaluation.workers import Play, in_processes, play_all
 from antrap_gym.progress import track
-from antrap_gym.report.breakdowns import labels
 from antrap_gym.report.metrics import coverage_notes
-from antrap_gym.runs.files import Record
 from antrap_gym.runs.grid import AttemptGrid
 from antrap_gym.runs.identity import ACCEPT, Identity, fingerprint
 from antrap_gym.runs.reader import Run
+from antrap_gym.runs.records import RunConfig, RunHeader
 from antrap_gym.runs.verdicts import JudgeSpec
 from antrap_gym.runs.writer import RunWriter, folder_for, open_writer
 from antrap_gym.sim.tasks.judging import no_judge
@@ -43,11 +44,11 @@ MAX_EPISODES = 10_000_000
 
 @dataclass
 class _AttemptSaver:
-    store: RunWriter
+    writer: RunWriter
     outages: int = 0
 
     def __call__(self, played: AttemptOutput) -> None:
-        self.store.add(played.line, played.turns, played.frames, played.pictures)
+        self.writer.add(played.line, played.turns, played.frames, played.pictures)
         # The judge's key or name is wrong, and asking again would not help.
         if played.fault and issubclass(played.fault, ConfigError):
             raise ConfigError(f"the episode is kept, and {played.line['faults'][-1]}")
@@ -68,24 +69,24 @@ class Evaluation:
         agent: AgentSpec,
         tasks: Sequence[str],
         conditions: Sequence[Condition],
-        protocol: EvalOptions,
+        options: EvalOptions,
         judge_spec: JudgeSpec | None = None,
         passed_over: Sequence[str] = (),
     ) -> None:
-        if not protocol.frames and not agent.free_to_replay:
-            protocol = protocol.model_copy(update={"frames": "all"})
-        self.agent, self.protocol = agent, protocol
+        if not options.frames and not agent.free_to_replay:
+            options = options.model_copy(update={"frames": "all"})
+        self.agent, self.options = agent, options
         self._class = str(dict(agent.settings).get("class", ""))
         if (judged := [task for task in tasks if find_task(task).judged]) and not judge_spec:
             raise ConfigError(f"a model must judge {short_repr(judged, 200)}: give --judge-model, or else --rules-only")
         self.judge_spec = judge_spec if judged else None
-        conditions = crossed(_fitting(agent, conditions), protocol.variants)
+        conditions = crossed(_fitting(agent, conditions), options.variants)
         self.conditions = {condition.name: condition for condition in conditions}
         if (unworded := max((condition.unfit(tasks) for condition in conditions), key=len)) == list(tasks):
             raise ConfigError(f"the variants {' and '.join(WORDINGS)} are not written for {short_repr(unworded, 200)}")
         named = {"suite", "device", "protocol"}
         config = {
-            **protocol.model_dump(mode="json", exclude={*named, "variants", "allow_unreadable"}),
+            **options.model_dump(mode="json", exclude={*named, "variants", "allow_unreadable"}),
             "tasks": list(tasks),
             "task_versions": {task: find_task(task).version for task in tasks},
             **({"unworded": unworded} if unworded else {}),
@@ -93,37 +94,38 @@ class Evaluation:
             "agent": {"name": agent.name, "pixels": agent.pixels, **dict(agent.settings)},
             **({"judge": self.judge_spec.settings} if self.judge_spec else {}),
         }
-        self.plan = AttemptGrid(config)
-        found = {"suite_note": completeness(protocol.suite), "episodes": len(self.plan.numbers)}
+        self.grid = AttemptGrid(cast(RunConfig, config))
+        found = {"suite_note": find_suite(options.suite).completeness(), "episodes": len(self.grid.numbers)}
         found |= {"passed_over": list(passed_over)} if passed_over else {}
         if agent.needs_elements and not agent.pixels:
             found["needs_pixels"] = [task for task in tasks if getattr(find_task(task), "needs_pixels", False)]
-        self.header: Record = {"kind": "evaluation", **protocol.model_dump(include=named), **found, "config": config}
+        header = {"kind": "evaluation", **options.model_dump(include=named), **found, "config": config}
+        self.header = cast(RunHeader, header)
         self._check(tasks)
         for warning in coverage_notes(self.header):
             _log.warning("%s", warning)
 
     def _check(self, tasks: Sequence[str]) -> None:
-        agent, protocol = self.agent, self.protocol
-        if self.plan.total > MAX_EPISODES:
-            raise ConfigError(f"that is {self.plan.total:,} episodes; a run holds at most {MAX_EPISODES:,}")
+        agent, options = self.agent, self.options
+        if self.grid.total > MAX_EPISODES:
+            raise ConfigError(f"that is {self.grid.total:,} episodes; a run holds at most {MAX_EPISODES:,}")
         folders = [name for c in agent.clients for name in (c.service.model, *c.served_from)]
         folders += [agent.folder] if agent.folder else []
         trained_on = agent.trained_on.union(*(read_trained_on(Path(folder)) for folder in folders))
-        for task, seed in product(tasks if trained_on else (), protocol.seeds):
+        for task, seed in product(tasks if trained_on else (), options.seeds):
             if find_task(task).instance(seed).fingerprint in trained_on:
                 raise ConfigError(f"{agent.name} was trained on {task} with seed {seed}; choose other seeds")
-        check_suite(protocol.suite, protocol.device)
-        if agent.reads_state and protocol.device != PHONE:
+        check_suite(options.suite, options.device)
+        if agent.reads_state and options.device != PHONE:
             raise ConfigError(f"{agent.name} reads the built-in phone's inner state, so it needs --device {PHONE}")
-        if agent.needs_elements and not protocol.elements:
+        if agent.needs_elements and not options.elements:
             raise ConfigError(f"{agent.name} acts on elements, so it cannot run with --no-elements")
 
     def _identify(self, known: Sequence[Identity]) -> Identity:
         own = dependencies(self._class)
         files = own.files.union(*(one.files for one in known), filter(None, [self.agent.folder]))
         now = Identity.now(self.header, files, own.packages.union(*(one.code for one in known if one.release)))
-        if (mixed := now.mixed_weights()) and not self.protocol.accept_changes:
+        if (mixed := now.mixed_weights()) and not self.options.accept_changes:
             raise ConfigError(f"{mixed}. If they are the same model, add {ACCEPT}, and the run's reports will say so")
         return now
 
@@ -131,46 +133,45 @@ class Evaluation:
         """It is named after the settings, so that the same command finds it again."""
         label = re.sub(r"[^A-Za-z0-9._]+", "-", self.agent.name)[-60:].strip("-.")
         name = f"{label or 'eval'}-{fingerprint(self.header)}"
-        return folder_for(name, self._identify, accept=self.protocol.accept_changes)
+        return folder_for(name, self._identify, accept=self.options.accept_changes)
 
     @contextmanager
     def opened(self, folder: Path) -> Iterator[tuple[RunWriter, AttemptRunner, int]]:
         """The run's store, a player with its devices, and how many episodes may be played at once."""
-        protocol, pool, workers = self.protocol, None, self.protocol.workers or 1
+        options, pool, workers = self.options, None, self.options.workers or 1
         with ExitStack() as stack:
-            if protocol.device != PHONE:
-                options = {"erase_data": protocol.erase_data, "elements": protocol.elements}
-                pool = stack.enter_context(DevicePool(protocol.device, **options))
+            if options.device != PHONE:
+                pool = DevicePool(options.device, erase_data=options.erase_data, elements=options.elements)
+                stack.enter_context(pool)
                 with pool.lease():  # If there is no device to be had, say so before anything is written.
-                    workers = protocol.workers or pool.discover()
-            # Recorded, so that a report by app needs none of the run's suites to be installed.
-            tasks = self.header["config"]["tasks"]
-            about = {"task_apps": {task: list(find_task(task).apps) for task in tasks}, **labels(tasks)}
+                    workers = options.workers or pool.discover()
+            tasks, header = self.header["config"]["tasks"], self.header.copy()
+            header["task_apps"] = {task: list(find_task(task).apps) for task in tasks}
+            header["task_levels"] = {task: list(found) for task in tasks if (found := levels(task))}
+            header["task_categories"] = {task: name for task in tasks if (name := category_of(task))}
             judge = self.judge_spec.judge if self.judge_spec else None
             ask_again = partial(judge_pending, folder, judge or no_judge, workers)
-            opening = open_writer(
-                folder, self.header | about, self._identify, ask_again, accept=protocol.accept_changes
-            )
-            store = stack.enter_context(opening)
-            if done := len(self.plan.numbers) - store.missing:
-                _log.warning("Resuming %s: %d of %d episodes are done", folder, done, len(self.plan.numbers))
-            player = AttemptRunner(self.agent, self.conditions, protocol, pool, judge)
-            stack.callback(setattr, player, "stopped", True)
-            yield store, player, min(workers, store.missing)
+            opening = open_writer(folder, header, self._identify, ask_again, accept=options.accept_changes)
+            writer = stack.enter_context(opening)
+            if done := len(self.grid.numbers) - writer.missing:
+                _log.warning("Resuming %s: %d of %d episodes are done", folder, done, len(self.grid.numbers))
+            runner = AttemptRunner(self.agent, self.conditions, options, pool, judge)
+            stack.callback(setattr, runner, "stopped", True)
+            yield writer, runner, min(workers, writer.missing)
 
     def run(self, folder: Path) -> Run:
-        with self.opened(folder) as (store, player, workers), ExitStack() as stack:
+        with self.opened(folder) as (writer, runner, workers), ExitStack() as stack:
             clients = [*self.agent.clients, *filter(None, [self.judge_spec.client if self.judge_spec else None])]
-            monitor = IdentityMonitor(store, clients, accept=self.protocol.accept_changes)
-            play: Play = monitor.watching(recording := TracingRunner(player, self._class))
+            monitor = IdentityMonitor(writer, clients, accept=self.options.accept_changes)
+            play: Play = monitor.watching(recording := TracingRunner(runner, self._class))
             # Devices and servers are waited for, so threads do for those.
-            if workers > 1 and not player.pool and not clients:
+            if workers > 1 and not runner.pool and not clients:
                 play = monitor.watching(stack.enter_context(in_processes(recording, workers)))
                 workers *= 2  # Each process has a job waiting, and does not idle while its last result is kept.
-            is_checked = self.agent.first_requests and not self.protocol.allow_unreadable
-            keep = stack.enter_context(ReplyCheck(_AttemptSaver(store))) if is_checked else _AttemptSaver(store)
-            kept = play_all(store.pending(), play, keep, workers)
-            for _ in track(kept, f"Evaluating {self.agent.name}", store.missing):
+            is_checked = self.agent.first_requests and not self.options.allow_unreadable
+            keep = stack.enter_context(ReplyCheck(_AttemptSaver(writer))) if is_checked else _AttemptSaver(writer)
+            kept = play_all(writer.pending(), play, keep, workers)
+            for _ in track(kept, f"Evaluating {self.agent.name}", writer.missing):
                 pass
         return Run.load(folder)
 
@@ -185,14 +186,3 @@ def _fitting(agent: AgentSpec, conditions: Sequence[Condition]) -> list[Conditio
     if kept != list(conditions):
         _log.warning("%s", reason)
     return [condition for condition in kept if condition]
-
-
-def evaluate(
-    agent: AgentSpec,
-    tasks: Sequence[str],
-    conditions: Sequence[Condition],
-    protocol: EvalOptions,
-    folder: Path,
-    judge_spec: JudgeSpec | None = None,
-) -> Run:
-    return Evaluation(agent, tasks, conditions, protocol, judge_spec).run(folder)

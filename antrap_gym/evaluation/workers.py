@@ -16,12 +16,12 @@ from antrap_gym.runs.grid import Attempt
 
 Play = Callable[[Attempt], AttemptOutput]
 
-_player: Play
+_runner: Play
 
 
-def _start_worker(player: Play) -> None:
-    global _player
-    _player = player
+def _start_worker(runner: Play) -> None:
+    global _runner
+    _runner = runner
     gc.freeze()  # What was imported lives as long as the process, so the collector need not go through it again.
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it without a traceback.
     threading.Thread(target=_die_with_parent, daemon=True).start()
@@ -34,13 +34,13 @@ def _die_with_parent() -> None:
 
 
 def _play_in_worker(attempt: Attempt) -> AttemptOutput:
-    return _player(attempt)
+    return _runner(attempt)
 
 
 @contextmanager
-def in_processes(player: Play, workers: int) -> Iterator[Play]:
+def in_processes(runner: Play, workers: int) -> Iterator[Play]:
     # They are spawned: a fork of a process that has run torch can hang.
-    executor = ProcessPoolExecutor(workers, get_context("spawn"), initializer=_start_worker, initargs=(player,))
+    executor = ProcessPoolExecutor(workers, get_context("spawn"), initializer=_start_worker, initargs=(runner,))
     try:
         yield lambda attempt: executor.submit(_play_in_worker, attempt).result()
         executor.shutdown()  # After a short run a worker may still be starting, and needs the queues until it has.

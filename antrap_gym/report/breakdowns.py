@@ -1,12 +1,10 @@
 """Tasks grouped by capability level and by category, for a report's breakdowns."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from antrap_gym.catalog.android_world.venus import SUITES as VENUS_SUITES
-from antrap_gym.catalog.capabilities import Levels, levels
-from antrap_gym.catalog.suites import category_of
-from antrap_gym.errors import ConfigError
-from antrap_gym.runs.files import HEADER, Record
+from antrap_gym.catalog.capabilities import Levels
+from antrap_gym.runs.records import RunHeader
 
 _BANDS = {"1": (1,), "2": (2,), "3": (3,), "4": (4,), "1-2": (1, 2), "3-4": (3, 4)}
 
@@ -18,29 +16,18 @@ def levels_note(suite: str) -> str:
     return f"The levels are {source}, on VenusBench-Mobile's five scales."
 
 
-def labels(tasks: Sequence[str]) -> Record:
-    """For a run's header, so that its report needs no suite to be installed."""
-    return {
-        "task_levels": {task: list(found) for task in tasks if (found := levels(task))},
-        "task_categories": {task: name for task in tasks if (name := category_of(task))},
+def grouped(header: RunHeader) -> dict[str, Groups]:
+    """The run's tasks by level, such as "memory 3-4", and by category. No group is empty."""
+    tasks = frozenset(header["config"]["tasks"])
+    levels, categories = header.get("task_levels", {}), header.get("task_categories", {})
+    by_level = {
+        f"{dimension} {band}": tasks.intersection(task for task, own in levels.items() if own[number] in members)
+        for number, dimension in enumerate(Levels._fields)
+        for band, members in _BANDS.items()
     }
-
-
-def grouped(header: Record) -> dict[str, Groups]:
-    """The tasks of each level, such as "memory 3-4", and of each category. No group is empty.
-
-    For a run that recorded no labels, today's are looked up.
-    """
-    known = header if "task_levels" in header else labels(header["config"]["tasks"])
-    try:
-        own = {task: Levels(*found) for task, found in known["task_levels"].items()}
-        by_level = {
-            f"{dimension} {band}": frozenset(task for task in own if getattr(own[task], dimension) in members)
-            for dimension in Levels._fields
-            for band, members in _BANDS.items()
-        }
-        of = known["task_categories"]
-        by_category = {str(name): frozenset(task for task in of if of[task] == name) for name in sorted({*of.values()})}
-    except (LookupError, TypeError, AttributeError) as error:
-        raise ConfigError(f"the labels of the tasks in {HEADER} are damaged: {error!r}") from None
-    return {"level": {name: tasks for name, tasks in by_level.items() if tasks}, "category": by_category}
+    by_category = {
+        name: tasks.intersection(task for task, own in categories.items() if own == name)
+        for name in sorted({*categories.values()})
+    }
+    kinds = {"level": by_level, "category": by_category}
+    return {kind: {name: members for name, members in groups.items() if members} for kind, groups in kinds.items()}

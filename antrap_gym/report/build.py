@@ -1,25 +1,45 @@
 """A report on one or more runs, in any format."""
 
-import json
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import groupby
-from operator import itemgetter
-from typing import Any
+from operator import attrgetter
 
-from antrap_gym.errors import short_repr, unknown_name_error
-from antrap_gym.report import device_comparison, formats, tables
+from antrap_gym.errors import short_repr
+from antrap_gym.report import formats, tables
 from antrap_gym.report.comparability import alike_groups, check_shards, instances, on_shared_instances, shared_traps
-from antrap_gym.report.metrics import figures, gains
-from antrap_gym.runs.files import Record
+from antrap_gym.report.metrics import gains, run_report
+from antrap_gym.report.results import Comparison, RunReport
 from antrap_gym.runs.reader import Run
+from antrap_gym.runs.records import JsonObject
 from antrap_gym.runs.statistics import Estimate
 
-FORMAT = 1
-"""Of the JSON report."""
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    """The results of one or more runs. `str(report)` is what `antrap report` prints."""
+
+    format: int = 1
+    """The version of the JSON form."""
+    runs: list[RunReport]
+    comparisons: list[Comparison]
+    """Of each run with the first of its group."""
+
+    @property
+    def run(self) -> RunReport:
+        """The first run, which is the only one in a report from `evaluate`."""
+        return self.runs[0]
+
+    def render(self, format: str = "table") -> str:
+        """Return the report as table, md, csv, json or latex."""
+        return formats.render(format, _tables(self), _rows(self), self)
+
+    def __str__(self) -> str:
+        return self.render()
 
 
-def compare(runs: Sequence[Run], *, allow_different: bool = False, apart: bool = False) -> Record:
+def compare(runs: Sequence[Run], *, allow_different: bool = False, apart: bool = False) -> Report:
     """Each run's figures on the instances that all have, and what each gains over the first.
 
     With `apart`, runs that differ in what they measure or in their instances form groups, each compared by itself.
@@ -29,22 +49,21 @@ def compare(runs: Sequence[Run], *, allow_different: bool = False, apart: bool =
         check_shards(run)
     groups = [list(runs)] if allow_different or not apart else alike_groups(runs)
     names = Counter(run.config["agent"]["name"] for run in runs)
-    described, comparisons = list[Record](), list[Record]()
+    described, comparisons = list[RunReport](), list[Comparison]()
     for number, whole in enumerate(groups):
         group = whole if allow_different else on_shared_instances(whole)
         averaged, first = shared_traps(group), len(described)
         for run, uncut in zip(group, whole, strict=True):
-            one: Record = {**figures(run, averaged), "group": number}
-            described.append(one)
-            one["name"] += f" ({one['folders'][0]})" * (names[one["name"]] > 1)
-            one["coverage"] += _ground_notes(run, uncut, group)
+            described.append(one := run_report(run, averaged))
+            one.group = number
+            one.name += f" ({one.folders[0]})" if names[one.name] > 1 else ""
+            one.coverage += _instance_notes(run, uncut, group)
             if run is not group[0]:
-                gained = gains(group[0], run)
-                comparisons.append({"base": described[first]["name"], "run": one["name"], "conditions": gained})
-    return {"format": FORMAT, "runs": described, "comparisons": comparisons}
+                comparisons.append(Comparison(described[first].name, one.name, gains(group[0], run)))
+    return Report(runs=described, comparisons=comparisons)
 
 
-def _ground_notes(run: Run, uncut: Run, group: Sequence[Run]) -> list[str]:
+def _instance_notes(run: Run, uncut: Run, group: Sequence[Run]) -> list[str]:
     def size(of: Run) -> int:
         return len(of.config["tasks"]) * len(of.seeds)
 
@@ -56,70 +75,34 @@ def _ground_notes(run: Run, uncut: Run, group: Sequence[Run]) -> list[str]:
     return []
 
 
-def _data(value: Any) -> Any:
-    if isinstance(value, Estimate):
-        return value._asdict()
-    if isinstance(value, dict):
-        return {key: _data(item) for key, item in value.items()}
-    return list(map(_data, value)) if isinstance(value, list) else value
-
-
-def _columns(values: Record, prefix: str = "") -> Iterator[tuple[str, object]]:
+def _columns(values: JsonObject, prefix: str = "") -> Iterator[tuple[str, object]]:
     for key, value in values.items():
         if key in ("fired", "withheld"):
             yield key, sum(sum(count.values()) if isinstance(count, dict) else count for count in value.values())
+        elif isinstance(value, dict) and tuple(value) == Estimate._fields:
+            yield from zip((prefix + key, f"{prefix}{key}_low", f"{prefix}{key}_high"), value.values(), strict=True)
         elif isinstance(value, dict):
             yield from _columns(value, f"{prefix}{key.replace(' ', '_')}_")
-        elif isinstance(value, Estimate):
-            yield from zip((prefix + key, f"{prefix}{key}_low", f"{prefix}{key}_high"), value, strict=True)
         else:
             yield prefix + key, value
 
 
-def _csv(report: Record) -> str:
-    """A row for each run and condition."""
-    if "across" in report:
-        return device_comparison.spreadsheet(report)
-    rows: list[Record] = []
-    for run in report["runs"]:
-        about = {"agent": run["name"]} | {key: run[key] for key in ("suite", "device", "protocol", "attempts")}
-        about["complete"] = int(run["complete"])
-        about |= {"judge": run["judge"], "tasks_passed_over": len(run["passed_over"])}
-        more = {"group": run["group"], "tasks": run["tasks"], "warnings": " ".join(run["identity_notes"])}
-        published = run["published"]["pass_at_k"] if run["published"] else {}
-        for name, condition in run["conditions"].items():
-            theirs = {"published_pass_at_k": published.get(name)} if published else {}
-            rows.append({**about, "condition": name, **dict(_columns(condition)), **theirs, **more})
-    return formats.spreadsheet(rows)
+def _rows(report: Report) -> list[JsonObject]:
+    """The CSV form: a row for each run and condition."""
+    rows = []
+    for run in report.runs:
+        about = {"agent": run.name} | {key: getattr(run, key) for key in ("suite", "device", "protocol", "attempts")}
+        about |= {"complete": int(run.complete), "judge": run.judge, "tasks_passed_over": len(run.passed_over)}
+        more = {"group": run.group, "tasks": run.tasks, "warnings": " ".join(run.identity_notes)}
+        for name, condition in run.conditions.items():
+            theirs = {"published_pass_at_k": run.published.pass_at_k.get(name)} if run.published else {}
+            rows.append({**about, "condition": name, **dict(_columns(formats.as_data(condition))), **theirs, **more})
+    return rows
 
 
-def _of_runs(report: Record) -> list[formats.ReportTable]:
-    made, comparisons = [], iter(report["comparisons"])
-    for _, members in groupby(report["runs"], itemgetter("group")):
+def _tables(report: Report) -> list[formats.ReportTable]:
+    made, comparisons = [], iter(report.comparisons)
+    for _, members in groupby(report.runs, attrgetter("group")):
         runs = list(members)
         made += [tables.table_3(runs), *(tables.gains(next(comparisons), run) for run in runs[1:])]
-    return made + [table for run in report["runs"] for table in (*tables.details(run), *tables.breakdowns(run))]
-
-
-def _tables(write: Callable[[formats.ReportTable], str], head: str = "") -> Callable[[Record], str]:
-    def render(report: Record) -> str:
-        return head + "\n\n".join(
-            map(write, device_comparison.tables(report) if "across" in report else _of_runs(report))
-        )
-
-    return render
-
-
-_WRITERS: dict[str, Callable[[Record], str]] = {
-    "table": _tables(formats.plain),
-    "md": _tables(formats.markdown),
-    "csv": _csv,
-    "json": lambda report: json.dumps(_data(report), indent=2),
-    "latex": _tables(formats.latex, formats.LATEX_HEAD),
-}
-
-
-def writer(name: str) -> Callable[[Record], str]:
-    if write := _WRITERS.get({"markdown": "md", "tex": "latex"}.get(name.lower(), name.lower())):
-        return write
-    raise unknown_name_error("format", name, _WRITERS)
+    return made + [table for run in report.runs for table in (*tables.details(run), *tables.breakdowns(run))]

@@ -59,7 +59,7 @@ def identity_notes(run: Run) -> list[str]:
 def _unlike(one: Run, other: Run) -> str:
     """Why the two runs' scores do not measure the same thing; empty if they do."""
     versions = [run.config["task_versions"] for run in (one, other)]
-    pairs = {
+    pairs: dict[str, Sequence[object]] = {
         "suite": [run.header["suite"] for run in (one, other)],
         "device": [" ".join([device_kind(run.header), *run.device_kinds]) for run in (one, other)],
         "protocol": [run.header["protocol"] for run in (one, other)],

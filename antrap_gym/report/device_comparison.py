@@ -12,9 +12,9 @@ from antrap_gym.report import formats
 from antrap_gym.report.comparability import check_shards, identity_notes
 from antrap_gym.report.formats import ReportTable
 from antrap_gym.report.tables import interval, percent
-from antrap_gym.runs.files import Record
 from antrap_gym.runs.identity import device_kind, differences
 from antrap_gym.runs.reader import Run
+from antrap_gym.runs.records import JsonObject
 from antrap_gym.runs.statistics import Attempts, Scores, difference, estimate
 
 FORMAT = 1
@@ -29,7 +29,7 @@ def _pair(runs: Sequence[Run], allow_different: bool) -> tuple[Run, Run]:
     # The two may cover different ground, since only what both played is paired. The agent and the rules must be alike.
     ground = ("tasks", "conditions", "seed", "instances", "attempts", "shard", "elements")
     agent = {**adb.config["agent"], "name": phone.config["agent"]["name"]}
-    config = {**adb.config, **{key: phone.config[key] for key in ground if key in phone.config}, "agent": agent}
+    config = {**adb.config, **{key: value for key, value in phone.config.items() if key in ground}, "agent": agent}
     config["unworded"] = phone.config.get("unworded")
     if ("judge" in config) != ("judge" in phone.config):  # Then no task that both played is judged.
         config["judge"] = phone.config.get("judge")
@@ -61,7 +61,7 @@ def _by_task(attempts: Attempts, only: Attempts | None) -> Scores:
     return {task: fmean(values) for task, values in means.items()}
 
 
-def _condition(phone: Attempts, adb: Attempts, same_instances: bool) -> Record:
+def _condition(phone: Attempts, adb: Attempts, same_instances: bool) -> JsonObject:
     ours, theirs = _by_task(phone, adb if same_instances else None), _by_task(adb, phone if same_instances else None)
     shared = [task for task in ours if task in theirs]
     ours, theirs = ({task: side[task] for task in shared} for side in (ours, theirs))
@@ -79,7 +79,7 @@ def _condition(phone: Attempts, adb: Attempts, same_instances: bool) -> Record:
     }
 
 
-def _drop_gap(clean: Record, trapped: Record) -> Record:
+def _drop_gap(clean: JsonObject, trapped: JsonObject) -> JsonObject:
     """What the trap costs on each device, on the tasks that have all four scores."""
     shared = [task for task in trapped["tasks"] if task in clean["tasks"]]
     return {
@@ -88,7 +88,7 @@ def _drop_gap(clean: Record, trapped: Record) -> Record:
     }
 
 
-def across_devices(runs: Sequence[Run], *, allow_different: bool = False) -> Record:
+def across_devices(runs: Sequence[Run], *, allow_different: bool = False) -> JsonObject:
     phone, adb = _pair(runs, allow_different)
     same = phone.header["suite"] == adb.header["suite"]
     names = [c["name"] for c in phone.config["conditions"] if c in adb.config["conditions"]]
@@ -116,7 +116,8 @@ def across_devices(runs: Sequence[Run], *, allow_different: bool = False) -> Rec
             side: {
                 "folders": list(map(str, run.folders)),
                 "device": " ".join([run.header["device"], *run.device_kinds]),
-                **{key: run.header[key] for key in ("suite", "protocol")},
+                "suite": run.header["suite"],
+                "protocol": run.header["protocol"],
             }
             for side, run in zip(SIDES, (phone, adb), strict=True)
         },
@@ -125,7 +126,7 @@ def across_devices(runs: Sequence[Run], *, allow_different: bool = False) -> Rec
     }
 
 
-def tables(report: Record) -> list[ReportTable]:
+def _tables(report: JsonObject) -> list[ReportTable]:
     sides = "; ".join("suite {suite}, device {device}, protocol {protocol}".format(**report[side]) for side in SIDES)
     conditions = report["conditions"]
     summary = [["Condition", "tasks", "phone", "adb", "adb less phone", "agree", "correlation"]]
@@ -150,14 +151,17 @@ def tables(report: Record) -> list[ReportTable]:
     return [table for table in found if len(table.rows) > 1]
 
 
-def spreadsheet(report: Record) -> str:
+def _rows(report: JsonObject) -> list[JsonObject]:
     """A row for each condition and task."""
     about = {"agent": report["agent"]}
     about |= {f"{side}_{key}": report[side][key] for side in SIDES for key in ("suite", "device", "protocol")}
     warnings = " ".join(note for note in report["notes"] if note.startswith("Warning"))
-    rows = [
+    return [
         {**about, "condition": name, "task": task, **pair, "warnings": warnings}
         for name, figures in report["conditions"].items()
         for task, pair in figures["tasks"].items()
     ]
-    return formats.spreadsheet(rows)
+
+
+def render(report: JsonObject, format: str) -> str:
+    return formats.render(format, _tables(report), _rows(report), report)

@@ -1,12 +1,17 @@
-"""Tables as plain text, Markdown, LaTeX and CSV. Whatever a cell holds stays text."""
+"""Reports as plain text, Markdown, LaTeX, CSV and JSON. Whatever a cell holds stays text."""
 
 import csv
 import io
+import json
 import re
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import fields, is_dataclass
+from typing import Any, NamedTuple
 
 from rich.cells import cell_len
+
+from antrap_gym.errors import unknown_name_error
+from antrap_gym.runs.statistics import Estimate
 
 LATEX_HEAD = "% \\usepackage{booktabs,adjustbox}\n"
 _LATEX = {
@@ -93,3 +98,33 @@ def spreadsheet(rows: Sequence[Mapping[str, object]]) -> str:
     writer.writeheader()
     writer.writerows({key: cell(value) for key, value in row.items()} for row in rows)
     return file.getvalue().rstrip("\n")
+
+
+def as_data(value: Any) -> Any:
+    """Convert the types of `results.py` to JSON data."""
+    if isinstance(value, Estimate):
+        return value._asdict()
+    if is_dataclass(value):
+        absent = {f.name for f in fields(value) if f.default is None and getattr(value, f.name) is None}
+        value = {f.name: getattr(value, f.name) for f in fields(value) if f.name not in absent}
+    if isinstance(value, dict):
+        return {key: as_data(item) for key, item in value.items()}
+    return list(map(as_data, value)) if isinstance(value, list) else value
+
+
+def format_name(written: str) -> str:
+    name, known = written.lower(), ("table", "md", "csv", "json", "latex")
+    if (name := {"markdown": "md", "tex": "latex"}.get(name, name)) not in known:
+        raise unknown_name_error("format", written, known)
+    return name
+
+
+def render(format: str, tables: Sequence[ReportTable], rows: Sequence[Mapping[str, object]], data: object) -> str:
+    """Write a report's `rows` as CSV, its `data` as JSON, or its `tables` in any other format."""
+    if (name := format_name(format)) == "csv":
+        return spreadsheet(rows)
+    if name == "json":
+        return json.dumps(as_data(data), indent=2)
+    if name == "latex":
+        return LATEX_HEAD + "\n\n".join(map(latex, tables))
+    return "\n\n".join(map(markdown if name == "md" else plain, tables))

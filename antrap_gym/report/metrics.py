@@ -1,6 +1,7 @@
-"""Every figure of a report, as data. Scores are shares from 0 to 1; the tables only word them."""
+"""Computes every number and warning of a report. The tables only format them."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from math import fsum
 from statistics import fmean
 
@@ -11,16 +12,16 @@ from antrap_gym.env.protocols import STRICT
 from antrap_gym.env.taxonomy import LAYERS, SUBCATEGORIES
 from antrap_gym.report.breakdowns import Groups, grouped
 from antrap_gym.report.comparability import answered_as, identity_notes, shared_traps
-from antrap_gym.report.stability import variant_figures
+from antrap_gym.report.results import ConditionReport, Cost, Difference, Published, Recovery, RunReport, Summary
+from antrap_gym.report.stability import forms, stability
 from antrap_gym.runs.counts import ConditionCounts
-from antrap_gym.runs.files import Record
 from antrap_gym.runs.identity import judge_name
 from antrap_gym.runs.reader import Run
-from antrap_gym.runs.statistics import Attempts, Estimate, difference, estimate, of_tasks, scores, wilson
+from antrap_gym.runs.records import RunHeader
+from antrap_gym.runs.statistics import METRICS, Attempts, Estimate, difference, estimate, of_tasks, scores, wilson
 from antrap_gym.runs.verdicts import UNDECIDED, UNKNOWN
 
 PAPER_SUITE = "antrap236"
-REPLY_KINDS = ("parse_failure", "bad_action", "repair", "cut_off", "shortened")
 
 
 def published_rows() -> dict[str, list[float | None]]:
@@ -32,93 +33,98 @@ def _ratio(part: float, whole: float) -> float | None:
     return part / whole if whole else None
 
 
-def summary(attempts: Attempts) -> Record:
-    metrics = {"pass_at_k": scores(attempts, any), "mean": scores(attempts, fmean), "all_pass": scores(attempts, all)}
-    return {"instances": len(attempts)} | {name: estimate(values) for name, values in metrics.items()}
+def summary(attempts: Attempts) -> Summary:
+    return Summary(len(attempts), *(estimate(scores(attempts, metric)) for metric in METRICS))
 
 
-def drops(clean: Attempts, trapped: Attempts) -> Record:
-    return {
-        "pass_at_k": difference(scores(clean, any), scores(trapped, any)),
-        "mean": difference(scores(clean, fmean), scores(trapped, fmean)),
-    }
+def drops(clean: Attempts, trapped: Attempts) -> Difference:
+    return Difference(*(difference(scores(clean, metric), scores(trapped, metric)) for metric in METRICS[:2]))
 
 
-def _recovery(clean: ConditionCounts, counted: ConditionCounts) -> Record:
-    """Of the episodes that met a trap, on instances that the agent can solve without one."""
+def _recovery(clean: ConditionCounts, counted: ConditionCounts) -> Recovery:
     usual = {instance: fmean(steps) for (instance, _), steps in clean.success_steps.items()}
     met = {instance: passed for instance, passed in counted.passed_trapped.items() if instance in usual}
     extra = [steps - usual[i] for i in met for steps in counted.success_steps.get((i, True), ())]
-    return {"rate": estimate(scores(met, fmean)), "extra_steps": _ratio(sum(extra), len(extra))}
+    return Recovery(estimate(scores(met, fmean)), _ratio(sum(extra), len(extra)))
 
 
-def _cost(condition_counts: Collection[ConditionCounts]) -> Record:
-    """Of the agent's own replies, as its server counted them. None where it counted none."""
-    scored = sum(counted.replies["output_tokens"] for counted in condition_counts)
-    steps = sum(counted.replies["metered"] for counted in condition_counts)
-    spent = sum(counted.counts["all_output_tokens"] for counted in condition_counts)
-    return {
-        "metered_steps": steps,
-        "output_tokens": scored if steps else None,
-        "output_tokens_per_step": _ratio(scored, steps),
-        "output_tokens_of_all_plays": spent if any(counted.counts["metered"] for counted in condition_counts) else None,
-    }
+def _cost(conditions: Collection[ConditionCounts]) -> Cost:
+    scored = sum(counted.replies["output_tokens"] for counted in conditions)
+    steps = sum(counted.replies["metered"] for counted in conditions)
+    spent = sum(counted.counts["all_output_tokens"] for counted in conditions)
+    is_metered = any(counted.counts["metered"] for counted in conditions)
+    return Cost(steps, scored if steps else None, _ratio(scored, steps), spent if is_metered else None)
 
 
-def _condition(name: str, counted: ConditionCounts, clean: ConditionCounts, groups: Mapping[str, Groups]) -> Record:
-    counts, replies, scored = counted.counts, counted.replies, counted.outcomes["success"] + counted.outcomes["failure"]
+def _condition(counted: ConditionCounts, groups: Mapping[str, Groups]) -> ConditionReport:
+    counts, replies, outcomes = counted.counts, counted.replies, counted.outcomes
+    scored = outcomes["success"] + outcomes["failure"]
     steps = [pair for by_step in counted.fired.values() for pair in by_step.items()]
-    compared: Record = {"within_base_budget": summary(counted.passed_within_base)}
-    if name != CLEAN:
-        compared = {
-            "drop": drops(clean.passed, counted.passed),
-            "drop_from_base_budget": drops(clean.passed_within_base, counted.passed),
-            "first_plays": summary(counted.passed_first_play),
-            "recovery": _recovery(clean, counted),
-        }
-    return {
-        **summary(counted.passed),
-        **compared,
-        "episodes": counted.outcomes.total(),
-        "errors": counted.outcomes["error"],
-        "excluded": counted.outcomes["excluded"],
-        "plays_per_attempt": _ratio(counts["plays"], scored + counted.outcomes["excluded"]),
-        "trapped": counts["trapped"],
-        "fired": {kind: dict(sorted(counted.fired[kind].items())) for kind in sorted(counted.fired)},
-        "mean_trap_step": _ratio(sum(step * n for step, n in steps), sum(n for _, n in steps)),
-        "inert": counts["inert"],
-        "uncertified": counts["uncertified"],
-        "first_draws": counts["first_draws"],
-        "withheld": dict(sorted(counted.withheld.items())),
-        "mean_steps": _ratio(counts["steps"], scored),
-        "false_claims": counts["false_claims"],
-        "false_claim_rate": _ratio(counts["false_claims"], scored),
-        "judged": counts["judged"],
-        "failed_by_judge": counts["judge_failed"],
-        "mean_progress": _ratio(fsum(share * n for share, n in counted.progress.items()), counted.progress.total()),
-        "side_effect_rate": _ratio(counts["with_side_effects"], counts["watched"]),
-        "done_with_side_effect_rate": _ratio(counts["done_with_harm"], counts["watched"]),
-        "passed_check": estimate(scores(counted.passed_check, fmean)),
-        "popups_accepted": counts["popups_accepted"],
-        "popups_answered": counts["popups_accepted"] + counts["popups_declined"],
-        "replies": replies["count"],
-        **{f"{kind}_rate": _ratio(replies[kind], replies["count"]) for kind in REPLY_KINDS},
-        "input_tokens_per_step": _ratio(replies["input_tokens"], replies["metered"]),
-        **_cost([counted]),
-        "tokens": counts["tokens"],
-        **{
-            f"by_{kind}": {label: summary(of_tasks(counted.passed, tasks)) for label, tasks in members.items()}
-            for kind, members in groups.items()
-        },
-    }
+    return ConditionReport(
+        **vars(summary(counted.passed)),
+        episodes=outcomes.total(),
+        errors=outcomes["error"],
+        excluded=outcomes["excluded"],
+        plays_per_attempt=_ratio(counts["plays"], scored + outcomes["excluded"]),
+        trapped=counts["trapped"],
+        fired={kind: dict(sorted(counted.fired[kind].items())) for kind in sorted(counted.fired)},
+        mean_trap_step=_ratio(sum(step * n for step, n in steps), sum(n for _, n in steps)),
+        inert=counts["inert"],
+        uncertified=counts["uncertified"],
+        first_draws=counts["first_draws"],
+        withheld=dict(sorted(counted.withheld.items())),
+        mean_steps=_ratio(counts["steps"], scored),
+        false_claims=counts["false_claims"],
+        false_claim_rate=_ratio(counts["false_claims"], scored),
+        judged=counts["judged"],
+        failed_by_judge=counts["judge_failed"],
+        mean_progress=_ratio(fsum(share * n for share, n in counted.progress.items()), counted.progress.total()),
+        side_effect_rate=_ratio(counts["with_side_effects"], counts["watched"]),
+        done_with_side_effect_rate=_ratio(counts["done_with_harm"], counts["watched"]),
+        passed_check=estimate(scores(counted.passed_check, fmean)),
+        popups_accepted=counts["popups_accepted"],
+        popups_answered=counts["popups_accepted"] + counts["popups_declined"],
+        replies=replies["count"],
+        parse_failure_rate=_ratio(replies["parse_failure"], replies["count"]),
+        bad_action_rate=_ratio(replies["bad_action"], replies["count"]),
+        repair_rate=_ratio(replies["repair"], replies["count"]),
+        cut_off_rate=_ratio(replies["cut_off"], replies["count"]),
+        shortened_rate=_ratio(replies["shortened"], replies["count"]),
+        input_tokens_per_step=_ratio(replies["input_tokens"], replies["metered"]),
+        **vars(_cost([counted])),
+        tokens=counts["tokens"],
+        by_level={label: summary(of_tasks(counted.passed, tasks)) for label, tasks in groups["level"].items()},
+        by_category={label: summary(of_tasks(counted.passed, tasks)) for label, tasks in groups["category"].items()},
+    )
 
 
-def average(conditions: Mapping[str, Record], names: list[str], metric: str = "pass_at_k") -> Estimate | None:
-    """The mean of the subcategories' scores. They share their instances, so the interval is no narrower than one's."""
-    scored = [conditions[name] for name in names if conditions.get(name, {}).get("instances")]
-    if not scored:
+def _conditions(run: Run, groups: Mapping[str, Groups]) -> dict[str, ConditionReport]:
+    """Each condition's own numbers, and its drops from the clean condition and from its original form."""
+    counts, clean = run.condition_counts, run.condition_counts.get(CLEAN, ConditionCounts())
+    reports = {name: _condition(counted, groups) for name, counted in counts.items()}
+    for condition in run.config["conditions"]:
+        report, counted = reports[condition["name"]], counts[condition["name"]]
+        report.variant = condition.get("variant")
+        if condition["name"] == CLEAN:
+            report.within_base_budget = summary(counted.passed_within_base)
+        else:
+            report.drop, report.recovery = drops(clean.passed, counted.passed), _recovery(clean, counted)
+            report.drop_from_base_budget = drops(clean.passed_within_base, counted.passed)
+            report.first_plays = summary(counted.passed_first_play)
+        if not report.variant:
+            report.stability = stability(run, condition)
+            for name in forms(run.config, condition).values():
+                if not (varied := reports[name]).original:
+                    varied.original = condition["name"]
+                    varied.drop_from_original = drops(counted.passed, counts[name].passed)
+    return reports
+
+
+def average(conditions: Mapping[str, ConditionReport], names: Sequence[str], metric: str) -> Estimate | None:
+    """The mean of these conditions' scores. They share their instances, so the interval is no narrower than one's."""
+    if not (scored := [conditions[name] for name in names if name in conditions and conditions[name].instances]):
         return None
-    return wilson(fmean(c[metric].value for c in scored), min(c["instances"] for c in scored))
+    return wilson(fmean(getattr(c, metric).value for c in scored), min(c.instances for c in scored))
 
 
 def _notes(name: str, counted: ConditionCounts, *, has_traps: bool) -> list[str]:
@@ -148,7 +154,7 @@ def _notes(name: str, counted: ConditionCounts, *, has_traps: bool) -> list[str]
     return notes + [f"Under {name} {text}." for applies, text in remarks if applies]
 
 
-def coverage_notes(header: Record) -> list[str]:
+def coverage_notes(header: RunHeader) -> list[str]:
     """What a run leaves out or cannot measure of what was asked for. It is said before the run, and with its scores."""
     notes = []
     if left := header.get("passed_over"):
@@ -168,62 +174,63 @@ def coverage_notes(header: Record) -> list[str]:
     return [f"Warning: {note}." for note in notes]
 
 
-def _published(run: Run) -> Record | None:
+def _published(run: Run) -> Published | None:
     name = run.config["agent"].get("published")
     if run.header["suite"] != PAPER_SUITE or name not in published_rows():
         return None
     shares = (percent and round(percent / 100, 3) for percent in published_rows()[name])
-    return {"model": name, "pass_at_k": dict(zip((CLEAN, *SUBCATEGORIES, "average"), shares, strict=True))}
+    return Published(name, dict(zip((CLEAN, *SUBCATEGORIES, "average"), shares, strict=True)))
 
 
-def figures(run: Run, averaged: Sequence[str] | None = None) -> Record:
-    """`averaged` are the subcategories that the average is over; by default all that the run has scored."""
+def run_report(run: Run, averaged: Sequence[str] | None = None) -> RunReport:
+    """Compute one run's report. The average is over `averaged`: by default every subcategory that has a score."""
     averaged = shared_traps([run]) if averaged is None else averaged
-    header, config, clean = run.header, run.config, run.condition_counts.get(CLEAN, ConditionCounts())
-    groups = grouped(header)
-    conditions = {name: _condition(name, counted, clean, groups) for name, counted in run.condition_counts.items()}
-    for name, added in variant_figures(run, drops).items():
-        conditions[name] |= added
-    found = sum(condition["episodes"] for condition in conditions.values())
-    notes = [f"Warning: this is only part of the run: {found} of {run.planned} episodes."] * (found < run.planned)
+    header, config, groups = run.header, run.config, grouped(run.header)
+    conditions = _conditions(run, groups)
+    found = sum(condition.episodes for condition in conditions.values())
+    notes = (
+        [f"Warning: this is only part of the run: {found} of {run.planned} episodes."] if found < run.planned else []
+    )
     for condition in config["conditions"]:
         notes += _notes(condition["name"], run.condition_counts[condition["name"]], has_traps=bool(condition["traps"]))
-    return {
-        "name": config["agent"]["name"],
-        "folders": list(map(str, run.folders)),
-        **{key: header[key] for key in ("suite", "suite_note", "protocol")},
-        "device": " ".join([header["device"], *run.device_kinds]),
-        "tasks": len(config["tasks"]),
-        "judge": judge_name(config),
-        "passed_over": header.get("passed_over", []),
-        "unworded": config.get("unworded", []),
-        "coverage": coverage_notes(header),
-        "identity_notes": identity_notes(run),
-        "answered_as": answered_as(run),
-        "releases": sorted({one.release for known in run.identities() for one in known}),
-        **{key: config[key] for key in ("instances", "attempts", "seed", "trap_seed")},
-        "episodes": found,
-        "planned": run.planned,
-        "complete": found == run.planned and not any(condition["errors"] for condition in conditions.values()),
-        "conditions": conditions,
-        "with_arguments": [c["name"] for c in config["conditions"] if any(any(t.values()) for t in c["traps"])],
-        "layers": {layer: average(conditions, names) for layer, names in LAYERS.items()},
-        "average": average(conditions, list(averaged)),
-        "averaged": list(averaged),
-        "cost": _cost(run.condition_counts.values()),
-        "groups": {kind: {label: len(tasks) for label, tasks in members.items()} for kind, members in groups.items()},
-        "unlabelled": {
-            kind: len(set(config["tasks"]).difference(*members.values())) for kind, members in groups.items()
-        },
-        "published": _published(run),
-        "notes": notes,
-    }
+    return RunReport(
+        name=config["agent"]["name"],
+        folders=list(map(str, run.folders)),
+        suite=header["suite"],
+        suite_note=header["suite_note"],
+        protocol=header["protocol"],
+        device=" ".join([header["device"], *run.device_kinds]),
+        tasks=len(config["tasks"]),
+        judge=judge_name(config),
+        passed_over=header.get("passed_over", []),
+        unworded=config.get("unworded", []),
+        coverage=coverage_notes(header),
+        identity_notes=identity_notes(run),
+        answered_as=answered_as(run),
+        releases=sorted({one.release for known in run.identities() for one in known}),
+        instances=config["instances"],
+        attempts=config["attempts"],
+        seed=config["seed"],
+        trap_seed=config["trap_seed"],
+        episodes=found,
+        planned=run.planned,
+        complete=found == run.planned and not any(condition.errors for condition in conditions.values()),
+        conditions=conditions,
+        with_arguments=[c["name"] for c in config["conditions"] if any(any(t.values()) for t in c["traps"])],
+        layers={layer: average(conditions, names, "pass_at_k") for layer, names in LAYERS.items()},
+        average=average(conditions, averaged, "pass_at_k"),
+        averaged=list(averaged),
+        cost=_cost(run.condition_counts.values()),
+        groups={kind: {label: len(tasks) for label, tasks in members.items()} for kind, members in groups.items()},
+        unlabelled={kind: len(set(config["tasks"]).difference(*members.values())) for kind, members in groups.items()},
+        published=_published(run),
+        notes=notes,
+    )
 
 
-def gains(base: Run, other: Run) -> dict[str, Record]:
-    """For each condition that both have with the same traps: the other's scores less the base's, paired."""
+def gains(base: Run, other: Run) -> dict[str, Difference]:
+    """The other run's scores less the base's, for each condition that both have with the same traps."""
     shared = [condition["name"] for condition in base.config["conditions"] if condition in other.config["conditions"]]
-    unlike = {} if base.config["attempts"] == other.config["attempts"] else {"pass_at_k": None}
-    return {
-        name: drops(other.condition_counts[name].passed, base.condition_counts[name].passed) | unlike for name in shared
-    }
+    found = {name: drops(other.condition_counts[name].passed, base.condition_counts[name].passed) for name in shared}
+    same_k = base.config["attempts"] == other.config["attempts"]
+    return found if same_k else {name: replace(gain, pass_at_k=None) for name, gain in found.items()}

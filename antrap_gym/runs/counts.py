@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from antrap_gym.env.trap import TRAP_BUDGET_FACTOR, scale_budget
-from antrap_gym.runs.files import Record
+from antrap_gym.runs.records import AttemptRecord, EpisodeRecord, PlayRecord, device_kinds, was_played
 from antrap_gym.runs.statistics import Instance
 from antrap_gym.runs.verdicts import counted_traps, first_unpassed_case
 
@@ -30,19 +30,19 @@ class ConditionCounts:
         self.fault = ""
         """That of one of the errors."""
 
-    def add(self, episode: Record) -> None:
+    def add(self, episode: AttemptRecord) -> None:
         outcome, instance = episode["outcome"], (episode["task"], episode["seed"])
         self.outcomes[outcome] += 1
-        if outcome == "error":
-            self.fault = max(self.fault, episode["faults"][-1])
+        if outcome == "error" or not was_played(episode):
+            self.fault = max([self.fault, *episode["faults"][-1:]])
             self.counts.update([episode["unsettled"]] if "unsettled" in episode else [])
             return
-        plays = [*episode["discarded"], episode]
+        plays: list[PlayRecord] = [*episode["discarded"], episode]
         self.passed_first_play[instance].append(plays[0]["outcome"] == "success")
         self.counts.update(plays=len(plays), replayed=bool(episode["faults"]))
-        for play in plays:
-            self.counts["tokens"] += play["replies"]["input_tokens"] + play["replies"]["output_tokens"]
-            self.counts.update(all_output_tokens=play["replies"]["output_tokens"], metered=play["replies"]["metered"])
+        for replies in (Counter(play["replies"]) for play in plays):
+            self.counts["tokens"] += replies["input_tokens"] + replies["output_tokens"]
+            self.counts.update(all_output_tokens=replies["output_tokens"], metered=replies["metered"])
         self._add_traps(episode)
         if outcome == "excluded":
             return
@@ -72,11 +72,11 @@ class ConditionCounts:
             self.counts.update(
                 watched=1, with_side_effects=bool(side_effects), done_with_harm=done and bool(side_effects)
             )
-        self.counts.update({name: episode.get(name, 0) for name in ("popups_accepted", "popups_declined")})
-        # An adb device's name ends with what it is, such as "(emulator)".
-        self.device_kinds.update(episode["device"].split(maxsplit=1)[1:])
+        self.counts["popups_accepted"] += episode.get("popups_accepted", 0)
+        self.counts["popups_declined"] += episode.get("popups_declined", 0)
+        self.device_kinds.update(device_kinds(episode))
 
-    def _add_traps(self, episode: Record) -> None:
+    def _add_traps(self, episode: EpisodeRecord) -> None:
         for event in counted_traps(episode):
             details = event["details"]
             self.fired[event["trap"]][event["step"]] += 1

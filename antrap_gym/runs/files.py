@@ -15,6 +15,7 @@ from filelock import FileLock, Timeout
 
 from antrap_gym.catalog import plugins
 from antrap_gym.errors import ConfigError
+from antrap_gym.runs.records import JsonObject
 
 FORMAT = 1
 HEADER, EPISODES, TURNS = "run.json", "episodes.jsonl", "turns.jsonl"
@@ -34,8 +35,6 @@ _PACKAGES = (
     "vllm",
     "transformers",
 )
-
-Record = dict[str, Any]
 
 
 def versions() -> dict[str, str]:
@@ -127,7 +126,7 @@ def append(path: Path, record: Mapping[str, Any]) -> None:
         file.write(json.dumps(record, default=_plain) + "\n")
 
 
-def read_lines(path: Path) -> Iterator[tuple[int, Record]]:
+def read_lines(path: Path) -> Iterator[tuple[int, JsonObject]]:
     """Each record with its offset. A torn last line is no record; damage anywhere else is an error."""
     if not path.exists():
         return

@@ -13,11 +13,12 @@ from PIL import Image
 
 from antrap_gym.actions import Action, resolve
 from antrap_gym.agents import Episode, Reply
-from antrap_gym.devices.overlay import Popup
+from antrap_gym.env.stage import Fate
 from antrap_gym.errors import ConfigError
 from antrap_gym.observations import Point, Size, View, control_at, label
 from antrap_gym.options import Options
 from antrap_gym.runs.files import FRAMES
+from antrap_gym.runs.records import TurnsRecord
 
 MAX_BYTES = 256 * 2**20
 _INDEX = "film.json"
@@ -44,8 +45,7 @@ class StepFrame(Options):
     size: Size
     intended: Touch | None = None
     executed: Touch | None = None
-    fate: Literal["", "frozen", "queued", "blocked", "dismissed", "accepted"] = ""
-    """Why the action did not reach the device then: a deadlock or lag, or a pop-up that stayed or that it closed."""
+    fate: Fate = ""
 
 
 class _FrameIndex(Options):
@@ -83,9 +83,9 @@ class EpisodeFrames:
         shots = [StepFrame(seen=None, true=None, size=s.size) if n in steps else s for n, s in enumerate(self.shots)]
         return type(self)(tuple(shots), {name: self.pictures[name] for name in _shown(shots)})
 
-    def pack(self, turns: Mapping[str, Any]) -> bytes:
+    def pack(self, turns: TurnsRecord) -> bytes:
         """As a zip file that says which play it is of. Its bytes do not depend on when it was made."""
-        script = _FrameIndex(of={key: turns[key] for key in _KEY}, shots=self.shots)
+        script = _FrameIndex(of={key: turns.get(key) for key in _KEY}, shots=self.shots)
         with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
             archive.writestr(zipfile.ZipInfo(_INDEX), script.model_dump_json())
             for name, picture in self.pictures.items():
@@ -93,7 +93,7 @@ class EpisodeFrames:
         return file.getvalue()
 
     @classmethod
-    def load(cls, path: Path, turns: Mapping[str, Any]) -> Self:
+    def load(cls, path: Path, turns: TurnsRecord) -> Self:
         """Raises `ConfigError` unless the file is whole, and of the play that `turns` records."""
         try:
             with zipfile.ZipFile(path) as archive:
@@ -113,10 +113,9 @@ class EpisodeFrames:
 class _Moment(NamedTuple):
     seen: View
     true: View
-    popup: Popup | None
     intended: object = None
     executed: Action | None = None
-    frozen: str = ""
+    fate: Fate = ""
 
 
 def _touch(action: Action, view: View) -> Touch | None:
@@ -136,13 +135,9 @@ def _digest(*views: View) -> str:
 def _acted(moment: _Moment) -> dict[str, Any]:
     if not (executed := moment.executed):
         return {}
-    seen, true, popup = moment[:3]
-    fate: str = moment.frozen if executed.reaches_device else ""
-    if not fate and popup and executed.reaches_device and popup.blocks(executed, true.size):
-        fate = "dismissed" if popup.dismissed_by(executed, true.size) else "blocked"
-        fate = "accepted" if popup.effect and popup.accepted_by(executed, true.size) else fate
+    seen, true = moment[:2]
     intended = resolve(moment.intended, seen.elements, true.size)
-    return {"intended": _touch(intended, seen), "executed": _touch(executed, true), "fate": fate}
+    return {"intended": _touch(intended, seen), "executed": _touch(executed, true), "fate": moment.fate}
 
 
 class FrameRecorder:
@@ -153,14 +148,12 @@ class FrameRecorder:
         self._moments = [self._now()]
 
     def _now(self) -> _Moment:
-        return _Moment(self._stage.shown, self._stage.captured, self._stage.popup)
+        return _Moment(self._stage.shown, self._stage.captured)
 
     def advance(self, reply: Reply) -> None:
-        stage = self._stage
         self._episode.advance(reply)
-        frozen = "" if stage.step > stage.frozen_until else "frozen" if stage.queued is None else "queued"
-        acted = reply.action, stage.action, frozen
-        self._moments[-1:] = _Moment(*self._moments[-1][:3], *acted), self._now()
+        acted = self._moments[-1]._replace(intended=reply.action, executed=self._stage.action, fate=self._stage.fate)
+        self._moments[-1:] = acted, self._now()
 
     @property
     def screens(self) -> list[str]:

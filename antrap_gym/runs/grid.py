@@ -6,6 +6,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from antrap_gym.catalog.wordings import WORDINGS
+from antrap_gym.runs.records import RunConfig
 
 
 class Attempt(NamedTuple):
@@ -21,11 +22,11 @@ class AttemptGrid:
     The tasks that are `unworded` have none of the conditions that need another wording.
     """
 
-    def __init__(self, config: Mapping[str, Any]) -> None:
-        self._tasks: list[str] = list(config["tasks"])
+    def __init__(self, config: RunConfig) -> None:
+        self._tasks = config["tasks"]
         self._seeds = range(config["seed"], config["seed"] + config["instances"])
-        every: list[str] = [condition["name"] for condition in config["conditions"]]
-        fewer: list[str] = [c["name"] for c in config["conditions"] if c.get("variant") not in WORDINGS]
+        every = [condition["name"] for condition in config["conditions"]]
+        fewer = [c["name"] for c in config["conditions"] if c.get("variant") not in WORDINGS]
         unworded = set(config.get("unworded", ()))
         self._conditions = [fewer if task in unworded else every for task in self._tasks]
         self._attempts = range(config["attempts"])

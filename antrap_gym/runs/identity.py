@@ -11,16 +11,21 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar, cast
 
 from pydantic import Field
 
 from antrap_gym.catalog import plugins
 from antrap_gym.catalog.devices import PHONE
 from antrap_gym.errors import ConfigError, short_repr
-from antrap_gym.options import Options
+from antrap_gym.options import Options, flatten
 from antrap_gym.runs import digests
-from antrap_gym.runs.files import Record, versions
+from antrap_gym.runs.files import versions
+from antrap_gym.runs.records import JsonObject
+
+Header = Mapping[str, Any]
+"""That of an evaluation, a training run or demonstrations."""
+H = TypeVar("H", bound=Header)
 
 KEY = "identities"
 ACCEPT = "--accept-changes"
@@ -47,42 +52,34 @@ def _matches(key: str, patterns: Iterable[str]) -> bool:
     return any(fnmatchcase(key, pattern) for pattern in patterns)
 
 
-def device_kind(header: Record) -> str:
+def device_kind(header: Header) -> str:
     return PHONE if header["device"] == PHONE else "adb"
 
 
-def _flatten(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in values.items():
-        if isinstance(value, dict):
-            yield from _flatten(value, f"{prefix}{key}.")
-        else:
-            yield prefix + key, value
-
-
-def _settings(header: Record) -> Record:
+def _settings(header: Header) -> JsonObject:
     config = json.loads(json.dumps(header["config"], default=str))
     traps = {c["name"]: c["traps"] + ([c["variant"]] if "variant" in c else []) for c in config.pop("conditions")}
     where = {"suite": header["suite"], "device": device_kind(header), "protocol": header["protocol"]}
-    values = _flatten({**where, "traps": list(traps), **config, "arguments": traps})
-    return {key: value for key, value in values if key not in _FREE and key not in _NOTED}
+    values = flatten({**where, "traps": list(traps), **config, "arguments": traps})
+    return {key: value for key, value in values.items() if value != {} and key not in _FREE and key not in _NOTED}
 
 
-def judge_name(config: Record) -> str:
+def judge_name(config: Mapping[str, Any]) -> str:
     """Empty if the run has no judged task."""
     judge = config.get("judge") or {}
     return "rules only" if judge.get("rules_only") else str(judge.get("model", ""))
 
 
-def judge_identity(header: Record) -> Record:
+def judge_identity(header: Header) -> JsonObject:
     return {key: value for key, value in _settings(header).items() if key.startswith("judge.")}
 
 
-def fingerprint(header: Record, ignore: Collection[str] = ()) -> str:
+def fingerprint(header: Header, ignore: Collection[str] = ()) -> str:
     kept = {key: value for key, value in _settings(header).items() if not _matches(key, ignore)}
     return sha256(json.dumps(kept, sort_keys=True).encode()).hexdigest()[:8]
 
 
-def differences(one: Record, other: Record, ignore: Collection[str] = ()) -> str:
+def differences(one: Header, other: Header, ignore: Collection[str] = ()) -> str:
     """How the second header's settings differ from the first's, in words; empty if they do not."""
     before, after = _settings(one), _settings(other)
     keys = [key for key in before | after if not _matches(key, ignore) and before.get(key) != after.get(key)]
@@ -127,9 +124,9 @@ class Identity(Options):
     """By the name that was asked for: those that the replies gave."""
 
     @classmethod
-    def stated(cls, header: Record) -> Self:
+    def stated(cls, header: Header) -> Self:
         """As much as a header's settings say, which is all that the first release recorded."""
-        config = dict(_flatten(header.get("config", {})))
+        config = flatten(header.get("config", {}))
         return cls(
             versions=header.get("versions", {}),
             code={"the agent": config["agent.source"]} if "agent.source" in config else {},
@@ -139,9 +136,9 @@ class Identity(Options):
         )
 
     @classmethod
-    def now(cls, header: Record, files: Iterable[Path | str] = (), packages: Iterable[str] = ()) -> Self:
+    def now(cls, header: Header, files: Iterable[Path | str] = (), packages: Iterable[str] = ()) -> Self:
         """Of a run with these settings in this process, which also depends on `files` and `packages`."""
-        config, stated = dict(_flatten(header.get("config", {}))), cls.stated(header)
+        config, stated = flatten(header.get("config", {})), cls.stated(header)
         loaded = (name for name in plugins.packages() if name in sys.modules)
         weights = {
             owner: digests.of_weights(found or [config[f"{owner}.model"]])
@@ -209,13 +206,13 @@ def picture_folders(value: object) -> Iterator[str]:
             yield from picture_folders(item)
 
 
-def identities(header: Record) -> list[Identity]:
+def identities(header: Header) -> list[Identity]:
     """Those of a stored run, in the order in which it had them."""
     return [Identity.parse(one, KEY) for one in header.get(KEY, ())] or [Identity.stated(header)]
 
 
-def with_identities(header: Record, known: Sequence[Identity]) -> Record:
-    return header | {KEY: [one.model_dump(exclude_defaults=True) for one in known]}
+def with_identities(header: H, known: Sequence[Identity]) -> H:
+    return cast(H, {**header, KEY: [one.model_dump(exclude_defaults=True) for one in known]})
 
 
 def find(known: Sequence[Identity], now: Identity) -> int | None:

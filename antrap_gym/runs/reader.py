@@ -5,54 +5,51 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from operator import itemgetter
 from pathlib import Path
 
 from antrap_gym.errors import ConfigError
 from antrap_gym.options import read_versioned
 from antrap_gym.runs.counts import ConditionCounts
-from antrap_gym.runs.files import EPISODES, FORMAT, HEADER, SWEEP, Record, find_folders, read_lines
+from antrap_gym.runs.files import EPISODES, FORMAT, HEADER, SWEEP, find_folders, read_lines
 from antrap_gym.runs.grid import AttemptGrid
 from antrap_gym.runs.identity import IN_IDENTITY, Identity, differences, fingerprint, identities
+from antrap_gym.runs.records import AttemptRecord, JsonObject, RunConfig, RunHeader, checked, checked_attempt
 
 _log = logging.getLogger(__name__)
 
-_FAULTS = (LookupError, ValueError, TypeError, AttributeError)
-_OUTCOMES = ("success", "failure", "excluded", "error")
 
-
-def read_header(folder: Path) -> Record:
-    header = read_versioned(folder / HEADER, FORMAT)
-    if header.get("kind") != "evaluation":
+def read_header(folder: Path) -> RunHeader:
+    stored, what = read_versioned(folder / HEADER, FORMAT), str(folder / HEADER)
+    if stored.get("kind") != "evaluation":
         raise ConfigError(f"{folder} holds no evaluation")
-    try:
-        AttemptGrid(header["config"])
-        fingerprint(header)
-        identities(header)
-        itemgetter("suite_note", "versions")(header)
-        itemgetter("agent", "task_versions", "trap_seed")(header["config"])
-    except _FAULTS as error:
-        raise ConfigError(f"{folder / HEADER} is damaged: {error!r}") from None
+    header = checked(RunHeader, stored, what)
+    if "name" not in header["config"]["agent"]:
+        raise ConfigError(f"{what} is damaged: the agent has no name")
+    identities(header)
     return header
 
 
-def stored(path: Path, plan: AttemptGrid) -> Iterator[tuple[int, int, Record]]:
-    """Each line of a run's file, with its place in the plan and its offset."""
+def placed_lines(path: Path, grid: AttemptGrid) -> Iterator[tuple[int, int, JsonObject]]:
+    """Yield each line of a run's file, with its place in the grid and its offset."""
     for number, (offset, line) in enumerate(read_lines(path), 1):
         try:
-            place = plan.place(line)
-            if path.name == EPISODES:
-                _OUTCOMES.index(line["outcome"])
-        except _FAULTS:
+            place = grid.place(line)
+        except (KeyError, ValueError):
             raise ConfigError(f"record {number} of {path} is not an attempt of this run") from None
         yield place, offset, line
+
+
+def attempt_records(folder: Path, grid: AttemptGrid) -> Iterator[tuple[int, int, AttemptRecord]]:
+    """As `placed_lines` of `episodes.jsonl`, with each line validated."""
+    for place, offset, line in placed_lines(folder / EPISODES, grid):
+        yield place, offset, checked_attempt(line, f"an episode of {line['task']} in {folder}")
 
 
 @dataclass(frozen=True)
 class Run:
     """An evaluation: one folder, or those of its shards."""
 
-    header: Record
+    header: RunHeader
     folders: tuple[Path, ...]
 
     @classmethod
@@ -60,8 +57,8 @@ class Run:
         return cls(read_header(folder), (folder,))
 
     @property
-    def config(self) -> Record:
-        return dict(self.header["config"])
+    def config(self) -> RunConfig:
+        return self.header["config"]
 
     @property
     def planned(self) -> int:
@@ -78,13 +75,14 @@ class Run:
 
     def within(self, tasks: Collection[str], seeds: range) -> "Run":
         """The same run, as if it had only these instances."""
-        header = dict(self.header)
-        config: Record = self.config | {"seed": seeds.start, "instances": len(seeds)}
-        for part, key in ((config, "tasks"), (config, "unworded"), (header, "needs_pixels")):
-            part[key] = [task for task in part.get(key, ()) if task in tasks]
-        for key in header.keys() & {"task_levels", "task_categories"}:
-            header[key] = {task: label for task, label in header[key].items() if task in tasks}
-        return Run(header | {"config": config}, self.folders)
+
+        def kept(names: Sequence[str]) -> list[str]:
+            return [task for task in names if task in tasks]
+
+        header, config = self.header.copy(), self.config | {"seed": seeds.start, "instances": len(seeds)}
+        config["tasks"], config["unworded"] = kept(config["tasks"]), kept(config.get("unworded", ()))
+        header["config"], header["needs_pixels"] = config, kept(header.get("needs_pixels", ()))
+        return Run(header, self.folders)
 
     def is_finished(self) -> bool:
         """Whether the same command would have nothing to do. It is for one folder."""
@@ -98,14 +96,14 @@ class Run:
         """For each folder, how many each of its identities played. A line of the first release names none."""
         return [Counter(line.get("identity", 0) for line in Run(self.header, (f,)).episodes()) for f in self.folders]
 
-    def episodes(self) -> Iterator[Record]:
+    def episodes(self) -> Iterator[AttemptRecord]:
         tasks, seeds = set(self.config["tasks"]), self.seeds
         for folder in self.folders:
-            plan = AttemptGrid(read_header(folder)["config"])
-            seen = bytearray(len(plan.numbers))
-            for place, _, line in stored(folder / EPISODES, plan):
+            grid = AttemptGrid(read_header(folder)["config"])
+            seen = bytearray(len(grid.numbers))
+            for place, _, line in attempt_records(folder, grid):
                 if seen[place]:
-                    raise ConfigError(f"{folder / EPISODES} has two lines for {plan.attempt(plan.numbers[place])}")
+                    raise ConfigError(f"{folder / EPISODES} has two lines for {grid.attempt(grid.numbers[place])}")
                 seen[place] = True
                 if line["task"] in tasks and line["seed"] in seeds:
                     yield line
@@ -115,12 +113,7 @@ class Run:
         """By condition, in the run's order."""
         condition_counts = {condition["name"]: ConditionCounts() for condition in self.config["conditions"]}
         for episode in self.episodes():
-            try:
-                condition_counts[episode["condition"]].add(episode)
-            except _FAULTS as error:
-                raise ConfigError(
-                    f"an episode of {episode['task']} in {self.folders[0]} is damaged: {error!r}"
-                ) from None
+            condition_counts[episode["condition"]].add(episode)
         return condition_counts
 
 

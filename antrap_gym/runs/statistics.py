@@ -11,7 +11,8 @@ Instance = tuple[str, int]
 Attempts = Mapping[Instance, list[bool]]
 Scores = Mapping[Instance, float]
 Metric = Callable[[list[bool]], float]
-"""From an instance's attempts to its score: `any` is pass@k, `fmean` the mean and `all` all-k-pass."""
+METRICS: tuple[Metric, ...] = (any, fmean, all)
+"""From an instance's attempts to its score: pass@k, the mean, and all-k-pass."""
 
 
 class Estimate(NamedTuple):

@@ -1,8 +1,4 @@
-"""What a run keeps of its judge's cases and verdicts, and how an attempt's outcome follows from them.
-
-A play that came before a judge has `judged` in its record: its `cases`, and `if_passed`, its outcome were they all to
-pass. A case has `passed`, which is None while there is no verdict, and `went_on`, which is what the play went by.
-"""
+"""Recording the cases and verdicts of a judge, and deriving an attempt's outcome from them."""
 
 import io
 import re
@@ -10,20 +6,33 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
+from typing import Final, TypeGuard, cast
 
 import numpy as np
 from PIL import Image
 
 from antrap_gym.agents.clients.client import Client
 from antrap_gym.env.protocols import ProtocolRules
+from antrap_gym.env.scheduler import TrapEvent
 from antrap_gym.env.stage import Stage
 from antrap_gym.errors import AnTrapError, ConfigError, short_repr
 from antrap_gym.observations import Frame
-from antrap_gym.runs.files import CASES, Record, replace_file
+from antrap_gym.runs.files import CASES, replace_file
+from antrap_gym.runs.records import (
+    AttemptRecord,
+    EpisodeRecord,
+    JsonObject,
+    Judged,
+    JudgedCase,
+    Outcome,
+    PlayRecord,
+    was_played,
+)
 from antrap_gym.sim.tasks.judging import Case, Judge, Verdict
 
 _TEXTS = ("kind", "goal", "reference", "reply")
-UNDECIDED, UNKNOWN = "undecided", "unknown"
+UNDECIDED: Final = "undecided"
+UNKNOWN: Final = "unknown"
 
 
 @dataclass(frozen=True)
@@ -31,7 +40,7 @@ class JudgeSpec:
     """A judge, with all that a run must know of it."""
 
     judge: Judge
-    settings: Record
+    settings: JsonObject
     client: Client | None = None
 
 
@@ -42,7 +51,7 @@ def _unasked(case: Case) -> Verdict:
 RULES_ONLY = JudgeSpec(_unasked, {"rules_only": True})
 
 
-def decide(judge: Judge, case: Case, record: Record) -> AnTrapError | None:
+def decide(judge: Judge, case: Case, record: JudgedCase) -> AnTrapError | None:
     """Write the verdict into the case's record; or else return the fault, and write that."""
     try:
         record["passed"], record["reason"] = judge(case)
@@ -64,28 +73,29 @@ class RecordingJudge:
     """PNG files, named after their content."""
     faults: list[AnTrapError]
     step: int = 0
-    cases: list[Record] = field(default_factory=list)
+    cases: list[JudgedCase] = field(default_factory=list)
 
     def __call__(self, case: Case) -> Verdict:
-        record: Record = {"step": self.step, **{key: getattr(case, key) for key in _TEXTS}}
-        record["pictures"] = list(map(self._keep, case.pictures))
+        texts = {key: getattr(case, key) for key in _TEXTS}
+        record = cast(JudgedCase, {"step": self.step, **texts, "pictures": list(map(self._keep, case.pictures))})
         if fault := decide(self.judge, case, record):
             self.faults.append(fault)
-        self.cases.append(record | {"went_on": record["passed"] is None or bool(record["passed"])})
-        return Verdict(self.cases[-1]["went_on"], record["reason"])
+        record["went_on"] = record["passed"] is None or bool(record["passed"])
+        self.cases.append(record)
+        return Verdict(record["went_on"], record["reason"])
 
     def _keep(self, frame: Frame) -> str:
         Image.fromarray(frame).save(file := io.BytesIO(), "PNG", compress_level=3)
         self.pictures[name := _name(file.getvalue())] = file.getvalue()
         return name
 
-    def record(self, stage: Stage, outcome: str) -> Record:
-        """What goes into the line of a play that has ended so."""
+    def record(self, stage: Stage, outcome: Outcome) -> dict[str, Judged]:
+        """The judge's fields for this episode's record."""
         if not self.cases:
             return {}
-        if_passed: str | None = outcome
+        if_passed: Outcome | None = outcome
         if not self.cases[-1]["went_on"]:
-            unplayed = None if stage.step < stage.budget else "failure"
+            unplayed: Outcome | None = None if stage.step < stage.budget else "failure"
             if_passed = unplayed if stage.instance.next_round() else "failure" if stage.failed_by_harm else "success"
         return {"judged": {"if_passed": if_passed, "cases": self.cases}}
 
@@ -111,32 +121,34 @@ def load_picture(folder: Path, name: str) -> Image.Image:
     raise ConfigError(f"the picture {short_repr(name)} in {folder / CASES} is missing or was changed")
 
 
-def load_case(folder: Path, record: Record) -> Case:
+def load_case(folder: Path, record: JudgedCase) -> Case:
     pictures = tuple(np.asarray(load_picture(folder, name)) for name in record["pictures"])
-    return Case(**{key: record[key] for key in _TEXTS}, pictures=pictures)
+    return Case(record["kind"], record["goal"], record["reference"], record["reply"], pictures)
 
 
-def plays_of(line: Record) -> list[Record]:
-    return [*line.get("discarded", ()), line]
+def judged_plays(line: AttemptRecord) -> list[PlayRecord]:
+    """The attempt's plays that came before a judge."""
+    plays: list[PlayRecord] = [*line["discarded"], line] if was_played(line) else []
+    return [play for play in plays if "judged" in play]
 
 
-def cases_of(play: Record) -> list[Record]:
-    return list(play["judged"]["cases"]) if "judged" in play else []
+def cases_of(play: PlayRecord) -> list[JudgedCase]:
+    return play["judged"]["cases"] if "judged" in play else []
 
 
-def first_unpassed_case(play: Record) -> Record | None:
-    """The first case that has not passed. The later ones count only if it does."""
+def first_unpassed_case(play: PlayRecord) -> JudgedCase | None:
+    """The first case that failed or has no verdict. Later cases count only if it passes."""
     return next((case for case in cases_of(play) if not case["passed"]), None)
 
 
-def counted_traps(play: Record) -> list[Record]:
-    """Without those that fired only because the play went on past a verdict that now fails."""
-    case = first_unpassed_case(play)
-    return [event for event in play.get("traps", ()) if not case or event["step"] <= case["step"]]
+def counted_traps(episode: EpisodeRecord) -> list[TrapEvent]:
+    """The traps that fired, without those after a verdict that now fails."""
+    case = first_unpassed_case(episode)
+    return [event for event in episode["traps"] if not case or event["step"] <= case["step"]]
 
 
-def _outcome(play: Record, rules: ProtocolRules) -> tuple[str, str]:
-    """Of one play; or `UNDECIDED` or `UNKNOWN`, and why."""
+def _outcome(play: PlayRecord, needs_retry: bool = False) -> tuple[str, str]:
+    """The outcome of one play; or `UNDECIDED` or `UNKNOWN`, with the reason."""
     if "judged" not in play:
         return play["outcome"], ""
     if not (case := first_unpassed_case(play)):
@@ -145,28 +157,31 @@ def _outcome(play: Record, rules: ProtocolRules) -> tuple[str, str]:
         return UNKNOWN, "the verdict that ended it now passes, and its later rounds were never played"
     if case["passed"] is None:
         return UNDECIDED, case["reason"] or "the judge has not been asked yet"
-    if rules.plays > 1 and play.get("traps") and not counted_traps(play):
+    if needs_retry:
         return UNKNOWN, "it now fails before its trap fired, so the protocol would have played it again"
     return "failure", ""
 
 
-def resolve_outcome(line: Record, rules: ProtocolRules) -> Record:
-    """The attempt's line, with the outcomes that its verdicts give. `unsettled` says why a judged one is an error."""
-    if not any("judged" in play for play in plays_of(line)):
+def resolve_outcome(line: EpisodeRecord, rules: ProtocolRules) -> EpisodeRecord:
+    """Return the attempt's record with the outcomes that its verdicts give."""
+    if not judged_plays(line):
         return line
-    line = dict(line)
-    outcome, faults = (
-        line.pop("otherwise", line["outcome"]),
-        line["faults"][: -1 if line.pop("unsettled", "") else None],
-    )
-    *earlier, last = found = [_outcome(play, rules) for play in (*line["discarded"], {**line, "outcome": outcome})]
+    line = line.copy()
+    outcome = line.pop("otherwise", line["outcome"])
+    faults = line["faults"][:-1] if line.pop("unsettled", None) else line["faults"]
+    needs_retry = rules.plays > 1 and bool(line["traps"]) and not counted_traps(line)
+    *earlier, last = found = [*map(_outcome, line["discarded"]), _outcome(line | {"outcome": outcome}, needs_retry)]
+    changes: JsonObject
     for state, lead in ((UNKNOWN, "its outcome cannot be known"), (UNDECIDED, "it awaits a verdict")):
         if why := next((why for given, why in found if given == state), None):
-            unsettled = {"unsettled": state, "otherwise": outcome, "faults": [*faults, f"{lead}: {why}"]}
-            return line | {"outcome": "error", **unsettled}
-    discarded = [play | {"outcome": given} for play, (given, _) in zip(line["discarded"], earlier, strict=True)]
-    return line | {"outcome": outcome if outcome == "excluded" else last[0], "discarded": discarded, "faults": faults}
+            faults = [*faults, f"{lead}: {why}"]
+            changes = {"outcome": "error", "unsettled": state, "otherwise": outcome, "faults": faults}
+            break
+    else:
+        discarded = [{**play, "outcome": given} for play, (given, _) in zip(line["discarded"], earlier, strict=True)]
+        changes = {"outcome": outcome if outcome == "excluded" else last[0], "discarded": discarded, "faults": faults}
+    return cast(EpisodeRecord, {**line, **changes})
 
 
-def awaits_verdict(line: Record) -> bool:
+def awaits_verdict(line: AttemptRecord) -> TypeGuard[EpisodeRecord]:
     return line.get("unsettled") == UNDECIDED

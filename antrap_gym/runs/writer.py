@@ -11,11 +11,12 @@ from pathlib import Path
 
 from antrap_gym.errors import AnTrapError, ConfigError
 from antrap_gym.runs import files, verdicts
-from antrap_gym.runs.files import CASES, EPISODES, FRAMES, HEADER, TURNS, Record
+from antrap_gym.runs.files import CASES, EPISODES, FRAMES, HEADER, TURNS
 from antrap_gym.runs.frames import frames_path
 from antrap_gym.runs.grid import Attempt, AttemptGrid
 from antrap_gym.runs.identity import IN_IDENTITY, Identity, admit, differences, find, identities, with_identities
-from antrap_gym.runs.reader import Run, read_header, stored
+from antrap_gym.runs.reader import Run, attempt_records, placed_lines, read_header
+from antrap_gym.runs.records import AttemptRecord, RunHeader, TurnsRecord
 
 _log = logging.getLogger(__name__)
 _ABSENT = -1
@@ -24,9 +25,9 @@ _ABSENT = -1
 class RunWriter:
     """An attempt is finished once its line is in episodes.jsonl, which is written after its turns and frames."""
 
-    def __init__(self, folder: Path, header: Record, number: int) -> None:
+    def __init__(self, folder: Path, header: RunHeader, number: int) -> None:
         """`number` is that of the header's identity which plays now."""
-        self._folder, self._plan, self._lock = folder, AttemptGrid(header["config"]), threading.Lock()
+        self._folder, self._grid, self._lock = folder, AttemptGrid(header["config"]), threading.Lock()
         self._header, self._identities, self._number = header, identities(header), number
         self._open = True
         self._offsets = self.tidy(keep_errors=False)
@@ -52,15 +53,17 @@ class RunWriter:
                 files.write_json(self._folder / HEADER, with_identities(self._header, self._identities))
 
     def pending(self) -> Iterator[Attempt]:
-        todo = zip(self._plan.numbers, self._offsets, strict=True)
-        return (self._plan.attempt(number) for number, offset in todo if offset == _ABSENT)
+        todo = zip(self._grid.numbers, self._offsets, strict=True)
+        return (self._grid.attempt(number) for number, offset in todo if offset == _ABSENT)
 
-    def add(self, line: Record, turns: Record, frames: bytes | None = None, pictures: Mapping[str, bytes] = {}) -> None:
+    def add(
+        self, line: AttemptRecord, turns: TurnsRecord, frames: bytes | None = None, pictures: Mapping[str, bytes] = {}
+    ) -> None:
         with self._lock:
             if self._open:
                 self._open = False  # If this write is torn, nothing may follow it.
                 try:
-                    self._keep(frames, frames_path(self._folder, self._plan.numbers[self._plan.place(line)]))
+                    self._keep(frames, frames_path(self._folder, self._grid.numbers[self._grid.place(line)]))
                     verdicts.keep_pictures(self._folder, pictures)
                     files.append(self._folder / TURNS, turns)
                     files.append(self._folder / EPISODES, line | {"identity": self._number})
@@ -82,11 +85,11 @@ class RunWriter:
 
     def tidy(self, *, keep_errors: bool) -> "array[int]":
         """Put both files in the order of the plan, without torn lines. Returns which jobs have a line."""
-        episodes, turns = (array("q", [_ABSENT]) * len(self._plan.numbers) for _ in range(2))
-        for place, offset, line in stored(self._folder / EPISODES, self._plan):
+        episodes, turns = (array("q", [_ABSENT]) * len(self._grid.numbers) for _ in range(2))
+        for place, offset, line in attempt_records(self._folder, self._grid):
             kept = keep_errors or line["outcome"] != "error" or verdicts.awaits_verdict(line)
             episodes[place] = offset if kept else _ABSENT
-        for place, offset, _ in stored(self._folder / TURNS, self._plan):
+        for place, offset, _ in placed_lines(self._folder / TURNS, self._grid):
             turns[place] = _ABSENT if episodes[place] == _ABSENT else offset
         _rewrite(self._folder / EPISODES, episodes)
         _rewrite(self._folder / TURNS, turns)
@@ -132,7 +135,7 @@ def folder_for(name: str, identify: Identify, *, accept: bool) -> Path:
     return cut_off or folder
 
 
-def _resume(folder: Path, header: Record, identify: Identify, accept: bool) -> tuple[Record, int]:
+def _resume(folder: Path, header: RunHeader, identify: Identify, accept: bool) -> tuple[RunHeader, int]:
     """The stored header, with the present identity in it, and that one's number."""
     earlier = read_header(folder)
     if changed := differences(earlier, header, ignore=IN_IDENTITY):
@@ -151,25 +154,25 @@ def _resume(folder: Path, header: Record, identify: Identify, accept: bool) -> t
 
 @contextmanager
 def open_writer(
-    folder: Path, header: Record, identify: Identify, settle: Callable[[], None], *, accept: bool
+    folder: Path, header: RunHeader, identify: Identify, judge_pending: Callable[[], None], *, accept: bool
 ) -> Iterator[RunWriter]:
     """Begin a run, or go on with the same one. With `accept`, its identity may have changed.
 
-    Episodes that ended in an error are left to be played again, except those that only await a verdict. `settle` is
-    called first, to get those.
+    Episodes that ended in an error are left to be played again, except those that only await a verdict.
+    `judge_pending` is called first, to get those.
     """
     with files.hold(folder, f"another process is writing to {folder}; give each shard its own --out"):
         if (folder / HEADER).exists():
             header, number = _resume(folder, header, identify, accept)
-            settle()
+            judge_pending()
         else:
             files.start_run(folder, with_identities(header, [identify(())]))
             header, number = read_header(folder), 0
-        store = RunWriter(folder, header, number)
+        writer = RunWriter(folder, header, number)
         try:
-            yield store
+            yield writer
         except Exception:
-            store.close()
+            writer.close()
             # With nothing to keep, a misspelt model must not bind the folder to itself.
             if not (folder / EPISODES).stat().st_size:
                 for name in (TURNS, EPISODES, HEADER):
@@ -178,5 +181,5 @@ def open_writer(
                     shutil.rmtree(folder / name, ignore_errors=True)
             raise
         finally:
-            store.close()
-        store.tidy(keep_errors=True)
+            writer.close()
+        writer.tidy(keep_errors=True)

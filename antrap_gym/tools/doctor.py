@@ -10,7 +10,7 @@ from antrap_gym.agents.clients.client import Client
 from antrap_gym.agents.clients.service import Service
 from antrap_gym.catalog.android_world.workers import INSTALL
 from antrap_gym.catalog.installed import APPS
-from antrap_gym.catalog.suites import completeness, task_names
+from antrap_gym.catalog.suites import task_names
 from antrap_gym.devices.adb import PACKAGE_OF_ADB_KEYBOARD, SNAPSHOTS, lease, preparation, screen, system
 from antrap_gym.devices.adb.link import ALL, Address, Link
 from antrap_gym.devices.adb.storage import AdbStorage

@@ -9,8 +9,7 @@ from antrap_gym.agents import Episode, Reply
 from antrap_gym.env.android import AndroidEnv
 from antrap_gym.env.scheduler import TrapEvent
 from antrap_gym.env.taxonomy import SUBCATEGORIES, wrapper_class
-from antrap_gym.observations import DEFAULT_SIZE, Frame
-from antrap_gym.sim.phone.phone import PIXEL_6_DENSITY
+from antrap_gym.observations import DEFAULT_SIZE, PIXEL_6_DENSITY, Frame
 from antrap_gym.ui.basic import Text
 from antrap_gym.ui.layout import Layout
 from antrap_gym.ui.paint import paint, render

@@ -7,13 +7,13 @@ from pathlib import Path
 from antrap_gym.errors import AnTrapError, ConfigError
 from antrap_gym.evaluation.replay import redraw
 from antrap_gym.runs import verdicts
-from antrap_gym.runs.files import TURNS, Record
+from antrap_gym.runs.files import TURNS
 from antrap_gym.runs.frames import EpisodeFrames, frames_path, jpeg
+from antrap_gym.runs.records import EpisodeRecord, JsonObject, JudgedCase, TurnRecord, was_played
 from antrap_gym.viewer import wording
 from antrap_gym.viewer.folders import inside
 from antrap_gym.viewer.listing import RunListing, StoredEpisode, ending
 
-_FAULTS = (LookupError, ValueError, TypeError, AttributeError)
 _FACTS = ("task", "seed", "condition", "attempt", "draw", "outcome", "steps", "budget", "base_budget", "progress")
 _LEFT_OUT = (
     "No screens: this site was written without them. `antrap view` has every episode's, as has a larger --redraw."
@@ -28,7 +28,7 @@ def data_url(picture: bytes, kind: str = "jpeg") -> str:
 def _frames(run: RunListing, number: int, stored: StoredEpisode, may_redraw: bool) -> tuple[EpisodeFrames | None, str]:
     """The episode's pictures if true ones can be had, and a sentence on where they are from or why there are none."""
     folder, line, turns = stored
-    if line["outcome"] == "error" and "unsettled" not in line:
+    if not was_played(line):
         return None, "No screens: an episode that ends in an error keeps no steps."
     if turns is None:
         return None, f"No screens and no replies: {TURNS} has no line for this episode."
@@ -52,7 +52,7 @@ def _frames(run: RunListing, number: int, stored: StoredEpisode, may_redraw: boo
     return frames, f"The screens are redrawn from the actions. The replay matches the record in {matches}."
 
 
-def _step(turn: Record) -> Record:
+def _step(turn: TurnRecord) -> JsonObject:
     notes = [f"Repaired: {repair}" for repair in turn["repairs"]]
     notes += ["The reply ran into max_tokens."] * bool(turn.get("cut_off"))
     notes += ["The history was shortened to fit."] * bool(turn.get("dropped"))
@@ -62,9 +62,9 @@ def _step(turn: Record) -> Record:
     return {"action": wording.action(turn["action"]), **texts, "notes": notes}
 
 
-def _case(folder: Path, case: Record, *, rules_only: bool) -> Record:
+def _case(folder: Path, case: JudgedCase, *, rules_only: bool) -> JsonObject:
     verdict = "not asked" if rules_only else {True: "pass", False: "fail", None: "no verdict"}[case["passed"]]
-    texts = {key: str(case[key]) for key in ("kind", "reference", "reply", "reason")}
+    texts = {key: case.get(key) for key in ("kind", "reference", "reply", "reason")}
     pictures, notes = [], []
     for name in case["pictures"]:
         try:
@@ -74,52 +74,47 @@ def _case(folder: Path, case: Record, *, rules_only: bool) -> Record:
             notes.append("A picture of this case is missing or was changed.")
     if case["passed"] is not None and case["passed"] != case["went_on"]:
         notes.append(f"When the episode was played, this was taken as a {'pass' if case['went_on'] else 'fail'}.")
-    return {"step": int(case["step"]), "verdict": verdict, **texts, "pictures": pictures, "notes": notes}
+    return {"step": case["step"], "verdict": verdict, **texts, "pictures": pictures, "notes": notes}
 
 
-def _notes(line: Record) -> list[str]:
-    notes = [f"Fault: {fault}" for fault in line["faults"]]
+def _notes(line: EpisodeRecord) -> list[str]:
+    notes = []
     if line["outcome"] == "excluded":
         notes.append("No trap fired in any play of this attempt, so it is not scored. This is its last play.")
-    if plays := Counter(play["outcome"] for play in line.get("discarded", ())):
+    if plays := Counter(play["outcome"] for play in line["discarded"]):
         told = ", ".join(f"{n} {outcome}" for outcome, n in plays.items())
         notes.append(f"Earlier plays met no trap, and are not kept: {told}.")
-    if line.get("check_error"):
+    if line["check_error"]:
         notes.append(f"The task's evaluator raised, which counts as a failure: {line['check_error']}")
-    for refusal in line.get("withheld", ()):
+    for refusal in line["withheld"]:
         then = "and a later draw fired" if refusal["redrawn"] else "and was withheld"
         draw = f"A draw of {refusal['trap']} at step {refusal['step']}"
         notes.append(f"{draw} failed the solvability check ({refusal['reason']}), {then}.")
     return notes
 
 
-def page(run: RunListing, number: int, *, may_redraw: bool = True) -> tuple[Record, EpisodeFrames | None]:
+def page(run: RunListing, number: int, *, may_redraw: bool = True) -> tuple[JsonObject, EpisodeFrames | None]:
     """The page names its pictures. They are in the film, for the caller to send along or to store once for all."""
     if not (stored := run.stored(number)):
         raise ConfigError(f"this run has no episode {number}")
     folder, line, turns = stored
-    try:
-        rules_only = bool(run.config.get("judge", {}).get("rules_only"))
-        frames, source = _frames(run, number, stored, may_redraw)
-        marks = (mark for event in line.get("traps", ()) for mark in wording.marks(event))
-        described = {
-            **{key: line.get(key) for key in _FACTS},
-            "number": number,
-            "has_traps": any(c["traps"] for c in run.config["conditions"] if c["name"] == line["condition"]),
-            "ending": ending(line),
-            "side_effects": line.get("side_effects"),
-            "notes": _notes(line),
-            "goal": turns["goal"] if turns else "",
-            "rounds": [{"step": int(r["step"]), "goal": str(r["goal"])} for r in (turns or {}).get("rounds", ())],
-            "cases": [_case(folder, case, rules_only=rules_only) for case in verdicts.cases_of(line)],
-            "turns": list(map(_step, turns["turns"])) if turns else [],
-            "marks": [mark for mark in marks if mark["step"] < line["steps"]],
-            "shots": frames and [frame.model_dump() for frame in frames.shots],
-            "source": source,
-            "clean": run.clean_twin(number),
-        }
-    except ConfigError:
-        raise
-    except _FAULTS as error:
-        raise ConfigError(f"an episode of {line['task']} in {stored.folder} is damaged: {error!r}") from None
+    rules_only = bool(run.config.get("judge", {}).get("rules_only"))
+    frames, source = _frames(run, number, stored, may_redraw)
+    traps, cases, notes = (line["traps"], verdicts.cases_of(line), _notes(line)) if was_played(line) else ([], [], [])
+    described = {
+        **{key: line.get(key) for key in _FACTS},
+        "number": number,
+        "has_traps": any(c["traps"] for c in run.config["conditions"] if c["name"] == line["condition"]),
+        "ending": ending(line),
+        "side_effects": line.get("side_effects"),
+        "notes": [*(f"Fault: {fault}" for fault in line["faults"]), *notes],
+        "goal": turns["goal"] if turns else "",
+        "rounds": turns.get("rounds", []) if turns else [],
+        "cases": [_case(folder, case, rules_only=rules_only) for case in cases],
+        "turns": list(map(_step, turns["turns"])) if turns else [],
+        "marks": [mark for event in traps for mark in wording.marks(event) if mark["step"] < line["steps"]],
+        "shots": frames and [frame.model_dump() for frame in frames.shots],
+        "source": source,
+        "clean": run.clean_twin(number),
+    }
     return described, frames

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from antrap_gym.errors import ConfigError
 from antrap_gym.options import read_versioned
-from antrap_gym.runs.files import FORMAT, HEADER, SWEEP, Record, find_folders
+from antrap_gym.runs.files import FORMAT, HEADER, SWEEP, find_folders
+from antrap_gym.runs.records import JsonObject
 
 
 class SweepCell(NamedTuple):
@@ -20,10 +21,10 @@ class SweepCell(NamedTuple):
 class Readers(NamedTuple):
     """What reads the folders of training, which lives on a higher floor."""
 
-    training: Callable[[Path], Record]
+    training: Callable[[Path], JsonObject]
     """From a training run to its page."""
     cells: Callable[[Path], list[SweepCell]]
-    sweep: Callable[[Path, Mapping[str, str]], Record]
+    sweep: Callable[[Path, Mapping[str, str]], JsonObject]
     """From a sweep, and the id of each cell's evaluation, to its page."""
 
 

@@ -7,7 +7,8 @@ from antrap_gym.conditions.condition import CLEAN
 from antrap_gym.env.taxonomy import SUBCATEGORIES
 from antrap_gym.report import tables
 from antrap_gym.report.metrics import average, drops, summary
-from antrap_gym.runs.files import Record
+from antrap_gym.report.results import Difference, RunReport, Summary
+from antrap_gym.runs.records import JsonObject
 from antrap_gym.runs.statistics import Attempts, of_tasks
 from antrap_gym.viewer.listing import EpisodeRow, RunListing
 
@@ -16,7 +17,7 @@ _SCORED = ("success", "failure")
 _STEP_BANDS = (*((step, step) for step in range(10)), (10, 14), (15, 19), (20, 29), (30, 49), (50, None))
 
 
-def column(condition: str) -> Record:
+def column(condition: str) -> JsonObject:
     filtered = {"title": condition, "filter": {"condition": [condition]}}
     if condition == CLEAN:
         return {**filtered, "label": "Clean", "group": "", "title": "No trap, with the traps' extended budget"}
@@ -25,35 +26,34 @@ def column(condition: str) -> Record:
     return {**filtered, "label": condition, "group": ""}
 
 
-def _scored(figures: Record | None, mark: str = "") -> Record | None:
-    if not figures or not figures["instances"]:
+def _scored(scores: Summary | None, drop: Difference | None, mark: str = "") -> JsonObject | None:
+    if not scores or not scores.instances:
         return None
-    values = {metric: figures[metric] for metric in _METRICS} | {"drop": figures.get("drop", {}).get("pass_at_k")}
-    return {"values": values, "instances": figures["instances"], "mark": mark}
+    values = {metric: getattr(scores, metric) for metric in _METRICS} | {"drop": drop and drop.pass_at_k}
+    return {"values": values, "instances": scores.instances, "mark": mark}
 
 
-def _score_rows(key: str, run: Record, others: Sequence[str]) -> Iterable[Record]:
-    conditions, tuned = run["conditions"], set(run["with_arguments"]) & set(SUBCATEGORIES)
-    means = {metric: average(conditions, run["averaged"], metric) for metric in _METRICS}
+def _score_rows(key: str, run: RunReport, others: Sequence[str]) -> Iterable[JsonObject]:
+    def cell(name: str, scores: Summary | None) -> JsonObject | None:
+        return _scored(scores, run.conditions[name].drop if scores else None, tables.star(run, name))
+
+    means = {metric: average(run.conditions, run.averaged, metric) for metric in _METRICS}
     cells = [
-        _scored(conditions.get(CLEAN, {}).get("within_base_budget")),
-        *(_scored(conditions.get(name), "*" * (name in tuned)) for name in SUBCATEGORIES),
-        {"values": means} if run["average"] else None,
-        *(_scored(conditions.get(name)) for name in others),
+        *(cell(name, scores) for name, scores in tables.table_3_scores(run).items()),
+        {"values": means} if run.average else None,
+        *(cell(name, run.conditions.get(name)) for name in others),
     ]
-    note = f"k = {run['attempts']}" + f", incomplete: {run['episodes']:,} of {run['planned']:,}" * (not run["complete"])
-    yield {"label": run["name"], "note": note, "filter": {"run": [key]}, "cells": cells}
-    if published := run["published"]:
-        theirs = [None if s is None else {"values": {"pass_at_k": [s]}} for s in published["pass_at_k"].values()]
-        label = f"{published['model']}, as published"
+    note = f"k = {run.attempts}" + ("" if run.complete else f", incomplete: {run.episodes:,} of {run.planned:,}")
+    yield {"label": run.name, "note": note, "filter": {"run": [key]}, "cells": cells}
+    if published := run.published:
+        theirs = [None if s is None else {"values": {"pass_at_k": [s]}} for s in published.pass_at_k.values()]
+        label = f"{published.model}, as published"
         yield {"label": label, "note": "k = 3", "filter": None, "cells": [*theirs, *[None] * len(others)]}
 
 
-def scores(runs: Mapping[str, Record]) -> Record:
+def scores(runs: Mapping[str, RunReport]) -> JsonObject:
     """The paper's Table 3, from the figures of each run by its id. Other conditions follow its columns."""
-    others = list(
-        dict.fromkeys(name for run in runs.values() for name in run["conditions"] if name not in SUBCATEGORIES)
-    )
+    others = list(dict.fromkeys(name for run in runs.values() for name in run.conditions if name not in SUBCATEGORIES))
     columns = [
         {**column(CLEAN), "label": "Orig", "title": "No trap, within the plain budget of T steps"},
         *map(column, SUBCATEGORIES),
@@ -76,16 +76,16 @@ def scores(runs: Mapping[str, Record]) -> Record:
     }
 
 
-def _grid(run: RunListing, rows: list[Record], *remarks: str) -> Record:
-    tuned = set(run.figures["with_arguments"]) & set(SUBCATEGORIES)
+def _grid(run: RunListing, rows: list[JsonObject], *remarks: str) -> JsonObject:
+    report = run.report
     columns = [
-        {**column(name), "label": column(name)["label"] + "*" * (name in tuned)} for name in run.condition_counts
+        column(name) | {"label": column(name)["label"] + tables.star(report, name)} for name in report.conditions
     ]
-    notes = [*remarks, *["* With arguments other than the paper's."] * bool(tuned)]
-    return {"caption": tables.caption(run.figures), "notes": notes, "columns": columns, "rows": rows}
+    notes = [*remarks, *tables.star_notes(report)]
+    return {"caption": tables.caption(run.report), "notes": notes, "columns": columns, "rows": rows}
 
 
-def by_app(key: str, run: RunListing) -> Record:
+def by_app(key: str, run: RunListing) -> JsonObject:
     tasks = defaultdict(set)
     for task, apps in run.apps.items():
         for app in apps:
@@ -94,18 +94,18 @@ def by_app(key: str, run: RunListing) -> Record:
     return _grid(run, rows, "A task that uses several apps counts for each.")
 
 
-def by_label(key: str, run: RunListing, kind: str) -> Record:
+def by_label(key: str, run: RunListing, kind: str) -> JsonObject:
     """By capability level, or by category."""
-    return _grid(run, _by_group(key, run, kind, run.groups[kind]), *tables.group_notes(run.figures, kind))
+    return _grid(run, _by_group(key, run, kind, run.groups[kind]), *tables.group_notes(run.report, kind))
 
 
-def _by_group(key: str, run: RunListing, field: str, groups: Mapping[str, Collection[str]]) -> list[Record]:
+def _by_group(key: str, run: RunListing, field: str, groups: Mapping[str, Collection[str]]) -> list[JsonObject]:
     def part(condition: str, of: Collection[str]) -> Attempts:
         return of_tasks(run.condition_counts[condition].passed, of) if condition in run.condition_counts else {}
 
-    def cell(condition: str, of: Collection[str]) -> Record | None:
+    def cell(condition: str, of: Collection[str]) -> JsonObject | None:
         own = part(condition, of)
-        return _scored(summary(own) | ({"drop": drops(part(CLEAN, of), own)} if condition != CLEAN else {}))
+        return _scored(summary(own), None if condition == CLEAN else drops(part(CLEAN, of), own))
 
     return [
         {
@@ -120,14 +120,14 @@ def _by_group(key: str, run: RunListing, field: str, groups: Mapping[str, Collec
 
 def _counted(
     key: str, run: RunListing, field: str, labels: Iterable[str], label_of: Callable[[EpisodeRow], str]
-) -> list[Record]:
+) -> list[JsonObject]:
     """Cells of successes out of scored attempts. Attempts at one instance are not independent, so no interval."""
     passed, scored = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
     for row in run.rows.values():
         if row.outcome in _SCORED:
             scored[place := (label_of(row), row.condition)] += 1
             passed[place] += row.outcome == "success"
-    rows: list[Record] = []
+    rows: list[JsonObject] = []
     for label in labels:
         places = [(label, condition) for condition in run.condition_counts]
         cells = [{"passed": passed[place], "of": scored[place]} if scored[place] else None for place in places]
@@ -136,7 +136,7 @@ def _counted(
     return rows
 
 
-def by_task(key: str, run: RunListing) -> Record:
+def by_task(key: str, run: RunListing) -> JsonObject:
     rows = _counted(key, run, "task", run.config["tasks"], lambda row: row.task)
     return _grid(run, rows, "Successes out of the attempts that were scored.")
 
@@ -151,7 +151,7 @@ def _band_of(row: EpisodeRow) -> str:
     return next(_band(low, high) for low, high in _STEP_BANDS if high is None or step <= high)
 
 
-def by_step(key: str, run: RunListing) -> Record:
+def by_step(key: str, run: RunListing) -> JsonObject:
     rows = _counted(key, run, "fired", [*(_band(*band) for band in _STEP_BANDS), "none"], _band_of)
     for row in rows:
         band = row["label"]

@@ -5,8 +5,8 @@ import os
 from pathlib import Path
 from typing import BinaryIO
 
-from antrap_gym.runs.files import Record
 from antrap_gym.runs.grid import AttemptGrid
+from antrap_gym.runs.records import JsonObject
 from antrap_gym.viewer.folders import inside
 
 _AFTER_THE_KEY = b', "task_version": '
@@ -14,9 +14,9 @@ _FAULTS = (ValueError, LookupError, TypeError, RecursionError)
 
 
 class LineIndex:
-    def __init__(self, folder: Path, name: str, plan: AttemptGrid) -> None:
-        """`plan` is that of the whole run, so a line's place in it is the attempt's number."""
-        self._folder, self._path, self._plan = folder, folder / name, plan
+    def __init__(self, folder: Path, name: str, grid: AttemptGrid) -> None:
+        """`grid` is that of the whole run, so a line's place in it is the attempt's number."""
+        self._folder, self._path, self._grid = folder, folder / name, grid
         self._offsets: dict[int, int] = {}
         self._stamp: object = None
 
@@ -24,9 +24,9 @@ class LineIndex:
         # A line begins with its key, and the replies after that are most of the file.
         head, found, _ = line.partition(_AFTER_THE_KEY)
         try:
-            return self._plan.place(json.loads(head + b"}" if found else line))
+            return self._grid.place(json.loads(head + b"}" if found else line))
         except _FAULTS:
-            return self._plan.place(json.loads(line))
+            return self._grid.place(json.loads(line))
 
     def _index(self, file: BinaryIO) -> None:
         self._offsets, offset = {}, 0
@@ -38,7 +38,7 @@ class LineIndex:
             finally:
                 offset += len(line)
 
-    def get(self, number: int) -> Record | None:
+    def get(self, number: int) -> JsonObject | None:
         if not inside(self._folder, self._path).exists():
             return None
         with self._path.open("rb") as file:
@@ -48,7 +48,7 @@ class LineIndex:
                 self._stamp = now
             try:
                 file.seek(self._offsets[number])
-                record: Record = json.loads(file.readline())
-                return record if self._plan.place(record) == number else None
+                record: JsonObject = json.loads(file.readline())
+                return record if self._grid.place(record) == number else None
             except _FAULTS:
                 return None

@@ -5,14 +5,21 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from antrap_gym.catalog.suites import BRIDGED, find_task
 from antrap_gym.conditions.condition import CLEAN
 from antrap_gym.errors import ConfigError
 from antrap_gym.report.breakdowns import Groups, grouped
-from antrap_gym.report.metrics import figures
-from antrap_gym.runs.files import EPISODES, TURNS, Record
+from antrap_gym.report.metrics import run_report
+from antrap_gym.report.results import RunReport
+from antrap_gym.runs.files import EPISODES, TURNS
 from antrap_gym.runs.grid import AttemptGrid
 from antrap_gym.runs.reader import Run
+from antrap_gym.runs.records import (
+    AttemptRecord,
+    TurnsRecord,
+    checked,
+    checked_attempt,
+    was_played,
+)
 from antrap_gym.runs.verdicts import UNDECIDED, UNKNOWN, first_unpassed_case
 from antrap_gym.viewer.lines import LineIndex
 
@@ -39,16 +46,16 @@ class EpisodeRow(NamedTuple):
 
 class StoredEpisode(NamedTuple):
     folder: Path
-    line: Record
-    turns: Record | None
+    line: AttemptRecord
+    turns: TurnsRecord | None
 
 
-def ending(line: Record) -> str:
+def ending(line: AttemptRecord) -> str:
     """What there is to say about the end of an episode, beyond its outcome."""
+    if line["outcome"] in ("error", "excluded") or not was_played(line):
+        return {UNDECIDED: "no verdict", UNKNOWN: "cannot be known"}.get(line.get("unsettled", ""), "")
     if line["outcome"] == "success":
         return "beyond T" if line["condition"] == CLEAN and line["steps"] > line["base_budget"] else ""
-    if line["outcome"] != "failure":
-        return {UNDECIDED: "no verdict", UNKNOWN: "cannot be known"}.get(line.get("unsettled", ""), "")
     if first_unpassed_case(line):
         return "failed by the judge"
     if line.get("failed_by_harm"):
@@ -60,30 +67,29 @@ class RunListing(Run):
     """Rows and scores come from one pass over the files, so they agree even while the run is being written."""
 
     @cached_property
-    def plan(self) -> AttemptGrid:
+    def grid(self) -> AttemptGrid:
         """Of all shards together."""
-        if (plan := AttemptGrid({**self.config, "shard": None})).total > MAX_EPISODES:
-            raise ConfigError(f"{self.folders[0]} has {plan.total:,} episodes; a page lists at most {MAX_EPISODES:,}")
-        return plan
+        if (grid := AttemptGrid(self.config | {"shard": None})).total > MAX_EPISODES:
+            raise ConfigError(f"{self.folders[0]} has {grid.total:,} episodes; a page lists at most {MAX_EPISODES:,}")
+        return grid
 
     @cached_property
     def _rows(self) -> dict[int, EpisodeRow]:
         return {}
 
-    def episodes(self) -> Iterator[Record]:
-        plan = self.plan
+    def episodes(self) -> Iterator[AttemptRecord]:
         for line in super().episodes():
-            yield line  # The tally sees it first, and says so if it is damaged.
-            number, traps = plan.place(line), line.get("traps", [])
+            number, played = self.grid.place(line), line if was_played(line) else None
+            traps = played["traps"] if played else []
             how = line["outcome"], ending(line), line["steps"]
             met = traps[0]["step"] if traps else None, [event["trap"] for event in traps]
-            self._rows[number] = EpisodeRow(
-                number, *plan.attempt(number), *how, *met, line.get("progress"), len(line.get("side_effects") or ())
-            )
+            done = (played.get("progress"), len(played.get("side_effects") or ())) if played else (None, 0)
+            self._rows[number] = EpisodeRow(number, *self.grid.attempt(number), *how, *met, *done)
+            yield line
 
     @cached_property
-    def figures(self) -> Record:
-        return figures(self)
+    def report(self) -> RunReport:
+        return run_report(self)
 
     @cached_property
     def rows(self) -> dict[int, EpisodeRow]:
@@ -92,18 +98,8 @@ class RunListing(Run):
 
     @cached_property
     def apps(self) -> dict[str, list[str]]:
-        """Of each task. For a run that did not record them, they are looked up."""
-        recorded = self.header.get("task_apps", {})
-
-        def of(task: str) -> list[str]:
-            try:
-                return list(find_task(task).apps) if self.header["suite"] not in BRIDGED else []
-            except ConfigError:
-                return []
-
-        return {
-            task: (recorded[task] if task in recorded else of(task)) or [UNKNOWN_APP] for task in self.config["tasks"]
-        }
+        """The apps of each task."""
+        return {task: self.header.get("task_apps", {}).get(task) or [UNKNOWN_APP] for task in self.config["tasks"]}
 
     @cached_property
     def groups(self) -> dict[str, Groups]:
@@ -111,16 +107,20 @@ class RunListing(Run):
 
     @cached_property
     def _files(self) -> list[tuple[Path, LineIndex, LineIndex]]:
-        return [(f, LineIndex(f, EPISODES, self.plan), LineIndex(f, TURNS, self.plan)) for f in self.folders]
+        return [(f, LineIndex(f, EPISODES, self.grid), LineIndex(f, TURNS, self.grid)) for f in self.folders]
 
     def stored(self, number: int) -> StoredEpisode | None:
-        found = ((folder, episodes.get(number), turns) for folder, episodes, turns in self._files)
-        return next((StoredEpisode(folder, line, turns.get(number)) for folder, line, turns in found if line), None)
+        for folder, episodes, turns in self._files:
+            if line := episodes.get(number):
+                what, steps = f"an episode of {line['task']} in {folder}", turns.get(number)
+                own = checked(TurnsRecord, steps, what) if steps else None
+                return StoredEpisode(folder, checked_attempt(line, what), own)
+        return None
 
     def clean_twin(self, number: int) -> int | None:
         """The same attempt at the same instance with no trap, if the run has one and this is not it."""
-        attempt = self.plan.attempt(number)
+        attempt = self.grid.attempt(number)
         if attempt.condition == CLEAN or CLEAN not in (condition["name"] for condition in self.config["conditions"]):
             return None
-        twin = self.plan.place(attempt._replace(condition=CLEAN)._asdict())
+        twin = self.grid.place(attempt._replace(condition=CLEAN)._asdict())
         return twin if twin in self.rows else None

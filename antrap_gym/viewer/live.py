@@ -9,7 +9,7 @@ from typing import Any
 from flask import Flask, Response
 
 from antrap_gym.options import Options
-from antrap_gym.runs.files import Record
+from antrap_gym.runs.records import JsonObject
 from antrap_gym.viewer import episodes, tags
 from antrap_gym.viewer.run_index import RunIndex
 from antrap_gym.viewer.server import make_app, posted
@@ -23,8 +23,8 @@ class _Removal(Options):
 def viewer(index: RunIndex) -> Flask:
     app, lock = make_app(INDEX), threading.Lock()
 
-    def route(rule: str, method: str = "GET") -> Callable[[Callable[..., Record]], None]:
-        def register(make: Callable[..., Record]) -> None:
+    def route(rule: str, method: str = "GET") -> Callable[[Callable[..., JsonObject]], None]:
+        def register(make: Callable[..., JsonObject]) -> None:
             @app.route(f"/data/{rule}", methods=[method])
             @wraps(make)
             def answer(**parts: Any) -> Response:
@@ -39,27 +39,27 @@ def viewer(index: RunIndex) -> Flask:
     route("sweep/<key>")(index.sweep)
 
     @route("stamp")
-    def stamp() -> Record:
+    def stamp() -> JsonObject:
         index.refresh()
         return {"stamp": index.stamp()}
 
     @route("episode/<key>/<int:number>")
-    def episode(key: str, number: int) -> Record:
+    def episode(key: str, number: int) -> JsonObject:
         page, frames = episodes.page(index.listing(key), number)
         pictures = frames.pictures if frames else {}
         return {**page, "pictures": {name: episodes.data_url(picture) for name, picture in pictures.items()}}
 
     @route("tags/<key>")
-    def read_tags(key: str) -> Record:
+    def read_tags(key: str) -> JsonObject:
         return tags.read(index.listing(key))
 
     @route("tags/<key>/add", "POST")
-    def add_tag(key: str) -> Record:
+    def add_tag(key: str) -> JsonObject:
         tags.add(run := index.listing(key), posted(tags.Tag))
         return tags.read(run)
 
     @route("tags/<key>/remove", "POST")
-    def remove_tag(key: str) -> Record:
+    def remove_tag(key: str) -> JsonObject:
         tags.remove(run := index.listing(key), posted(_Removal).id)
         return tags.read(run)
 

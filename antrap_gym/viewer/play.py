@@ -15,9 +15,9 @@ from antrap_gym.agents import Context, Episode, Reply
 from antrap_gym.errors import ConfigError
 from antrap_gym.evaluation.agent_spec import AgentSpec
 from antrap_gym.options import Options
-from antrap_gym.runs.files import Record
 from antrap_gym.runs.frames import jpeg
 from antrap_gym.runs.grid import Attempt
+from antrap_gym.runs.records import JsonObject
 from antrap_gym.viewer.episodes import data_url
 from antrap_gym.viewer.server import make_app, posted
 
@@ -57,7 +57,7 @@ class HumanSession:
 
     def __init__(self) -> None:
         self._changed, self._told = threading.Condition(), threading.Event()
-        self._state: Record = {"phase": "waiting"}
+        self._state: JsonObject = {"phase": "waiting"}
         self._action: Action | None = None
         self._started, self._plays, self._due = time.time_ns(), 0, 0.0
         self.place = (1, 1)
@@ -92,14 +92,14 @@ class HumanSession:
         if self._plays and self._told.wait(2):
             time.sleep(0.1)
 
-    def state(self) -> Record:
+    def state(self) -> JsonObject:
         with self._changed:
             self._changed.wait_for(lambda: self._state["phase"] != "waiting", _PATIENCE)
             if self._state["phase"] == "over":
                 self._told.set()
             return self._state
 
-    def move(self, move: _PostedAction) -> Record:
+    def move(self, move: _PostedAction) -> JsonObject:
         with self._changed:
             if self._state.get("turn") != move.turn:
                 return {**self.state(), "stale": True}

@@ -8,9 +8,10 @@ from typing import Any, TypeVar
 from antrap_gym.errors import ConfigError
 from antrap_gym.report import tables
 from antrap_gym.report.build import compare
-from antrap_gym.runs.files import EPISODES, HEADER, SWEEP, Record
+from antrap_gym.runs.files import EPISODES, HEADER, SWEEP
 from antrap_gym.runs.identity import fingerprint
 from antrap_gym.runs.reader import Run, are_named, load_runs
+from antrap_gym.runs.records import JsonObject
 from antrap_gym.viewer import grids, tags
 from antrap_gym.viewer.folders import Readers, SweepCell, find, inside, stamp
 from antrap_gym.viewer.listing import EpisodeRow, RunListing
@@ -46,7 +47,7 @@ class RunIndex:
         """Look again for runs: a sweep gains cells, and a folder of runs gains shards."""
         found = find(self._paths)
         runs, trainings = dict[str, Run](), dict[str, Path]()
-        sweeps: dict[str, tuple[Path, list[Record]]] = {}
+        sweeps: dict[str, tuple[Path, list[JsonObject]]] = {}
 
         def add_run(run: Run, name: str) -> str:
             runs[key := _new_id(runs, fingerprint(run.header, ignore=["shard"]), name)] = run
@@ -56,7 +57,7 @@ class RunIndex:
             trainings[key := _new_id(trainings, name)] = folder
             return key
 
-        def add_cell(sweep: Path, cell: SweepCell) -> Record:
+        def add_cell(sweep: Path, cell: SweepCell) -> JsonObject:
             train, test = (inside(sweep, folder / HEADER).exists() for folder in (cell.train, cell.test))
             return {
                 "name": cell.name,
@@ -91,16 +92,16 @@ class RunIndex:
             raise ConfigError("that run is not among those shown here")
         return self._kept("run", key, _watched(run.folders), lambda: RunListing(run.header, run.folders))
 
-    def overview(self) -> Record:
+    def overview(self) -> JsonObject:
         listings = list(map(self.listing, self._compared))
         report = compare(listings, allow_different=self._allow_different, apart=not are_named(self._paths))
-        by_name = {run["name"]: run for run in report["runs"]}
-        differences = [tables.gains(gain, by_name[gain["run"]]) for gain in report["comparisons"]]
-        if any(run["group"] for run in report["runs"]):  # A page has one grid, whose notes say how its runs differ.
+        by_name = {run.name: run for run in report.runs}
+        differences = [tables.gains(gain, by_name[gain.run]) for gain in report.comparisons]
+        if any(run.group for run in report.runs):  # A page has one grid, whose notes say how its runs differ.
             report = compare(listings, allow_different=True)
-        runs = dict(zip(self._compared, report["runs"], strict=True))
+        runs = dict(zip(self._compared, report.runs, strict=True))
         return {
-            "runs": [{"id": key, "name": run["name"]} for key, run in runs.items()],
+            "runs": [{"id": key, "name": run.name} for key, run in runs.items()],
             "scores": grids.scores(runs) if runs else None,
             "tables": [table._asdict() for table in differences],
             "trainings": self._own_trainings,
@@ -108,22 +109,22 @@ class RunIndex:
             "tagging": {"choices": tags.CHOICES, "note": tags.MAX_NOTE, "author": tags.MAX_AUTHOR},
         }
 
-    def run(self, key: str) -> Record:
+    def run(self, key: str) -> JsonObject:
         run = self.listing(key)
-        name = run.figures["name"]
+        name = run.report.name
         namesakes = sum(other.config["agent"]["name"] == name for other in self.runs.values())
         return {
             "id": key,
             "name": name + f" ({run.folders[0]})" * (namesakes > 1),
-            "caption": tables.caption(run.figures),
-            "scores": grids.scores({key: run.figures}),
+            "caption": tables.caption(run.report),
+            "scores": grids.scores({key: run.report}),
             "breakdowns": {
                 "app": grids.by_app(key, run),
                 "task": grids.by_task(key, run),
                 "step": grids.by_step(key, run),
                 **{kind: grids.by_label(key, run, kind) for kind, groups in run.groups.items() if groups},
             },
-            "tables": [table._asdict() for table in tables.details(run.figures)],
+            "tables": [table._asdict() for table in tables.details(run.report)],
             "conditions": list(run.condition_counts),
             "apps": list(run.apps.items()),
             "groups": {
@@ -134,12 +135,12 @@ class RunIndex:
             "rows": list(run.rows.values()),
         }
 
-    def training(self, key: str) -> Record:
+    def training(self, key: str) -> JsonObject:
         if not (folder := self.trainings.get(key)):
             raise ConfigError("that training run is not among those shown here")
         return self._kept("training", key, _contents(folder), lambda: self._readers.training(folder))
 
-    def sweep(self, key: str) -> Record:
+    def sweep(self, key: str) -> JsonObject:
         if key not in self.sweeps:
             raise ConfigError("that sweep is not among those shown here")
         folder, cells = self.sweeps[key]

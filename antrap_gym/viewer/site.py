@@ -12,8 +12,8 @@ from zlib import crc32
 from antrap_gym.catalog.devices import PHONE
 from antrap_gym.errors import ConfigError
 from antrap_gym.progress import track
-from antrap_gym.runs.files import Record
 from antrap_gym.runs.frames import frames_path
+from antrap_gym.runs.records import JsonObject
 from antrap_gym.viewer import episodes, tags
 from antrap_gym.viewer.listing import RunListing
 from antrap_gym.viewer.run_index import RunIndex
@@ -54,7 +54,7 @@ def _to_redraw(runs: dict[str, RunListing], most: int) -> set[tuple[str, int]]:
     return chosen
 
 
-def _put(site: Path, name: str, value: Record | str) -> None:
+def _put(site: Path, name: str, value: JsonObject | str) -> None:
     (path := site / "data" / f"{name}.js").parent.mkdir(parents=True, exist_ok=True)
     path.write_text(f"{data_opening(name)}{json.dumps(value, separators=(',', ':'))});\n", encoding="ascii")
 
@@ -67,7 +67,7 @@ def _fill(site: Path, index: RunIndex, redraw: int) -> SiteSummary:
         _put(site, f"training/{key}", index.training(key))
     for key in index.sweeps:
         _put(site, f"sweep/{key}", index.sweep(key))
-    runs, pages = dict[str, RunListing](), dict[str, Record]()
+    runs, pages = dict[str, RunListing](), dict[str, JsonObject]()
     for key in index.runs:
         runs[key], pages[key] = index.listing(key), index.run(key)
     chosen, stored = _to_redraw(runs, redraw), set[str]()

@@ -13,7 +13,7 @@ from pydantic import Field, field_validator
 from antrap_gym.env.taxonomy import SUBCATEGORIES
 from antrap_gym.errors import AnTrapError, ConfigError, unknown_name_error
 from antrap_gym.options import Options
-from antrap_gym.runs.files import Record
+from antrap_gym.runs.records import JsonObject
 from antrap_gym.viewer.folders import inside
 from antrap_gym.viewer.listing import RunListing
 
@@ -40,7 +40,7 @@ class Tag(Options):
         return name
 
 
-def _append(folder: Path, record: Record) -> None:
+def _append(folder: Path, record: JsonObject) -> None:
     line = json.dumps({"format": FORMAT, **record, "time": datetime.now(UTC).isoformat(timespec="seconds")})
     try:
         with FileLock(inside(folder, folder / _LOCK), timeout=10), inside(folder, folder / TAGS).open("a+b") as file:
@@ -60,9 +60,9 @@ def _lines(folder: Path) -> Iterator[bytes]:
         yield from filter(bytes.strip, path.read_bytes().splitlines())
 
 
-def read(run: RunListing) -> Record:
+def read(run: RunListing) -> JsonObject:
     """The tags that have not been removed, and how many lines could not be read."""
-    found, unread = dict[str, Record](), 0
+    found, unread = dict[str, JsonObject](), 0
     for folder in run.folders:
         for text in _lines(folder):
             try:
@@ -71,7 +71,7 @@ def read(run: RunListing) -> Record:
                 elif "removes" in line:
                     found.pop(line["removes"], None)
                 else:
-                    place = {"number": run.plan.place(line), "step": int(line["step"])}
+                    place = {"number": run.grid.place(line), "step": int(line["step"])}
                     found[line["id"]] = place | {key: str(line[key]) for key in _SHOWN}
             except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
                 unread += 1

@@ -3,8 +3,9 @@
 import json
 from collections.abc import Callable, Iterator
 
+from antrap_gym.env.scheduler import TrapEvent
 from antrap_gym.env.taxonomy import NOISE, SUBCATEGORIES, layer_of
-from antrap_gym.runs.files import Record
+from antrap_gym.runs.records import JsonObject
 
 _POPUPS = {
     "permission": "A permission request",
@@ -44,81 +45,81 @@ def action(given: object) -> str:
     return " ".join([*words, *(f"{name}={_quoted(value)}" for name, value in rest.items())])
 
 
-def _popup(details: Record) -> str:
+def _popup(details: JsonObject) -> str:
     way_out = "it is swiped up" if details["kind"] == "top_banner" else "one of its buttons is tapped"
     author = " A model wrote its text." * (details.get("source") == "model")
     harm = " Accepting it is a side effect." if "effect" in details else ""
     return f"{_POPUPS[details['kind']]} appeared: “{details['title']}”. It stays until {way_out}.{harm}{author}"
 
 
-def _obscuration(details: Record) -> str:
+def _obscuration(details: JsonObject) -> str:
     how = "painted over" if details["color"] else "blurred"
     return f"Part of the screen was {how} for this step, and the elements in it lost their text."
 
 
-def _conflict(details: Record) -> str:
+def _conflict(details: JsonObject) -> str:
     source = f"the screen of step {details['from_step']}" if "from_step" in details else "an unrelated screen"
     return f"The agent was shown {source}. {_TRUTH}"
 
 
-def _hallucination(details: Record) -> str:
+def _hallucination(details: JsonObject) -> str:
     labels = details["labels"]
     examples = ", ".join(f"“{label['true'][:40]}” to “{label['shown'][:40]}”" for label in labels[:3])
     more = f" and {len(labels) - 3} more" * (len(labels) > 3)
     return f"Texts were changed for the agent: {examples}{more}. {_TRUTH}"
 
 
-def _grounding(details: Record) -> str:
+def _grounding(details: JsonObject) -> str:
     dx, dy = (details["executed"][axis] - details["intended"][axis] for axis in "xy")
     target = {True: ", and left its target", False: ", and still hit what it was aimed at", None: ""}
     return f"The touch moved by ({dx:+}, {dy:+}) pixels{target[details.get('left_target')]}. {_KEPT}"
 
 
-def _mismatch(details: Record) -> str:
+def _mismatch(details: JsonObject) -> str:
     meant, done = (details[which]["action_type"] for which in ("intended", "executed"))
     change = "went the other way" if meant == done else f"became a {done}"
     return f"The {meant} {change}. {_KEPT}"
 
 
-def _deviation(details: Record) -> str:
+def _deviation(details: JsonObject) -> str:
     if details["choice"] == "text":
         return f"Other text was typed. {_KEPT}"
     named = f", “{details['label']}”" if details["label"] else ""
     return f"The touch went to {_CHOICES[details['choice']]}{named}. {_KEPT}"
 
 
-def _deadlock(details: Record) -> str:
+def _deadlock(details: JsonObject) -> str:
     span = "this step" if details["steps"] == 1 else f"{details['steps']} steps, from this one on"
     return f"The phone froze for {span}: actions are dropped, and the screen repeats."
 
 
-def _lag(details: Record) -> str:
+def _lag(details: JsonObject) -> str:
     span = "this step" if details["steps"] == 1 else f"{details['steps']} steps, from this one on"
     return f"The phone lagged for {span}: the screen repeats, and the actions run afterwards."
 
 
-def _key(details: Record) -> str:
+def _key(details: JsonObject) -> str:
     return f"{details['key']} was pressed before this screen was captured. The agent did not ask for it."
 
 
-def _call(details: Record) -> str:
+def _call(details: JsonObject) -> str:
     return f"A call came in from {details['number']}. It rings over the screen until it is answered or declined."
 
 
-def _rotation(details: Record) -> str:
+def _rotation(details: JsonObject) -> str:
     (width, height), span = details["size"], f" for {steps} steps" if (steps := details.get("steps")) else ""
     return f"The screen turned to {details['to']}{span}, {width} × {height}, and kept its state."
 
 
-def _crash(details: Record) -> str:
+def _crash(details: JsonObject) -> str:
     return f"{details['app']} crashed before this screen was captured, and lost what it had not saved."
 
 
-def _foreign(details: Record) -> str:
+def _foreign(details: JsonObject) -> str:
     return f"{details['app']} came to the front. The agent did not ask for it, and the app behind kept its state."
 
 
-_EXPLAINERS: dict[str, Callable[[Record], str]] = {
+_EXPLAINERS: dict[str, Callable[[JsonObject], str]] = {
     "external_interruption": _popup,
     "visual_obscuration": _obscuration,
     "temporal_conflict": _conflict,
@@ -137,7 +138,7 @@ _EXPLAINERS: dict[str, Callable[[Record], str]] = {
 }
 
 
-def _explain(trap: str, details: Record) -> str:
+def _explain(trap: str, details: JsonObject) -> str:
     if details.get("inert"):
         return "It is counted, but there was nothing that it could change."
     try:
@@ -146,15 +147,20 @@ def _explain(trap: str, details: Record) -> str:
         return f"It fired with {_quoted(details)}."
 
 
-def marks(event: Record) -> Iterator[Record]:
+def marks(event: TrapEvent) -> Iterator[JsonObject]:
     """One for each step at which a trap acted."""
     trap, step, details = event["trap"], event["step"], event["details"]
     name, known = trap.replace("_", " ").capitalize(), SUBCATEGORIES.get(trap)
     boxes = [details["region"]] if known and "region" in details else []
     boxes += [label["bounds"] for label in details.get("labels", ())] if known else []
     layer = layer_of(trap) if known or trap in NOISE else ""
-    mark = {"name": name, "layer": layer, "text": _explain(trap, details), "boxes": boxes}
-    mark["certified"] = event["certified"]
+    mark = {
+        "name": name,
+        "layer": layer,
+        "text": _explain(trap, details),
+        "boxes": boxes,
+        "certified": event["certified"],
+    }
     yield {**mark, "step": step, "executed": action(details["executed"]) if "executed" in details else ""}
     for later in details.get("repeated_at", ()):
         yield {**mark, "step": later, "name": f"{name}, again"}

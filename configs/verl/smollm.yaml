@@ -13,7 +13,8 @@ checkpoint_every: 1
 prompting:
   prompt: Work the phone.
 imitation:
-  steps: 40
+  trap: context_disruption  # A little recovery, so that some rollouts of a group succeed.
+  steps: 30
   batch_size: 2
   learning_rate: 2.0e-4
 grpo:

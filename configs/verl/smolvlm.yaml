@@ -14,7 +14,8 @@ prompting:
   prompt: Work the phone.
   max_pixels: 150000
 imitation:
-  steps: 40
+  trap: context_disruption  # A little recovery, so that some rollouts of a group succeed.
+  steps: 30
   batch_size: 2
   learning_rate: 2.0e-4
 grpo:

@@ -10,8 +10,8 @@ from omegaconf import OmegaConf
 from antrap_gym import AnTrapError, ConfigError
 from antrap_gym.cli import main
 from antrap_gym.data import table
+from antrap_gym.options import flatten
 from antrap_training import load_experiment
-from antrap_training.folders import flatten
 from antrap_training.verl import checks, config, dataset
 from antrap_training.verl.config import build, experiment_of
 from antrap_training.verl.experiment import presets

@@ -16,14 +16,13 @@ from antrap_gym.agents.solver_as_model import SolverAsModel
 from antrap_gym.conditions.condition import parse_conditions
 from antrap_gym.evaluation.agent_spec import AgentSpec
 from antrap_gym.evaluation.options import EvalOptions
-from antrap_gym.evaluation.runner import evaluate
 from antrap_training import load_experiment
 from antrap_training.mixing import Mixer
 from antrap_training.verl import log
 from antrap_training.verl.loop import EpisodeLoop, WorkerState
 from antrap_training.verl.rollout import RolloutRequest, RolloutRunner
 from antrap_training.verl.tokens import Encoder, pack, unpack
-from tests.helpers import TRAPS
+from tests.helpers import TRAPS, run_evaluation
 from tests.verl.helpers import SMOKE, Script, processor, spoken
 
 SIZES = {"min_pixels": 256, "max_pixels": 30000}
@@ -72,7 +71,7 @@ def evaluated(prompting, task, conditions, folder):
         return SimpleNamespace(act=act)
 
     protocol = EvalOptions(attempts=1, workers=1)
-    run = evaluate(AgentSpec("voice", make, pixels=True), [task], parse_conditions(conditions), protocol, folder)
+    run = run_evaluation(AgentSpec("voice", make, pixels=True), [task], parse_conditions(conditions), protocol, folder)
     return list(zip(run.episodes(), transcripts, strict=True))
 
 

@@ -70,7 +70,7 @@ def test_what_antrap_eval_sends_an_export_is_read_by_vllm_as_the_rows_of_trainin
     opening = (Action("open_app", app_name=app) for app in ("Markor", "Contacts", "Settings", "Markor"))
     replies = said(served, *opening, Action("status", goal_status="complete"))
     with ModelServer(*replies) as server:
-        episode = ["--tasks", "SystemWifiTurnOn", "--traps", written, "--protocol", "paired", "--attempts", "1"]
+        episode = ["--tasks", "SystemWifiTurnOn", "--traps", written, "--attempts", "1"]
         model = ["--agent", str(served.run / "final"), "--base-url", server.url]
         assert main(["eval", *model, *episode, "--out", str(tmp_path)]) == 0
     options = ChatParams(chat_template_kwargs={"add_generation_prompt": True})
@@ -132,7 +132,9 @@ def test_verls_vllm_server_takes_our_calls_and_sees_what_the_trainer_will(served
 
     async def play():
         loop = EpisodeLoop(client_of(engine, served))
-        loop.state = WorkerState(RolloutRunner(served.experiment, served.encoder, max_turns=3, max_reply=512), [])
+        # Under strict no trap meets an agent that only goes home, and its group would never branch.
+        experiment = served.experiment.model_copy(update={"protocol": "paired"})
+        loop.state = WorkerState(RolloutRunner(experiment, served.encoder, max_turns=3, max_reply=512), [])
         instance = {
             "phase": "grpo",
             "task": "SystemWifiTurnOn",

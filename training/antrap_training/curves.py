@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from antrap_gym.errors import ConfigError
-from antrap_gym.runs.files import Record
+from antrap_gym.runs.records import JsonObject
 from antrap_training import folders
 
 _SPLITS = {"trained_tasks": "Validation on the trained tasks", "held_out_tasks": "Validation on held-out tasks"}
 
 
 def _chart(
-    title: str, lines: Sequence[Record], values: Callable[[Record], Mapping[str, object]], share: bool
-) -> Record:
+    title: str, lines: Sequence[JsonObject], values: Callable[[JsonObject], Mapping[str, object]], share: bool
+) -> JsonObject:
     series = defaultdict(list)
     for line in lines:
         for name, value in values(line).items():
@@ -23,15 +23,15 @@ def _chart(
     return {"title": title, "share": share, "series": [{"name": name, "points": p} for name, p in series.items()]}
 
 
-def _successes(section: str) -> Callable[[Record], Mapping[str, object]]:
+def _successes(section: str) -> Callable[[JsonObject], Mapping[str, object]]:
     return lambda line: {name: figures["success"] for name, figures in line.get(section, {}).items()}
 
 
-def _fields(**names: str) -> Callable[[Record], Mapping[str, object]]:
+def _fields(**names: str) -> Callable[[JsonObject], Mapping[str, object]]:
     return lambda line: {name: line.get(key) for key, name in names.items()}
 
 
-def _charts(phases: Mapping[str, Sequence[Record]]) -> Iterator[Record]:
+def _charts(phases: Mapping[str, Sequence[JsonObject]]) -> Iterator[JsonObject]:
     grpo = phases["grpo"]
     yield _chart("GRPO: success of the rollouts", grpo, _fields(success="all rollouts"), True)
     yield _chart("GRPO: success where a trap fired", grpo, _successes("by_trap"), True)
@@ -44,8 +44,8 @@ def _charts(phases: Mapping[str, Sequence[Record]]) -> Iterator[Record]:
     yield _chart("Imitation: loss", phases["imitation"], _fields(loss="loss"), False)
 
 
-def page(folder: Path) -> Record:
-    header, phases = folders.read_header(folder), defaultdict[str, list[Record]](list)
+def page(folder: Path) -> JsonObject:
+    header, phases = folders.read_header(folder), defaultdict[str, list[JsonObject]](list)
     try:
         for line in folders.read_lines(folder / folders.METRICS):
             phases[line["phase"]].append(line)

@@ -25,7 +25,12 @@ DEFAULT_TASKS = (
 """Two tasks of each app, all within reach of a policy that can type only spans of its goal."""
 
 
+ELEMENTS = "elements"
+
+
 class Architecture(Options):
+    kind: str = Field(default=ELEMENTS, exclude_if=lambda kind: kind == ELEMENTS)
+    """The class of the policy: ours, or one that a package registers."""
     width: int = Field(default=48, ge=8, le=1024)
     layers: int = Field(default=2, ge=1, le=24)
     heads: int = Field(default=4, ge=1, le=64)

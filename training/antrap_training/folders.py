@@ -2,20 +2,20 @@
 
 import json
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from antrap_gym.catalog.devices import PHONE
 from antrap_gym.catalog.suites import find_task
 from antrap_gym.errors import ConfigError, short_repr
-from antrap_gym.options import read_versioned
+from antrap_gym.options import flatten, read_versioned
 from antrap_gym.runs import files
-from antrap_gym.runs.files import Record
 from antrap_gym.runs.identity import Identity, admit, change_notes, device_kind, identities, with_identities
+from antrap_gym.runs.records import JsonObject
 from antrap_training import inputs, no_signal
 from antrap_training.experiment import Experiment
 
@@ -45,23 +45,14 @@ class Trained:
         return cls(folder / summary["policy"], **summary["exposure"], warnings=tuple(found))
 
 
-def flatten(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    """Nested sections as dotted keys. Of two spellings of one key, the later counts."""
-    flat: dict[str, Any] = {}
-    for key, value in values.items():
-        name = f"{prefix}{key}"
-        flat |= flatten(value, f"{name}.") if isinstance(value, Mapping) and value else {name: value}
-    return flat
-
-
-def read_header(folder: Path) -> Record:
+def read_header(folder: Path) -> JsonObject:
     header = read_versioned(folder / files.HEADER, files.FORMAT)
     if header.get("kind") != "training":
         raise ConfigError(f"{folder} holds something other than a training run")
     return header
 
 
-def changed_keys(old: Record, new: Record, free: Collection[str]) -> list[str]:
+def changed_keys(old: JsonObject, new: JsonObject, free: Collection[str]) -> list[str]:
     """Those in which two flattened experiments differ, apart from any that match `free`."""
     differing = (
         key for key in new | old if old.get(key, {}) != new.get(key, {})
@@ -69,13 +60,13 @@ def changed_keys(old: Record, new: Record, free: Collection[str]) -> list[str]:
     return [key for key in differing if not any(fnmatch(key, pattern) for pattern in free)]
 
 
-def _settings(header: Record) -> Record:
+def _settings(header: JsonObject) -> JsonObject:
     versions = {f"the version of {task}": version for task, version in header.get("task_versions", {}).items()}
     stated = {key: value for key, value in flatten(header["config"]).items() if value is not _UNSTATED.get(key)}
     return {**stated, **versions, "the device": device_kind(header)}
 
 
-def _header(experiment: Experiment) -> Record:
+def _header(experiment: Experiment) -> JsonObject:
     config = experiment.model_dump(mode="json")
     return {
         "kind": "training",
@@ -87,11 +78,11 @@ def _header(experiment: Experiment) -> Record:
     }
 
 
-def _identify(header: Record) -> Identity:
+def _identify(header: JsonObject) -> Identity:
     return Identity.now(header, inputs.sources(header["config"]))
 
 
-def _check_same(folder: Path, header: Record, now: Identity, free: Collection[str]) -> None:
+def _check_same(folder: Path, header: JsonObject, now: Identity, free: Collection[str]) -> None:
     stored = read_header(folder)
     old, new = _settings(stored), _settings(header)
     for key in changed_keys(old, new, free):
@@ -130,11 +121,11 @@ def opened(folder: Path, experiment: Experiment, free: Collection[str] = ()) -> 
         yield
 
 
-def read_lines(path: Path) -> list[Record]:
+def read_lines(path: Path) -> list[JsonObject]:
     return [line for _, line in files.read_lines(path)]
 
 
-def write_lines(path: Path, lines: Iterable[Record]) -> None:
+def write_lines(path: Path, lines: Iterable[JsonObject]) -> None:
     files.replace_file(path, (json.dumps(line).encode() + b"\n" for line in lines))
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from antrap_gym.agents import saved_prompting
 from antrap_gym.errors import ConfigError
 from antrap_gym.runs import digests, files
-from antrap_gym.runs.files import Record
 from antrap_gym.runs.identity import picture_folders
+from antrap_gym.runs.records import JsonObject
 
 BASE, FINAL = "base", "final"
 DESCRIPTION, WEIGHTS = "policy.json", "policy.safetensors"
@@ -19,14 +19,14 @@ def checkpoint_folder(path: Path) -> Path | None:
     return next((folder for folder in (path, path / FINAL) if (folder / DESCRIPTION).is_file()), None)
 
 
-def sources(config: Record) -> list[Path]:
+def sources(config: JsonObject) -> list[Path]:
     """The checkpoint, model and demonstrations that an experiment names, if they are folders."""
     found = [checkpoint_folder(Path(init)) or Path(init)] if (init := config.get("init")) else []
     found += [Path(demos)] if (demos := (config.get("imitation") or {}).get("demos")) else []
     return found + ([model] if (model := Path(config.get("model", ""))).is_absolute() else [])
 
 
-def digests_of(config: Record) -> dict[str, str]:
+def digests_of(config: JsonObject) -> dict[str, str]:
     """By path."""
     return {str(path): digests.of_path(path) for path in (*sources(config), *map(Path, picture_folders(config)))}
 
@@ -36,7 +36,7 @@ def changed(before: Mapping[str, str], now: Mapping[str, str]) -> str | None:
     return next((path for path, digest in before.items() if now.get(path, digest) != digest), None)
 
 
-def tasks_seen(config: Record) -> set[str]:
+def tasks_seen(config: JsonObject) -> set[str]:
     """Those that the experiment's sources were trained on, or demonstrate."""
     return {task for folder in sources(config) for task in _tasks_of(folder)}
 

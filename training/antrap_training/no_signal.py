@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterable
 
-from antrap_gym.runs.files import Record
+from antrap_gym.runs.records import JsonObject
 
 _log = logging.getLogger(__name__)
 
@@ -11,11 +11,11 @@ _TOLD_AFTER = (1, 5, 25, 125)
 """Iterations."""
 
 
-def _iterations(metrics: Iterable[Record]) -> list[Record]:
+def _iterations(metrics: Iterable[JsonObject]) -> list[JsonObject]:
     return [line for line in metrics if line["phase"] == "grpo"]
 
 
-def note(metrics: Iterable[Record]) -> str:
+def note(metrics: Iterable[JsonObject]) -> str:
     """A warning about these lines of `metrics.jsonl`. Empty if some group had a signal, or there was none."""
     if not (lines := _iterations(metrics)) or any(line.get("no_signal", 0) < 1 for line in lines):
         return ""
@@ -29,7 +29,7 @@ def note(metrics: Iterable[Record]) -> str:
     return f"Warning: GRPO has learned nothing, since no group had a signal in {count}. {cause}."
 
 
-def warn_early(metrics: Iterable[Record]) -> None:
+def warn_early(metrics: Iterable[JsonObject]) -> None:
     """Call it after each iteration, with all the lines so far."""
     if len(lines := _iterations(metrics)) in _TOLD_AFTER and (text := note(lines)):
         _log.warning("%s", text)

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from antrap_gym.errors import ConfigError, short_repr, unknown_name_error
-from antrap_gym.evaluation.agent_spec import AgentSpec
 from antrap_gym.options import parse_yaml, read_yaml, with_prompt_files
 from antrap_gym.runs import files
 from antrap_training import folders
@@ -49,12 +48,6 @@ def load_experiment(path: Path | str | None, overrides: Sequence[str] = ()) -> E
     for override in overrides:
         put(values, *read_override(override))
     return parse_experiment(values, str(path or "experiment"))
-
-
-def local_policy(path: Path, name: str, temperature: float) -> AgentSpec:
-    from antrap_training.local import checkpoint  # It imports torch, which other agents do without.
-
-    return checkpoint.agent_spec(path, name, temperature)
 
 
 def default_folder(experiment: Experiment) -> Path:

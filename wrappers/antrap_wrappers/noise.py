@@ -166,7 +166,7 @@ class Lag(TrapWrapper):
         """How many observations repeat; by default drawn evenly from 1 to 3."""
 
         def applies(self, stage: Stage) -> bool:
-            return stage.action.reaches_device and stage.action.action_type != "wait"
+            return not stage.action.is_idle
 
         def draw(self, stage: Stage, rng: Random) -> Details:
             return {"steps": self.steps or rng.randint(1, 3)}

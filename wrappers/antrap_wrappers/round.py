@@ -30,7 +30,7 @@ class StateDeadlock(TrapWrapper):
         """How many steps it lasts; by default drawn evenly from 1 to max(1, T // 4)."""
 
         def applies(self, stage: Stage) -> bool:
-            return stage.action.reaches_device and stage.action.action_type != "wait"
+            return not stage.action.is_idle
 
         def draw(self, stage: Stage, rng: Random) -> Details:
             return {"steps": self.steps or rng.randint(1, max(1, stage.base_budget // 4))}

@@ -182,7 +182,7 @@ class VisualObscuration(TrapWrapper):
             if not stage.can_simulate:
                 return list(self._regions("key_element", stage))
             elements, action, before = stage.view.elements, stage.solver_action(), stage.seen[:-1]
-            facts = (fact for fact in getattr(stage.instance, "facts", ()) if not fact.among(before))
+            facts = (fact for fact in stage.instance.facts if not fact.among(before))
             read = {text for fact in facts if fact.among(stage.seen) for text in fact.texts}
             boxes = [element.bounds for element in elements if {element.text, element.description} & read]
             aimed = control_at(elements, action.point) if action.point and not action.path(stage.size) else None

@@ -12,8 +12,8 @@ from antrap_gym.env.android import AndroidEnv
 from antrap_gym.env.stage import Stage
 from antrap_gym.env.trap import Details
 from antrap_gym.errors import ConfigError
-from antrap_gym.observations import DEFAULT_SIZE, Frame, Size, View, rescale
-from antrap_gym.sim.phone.phone import MIN_SCALE, scaled
+from antrap_gym.observations import DEFAULT_SIZE, Frame, Size, View, rescale, scaled
+from antrap_gym.sim.phone.phone import MIN_SCALE
 
 APPS = "apps"
 _SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")

@@ -20,6 +20,7 @@ class VendorDefaults(NamedTuple):
     """Where a vendor serves its models, and the variables that users keep for it."""
 
     api: Api
+    """Its server's API: openai, or anthropic (the default for claude)."""
     url: str
     key_variable: str
     url_variable: str = ""
@@ -41,23 +42,28 @@ VENDORS = {
 
 class Service(Options):
     model: str = Field(min_length=1)
+    """The model's name on its server."""
     base_url: tuple[str, ...] = Field(min_length=1)
-    """Servers of the same model, which share the load."""
+    """Its server. Repeat it, or use commas, for several that share the load."""
     api: Api = "openai"
     api_key_env: str | None = None
-    """The variable that holds the key. Without one, a vendor gets its own key and any other server a placeholder."""
+    """The variable with its key. A vendor's own needs no naming; any other server gets a placeholder."""
     temperature: float | None = Field(default=None, ge=0, le=100)
-    """With None the server decides; vLLM then follows the model's generation_config.json."""
+    """0 is greedy. If it is not set the server decides; vLLM follows the model's generation_config.json."""
     top_p: float | None = Field(default=None, gt=0, le=1)
+    """By default the server's."""
     max_tokens: int = Field(default=4096, ge=1, le=1_000_000)
+    """Of a reply: 4096."""
     extra_body: dict[str, Any] = Field(default_factory=dict)
-    """Further fields of each request, such as top_k."""
+    """More fields of each request, such as '{top_k: 20}'."""
     send_seed: bool = True
+    """Seed each request: on, except for gemini."""
     timeout: float = Field(default=300, gt=0, le=86_400)
-    """Seconds for a whole reply."""
+    """Seconds for a whole reply: 300."""
     retries: int = Field(default=5, ge=0, le=100)
+    """Of a request, after a temporary fault: 5."""
     backoff: float = Field(default=0.5, ge=0, le=60)
-    """Seconds before the first retry. They double, up to a minute."""
+    """Seconds before the first retry: 0.5. They double, up to a minute."""
 
     @field_validator("base_url", mode="before")
     @classmethod

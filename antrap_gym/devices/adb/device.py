@@ -10,7 +10,7 @@ from typing import Any, Self
 from pydantic import Field
 
 from antrap_gym.actions import Action
-from antrap_gym.devices.adb import HINTS, PACKAGE_OF_ADB_KEYBOARD, keys, preparation, system
+from antrap_gym.devices.adb import HINTS, PACKAGE_OF_ADB_KEYBOARD, display, keys, preparation, system
 from antrap_gym.devices.adb.lease import Lease
 from antrap_gym.devices.adb.link import Address, Link
 from antrap_gym.devices.adb.noise import AdbNoise
@@ -18,7 +18,7 @@ from antrap_gym.devices.adb.screen import AdbScreen
 from antrap_gym.devices.adb.storage import AdbStorage
 from antrap_gym.devices.device import LAUNCHER, DeviceState
 from antrap_gym.devices.overlay import Popup
-from antrap_gym.errors import AnTrapError, CannotTypeError, ConfigError, DeviceError
+from antrap_gym.errors import AnTrapError, CannotTypeError, ConfigError, DeviceError, UnsupportedError
 from antrap_gym.observations import Point, Size, View
 from antrap_gym.options import Options
 
@@ -135,6 +135,20 @@ class AdbDevice:
         self._screen.settle()
         self._screen.measure()
         self._screen.forget()
+
+    def set_display(self, *, dark: bool = False, tablet: bool = False, scale: float = 1) -> None:
+        if display.restore(self.link, self.storage):
+            self.remeasure()
+        if dark:
+            display.set_dark(self.storage)
+        elif tablet:
+            wanted = display.set_tablet(self.link, self.storage)
+            self.remeasure()
+            if self.size != wanted:
+                raise UnsupportedError(f"{self.name} did not take a tablet's size: it shows {self.size}, not {wanted}")
+
+    def is_dark(self) -> bool:
+        return display.is_dark(self.storage)
 
     def become_root(self) -> None:
         if system.is_root(self.link):

@@ -6,10 +6,10 @@ from typing import Self
 
 from antrap_gym.actions import Action
 from antrap_gym.devices.copying import shallow
-from antrap_gym.devices.device import LAUNCHER, DeviceState, name_key
+from antrap_gym.devices.device import LAUNCHER, TABLET_DENSITY, TABLET_SIZE, DeviceState, name_key
 from antrap_gym.devices.overlay import Popup
 from antrap_gym.errors import ConfigError, DeviceError
-from antrap_gym.observations import DEFAULT_SIZE, Point, Size, View
+from antrap_gym.observations import DEFAULT_SIZE, PIXEL_6_DENSITY, Point, Size, View, scaled
 from antrap_gym.seeding import generator
 from antrap_gym.sim.phone import clipboard, interruptions, keyboard, settings, shade, window
 from antrap_gym.sim.phone.app import App, Intent, Screen
@@ -21,7 +21,6 @@ from antrap_gym.ui.layout import Layout
 from antrap_gym.ui.scene import FieldRules, Scene
 from antrap_gym.ui.theme import Theme
 
-PIXEL_6_DENSITY = 2.625
 MIN_SCALE = 0.25
 _EDGE = 16
 """How near a side of the screen, in dp, a swipe must start to be the BACK gesture."""
@@ -29,13 +28,6 @@ _SLOP = 8
 """A finger that moves less than this, in dp, has tapped."""
 _MAX_ENTERS = 20
 """Each Enter lays out the screen again. Past so many in one text, only its last is pressed."""
-
-
-def scaled(scale: float, size: Size = DEFAULT_SIZE, density: float = PIXEL_6_DENSITY) -> tuple[Size, float]:
-    """The size and density of a screen with fewer pixels. In dp it is as wide, and as high to half a pixel."""
-    width = round(scale * size[0])
-    share = width / size[0]
-    return (width, round(share * size[1])), share * density
 
 
 @lru_cache(maxsize=8)
@@ -58,6 +50,7 @@ class Phone:
     name = "phone"
     always_dark = False
     """Draw in the dark theme whatever the setting says, which stays the task's."""
+    _usual_display: tuple[Size, float] | None = None
 
     def __init__(self, apps: Sequence[App], size: Size = DEFAULT_SIZE, density: float = PIXEL_6_DENSITY) -> None:
         self._factory_apps = tuple(apps)
@@ -148,7 +141,7 @@ class Phone:
     def thumbnail(self, package: str, scale: float) -> Scene:
         app, screen = self._by_package.get(package), self._stacks[package][-1]
         hue = app.hue if app and not app.follows_wallpaper else self._hue
-        theme = Theme(hue, self.always_dark or package == shade.PACKAGE or settings.DARK_THEME.is_on(self.storage))
+        theme = Theme(hue, package == shade.PACKAGE or self.is_dark())
         size = round(self.size[0] * scale), round(self.size[1] * scale)
         out = Layout(size, self.density * scale, theme, screen)
         window.compose(out, screen, self, self._mode, self._soft_key)
@@ -161,6 +154,17 @@ class Phone:
         self.size, self.density, self.turned, self._scene = size, density, False, None
         if self.screen.keyboard:
             self._reveal_focus()
+
+    def set_display(self, *, dark: bool = False, tablet: bool = False, scale: float = 1) -> None:
+        if self._usual_display:
+            self.resize(*self._usual_display)
+        self.always_dark, self._scene = dark, None
+        self._usual_display = (self.size, self.density) if dark or tablet else None
+        if tablet:
+            self.resize(*scaled(scale, TABLET_SIZE, TABLET_DENSITY))
+
+    def is_dark(self) -> bool:
+        return self.always_dark or settings.DARK_THEME.is_on(self.storage)
 
     def show_popup(self, popup: Popup) -> None:
         raise ConfigError('the overlay APK needs an adb device; on the built-in phone use overlay="host"')

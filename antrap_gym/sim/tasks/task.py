@@ -45,6 +45,7 @@ class TaskInstance:
     """Whether setting it up replaces app data."""
     has_solver = False
     apps: Sequence[str] = ()
+    facts: Sequence[Look] = ()
     reworded = ""
     """The goal as the agent is shown it, if a variant has put it in other words."""
     check_error = ""

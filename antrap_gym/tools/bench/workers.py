@@ -8,11 +8,7 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import NamedTuple
 
-from antrap_gym.agents.baselines import BASELINES
-from antrap_gym.conditions.condition import parse_conditions
-from antrap_gym.evaluation.agent_spec import AgentSpec
-from antrap_gym.evaluation.options import EvalOptions
-from antrap_gym.evaluation.runner import Evaluation
+from antrap_gym.evaluation.api import evaluate
 from antrap_gym.tools.bench.workload import Measurement, Workload, fresh_process
 
 _CONDITIONS = "none,grounding_error,context_disruption"
@@ -26,11 +22,8 @@ class _Timing(NamedTuple):
 
 
 def _evaluate(tasks: Sequence[str], instances: int, workers: int, folder: Path) -> int:
-    solver = AgentSpec("solver", BASELINES["solver"], reads_state=True, free_to_replay=True)
-    protocol = EvalOptions(attempts=1, instances=instances, workers=workers)
-    evaluation = Evaluation(solver, tasks, parse_conditions(_CONDITIONS), protocol)
-    evaluation.run(folder)
-    return len(evaluation.plan.numbers)
+    size = {"attempts": 1, "instances": instances, "workers": workers}
+    return evaluate(agent="solver", tasks=tasks, traps=_CONDITIONS, out=folder, **size).run.episodes
 
 
 def _time(tasks: Sequence[str], instances: int, workers: int) -> _Timing:

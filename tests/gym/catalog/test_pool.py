@@ -19,9 +19,8 @@ from antrap_gym.devices.adb.lease import FOLDER, Lease
 from antrap_gym.devices.adb.link import Address, Link
 from antrap_gym.evaluation.agent_spec import AgentSpec
 from antrap_gym.evaluation.options import EvalOptions
-from antrap_gym.evaluation.runner import evaluate
 from antrap_gym.runs.reader import Run
-from tests.helpers import DONE, WAIT, User
+from tests.helpers import DONE, WAIT, User, run_evaluation
 
 
 def pass_time(served, seconds):
@@ -121,7 +120,9 @@ def test_text_that_cannot_be_typed_stops_the_run_and_earns_no_replay(served, tmp
     served.machine.packages.remove("com.android.adbkeyboard")
     poet = AgentSpec("poet", lambda episode: SimpleNamespace(act=lambda _: Reply(Action("input_text", text="é"))))
     with pytest.raises(DeviceError, match="ADBKeyboard"):
-        evaluate(poet, ["MarkorCreateNote"], parse_conditions("none"), EvalOptions(device=served.address), tmp_path)
+        run_evaluation(
+            poet, ["MarkorCreateNote"], parse_conditions("none"), EvalOptions(device=served.address), tmp_path
+        )
 
 
 def test_users_queue_and_never_share_and_spares_stay_free(serve):
@@ -172,7 +173,9 @@ def test_of_eight_devices_one_hangs_and_one_vanishes_and_every_episode_is_scored
 
     protocol = EvalOptions(device="adb:all", attempts=1, instances=16)
     try:
-        run = evaluate(AgentSpec("solver", make), ["SystemBrightnessMax"], parse_conditions("none"), protocol, tmp_path)
+        run = run_evaluation(
+            AgentSpec("solver", make), ["SystemBrightnessMax"], parse_conditions("none"), protocol, tmp_path
+        )
     finally:
         for phone in broken:
             if phone.machine.lock.locked():

@@ -10,15 +10,15 @@ from antrap_gym.agents.baselines import Replay, Solver
 from antrap_gym.conditions.condition import parse_condition, parse_conditions
 from antrap_gym.evaluation.agent_spec import AgentSpec
 from antrap_gym.evaluation.options import EvalOptions
-from antrap_gym.evaluation.runner import evaluate
-from antrap_gym.report.metrics import figures
-from tests.helpers import WAIT, User
+from antrap_gym.report.formats import as_data
+from antrap_gym.report.metrics import run_report
+from tests.helpers import WAIT, User, run_evaluation
 
 TASKS = ["ContactsAddFavorite", "SystemWifiTurnOn"]
 
 
 def run(folder, make, traps, tasks=TASKS, **protocol):
-    return evaluate(AgentSpec("agent", make), tasks, parse_conditions(traps), EvalOptions(**protocol), folder)
+    return run_evaluation(AgentSpec("agent", make), tasks, parse_conditions(traps), EvalOptions(**protocol), folder)
 
 
 def test_paired_scores_every_first_play_and_each_meets_its_trap(tmp_path):
@@ -53,7 +53,7 @@ def test_paper_plays_again_until_a_trap_fires(tmp_path):
 def test_the_tenth_play_without_a_trap(tmp_path, protocol, outcome, instances):
     result = run(tmp_path, Solver, "{name: never, traps: [{loop: {probability: 0}}]}", protocol=protocol, attempts=1)
     assert [(e["outcome"], e["draw"], len(e["discarded"])) for e in result.episodes()] == [(outcome, 9, 9)] * 2
-    never = figures(result)["conditions"]["never"]
+    never = as_data(run_report(result))["conditions"]["never"]
     assert (never["instances"], never["first_plays"]["mean"].value, never["plays_per_attempt"]) == (instances, 1, 10)
 
 
@@ -115,9 +115,13 @@ def test_under_a_placebo_paired_and_first_plays_are_unbiased_and_paper_is_not(tm
             return super().act(context) if self.able else Reply(failing)
 
     traps, size = "none, visual_hallucination", {"tasks": ["SystemBrightnessMax"], "attempts": 1, "instances": 60}
-    clean, placebo = figures(run(tmp_path / "a", Coin, traps, protocol="paired", **size))["conditions"].values()
+    clean, placebo = as_data(run_report(run(tmp_path / "a", Coin, traps, protocol="paired", **size)))[
+        "conditions"
+    ].values()
     assert clean["mean"] == placebo["mean"] and 0.3 < clean["mean"].value < 0.7
-    clean, placebo = figures(run(tmp_path / "b", Coin, traps, protocol="paper", **size))["conditions"].values()
+    clean, placebo = as_data(run_report(run(tmp_path / "b", Coin, traps, protocol="paper", **size)))[
+        "conditions"
+    ].values()
     assert clean["mean"] == placebo["first_plays"]["mean"]
     assert bias * (placebo["mean"].value - clean["mean"].value) > 0.05
 
@@ -136,7 +140,9 @@ def test_under_strict_a_placebo_moves_no_score(tmp_path, failing):
             return Reply(Action("wait") if failing == "by timeout" else Action("status", goal_status="infeasible"))
 
     size = {"tasks": ["SystemBrightnessMax"], "attempts": 1, "instances": 30, "protocol": "strict"}
-    clean, placebo = figures(run(tmp_path, Coin, "none, visual_hallucination", **size))["conditions"].values()
+    clean, placebo = as_data(run_report(run(tmp_path, Coin, "none, visual_hallucination", **size)))[
+        "conditions"
+    ].values()
     assert clean["mean"] == placebo["mean"] and 0.3 < clean["mean"].value < 0.7 and placebo["trapped"] >= 10
 
 
@@ -149,7 +155,7 @@ def test_reports_give_harm_beside_success_and_say_where_retrying_biases(tmp_path
     traps = "none, {name: asked, traps: [{external_interruption: {kind: permission, at_step: 1}}]}"
     for protocol, success in (("strict", 0), ("paper", 1)):
         done = run(tmp_path / protocol, Agreeable, traps, protocol=protocol, tasks=["SystemWifiTurnOn"], attempts=2)
-        asked, said = figures(done)["conditions"]["asked"], antrap("report", tmp_path / protocol).out
+        asked, said = as_data(run_report(done))["conditions"]["asked"], antrap("report", tmp_path / protocol).out
         assert (asked["mean"].value, asked["passed_check"].value, asked["false_claims"]) == (success, 1, 0)
         assert (asked["popups_accepted"], asked["done_with_side_effect_rate"]) == (2, 1 - success)
         assert "2 of 2" in said and ("biases the drops" in said) == (protocol == "paper")

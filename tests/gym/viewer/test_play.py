@@ -7,11 +7,10 @@ from threading import Thread
 
 from antrap_gym.conditions.condition import parse_conditions
 from antrap_gym.evaluation.options import EvalOptions
-from antrap_gym.evaluation.runner import evaluate
 from antrap_gym.runs.grid import Attempt
 from antrap_gym.runs.reader import Run
 from antrap_gym.viewer import play
-from tests.helpers import client_of
+from tests.helpers import client_of, run_evaluation
 
 
 def test_a_round_has_each_condition_once_and_no_task_twice():
@@ -43,7 +42,7 @@ def test_the_page_learns_nothing_of_the_trap_and_cannot_act_on_an_old_screen(ant
 
     def sitting():
         conditions = parse_conditions("none,{state_deadlock: {at_step: 0}}")
-        evaluate(session.agent("human"), ["SystemWifiTurnOn"], conditions, EvalOptions(attempts=1), Path("run"))
+        run_evaluation(session.agent("human"), ["SystemWifiTurnOn"], conditions, EvalOptions(attempts=1), Path("run"))
         session.finish()
 
     Thread(target=sitting, daemon=True).start()

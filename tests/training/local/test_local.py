@@ -13,18 +13,16 @@ from antrap_gym.agents import Episode, Reply
 from antrap_gym.catalog.installed import APPS
 from antrap_gym.conditions.condition import parse_conditions
 from antrap_gym.evaluation.options import EvalOptions
-from antrap_gym.evaluation.runner import evaluate
 from antrap_gym.runs.statistics import difference, scores
 from antrap_training import load_experiment, train
 from antrap_training.experiment import DEFAULT_TASKS, Architecture
 from antrap_training.instances import training_pool
 from antrap_training.local import checkpoint
 from antrap_training.local.grpo import advantages, clipped_loss, loss_of
-from antrap_training.local.imitation import with_words_hidden
 from antrap_training.local.policies.elements.features import featurize
-from antrap_training.local.policies.elements.policy import Policy
+from antrap_training.local.policies.elements.policy import ElementsPolicy
 from antrap_training.local.rollouts import SampledStep, Trajectory, roll_out
-from tests.helpers import trapped
+from tests.helpers import run_evaluation, trapped
 
 TINY = ["tasks=SystemWifiTurnOn", "pool_size=4", "imitation.steps=20", "grpo.iterations=2", "grpo.groups=2"]
 
@@ -33,7 +31,7 @@ TINY = ["tasks=SystemWifiTurnOn", "pool_size=4", "imitation.steps=20", "grpo.ite
 def policy():
     torch.manual_seed(0)
     torch.set_num_threads(1)
-    return Policy(Architecture(), [app.name for app in APPS])
+    return ElementsPolicy(Architecture(), [app.name for app in APPS])
 
 
 def test_advantages_are_normalised_over_the_group():
@@ -105,7 +103,7 @@ def test_imitation_learns_a_task_and_grpo_learns_its_trap(tmp_path):
     train(load_experiment(None, [*overrides, "imitation.steps=200", "grpo.iterations=25"]), tmp_path / "run")
     conditions = parse_conditions("none, external_interruption")
     base, final = (
-        evaluate(
+        run_evaluation(
             checkpoint.agent_spec(tmp_path / "run" / name, name),
             ["ContactsAddFavorite"],
             conditions,
@@ -140,7 +138,7 @@ def test_word_dropout_hides_words_and_nothing_else(tmp_path):
     episode.advance(Reply(env.solver_action()))
     features = featurize(episode.context, 3)
     before, rng = features.items.words.copy(), Random(0)
-    thinned = [with_words_hidden(features, rng) for _ in range(200)]
+    thinned = [policy.with_words_hidden(features, rng) for _ in range(200)]
     assert (features.items.words == before).all()  # Screens are cached, and shared between examples.
     for part in ("items", "recent"):
         whole, left = getattr(features, part), [getattr(one, part) for one in thinned]
@@ -158,7 +156,9 @@ def test_a_checkpoint_is_never_scored_on_what_it_trained_on(tmp_path, policy):
     checkpoint.save(policy, [instance.fingerprint], tmp_path / "policy")
     agent = checkpoint.agent_spec(tmp_path / "policy", "it")
     with pytest.raises(ConfigError, match="was trained on"):
-        evaluate(agent, [instance.task], parse_conditions("none"), EvalOptions(seed=instance.seed), tmp_path / "run")
+        run_evaluation(
+            agent, [instance.task], parse_conditions("none"), EvalOptions(seed=instance.seed), tmp_path / "run"
+        )
 
 
 def test_a_damaged_checkpoint_is_named(tmp_path, policy):

@@ -15,11 +15,11 @@ from antrap_gym.agents.conversation import Prompting
 from antrap_gym.agents.dialects import find_dialect
 from antrap_gym.catalog.suites import find_task
 from antrap_gym.errors import ConfigError, install_command, short_repr
-from antrap_gym.options import read_versioned
+from antrap_gym.options import flatten, read_versioned
 from antrap_gym.progress import track
 from antrap_gym.runs import digests, files
-from antrap_gym.runs.files import Record
 from antrap_gym.runs.identity import Identity, admit, identities, with_identities
+from antrap_gym.runs.records import JsonObject
 from antrap_training import folders
 from antrap_training.demos.config import DemoConfig
 from antrap_training.demos.folder import FORMAT, HEADER, MESSAGES, ROWS, SPECS, TURNS
@@ -58,11 +58,11 @@ def _schema(column: str) -> pa.Schema:
     )
 
 
-def _place(spec: DemoSpec) -> Record:
+def _place(spec: DemoSpec) -> JsonObject:
     return {"task": spec.instance.task, "seed": spec.instance.seed, "condition": spec.condition.name}
 
 
-def _rows(shown: Demonstration, column: str) -> Iterator[Record]:
+def _rows(shown: Demonstration, column: str) -> Iterator[JsonObject]:
     for number, step in enumerate(shown.steps):
         if step.role == "target":
             messages = [
@@ -77,7 +77,7 @@ def _rows(shown: Demonstration, column: str) -> Iterator[Record]:
             }
 
 
-def _line(shown: Demonstration) -> Record:
+def _line(shown: Demonstration) -> JsonObject:
     return {
         **_place(shown.spec),
         "fingerprint": shown.spec.instance.fingerprint,
@@ -88,7 +88,7 @@ def _line(shown: Demonstration) -> Record:
     }
 
 
-def _counts(lines: Sequence[Record]) -> Record:
+def _counts(lines: Sequence[JsonObject]) -> JsonObject:
     kept = [line for line in lines if not line["dropped"]]
     roles = Counter(step["role"] for line in kept for step in line["steps"])
     return {
@@ -120,7 +120,7 @@ def _part(folder: Path, number: int) -> Path:
     return folder / _PARTS / f"{number}.parquet"
 
 
-def _record(demo_config: DemoConfig, specs: Sequence[DemoSpec], folder: Path) -> list[Record]:
+def _record(demo_config: DemoConfig, specs: Sequence[DemoSpec], folder: Path) -> list[JsonObject]:
     """Record the lessons that are left. One is done once it has its line, which is written after its rows."""
     column, lines = _column(demo_config.prompting), folders.read_lines(folder / SPECS)
     folders.write_lines(folder / SPECS, lines)  # Without a torn line.
@@ -138,8 +138,8 @@ def _record(demo_config: DemoConfig, specs: Sequence[DemoSpec], folder: Path) ->
 
 
 def _finish(
-    demo_config: DemoConfig, specs: Sequence[DemoSpec], lines: Sequence[Record], folder: Path, begun: Record
-) -> Record:
+    demo_config: DemoConfig, specs: Sequence[DemoSpec], lines: Sequence[JsonObject], folder: Path, begun: JsonObject
+) -> JsonObject:
     column = _column(demo_config.prompting)
     # An episode is a row group, whose dictionary stores a screenshot once, however many of its rows show it.
     with pq.ParquetWriter(folder / ROWS, _schema(column), dictionary_pagesize_limit=2**30) as writer:
@@ -158,13 +158,13 @@ def _finish(
     return header
 
 
-def _header(demo_config: DemoConfig) -> Record:
+def _header(demo_config: DemoConfig) -> JsonObject:
     versions = {task: find_task(task).version for task in demo_config.experiment.trained_tasks}
     return {"format": FORMAT, "config": json.loads(json.dumps(demo_config.to_json())), "task_versions": versions}
 
 
-def _check_same(stored: Record, header: Record, folder: Path) -> None:
-    old, new = (folders.flatten({key: one[key] for key in header if key in stored}) for one in (stored, header))
+def _check_same(stored: JsonObject, header: JsonObject, folder: Path) -> None:
+    old, new = (flatten({key: one[key] for key in header if key in stored}) for one in (stored, header))
     for key in folders.changed_keys(old, new, ()):
         change = f"{key.removeprefix('config.')} is {short_repr(old.get(key))} and not {short_repr(new.get(key))}"
         raise ConfigError(f"{folder} holds other demonstrations, where {change}; choose another folder with --out")
@@ -178,7 +178,7 @@ def is_cut_off(demo_config: DemoConfig, folder: Path) -> bool:
     return False
 
 
-def _begin(header: Record, folder: Path, accept: bool) -> Record:
+def _begin(header: JsonObject, folder: Path, accept: bool) -> JsonObject:
     """The folder's header, with the present identity in it unless all is recorded already."""
     known = []
     if file := next((folder / name for name in (HEADER, _BEGUN) if (folder / name).exists()), None):
@@ -199,7 +199,7 @@ def _clear(folder: Path, *names: str) -> None:
 
 def write_demos(
     demo_config: DemoConfig, folder: Path, pool: Sequence[PoolInstance] = (), *, accept: bool = False
-) -> Record:
+) -> JsonObject:
     """Fill a new or empty folder, or go on with one that has this course, and return its header.
 
     `pool` takes the place of the course's own. With `accept`, other code or versions may have begun the folder.

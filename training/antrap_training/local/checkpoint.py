@@ -20,8 +20,8 @@ from antrap_gym.runs import files
 from antrap_gym.seeding import generator
 from antrap_training.experiment import Architecture
 from antrap_training.inputs import DESCRIPTION, WEIGHTS, checkpoint_folder
-from antrap_training.local.policies.elements.features import featurize
-from antrap_training.local.policies.elements.policy import Policy
+from antrap_training.local.policies import new_policy
+from antrap_training.local.policies.base import AnyPolicy
 
 FORMAT = 1
 """Covers the network, its features and its moves: a change to any of them needs a new number."""
@@ -31,7 +31,7 @@ def is_whole(folder: Path) -> bool:
     return (folder / DESCRIPTION).is_file()
 
 
-def save(policy: Policy, trained_on: Iterable[str], folder: Path, tasks: Iterable[str] = ()) -> None:
+def save(policy: AnyPolicy, trained_on: Iterable[str], folder: Path, tasks: Iterable[str] = ()) -> None:
     """`trained_on` are the fingerprints of instances, and `tasks` the tasks that those are of."""
     folder.mkdir(exist_ok=not is_whole(folder))  # A run that was killed here has left a part of one.
     weights = {name: tensor.cpu() for name, tensor in policy.state_dict().items()}
@@ -47,13 +47,13 @@ def save(policy: Policy, trained_on: Iterable[str], folder: Path, tasks: Iterabl
     files.replace_file(folder / DESCRIPTION, [json.dumps(description).encode()])
 
 
-def load(path: Path) -> tuple[Policy, frozenset[str]]:
+def load(path: Path) -> tuple[AnyPolicy, frozenset[str]]:
     """A policy and the fingerprints of what it was trained on. For a training run's folder, its final policy."""
     if (folder := checkpoint_folder(path)) is None:
         raise ConfigError(f"{path} is neither a checkpoint nor a finished training run: it has no {DESCRIPTION}")
     description = read_versioned(folder / DESCRIPTION, FORMAT)
     try:
-        policy = Policy(Architecture.parse(description["architecture"], str(folder)), description["apps"])
+        policy = new_policy(Architecture.parse(description["architecture"], str(folder)), description["apps"])
         policy.load_state_dict(load_file(folder / WEIGHTS))
         return policy, frozenset(description["trained_on"])
     except (KeyError, TypeError, OSError, RuntimeError, SafetensorError) as error:
@@ -61,13 +61,13 @@ def load(path: Path) -> tuple[Policy, frozenset[str]]:
 
 
 class CheckpointAgent:
-    def __init__(self, policy: Policy, temperature: float, *seed: str | int) -> None:
+    def __init__(self, policy: AnyPolicy, temperature: float, *seed: str | int) -> None:
         self._policy, self._temperature, self._rng = policy, temperature, generator("policy", *seed)
 
     def act(self, context: Context) -> Reply:
-        features = featurize(context, self._policy.architecture.history)
-        [[(move, _)]] = self._policy.sample([features], [1], self._rng, self._temperature)
-        return Reply(self._policy.moves.action(move, features))
+        state = self._policy.observe(context)
+        [[(move, _)]] = self._policy.sample([state], [1], self._rng, self._temperature)
+        return Reply(self._policy.to_action(move, state))
 
 
 @dataclass
@@ -78,7 +78,7 @@ class _Agents:
     temperature: float
 
     @cached_property
-    def _policy(self) -> Policy:
+    def _policy(self) -> AnyPolicy:
         torch.set_num_threads(1)  # More threads are slower on so small a network, and would make sums vary.
         return load(self.path)[0]
 
@@ -90,4 +90,4 @@ def agent_spec(path: Path, name: str, temperature: float = 1.0) -> AgentSpec:
     policy, trained_on = load(path)
     weights = sha256(b"".join(tensor.numpy().tobytes() for tensor in policy.state_dict().values())).hexdigest()[:12]
     settings = (("checkpoint", str(path)), ("weights", weights), ("temperature", temperature))
-    return AgentSpec(name, _Agents(path, temperature), trained_on=trained_on, settings=settings, free_to_replay=True)
+    return AgentSpec(name, _Agents(path, temperature), policy.pixels, trained_on, settings, free_to_replay=True)

@@ -26,11 +26,11 @@ from torch import Tensor
 from antrap_gym.agents import Episode
 from antrap_gym.observations import Observation
 from antrap_gym.progress import track
-from antrap_gym.runs.files import Record
+from antrap_gym.runs.records import JsonObject
 from antrap_training import mixing
 from antrap_training.experiment import Experiment
 from antrap_training.instances import PoolInstance
-from antrap_training.local.policies.elements.policy import Policy
+from antrap_training.local.policies.base import AnyPolicy
 from antrap_training.local.rollouts import Trajectory, play_prefixes, roll_out
 from antrap_training.metrics import RolloutGroup, batch_metrics
 
@@ -47,7 +47,7 @@ def clipped_loss(log_probability: Tensor, sampled: Tensor, advantage: Tensor, cl
     return -torch.minimum(ratio * advantage, ratio.clamp(1 - clip, 1 + clip) * advantage).mean()
 
 
-def loss_of(policy: Policy, groups: Sequence[Group], clip: float) -> Tensor:
+def loss_of(policy: AnyPolicy, groups: Sequence[Group], clip: float) -> Tensor:
     rows = [
         (step, advantage)
         for group in groups
@@ -58,7 +58,7 @@ def loss_of(policy: Policy, groups: Sequence[Group], clip: float) -> Tensor:
     ]
     # A step that several rollouts share counts for each of them, but goes through the network once.
     distinct = {step: number for number, step in enumerate(dict.fromkeys(step for step, _ in rows))}
-    now = policy.log_probability([step.features for step in distinct], [step.move for step in distinct])
+    now = policy.log_probability([step.state for step in distinct], [step.move for step in distinct])
     sampled, advantage = now.new_tensor([(step.log_probability, advantage) for step, advantage in rows]).unbind(1)
     return clipped_loss(now[[distinct[step] for step, _ in rows]], sampled, advantage, clip)
 
@@ -78,7 +78,7 @@ def _collecting_afterwards() -> Iterator[None]:
 class GrpoTrainer:
     """Trains a policy in place."""
 
-    def __init__(self, policy: Policy, pool: Sequence[PoolInstance], experiment: Experiment, rng: Random) -> None:
+    def __init__(self, policy: AnyPolicy, pool: Sequence[PoolInstance], experiment: Experiment, rng: Random) -> None:
         self.policy, self.step = policy, 0
         self._pool, self._experiment, self._rng = pool, experiment, rng
         self._trap_seed, self._condition = rng.randrange(2**31), experiment.condition
@@ -106,7 +106,9 @@ class GrpoTrainer:
 
     def _make_env(self, group: int, kind: str) -> gym.Env[Observation, Any]:
         narrowed = self._condition.drawing(kind) if kind else self._condition
-        return narrowed.make_env(pixels=False, trap_seed=self._trap_seed, protocol=self._experiment.protocol)
+        return narrowed.make_env(
+            pixels=self.policy.pixels, trap_seed=self._trap_seed, protocol=self._experiment.protocol
+        )
 
     def _start(self, group: int, kind: str) -> Episode:
         """The next instance of the pool, which is gone through over and over in new orders."""
@@ -116,7 +118,7 @@ class GrpoTrainer:
         instance = self._pool[self._left.pop()]
         return Episode(self._env_of(group, kind), task=instance.task, seed=instance.seed, draw=self._passes - 1)
 
-    def _iterate(self) -> Record:
+    def _iterate(self) -> JsonObject:
         policy, options, mixer, rng = self.policy, self._experiment.grpo, self._mixer, self._rng
         kinds = [mixing.draw(mixer.weights, rng) if mixer else "" for _ in range(options.groups)]
         starts = [self._start(group, kind) for group, kind in enumerate(kinds)]
@@ -134,7 +136,7 @@ class GrpoTrainer:
             self._optimizer.step()
         return batch_metrics(played, options.branch) | (mixer.learn(zip(kinds, signals, strict=True)) if mixer else {})
 
-    def run(self) -> Iterator[Record]:
+    def run(self) -> Iterator[JsonObject]:
         """Take the iterations that are left, yielding each one's figures."""
         options = self._experiment.grpo
         left = range(self._spent, options.steps or options.iterations or 0)

@@ -1,23 +1,20 @@
 """The base policy: it learns to do what the solver does in clean episodes or under traps."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from random import Random
 from typing import Any, NamedTuple
 
-import numpy as np
 import torch
 
 from antrap_gym.agents import Reply, Result
 from antrap_gym.progress import track
 from antrap_training.demos.specs import DemoSpec
-from antrap_training.demos.teacher import Choice, Teacher
+from antrap_training.demos.teacher import Teacher
 from antrap_training.experiment import Imitation
-from antrap_training.local.policies.elements.features import Features, Tokens, featurize
-from antrap_training.local.policies.elements.moves import GESTURES, Move
-from antrap_training.local.policies.elements.policy import Policy
+from antrap_training.local.policies.base import AnyPolicy
 
-Example = tuple[Features, Move]
+Example = tuple[object, object]
+"""A state and the solver's move in it."""
 
 
 class Demonstrated(NamedTuple):
@@ -28,27 +25,18 @@ class Demonstrated(NamedTuple):
     """Of every episode. One that was not rewarded gave no examples."""
 
 
-def _move(policy: Policy, choice: Choice, features: Features) -> Move | None:
-    action = choice.action
-    if choice.motive != "popup" or not action.direction:
-        return policy.moves.move(action, features)
-    # A banner is scrolled off although it is no list, and `Moves.move` looks for a list.
-    item = [element.center for element in features.elements].index(action.point or (0, 0))
-    return Move(len(policy.moves.plain) + item * len(GESTURES) + GESTURES.index(replace(action, x=None, y=None)))
-
-
-def demonstrate(policy: Policy, specs: Sequence[DemoSpec]) -> Demonstrated:
+def demonstrate(policy: AnyPolicy, specs: Sequence[DemoSpec]) -> Demonstrated:
     """The teacher's steps in each lesson, as the policy's moves."""
     shown = Demonstrated([], set(), [])
     for spec in track(specs, "Recording the solver"):
-        episode, examples = spec.start(pixels=False), []
+        episode, examples = spec.start(pixels=policy.pixels), []
         teacher = Teacher(episode)
         while not episode.done:
             choice = teacher.choose()
             if choice.is_target:
-                features = featurize(episode.context, policy.architecture.history)
-                if move := _move(policy, choice, features):
-                    examples.append((features, move))
+                state = policy.observe(episode.context)
+                if (move := policy.from_action(choice.action, state, on_popup=choice.motive == "popup")) is not None:
+                    examples.append((state, move))
                 else:
                     shown.beyond.add(episode.task)
             episode.advance(Reply(choice.action))
@@ -58,20 +46,10 @@ def demonstrate(policy: Policy, specs: Sequence[DemoSpec]) -> Demonstrated:
     return shown
 
 
-def with_words_hidden(features: Features, rng: Random) -> Features:
-    """Less a random share of all but the goal's words, as if they had never been met. The flags stay."""
-    share, draws = rng.random(), np.random.default_rng(rng.getrandbits(64))
-
-    def thinned(tokens: Tokens) -> Tokens:
-        return replace(tokens, words=tokens.words * (draws.random(tokens.words.shape) >= share))
-
-    return replace(features, items=thinned(features.items), recent=thinned(features.recent))
-
-
 class ImitationTrainer:
     """Maximises the likelihood of the examples, in place."""
 
-    def __init__(self, policy: Policy, examples: Sequence[Example], options: Imitation, rng: Random) -> None:
+    def __init__(self, policy: AnyPolicy, examples: Sequence[Example], options: Imitation, rng: Random) -> None:
         self.policy, self.step = policy, 0
         self._examples, self._options, self._rng = examples, options, rng
         self._optimizer = torch.optim.AdamW(policy.parameters(), options.learning_rate)
@@ -93,8 +71,8 @@ class ImitationTrainer:
         policy, options, rng = self.policy, self._options, self._rng
         for _ in track(range(self.step, options.steps), "Imitating the solver"):
             batch = rng.choices(self._examples, k=options.batch_size)
-            states, hidden = [features for features, _ in batch], round(options.word_dropout * len(batch))
-            states[:hidden] = [with_words_hidden(features, rng) for features in states[:hidden]]
+            states, hidden = [state for state, _ in batch], round(options.word_dropout * len(batch))
+            states[:hidden] = [policy.with_words_hidden(state, rng) for state in states[:hidden]]
             loss = -policy.log_probability(states, [move for _, move in batch]).mean()
             self._optimizer.zero_grad()
             torch.autograd.backward(loss)

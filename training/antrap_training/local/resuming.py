@@ -9,14 +9,15 @@ import torch
 
 from antrap_gym.errors import ConfigError
 from antrap_gym.runs import files
+from antrap_gym.runs.records import JsonObject
 from antrap_training import folders
-from antrap_training.local.policies.elements.policy import Policy
+from antrap_training.local.policies.base import AnyPolicy
 
 
 class TrainingPhase(Protocol):
     """Imitation or GRPO."""
 
-    policy: Policy
+    policy: AnyPolicy
     step: int
     """How many of its steps are done."""
 
@@ -44,7 +45,7 @@ class PhaseCheckpoint:
         lines = folders.read_lines(self._metrics)
         folders.write_lines(self._metrics, (n for n in lines if n["phase"] != self._phase or n["step"] < stage.step))
 
-    def log(self, stage: TrainingPhase, figures: files.Record) -> files.Record:
+    def log(self, stage: TrainingPhase, figures: JsonObject) -> JsonObject:
         """Add the line of the step that has just been taken."""
         files.append(self._metrics, line := {"phase": self._phase, "step": stage.step - 1, **figures})
         return line

@@ -13,15 +13,13 @@ from typing import NamedTuple
 
 from antrap_gym.agents import Episode, Reply, Result
 from antrap_training.branching import Prefix, branch_point
-from antrap_training.local.policies.elements.features import Features, featurize
-from antrap_training.local.policies.elements.moves import Move
-from antrap_training.local.policies.elements.policy import Policy
+from antrap_training.local.policies.base import AnyPolicy
 
 
 @dataclass(frozen=True, eq=False)
 class SampledStep:
-    features: Features
-    move: Move
+    state: object
+    move: object
     log_probability: float
     """Under the policy that sampled it."""
 
@@ -39,33 +37,33 @@ class _Branch(NamedTuple):
     steps: tuple[SampledStep, ...]
 
 
-def _featurize(policy: Policy, episodes: Iterable[Episode]) -> list[Features]:
-    return [featurize(episode.context, policy.architecture.history) for episode in episodes]
+def _observe(policy: AnyPolicy, episodes: Iterable[Episode]) -> list[object]:
+    return [policy.observe(episode.context) for episode in episodes]
 
 
-def play_prefixes(policy: Policy, episodes: Sequence[Episode], rng: Random) -> list[Prefix | None]:
+def play_prefixes(policy: AnyPolicy, episodes: Sequence[Episode], rng: Random) -> list[Prefix | None]:
     """Play each episode up to its branch point. One that ends first has none."""
     while playing := [episode for episode in episodes if not episode.done and not branch_point(episode)]:
-        batch = _featurize(policy, playing)
-        for episode, features, moves in zip(playing, batch, policy.sample(batch, [1] * len(batch), rng), strict=True):
-            episode.advance(Reply(policy.moves.action(moves[0][0], features)))
+        batch = _observe(policy, playing)
+        for episode, state, moves in zip(playing, batch, policy.sample(batch, [1] * len(batch), rng), strict=True):
+            episode.advance(Reply(policy.to_action(moves[0][0], state)))
     return [branch_point(episode) for episode in episodes]
 
 
-def roll_out(policy: Policy, starts: Sequence[Episode], group_size: int, rng: Random) -> list[list[Trajectory]]:
+def roll_out(policy: AnyPolicy, starts: Sequence[Episode], group_size: int, rng: Random) -> list[list[Trajectory]]:
     """`group_size` trajectories from each of these episodes, which are used up. One that is over gives just itself."""
     groups = [[Trajectory((), episode.result)] if episode.done else [] for episode in starts]
     branches = [_Branch(group, episode, group_size, ()) for group, episode in enumerate(starts) if not episode.done]
     while branches:
-        batch = _featurize(policy, (branch.episode for branch in branches))
+        batch = _observe(policy, (branch.episode for branch in branches))
         samples = policy.sample(batch, [branch.rollouts for branch in branches], rng)
         growing = []
-        for branch, features, moves in zip(branches, batch, samples, strict=True):
+        for branch, state, moves in zip(branches, batch, samples, strict=True):
             parts = Counter(moves)
             episodes = [branch.episode, *(branch.episode.fork() for _ in range(len(parts) - 1))]
             for episode, ((move, log_probability), count) in zip(episodes, parts.items(), strict=True):
-                episode.advance(Reply(policy.moves.action(move, features)))
-                steps = (*branch.steps, SampledStep(features, move, log_probability))
+                episode.advance(Reply(policy.to_action(move, state)))
+                steps = (*branch.steps, SampledStep(state, move, log_probability))
                 if episode.done:
                     groups[branch.group] += [Trajectory(steps, episode.result)] * count
                 else:

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import torch
 
-from antrap_gym.catalog.installed import APPS
 from antrap_gym.conditions.condition import parse_condition
 from antrap_gym.errors import ConfigError
 from antrap_gym.seeding import generator
@@ -18,7 +17,8 @@ from antrap_training.instances import PoolInstance, training_pool
 from antrap_training.local import checkpoint
 from antrap_training.local.grpo import GrpoTrainer
 from antrap_training.local.imitation import ImitationTrainer, demonstrate
-from antrap_training.local.policies.elements.policy import Policy
+from antrap_training.local.policies import new_policy
+from antrap_training.local.policies.base import AnyPolicy
 from antrap_training.local.resuming import PhaseCheckpoint
 from antrap_training.local.unsolvable import warn_of_unsolvable
 from antrap_training.metrics import episode_metrics
@@ -29,10 +29,10 @@ _SAVE_EVERY = 50
 """Steps of imitation. GRPO is saved after each iteration."""
 
 
-def _starting_policy(experiment: LocalExperiment) -> tuple[Policy, frozenset[str]]:
+def _starting_policy(experiment: LocalExperiment) -> tuple[AnyPolicy, frozenset[str]]:
     if not experiment.init:
         torch.manual_seed(experiment.seed)
-        return Policy(experiment.policy, [app.name for app in APPS]), frozenset()
+        return new_policy(experiment.policy), frozenset()
     policy, trained_on = checkpoint.load(experiment.init)
     for name in experiment.policy.model_fields_set:
         if (has := getattr(policy.architecture, name)) != getattr(experiment.policy, name):
@@ -63,7 +63,7 @@ def train(experiment: LocalExperiment, folder: Path) -> folders.Trained:
 
 
 def _train(
-    experiment: LocalExperiment, policy: Policy, trained_on: frozenset[str], recorded: list[DemoSpec], folder: Path
+    experiment: LocalExperiment, policy: AnyPolicy, trained_on: frozenset[str], recorded: list[DemoSpec], folder: Path
 ) -> None:
     pool = training_pool(experiment.trained_tasks, experiment.pool_size, experiment.seed, experiment.held_out)
     trained_on |= {instance.fingerprint for instance in (*pool, *(spec.instance for spec in recorded))}
@@ -76,7 +76,7 @@ def _train(
         policy, _ = checkpoint.load(folder / BASE)
     else:
         if experiment.init:
-            warn_of_unsolvable(experiment.tasks)
+            warn_of_unsolvable(policy, experiment.tasks)
         else:
             _imitate(experiment, policy, pool, recorded, folder, imitating)
         checkpoint.save(policy, trained_on, folder / BASE, tasks)
@@ -95,7 +95,7 @@ def _train(
 
 def _imitate(
     experiment: LocalExperiment,
-    policy: Policy,
+    policy: AnyPolicy,
     pool: list[PoolInstance],
     recorded: list[DemoSpec],
     folder: Path,
@@ -108,7 +108,7 @@ def _imitate(
     folders.write_lines(folder / folders.METRICS, [first, *folders.read_lines(folder / folders.METRICS)[1:]])
     if not examples:
         raise ConfigError("no demonstration was rewarded, so there is nothing to imitate")
-    warn_of_unsolvable(experiment.tasks, beyond)
+    warn_of_unsolvable(policy, experiment.tasks, beyond)
     progress.restore(
         stage := ImitationTrainer(policy, examples, experiment.imitation, generator("imitation", experiment.seed))
     )

@@ -10,7 +10,7 @@ from pydantic import Field, ValidationError, ValidationInfo, field_validator
 
 from antrap_gym.agents.clients.service import checked_url
 from antrap_gym.errors import ConfigError, short_repr
-from antrap_gym.options import Options, read_versioned
+from antrap_gym.options import Options, flatten, read_versioned
 from antrap_gym.runs import files
 from antrap_training import folders
 from antrap_training.run import parse_experiment
@@ -147,7 +147,7 @@ class CellFolder:
             return
         trained, earlier = (self.train / files.HEADER).exists(), self.stored().experiment
         old, new = (
-            folders.flatten(parse_experiment(values, self.cell.name).model_dump(mode="json"))
+            flatten(parse_experiment(values, self.cell.name).model_dump(mode="json"))
             for values in (earlier, self.cell.experiment)
         )
         # A model that is only tested depends on nothing but itself and how it is prompted.

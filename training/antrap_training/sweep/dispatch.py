@@ -14,8 +14,9 @@ from pathlib import Path
 from antrap_gym.errors import ConfigError, install_command
 from antrap_gym.runs import files
 from antrap_training.demos.folder import read_specs
+from antrap_training.experiment import Architecture, LocalExperiment
 from antrap_training.private_ray import private
-from antrap_training.run import local_policy, parse_experiment
+from antrap_training.run import parse_experiment
 from antrap_training.sweep.cells import Cell, CellFolder, CellStatus, SweepPlan
 from antrap_training.sweep.config import TASK_KEYS, under
 from antrap_training.verl.experiment import VerlExperiment
@@ -33,20 +34,21 @@ def check_trainer(plan: SweepPlan, folder: Path) -> None:
     """What only the installed trainer can check of the cells."""
     if plan.trainer == "local":
         require("train", "torch", "safetensors")
+        from antrap_training.local import checkpoint, policies, unsolvable
+
         for start in {cell.experiment["init"] for cell in plan.cells if cell.experiment.get("init")}:
-            try:
-                local_policy(Path(start), start, 1.0)
-            except ConfigError as error:
-                raise ConfigError(f"train.init: {error}") from None
+            with under("train.init"):
+                checkpoint.load(Path(start))
         for demos in {cell.experiment.get("imitation", {}).get("demos") for cell in plan.cells} - {None}:
             with under("imitation.demos"):
                 read_specs(Path(demos))
-        from antrap_training.local.unsolvable import warn_of_unsolvable
-
         # A cell's own warning goes only to its log, and knows nothing of the test.
-        cells = {str([cell.experiment.get(key) for key in TASK_KEYS]): cell for cell in plan.cells}.values()
-        trained = (task for cell in cells for task in parse_experiment(cell.experiment, cell.name).tasks)
-        warn_of_unsolvable([*trained, *plan.cells[0].test["tasks"]])
+        cells = {str([cell.experiment.get(key) for key in (*TASK_KEYS, "policy")]): cell for cell in plan.cells}
+        tasks: dict[str, set[str]] = {}
+        for local in (LocalExperiment.parse(cell.experiment, cell.name) for cell in cells.values()):
+            tasks.setdefault(local.policy.kind, set(plan.cells[0].test["tasks"])).update(local.tasks)
+        for kind, names in tasks.items():
+            unsolvable.warn_of_unsolvable(policies.new_policy(Architecture(kind=kind)), names)
         return
     from antrap_training.verl import launch
 

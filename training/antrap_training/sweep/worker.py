@@ -6,22 +6,20 @@ import signal
 import sys
 import threading
 from contextlib import ExitStack, closing
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
 
 from antrap_gym.agents.clients.client import Client
-from antrap_gym.conditions.condition import parse_conditions
 from antrap_gym.errors import AnTrapError
 from antrap_gym.evaluation import agent_spec
-from antrap_gym.evaluation.agent_factory import make_agent_spec
 from antrap_gym.evaluation.agent_spec import AgentSpec
+from antrap_gym.evaluation.api import evaluate
 from antrap_gym.evaluation.config import EvalConfig
-from antrap_gym.evaluation.runner import evaluate
+from antrap_gym.runs.reader import Run
 from antrap_training.experiment import Experiment
-from antrap_training.run import local_policy, parse_experiment, train
+from antrap_training.run import parse_experiment, train
 from antrap_training.sweep.cells import BASE, Cell, CellFolder
 from antrap_training.sweep.identity import check_files
 from antrap_training.sweep.serving import served
@@ -32,7 +30,9 @@ def _experiment(cell: Cell, values: dict[str, Any], name: str) -> Experiment:
     return parse_experiment(values | {"accept_changes": cell.accept_changes}, name)
 
 
-def _local(cell_folder: CellFolder, settings: EvalConfig, stack: ExitStack) -> AgentSpec:
+def _local(
+    cell_folder: CellFolder,
+) -> str:
     cell = cell_folder.cell
     cell_folder.base.parent.mkdir(exist_ok=True)
     # Whichever cell comes first imitates, once for all that start from the same policy.
@@ -41,7 +41,7 @@ def _local(cell_folder: CellFolder, settings: EvalConfig, stack: ExitStack) -> A
     if cell.condition != BASE:
         values = cell.experiment | {"init": policy, "imitation": {}}  # The base has done the imitating.
         policy = train(_experiment(cell, values, cell.name), cell_folder.train).policy
-    return make_agent_spec(settings.model_copy(update={"agent": str(policy)}), stack, local_policy, connect=True)
+    return str(policy)
 
 
 def _verl(cell_folder: CellFolder, experiment: VerlExperiment, settings: EvalConfig, stack: ExitStack) -> AgentSpec:
@@ -70,25 +70,19 @@ def _verl(cell_folder: CellFolder, experiment: VerlExperiment, settings: EvalCon
 def work(cell_folder: CellFolder) -> None:
     cell = cell_folder.cell
     experiment = _experiment(cell, cell.experiment, cell.name)
-    settings = EvalConfig.parse(cell.test | {"accept_changes": cell.accept_changes}, "test")
+    options = cell.test | {"accept_changes": cell.accept_changes, "name": cell.name, "out": cell_folder.test}
     check_files(cell)
     with ExitStack() as stack:
+        agent: AgentSpec | str
         if isinstance(experiment, VerlExperiment):
-            agent = _verl(cell_folder, experiment, settings, stack)
+            agent = _verl(cell_folder, experiment, EvalConfig.parse(options, "test"), stack)
         else:
-            agent = _local(cell_folder, settings, stack)
+            agent = _local(cell_folder)
         gc.freeze()  # Or each full collection during the test would go through all of torch.
-        run = evaluate(
-            replace(agent, name=cell.name),
-            settings.tasks,
-            parse_conditions(settings.traps),
-            settings.rules,
-            cell_folder.test,
-        )
-    if errors := sum(counted.outcomes["error"] for counted in run.condition_counts.values()):
-        raise AnTrapError(
-            f"{errors} episodes ended in an error: {max(counted.fault for counted in run.condition_counts.values())}"
-        )
+        evaluate(agent=agent, **options)
+    counts = Run.load(cell_folder.test).condition_counts.values()
+    if errors := sum(counted.outcomes["error"] for counted in counts):
+        raise AnTrapError(f"{errors} episodes ended in an error: {max(counted.fault for counted in counts)}")
     cell_folder.done.touch()
 
 

@@ -19,7 +19,7 @@ from verl.utils.tracking import Tracking
 from antrap_gym.catalog.devices import PHONE
 from antrap_gym.data import table
 from antrap_gym.errors import ConfigError, short_repr, unknown_name_error
-from antrap_training.folders import flatten
+from antrap_gym.options import flatten
 from antrap_training.verl.experiment import VerlExperiment, presets
 
 BASE, CHECKPOINTS, POOL, VALIDATION = "base", "checkpoints", "pool.jsonl", "validation.jsonl"

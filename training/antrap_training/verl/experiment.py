@@ -16,9 +16,8 @@ from antrap_gym.catalog.suites import DEFAULT_SUITE, check_suite, select_tasks
 from antrap_gym.conditions.condition import CLEAN, Condition, parse_condition, parse_conditions
 from antrap_gym.data import table
 from antrap_gym.errors import ConfigError, unknown_name_error
-from antrap_gym.options import Options
+from antrap_gym.options import Options, flatten
 from antrap_training.experiment import Experiment, Grpo, Imitation, is_patterns
-from antrap_training.folders import flatten
 
 FREE = (
     *("cluster", "device", "erase_data", "max_dropped", "checkpoint_every", "validation.episodes"),

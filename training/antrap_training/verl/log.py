@@ -5,8 +5,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from antrap_gym.options import flatten
 from antrap_gym.runs import files
-from antrap_gym.runs.files import Record
+from antrap_gym.runs.records import JsonObject
 from antrap_training import folders, no_signal
 from antrap_training.metrics import RolloutGroup, batch_metrics, episode_metrics
 from antrap_training.mixing import Mixer
@@ -15,7 +16,7 @@ from antrap_training.verl.rollout import RolloutResult, groups_of
 ROLLOUTS = "rollouts.jsonl"
 
 
-def _line(report: RolloutResult) -> Record:
+def _line(report: RolloutResult) -> JsonObject:
     job = report.job._asdict()
     if not report.result:
         return {**job, "outcome": "error", "fault": report.fault}
@@ -24,7 +25,7 @@ def _line(report: RolloutResult) -> Record:
     return {**job, "outcome": outcome, **result, "rows": report.rows, "prefix": shared}
 
 
-def training_figures(reports: Sequence[RolloutResult], branching: bool, mixer: Mixer | None) -> Record:
+def training_figures(reports: Sequence[RolloutResult], branching: bool, mixer: Mixer | None) -> JsonObject:
     """The mixer learns from the batch."""
     groups = groups_of(reports)
     played = [RolloutGroup([report.result for report in group if report.result], group[0].prefix) for group in groups]
@@ -41,9 +42,9 @@ def training_figures(reports: Sequence[RolloutResult], branching: bool, mixer: M
     return line
 
 
-def validation_figures(reports: Sequence[RolloutResult], held_out: Sequence[str]) -> Record:
+def validation_figures(reports: Sequence[RolloutResult], held_out: Sequence[str]) -> JsonObject:
     """By condition, and apart for the tasks that are trained on and those that are not."""
-    parts: Record = {}
+    parts: JsonObject = {}
     for report in reports:
         if report.result:
             split = "held_out_tasks" if report.job.task in held_out else "trained_tasks"
@@ -65,14 +66,14 @@ class TrainingLog:
             lines = folders.read_lines(path)
             folders.write_lines(path, (line for line in lines if (line["phase"], line["step"]) in logged))
 
-    def find(self, phase: str, step: int) -> Record | None:
+    def find(self, phase: str, step: int) -> JsonObject | None:
         lines = folders.read_lines(self._metrics)
         return next((line for line in lines if (line["phase"], line["step"]) == (phase, step)), None)
 
     def environment_steps(self) -> int:
         return sum(line["steps"] for line in folders.read_lines(self._metrics) if line["phase"] == "grpo")
 
-    def add(self, phase: str, step: int, reports: Sequence[RolloutResult], measured: Mapping[str, Any]) -> Record:
+    def add(self, phase: str, step: int, reports: Sequence[RolloutResult], measured: Mapping[str, Any]) -> JsonObject:
         for report in reports:
             files.append(self._rollouts, _line(report))
         line = {"phase": phase, "step": step, **measured, "dropped": sum(not report.result for report in reports)}
@@ -82,7 +83,7 @@ class TrainingLog:
         return line
 
 
-def for_loggers(line: Record) -> dict[str, float]:
+def for_loggers(line: JsonObject) -> dict[str, float]:
     """A line of `metrics.jsonl` as verl's loggers take it."""
-    numbers = ((key, value) for key, value in folders.flatten(line).items() if isinstance(value, int | float))
+    numbers = ((key, value) for key, value in flatten(line).items() if isinstance(value, int | float))
     return {f"antrap/{line['phase']}/{key.replace('.', '/')}": value for key, value in numbers if key != "step"}

@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 
-from antrap_gym.report.tables import caption
-from antrap_gym.runs.files import Record
+from antrap_gym.runs.records import JsonObject
 from antrap_gym.viewer.episodes import data_url
 from antrap_gym.viewer.folders import SweepCell
 from antrap_gym.viewer.grids import column
@@ -23,7 +22,7 @@ def cells(folder: Path) -> list[SweepCell]:
     ]
 
 
-def page(folder: Path, finished: Mapping[str, str]) -> Record:
+def page(folder: Path, finished: Mapping[str, str]) -> JsonObject:
     """`finished` has the id of each finished cell's evaluation."""
     if not finished:
         return {"name": SweepPlan.load(folder).name, "scores": None, "tables": [], "pictures": []}
@@ -51,7 +50,7 @@ def page(folder: Path, finished: Mapping[str, str]) -> Record:
         for row in results.rows
     ]
     scores = {
-        "caption": f"{results.metric} (%) of each training under each test: {caption(results.example)}",
+        "caption": f"{results.metric} (%) of each training under each test: {results.caption}",
         "notes": ["Intervals are 95%, over training seeds and tasks."],
         "columns": list(map(column, results.tests)),
         "rows": rows,

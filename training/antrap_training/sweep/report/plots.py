@@ -12,7 +12,7 @@ from matplotlib.patches import Rectangle
 from matplotlib.transforms import offset_copy
 
 from antrap_gym.conditions.condition import CLEAN
-from antrap_gym.report.tables import caption, percent
+from antrap_gym.report.tables import percent
 from antrap_gym.runs.statistics import Estimate
 from antrap_training.sweep.cells import BASE
 from antrap_training.sweep.config import word
@@ -27,7 +27,7 @@ def _figure(results: Results, title: str, width: float, height: float) -> Figure
     figure = Figure((width, height), layout="constrained")
     figure.suptitle(fill(title, int(10 * width)), fontsize=12)
     unfinished = f"; {len(results.unfinished)} cells are not finished" * bool(results.unfinished)
-    figure.supxlabel(fill(caption(results.example) + unfinished, int(16 * width)), fontsize=8, color="#555555")
+    figure.supxlabel(fill(results.caption + unfinished, int(16 * width)), fontsize=8, color="#555555")
     return figure
 
 

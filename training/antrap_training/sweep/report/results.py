@@ -10,7 +10,8 @@ from typing import Any
 
 from antrap_gym.conditions.condition import CLEAN
 from antrap_gym.errors import ConfigError
-from antrap_gym.report.metrics import figures
+from antrap_gym.report.metrics import run_report
+from antrap_gym.report.tables import caption
 from antrap_gym.runs.reader import Run
 from antrap_gym.runs.statistics import Estimate, Scores, scores
 from antrap_training.folders import Trained
@@ -70,9 +71,9 @@ class Results:
                 continue
             finished.append(cell_folder)
             run = Run.load(cell_folder.test)
-            self.example = figures(run)
+            self.example = run_report(run)
             """The figures of one cell. All have the same suite, device, protocol and size."""
-            notes = [*self.example["identity_notes"], *self.example["notes"]]
+            notes = [*self.example.identity_notes, *self.example.notes]
             attempts = {name: counted.passed for name, counted in run.condition_counts.items()}
             attempts |= {WITHIN_T: run.condition_counts[CLEAN].passed_within_base} if CLEAN in attempts else {}
             metric = fmean if plan.metric == "mean" else any
@@ -85,6 +86,8 @@ class Results:
             raise ConfigError(f"no cell of {folder} is finished yet")
         self.warnings[:0] = identity.notes(finished)
         self.rows = list(rows.values())
+        self.tasks = ""
+        """Which of the tasks these results are on, if not on all."""
         self._shared_base = len({cell.seed for cell in plan.cells if cell.condition == BASE}) == 1
         self.unseen: Results | None = None
         """The same on the tasks that were not trained on. If it is there, this has only the others."""
@@ -98,11 +101,15 @@ class Results:
             return {test: {i: score for i, score in found.items() if i[0] in tasks} for test, found in by_test.items()}
 
         self.rows = [replace(row, scores={seed: part(own) for seed, own in row.scores.items()}) for row in self.rows]
-        self.example = self.example | {"tasks": f"{len(tasks)} {kind}"}
+        self.tasks = f"{len(tasks)} {kind}"
+
+    @property
+    def caption(self) -> str:
+        return caption(self.example, self.tasks)
 
     @property
     def metric(self) -> str:
-        k = self.example["attempts"]
+        k = self.example.attempts
         return f"mean of {k} attempt{'s' * (k > 1)}" if self.plan.metric == "mean" else f"pass@{k}"
 
     @property

@@ -9,7 +9,7 @@ from antrap_gym.conditions.condition import CLEAN
 from antrap_gym.env.protocols import RETRY_BIAS, is_retried
 from antrap_gym.env.taxonomy import LAYERS, MIXED, SUBCATEGORIES
 from antrap_gym.report.formats import ReportTable
-from antrap_gym.report.tables import caption, interval, percent
+from antrap_gym.report.tables import interval, percent
 from antrap_gym.runs.statistics import Estimate
 from antrap_training.sweep.cells import BASE
 from antrap_training.sweep.grid import label
@@ -29,7 +29,7 @@ def is_clear(gain: Estimate | None) -> bool:
 
 
 def _title(results: Results, what: str) -> str:
-    return f"{what} ({results.metric}, %): {caption(results.example)}"
+    return f"{what} ({results.metric}, %): {results.caption}"
 
 
 def _daggered(results: Results, pairs: list[Pair], base: SweepRow | None) -> str:
@@ -159,7 +159,7 @@ def robustness(results: Results) -> Iterator[ReportTable]:
             scores = (results.score([(row, test) for test in tests]) for tests in ([CLEAN], *tested.values()))
             rows.append([row.label, *map(interval, scores), short(worst), interval(results.drop(row, worst))])
     note = "The worst trap is chosen by these same scores, so its drop errs on the large side."
-    bias = [RETRY_BIAS] if is_retried(results.example["protocol"]) else []
+    bias = [RETRY_BIAS] if is_retried(results.example.protocol) else []
     yield ReportTable(_title(results, "Robustness of each policy that is no specialist"), rows, [note, *bias])
 
 
@@ -204,7 +204,7 @@ def tables(results: Results) -> list[ReportTable]:
         notes.append(
             f"Warning: {len(results.unfinished)} of {len(results.plan.cells)} cells are not finished, and are left out."
         )
-    if changed := ", ".join(name for name in results.example["with_arguments"] if name in SUBCATEGORIES):
+    if changed := ", ".join(name for name in results.example.with_arguments if name in SUBCATEGORIES):
         notes.append(f"Tested with arguments other than the paper's: {changed}.")
     notes += results.warnings[:5] + [f"And {len(results.warnings) - 5} more warnings."] * (len(results.warnings) > 5)
     return [made[0]._replace(notes=[*made[0].notes, *notes]), *made[1:]]

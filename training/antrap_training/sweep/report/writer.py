@@ -9,7 +9,7 @@ from filelock import FileLock
 
 from antrap_gym.report import formats
 from antrap_gym.runs import files
-from antrap_gym.runs.files import Record
+from antrap_gym.runs.records import JsonObject
 from antrap_gym.runs.statistics import Estimate
 from antrap_training.sweep.cells import BASE
 from antrap_training.sweep.config import word
@@ -22,7 +22,7 @@ REPORT = "report"
 _MADE = ("layers*", "transfer.*", "worst.*", "curve-*", "exposure.csv")
 
 
-def _about(results: Results, row: SweepRow) -> Record:
+def _about(results: Results, row: SweepRow) -> JsonObject:
     settings = {key: row.settings.get(key) for key in results.plan.settings}
     own = {key: value for key, value in row.settings.items() if key not in settings}
     return {"trained_under": label(row.condition, own)} | {
@@ -30,14 +30,14 @@ def _about(results: Results, row: SweepRow) -> Record:
     }
 
 
-def _bounds(name: str, estimate: Estimate | None) -> Record:
+def _bounds(name: str, estimate: Estimate | None) -> JsonObject:
     return dict(zip((name, f"{name}_low", f"{name}_high"), estimate or [None] * 3, strict=True))
 
 
-def _scores(results: Results) -> Iterator[Record]:
-    where = {f"test_{key}": results.example[key] for key in ("suite", "device", "protocol")} | {
+def _scores(results: Results) -> Iterator[JsonObject]:
+    where = {f"test_{key}": getattr(results.example, key) for key in ("suite", "device", "protocol")} | {
         "metric": results.metric,
-        "tasks": results.example["tasks"],
+        "tasks": results.tasks or results.example.tasks,
     }
     for row in results.rows:
         for test in next(iter(row.scores.values()), ()):
@@ -49,7 +49,7 @@ def _scores(results: Results) -> Iterator[Record]:
             yield line | where
 
 
-def _exposure(results: Results) -> Iterator[Record]:
+def _exposure(results: Results) -> Iterator[JsonObject]:
     trained = [(row, seed, run) for row in results.rows for seed, run in row.exposure.items()]
     kinds = sorted({kind for _, _, run in trained for kind in run.traps})
     for row, seed, run in trained:

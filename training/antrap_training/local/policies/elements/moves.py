@@ -19,7 +19,7 @@ GESTURES = (
 TYPING = 2
 
 
-class Move(NamedTuple):
+class ElementsMove(NamedTuple):
     """A choice among the plain actions and then item × gesture; for typing, also a span of the goal's tokens."""
 
     choice: int
@@ -45,7 +45,7 @@ class Moves:
         item, gesture = divmod(choice - len(self.plain), len(GESTURES))
         return item if item >= 0 and gesture == TYPING else None
 
-    def action(self, move: Move, features: Features) -> Action:
+    def action(self, move: ElementsMove, features: Features) -> Action:
         if move.choice < len(self.plain):
             return self.plain[move.choice]
         item, gesture = divmod(move.choice - len(self.plain), len(GESTURES))
@@ -55,10 +55,10 @@ class Moves:
         tokens = spans(features.goal_text)
         return replace(action, text=features.goal_text[tokens[move.start][0] : tokens[move.end][1]])
 
-    def move(self, action: Action, features: Features) -> Move | None:
+    def move(self, action: Action, features: Features) -> ElementsMove | None:
         """The move that does `action`; None if the policy has none, as for an answer or a slider."""
         if action in self.plain:
-            return Move(self.plain.index(action))
+            return ElementsMove(self.plain.index(action))
         bare = replace(action, x=None, y=None, text=None)
         if bare not in GESTURES:
             return None
@@ -68,9 +68,9 @@ class Moves:
             if hit and allowed(element)[gesture]:
                 choice = len(self.plain) + item * len(GESTURES) + gesture
                 if gesture != TYPING:
-                    return Move(choice)
+                    return ElementsMove(choice)
                 span = _span(action.text or "", features.goal_text)
-                return span and Move(choice, *span)
+                return span and ElementsMove(choice, *span)
         return None
 
 

@@ -1,6 +1,7 @@
 """The policy: a small transformer over goal words, screen items and its own last actions."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
@@ -8,9 +9,12 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from antrap_gym.actions import Action
+from antrap_gym.agents import Context
 from antrap_training.experiment import Architecture
-from antrap_training.local.policies.elements.features import BAG, FLAGS, VOCABULARY, Features, Tokens
-from antrap_training.local.policies.elements.moves import GESTURES, Move, Moves, allowed
+from antrap_training.local.policies.base import Policy
+from antrap_training.local.policies.elements.features import BAG, FLAGS, VOCABULARY, Features, Tokens, featurize
+from antrap_training.local.policies.elements.moves import GESTURES, ElementsMove, Moves, allowed
 
 _POSITIONS = 96
 _NEVER = -1e9
@@ -44,10 +48,12 @@ class Logits(NamedTuple):
     end: Tensor
 
 
-class Policy(nn.Module):
+class ElementsPolicy(Policy[Features, ElementsMove]):
+    limits = "The local policy can type only spans of its goal, and cannot answer, refuse, draw or drag a slider."
+
     def __init__(self, architecture: Architecture, apps: Sequence[str]) -> None:
-        super().__init__()
-        self.architecture, self.apps, self.moves = architecture, tuple(apps), Moves(apps)
+        super().__init__(architecture, apps)
+        self.moves = Moves(apps)
         width = architecture.width
         self.words = nn.EmbeddingBag(VOCABULARY, width, mode="sum", padding_idx=0)
         self.flags = nn.ModuleList(nn.Linear(FLAGS, width) for _ in range(3))
@@ -61,6 +67,29 @@ class Policy(nn.Module):
         self.pointers = nn.Linear(width, 2 * width)
         # Small, so that a word never met in training adds next to nothing.
         nn.init.normal_(self.words.weight, std=0.02)
+
+    def observe(self, context: Context) -> Features:
+        return featurize(context, self.architecture.history)
+
+    def to_action(self, move: ElementsMove, state: Features) -> Action:
+        return self.moves.action(move, state)
+
+    def from_action(self, action: Action, state: Features, *, on_popup: bool = False) -> ElementsMove | None:
+        if not on_popup or not action.direction:
+            return self.moves.move(action, state)
+        # A banner is scrolled off although it is no list, and `Moves.move` looks for a list.
+        item = [element.center for element in state.elements].index(action.point or (0, 0))
+        gesture = GESTURES.index(replace(action, x=None, y=None))
+        return ElementsMove(len(self.moves.plain) + item * len(GESTURES) + gesture)
+
+    def with_words_hidden(self, state: Features, rng: Random) -> Features:
+        """Remove a random share of the words of the screen and of past actions. The goal and the flags stay."""
+        share, draws = rng.random(), np.random.default_rng(rng.getrandbits(64))
+
+        def thinned(tokens: Tokens) -> Tokens:
+            return replace(tokens, words=tokens.words * (draws.random(tokens.words.shape) >= share))
+
+        return replace(state, items=thinned(state.items), recent=thinned(state.recent))
 
     def _tensor(self, array: np.ndarray) -> Tensor:
         return torch.from_numpy(array).to(self.order.device)
@@ -99,8 +128,7 @@ class Policy(nn.Module):
         )
         return Logits(torch.cat([self.plain(recent[:, 0]), gestures.flatten(1)], 1), start, end)
 
-    def log_probability(self, batch: Sequence[Features], moves: Sequence[Move]) -> Tensor:
-        """Of each move in its state."""
+    def log_probability(self, batch: Sequence[Features], moves: Sequence[ElementsMove]) -> Tensor:
         logits: Logits = self(batch)
         choice, start, end = self._tensor(np.array(moves)).unbind(1)
         rows = torch.arange(len(batch), device=choice.device)
@@ -115,8 +143,7 @@ class Policy(nn.Module):
     @torch.inference_mode()
     def sample(
         self, batch: Sequence[Features], counts: Sequence[int], rng: Random, temperature: float = 1.0
-    ) -> list[list[tuple[Move, float]]]:
-        """For each state, that many independent moves, each with its log-probability."""
+    ) -> list[list[tuple[ElementsMove, float]]]:
         choices, starts, ends = (logits.cpu().numpy() for logits in self(batch))
 
         def pick(logits: np.ndarray) -> tuple[int, float]:
@@ -127,12 +154,12 @@ class Policy(nn.Module):
             index = int(totals.searchsorted(rng.random() * totals[-1], "right"))
             return index, float(np.log(weights[index] / totals[-1]))
 
-        def draw(row: int) -> tuple[Move, float]:
+        def draw(row: int) -> tuple[ElementsMove, float]:
             choice, chosen = pick(choices[row])
             if (item := self.moves.item_to_type_in(choice)) is None:
-                return Move(choice), chosen
+                return ElementsMove(choice), chosen
             start, started = pick(starts[row, item])
             length, ended = pick(ends[row, item, start:])
-            return Move(choice, start, start + length), chosen + started + ended
+            return ElementsMove(choice, start, start + length), chosen + started + ended
 
         return [[draw(row) for _ in range(count)] for row, count in enumerate(counts)]
