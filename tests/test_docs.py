@@ -11,14 +11,15 @@ PAGES = sorted([ROOT / "README.md", ROOT / "CONTRIBUTING.md", *ROOT.glob("docs/*
     ("page", "printed"),
     [
         ("README.md", "1.0 ["),
-        ("docs/evaluation.md", "False"),
+        ("docs/evaluation.md", "1.0 0.2"),
         ("docs/capabilities.md", "Levels(perception=1, understanding=2, decision=2, action=2, memory=3)"),
         ("docs/variants.md", "把设备名称改为"),
     ],
 )
-def test_the_example_runs(page, printed, capsys):
-    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
-    exec(example, {})
+def test_the_examples_run(page, printed, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for example in re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL):
+        exec(example, {})
     assert capsys.readouterr().out.startswith(printed)
 
 

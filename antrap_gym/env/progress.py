@@ -9,10 +9,15 @@ from antrap_gym.env.stage import Stage
 from antrap_gym.sim.phone.phone import Phone
 
 
-def _gains(stage: Stage) -> object:
-    """It changes whenever data is written or a fact is read."""
+def _achieved(stage: Stage) -> object:
+    """The share of the task's sub-goals that are met, and which of its facts have been displayed."""
+    return stage.instance.progress(stage.device, ""), _changes(stage)[1:]
+
+
+def _changes(stage: Stage) -> tuple[object, ...]:
+    """This is cheap, and changes whenever `_achieved` may have."""
     facts = [fact.among(stage.seen) for fact in stage.instance.facts]
-    return stage.instance, cast(Phone, stage.device).storage.revision, facts
+    return cast(Phone, stage.device).storage.revision, stage.instance, facts
 
 
 @dataclass(frozen=True)
@@ -21,22 +26,33 @@ class Progress:
     """Of the clean path."""
     packages: frozenset[str]
     """The apps in which that path does its work."""
-    gains: object
+    changes: object
+    achieved: object
+    """Both are as they were when progress was last measured."""
     reached: int = 0
     """The furthest step of the path that is no nearer to the end than the agent has been."""
 
     @classmethod
     def at_start(cls, path: Sequence[SolverStep]) -> Self:
-        return cls(len(path), path[1].packages if len(path) > 1 else frozenset(), _gains(path[0].stage))
+        packages = path[1].packages if len(path) > 1 else frozenset()
+        return cls(len(path), packages, _changes(path[0].stage), _achieved(path[0].stage))
 
-    def at(self, stage: Stage, paths: SolverPaths, *, taken: int = 0) -> Self:
-        """After a captured stage. If the solver cannot finish from there, the whole path counts as reached.
+    def _may_be_nearer(self, stage: Stage) -> bool:
+        """What an agent does in other apps counts only if it achieves something, so the solver seldom has to play."""
+        if stage.view.package in self.packages:
+            return True
+        return _changes(stage) != self.changes and _achieved(stage) != self.achieved
 
-        With `taken`, it is the progress of so many steps before that stage, on the way to it.
-        """
-        gains = _gains(stage)
-        if stage.view.package not in self.packages and gains == self.gains:
-            return self  # Looking around in other apps brings nobody nearer, so the solver need not play.
+    def at(self, stage: Stage, paths: SolverPaths) -> Self:
+        """The progress at a captured stage. If the solver cannot finish from it, the whole path counts as reached."""
+        if not self._may_be_nearer(stage):
+            return replace(self, changes=_changes(stage))
         outcome = paths.outcome(stage)
-        reached = self.length - outcome.steps - taken if outcome.passes else 0 if taken else self.length
-        return replace(self, gains=self.gains if taken else gains, reached=max(self.reached, reached))
+        reached = self.length - outcome.steps if outcome.passes else self.length
+        return replace(self, changes=_changes(stage), achieved=_achieved(stage), reached=max(self.reached, reached))
+
+    def before(self, stage: Stage, paths: SolverPaths) -> Self:
+        """The progress one step before a captured stage, for an agent that is on its way there."""
+        if not self._may_be_nearer(stage) or not (outcome := paths.outcome(stage)).passes:
+            return self
+        return replace(self, reached=max(self.reached, self.length - outcome.steps - 1))

@@ -111,7 +111,7 @@ class TrapScheduler:
         # An action that is better than the solver's may pass the booked step, and be the last that a trap can take.
         applies = phase is Phase.ACTION and any(trap.applies(stage) for trap in waiting())
         if applies and stage.action != stage.solver_action() and not (after := simulated(stage, phase)).terminated:
-            progress = progress.at(after, self.paths, taken=1)
+            progress = progress.before(after, self.paths)
         self._progress = progress
         return progress.reached
 

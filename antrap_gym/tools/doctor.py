@@ -10,7 +10,7 @@ from antrap_gym.agents.clients.client import Client
 from antrap_gym.agents.clients.service import Service
 from antrap_gym.catalog.android_world.workers import INSTALL
 from antrap_gym.catalog.installed import APPS
-from antrap_gym.catalog.suites import task_names
+from antrap_gym.catalog.suites import find_suite, task_names
 from antrap_gym.devices.adb import PACKAGE_OF_ADB_KEYBOARD, SNAPSHOTS, lease, preparation, screen, system
 from antrap_gym.devices.adb.link import ALL, Address, Link
 from antrap_gym.devices.adb.storage import AdbStorage
@@ -93,9 +93,8 @@ def android_world() -> Finding:
     if find_spec("android_world") is None:
         return Finding("note", "AndroidWorld", "not installed", f"for its tasks, {INSTALL}")
     try:
-        return Finding(
-            "ok", "AndroidWorld", f"{len(task_names('android_world'))} tasks; antrap236: {completeness('antrap236')}"
-        )
+        found, papers = len(task_names("android_world")), find_suite("antrap236").completeness()
+        return Finding("ok", "AndroidWorld", f"{found} tasks; antrap236: {papers}")
     except AnTrapError as error:
         return Finding("FAIL", "AndroidWorld", str(error), "see docs/android-world.md")
 

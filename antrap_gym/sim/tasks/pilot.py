@@ -57,13 +57,13 @@ class Pilot:
     dialogs and pages, so skills need only describe the way forward. The toolbar of a text field is closed first too.
     """
 
-    def __init__(self, device_state: DeviceState, goal: str, seen: Seen) -> None:
+    def __init__(self, insight: DeviceState, goal: str, seen: Seen) -> None:
         self.package, self.screen, self.storage = (
-            device_state.package,
-            cast(Screen, device_state.screen),
-            device_state.storage,
+            insight.package,
+            cast(Screen, insight.screen),
+            insight.storage,
         )
-        self._scene, self._goal, self.seen = device_state.scene, goal, seen
+        self._scene, self._goal, self.seen = insight.scene, goal, seen
 
     @property
     def elements(self) -> Sequence[Element]:

@@ -90,7 +90,7 @@ class TaskInstance:
         return None
 
     def progress(self, device: Device, reply: str) -> float | None:
-        """The share of sub-goals that are met, if it has any. It is asked once, at the end."""
+        """The share of sub-goals that are met, if it has any. Through adb it is asked once, at the end."""
         return None
 
     def side_effects(self, storage: Storage, start: Storage | None, stores: Iterable[Store[Any]]) -> list[str] | None:

@@ -59,7 +59,7 @@ def test_a_run_without_variants_is_described_as_it_always_was():
 
 def test_a_task_without_other_wordings_is_planned_in_the_other_forms_only():
     config = header("none,loop", (UNWORDED, WORDED), variants="all", instances=2)["config"]
-    jobs = list(map((plan := AttemptGrid(config)).job, plan.numbers))
+    jobs = list(map((plan := AttemptGrid(config)).attempt, plan.numbers))
     assert len(set(jobs)) == plan.total == (6 + 10) * 2 * 3
     assert [plan.place(job._asdict()) for job in jobs] == list(plan.numbers)
     assert {job.task for job in jobs if "chinese" in job.condition} == {WORDED}
