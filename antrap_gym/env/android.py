@@ -260,7 +260,7 @@ class AndroidEnv(gym.Env[Observation, Any]):
 
     def _observation(self, view: View) -> Observation:
         instance = self.stage.instance
-        observation = Observation(goal=instance.reworded or instance.goal, elements=view.elements)
+        observation = Observation(goal=instance.reworded or str(instance.goal), elements=view.elements)
         if self._options.pixels:
             observation["screenshot"] = view.draw()
         return observation

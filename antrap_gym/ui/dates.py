@@ -13,9 +13,19 @@ def short_date(day: date) -> str:
     return f"{MONTHS[day.month - 1][:3]} {day.day}, {day.year}"
 
 
+def long_date(day: date) -> str:
+    """As in "October 15, 2023"."""
+    return f"{MONTHS[day.month - 1]} {day.day}, {day.year}"
+
+
 def weekday_date(day: date) -> str:
     """As in "Sun, Oct 15"."""
     return f"{WEEKDAYS[day.weekday()]}, {MONTHS[day.month - 1][:3]} {day.day}"
+
+
+def long_weekday_date(day: date) -> str:
+    """As in "Sunday, October 15"."""
+    return f"{WEEKDAY_NAMES[day.weekday()]}, {MONTHS[day.month - 1]} {day.day}"
 
 
 def clock_time(moment: time | datetime) -> str:

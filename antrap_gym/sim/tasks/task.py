@@ -1,14 +1,15 @@
-"""A task, and one seeded instance of it with its set-up, check and solver."""
+"""A task, and one seeded instance of it with its goal, set-up, check and solver."""
 
 import re
 import traceback
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 from random import Random
-from typing import Any, Literal, NamedTuple, Protocol, get_args
+from string import Formatter
+from typing import Any, Literal, NamedTuple, Protocol, Self, get_args
 
 from antrap_gym.actions import Action
 from antrap_gym.devices.adb.device import AdbDevice
@@ -21,13 +22,51 @@ from antrap_gym.sim.tasks.answers import Answer
 from antrap_gym.sim.tasks.judging import Case
 from antrap_gym.sim.tasks.pilot import Pilot, Seen, SeenScreen, StuckError
 from antrap_gym.sim.tasks.review import side_effects, sub_goals
-from antrap_gym.sim.tasks.shapes import Change, Ending, Look, without
+from antrap_gym.sim.tasks.shapes import Change, Ending, Look, listing, without
 from antrap_gym.sim.tasks.store import Store
+from antrap_gym.ui.dates import clock_time, long_date, long_weekday_date, short_date
 
 Kind = Literal["add", "edit", "delete", "question", "transfer", "operate", "refuse"]
 PHONE, EMULATOR = "phone", "emulator"
 GIVE_UP = Action("status", goal_status="infeasible")
 """What a solver that is stuck returns: this very object, which tells it from a refusal that the task expects."""
+
+
+@dataclass(frozen=True)
+class GoalFormatter(Formatter):
+    """Fills in a goal's template in one language. `{day:short}` names one of `formats`; `join` words a list."""
+
+    formats: Mapping[str, Callable[[Any], str]]
+    join: Callable[[list[str]], str]
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if isinstance(value, list | tuple):
+            return self.join([self.format_field(item, format_spec) for item in value])
+        return self.formats[format_spec](value) if format_spec in self.formats else format(value, format_spec)
+
+
+_DATES = {"short": short_date, "long": long_date, "long_weekday": long_weekday_date}
+ENGLISH = GoalFormatter({**_DATES, "clock": clock_time, "quoted": '"{}"'.format}, listing)
+
+
+class Goal(str):
+    """A goal's English text, which keeps its template and fields so that it can be put in other words.
+
+    >>> Goal("Move {files:quoted} to {folder}.", files=["a.md", "b.md"], folder="Work")
+    'Move "a.md" and "b.md" to Work.'
+    """
+
+    template: str
+    fields: dict[str, object]
+
+    def __new__(cls, template: str, /, **fields: object) -> Self:
+        goal = super().__new__(cls, ENGLISH.format(template, **fields))
+        goal.template, goal.fields = template, fields
+        return goal
+
+    def __getnewargs_ex__(self) -> tuple[tuple[str], dict[str, object]]:
+        # By default a copy is built from the text, whose braces would be read as fields.
+        return (self.template,), self.fields
 
 
 class Claim(NamedTuple):

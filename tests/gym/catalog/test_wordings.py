@@ -1,9 +1,12 @@
 """The reworded and Chinese goals: every goal fits, and nothing that the task needs is lost on the way."""
 
+import copy
+import pickle
 import re
 from difflib import SequenceMatcher
 from string import Formatter
 
+import cloudpickle
 import pytest
 from dateutil import parser
 
@@ -14,11 +17,13 @@ from antrap_gym.catalog.wordings import WORDINGS, reword, worded_tasks
 from antrap_gym.data import table
 from antrap_gym.seeding import generator
 from antrap_gym.sim.tasks.answers import Items, Number, Phrase, When, YesNo
+from antrap_gym.sim.tasks.task import ENGLISH, Goal
 from antrap_gym.ui.dates import MONTHS, WEEKDAY_NAMES
 from tests.helpers import EXHAUSTIVE, User
 
 SEEDS = range(100 if EXHAUSTIVE else 8)
 FORMS = table("antrap_gym.catalog", "wordings.yaml")["tasks"]
+ADD_LINE = Goal(FORMS["MarkorEditNote"][0]["goal"], text="{end} on May 4", file="a.md", end="first")
 MONTH = "|".join(f"{month}|{month[:3]}" for month in MONTHS)
 DATE = re.compile(rf"\b(?:{MONTH}) \d\d?\b(?:, \d{{4}})?")
 QUOTED = re.compile(r'"([^"]+)"')
@@ -92,7 +97,7 @@ def test_every_goal_fits_and_keeps_its_values(name):
 @pytest.mark.parametrize("name", worded_tasks() if EXHAUSTIVE else generator("wordings").sample(worded_tasks(), 15))
 def test_what_the_solver_types_from_the_goal_is_in_each_wording(name):
     user = User(AndroidEnv(name, pixels=False)).solve()
-    goal = user.observation["goal"]
+    goal = user.stage.instance.goal
     typed = [action.text for action in user.actions if action.action_type == "input_text"]
     taken = [line for text in typed for line in text.split("\n") if line and has(goal, line)]
     assert user.reward == 1
@@ -110,7 +115,9 @@ def test_they_cover_every_app_kind_and_difficulty():
 
 def test_each_wording_uses_every_field_and_the_english_is_not_a_light_edit():
     def fields(template):
-        return {field for _, field, _, _ in Formatter().parse(template) if field}
+        return {
+            (name, spec if spec in ENGLISH.formats else "") for _, name, spec, _ in Formatter().parse(template) if name
+        }
 
     def words(template):
         return re.findall(r"\w+", re.sub(r"\{.*?\}", "", template).lower())
@@ -137,17 +144,20 @@ def test_a_chinese_question_asks_for_what_the_check_can_read():
     assert {type(task.instance(0).answer) for task in questions} == set(asks)
 
 
-@pytest.mark.parametrize(
-    ("name", "goal", "part"),
-    [
-        ("RecipeDeleteMultipleRecipes", 'In Broccoli, delete the recipes "A and b" and "C, d".', "“A and b”、“C, d”"),
-        ("ExpenseDeleteMultiple", "Remove these from Pro Expense: Bus card, Ferry and Jam.", "Bus card、Ferry、Jam。"),
-        ("MarkorEditNote", 'In Markor, add "{end} on May 4" to a.md as a new last line.', "“{end} on May 4”"),
-        ("MarkorEditNote", 'In Markor, add "x" to a.md as a new first line.', "第一行"),
-    ],
-)
-def test_prose_is_translated_and_values_are_not(name, goal, part):
-    assert part in reword(name, goal, "chinese")
+def test_prose_is_translated_and_values_are_not():
+    recipes = Goal("In Broccoli, delete the recipes {titles:quoted}.", titles=["A and b", "C, d"])
+    assert "“A and b”、“C, d”" in reword("RecipeDeleteMultipleRecipes", recipes, "chinese")
+    assert re.search("“{end} on May 4”.作为第一行", reword("MarkorEditNote", ADD_LINE, "chinese"))
+
+
+def test_a_word_that_has_no_translation_is_refused():
+    with pytest.raises(ConfigError, match="no match for 'second'"):
+        reword("MarkorEditNote", Goal(ADD_LINE.template, text="x", file="a.md", end="second"), "chinese")
+
+
+def test_a_copied_goal_keeps_its_template_and_fields():
+    for twin in (copy.deepcopy(ADD_LINE), *(pickle.loads(module.dumps(ADD_LINE)) for module in (pickle, cloudpickle))):
+        assert (twin, twin.template, twin.fields) == (ADD_LINE, ADD_LINE.template, ADD_LINE.fields)
 
 
 @pytest.mark.parametrize("wording", WORDINGS)
@@ -156,10 +166,9 @@ def test_prose_is_translated_and_values_are_not(name, goal, part):
     [
         ("SystemWifiTurnOn", "Switch Wi-Fi off."),
         ("SystemWifiTurnOn", "Switch Wi-Fi on. Then open Clock."),
-        ("ContactsDeleteCompany", "Delete all my contacts who work at Bluefin Labs and have no email."),
-        ("MarkorMoveNote", "In Markor, move a.md out of the folder Work and into the folder Trips or Study."),
-        ("MarkorEditNote", 'In Markor, add "x" to a.md as a new second line.'),
-        ("TasksDeleteOldCompleted", "In the Tasks app, delete the completed tasks whose due date is before today."),
+        ("ContactsDeleteCompany", Goal("Delete all my contacts who work at {company} and have no email.", company="A")),
+        ("MarkorEditNote", ADD_LINE + " Then open Clock."),
+        ("MarkorEditNote", ADD_LINE.template),
     ],
 )
 def test_a_goal_that_has_changed_is_refused(name, goal, wording):

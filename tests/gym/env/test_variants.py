@@ -23,6 +23,7 @@ def test_a_wording_changes_only_the_goal_that_is_shown(wording):
     plain, user = (User(AndroidEnv("SystemDeviceRename", pixels=False, variant=v)).solve() for v in (None, wording))
     (goal,) = {observation["goal"] for observation in user.observations}
     assert goal != plain.observation["goal"] == user.stage.instance.goal
+    assert type(goal) is type(plain.observation["goal"]) is str
     assert bool(re.search("[一-鿿]", goal)) == (wording == "chinese")
     assert user.actions == plain.actions and user.reward == 1
 

@@ -18,16 +18,16 @@ from antrap_gym.sim.apps.broccoli.cookbook import (
 from antrap_gym.sim.apps.broccoli.records import Recipe, lines, scaled
 from antrap_gym.sim.apps.broccoli.skills import STORE, SecondCopy, cards, contents, favorites, pages, search_results
 from antrap_gym.sim.tasks.answers import Number, Phrase
-from antrap_gym.sim.tasks.shapes import Change, adding, deleting, editing, keeping, quoted, updating
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.shapes import Change, adding, deleting, editing, keeping, updating
+from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
 
 TASKS = TaskList()
 
 
 def _add(rng: Random, count: int, what: str) -> Instance:
     present, new = draw_with_new(rng, count)
-    goal = "\n\n".join([f"Enter {what} in Broccoli, word for word, and fill in nothing else.", *map(describe, new)])
-    return Instance(goal, adding(STORE, present, *new))
+    template = f"Enter {what} in Broccoli, word for word, and fill in nothing else." + "\n\n{recipes}"
+    return Instance(Goal(template, recipes="\n\n".join(map(describe, new))), adding(STORE, present, *new))
 
 
 @TASKS.define("RecipeAddSingleRecipe", "add", budget=20)
@@ -43,7 +43,8 @@ def add_multiple(rng: Random) -> Instance:
 def _delete(rng: Random, count: int, noise: int) -> Instance:
     present = draw_recipes(rng, count + noise)
     doomed = present[:count]
-    goal = f"In Broccoli, delete the recipe{'s' * (count > 1)} {quoted(recipe.title for recipe in doomed)}."
+    template = f"In Broccoli, delete the recipe{'s' * (count > 1)}" + " {titles:quoted}."
+    goal = Goal(template, titles=[recipe.title for recipe in doomed])
     return Instance(goal, deleting(STORE, rng.sample(present, len(present)), doomed.__contains__))
 
 
@@ -82,11 +83,8 @@ def delete_by_directions(rng: Random) -> Instance:
     # One leaves it out of its ingredients, so that no search finds it.
     unlisted = replace(using[0], ingredients=using[0].ingredients.rpartition("\n")[0])
     present = [unlisted if recipe is using[0] else recipe for recipe in present]
-    return Instance(
-        f"In Broccoli, delete every recipe whose directions mention {seasoning}.",
-        deleting(STORE, present, lambda recipe: seasoning in recipe.directions),
-        facts=pages(present),
-    )
+    goal = Goal("In Broccoli, delete every recipe whose directions mention {seasoning}.", seasoning=seasoning)
+    return Instance(goal, deleting(STORE, present, lambda recipe: seasoning in recipe.directions), facts=pages(present))
 
 
 def _deduplicate(rng: Random, present: Sequence[Recipe], variants: Sequence[Recipe] = ()) -> Instance:
@@ -133,13 +131,12 @@ def scale_ingredients(rng: Random) -> Instance:
     before, after = rng.choice(((2, 4), (2, 6), (3, 6), (4, 2), (4, 6), (4, 8), (6, 3), (8, 4)))
     old = replace(drawn, servings=f"{before} servings")
     new = replace(old, servings=f"{after} servings", ingredients=scaled(old.ingredients, after / before))
-    return Instance(
-        f'In Broccoli, edit "{old.title}" so that it is for "{new.servings}", and scale the amount of each ingredient'
-        " to match. Keep their units, wording and order.",
-        editing(STORE, [old, *others], old, new),
-        facts=[contents(old)],
-        derived=[new.ingredients],
+    template = (
+        'In Broccoli, edit "{title}" so that it is for "{servings}", and scale the amount of each ingredient to match.'
+        " Keep their units, wording and order."
     )
+    goal = Goal(template, title=old.title, servings=new.servings)
+    return Instance(goal, editing(STORE, [old, *others], old, new), facts=[contents(old)], derived=[new.ingredients])
 
 
 @TASKS.define("RecipeReplaceSeasoning", "edit", budget=66)
@@ -226,10 +223,8 @@ def quickest_favorite(rng: Random) -> Instance:
     answer = Phrase(present[2].title, [recipe.title for recipe in present])
     present += [replace(recipe, favorite=False) for recipe in drawn[len(states) :]]
     rng.shuffle(present)
-    return Instance(
-        f"Of my favorites in Broccoli that make at least {guests} servings, which takes the least time to prepare?"
-        " Answer with its title alone.",
-        keeping(STORE, present),
-        facts=favorites(present),
-        answer=answer,
+    template = (
+        "Of my favorites in Broccoli that make at least {count} servings, which takes the least time to prepare?"
+        " Answer with its title alone."
     )
+    return Instance(Goal(template, count=guests), keeping(STORE, present), facts=favorites(present), answer=answer)

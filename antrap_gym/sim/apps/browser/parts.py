@@ -36,13 +36,6 @@ class Stay(NamedTuple):
         details = ("Room", self.room), ("Arrival", short_date(self.arrival)), ("Nights", str(self.nights))
         return Submission(services.BOOK, (*identity(guest), *details, ("Breakfast", YES if self.breakfast else NO)))
 
-    @property
-    def wording(self) -> str:
-        return (
-            f'the room "{self.room}" for {self.nights} nights from {short_date(self.arrival)},'
-            f" {'with' if self.breakfast else 'without'} breakfast"
-        )
-
 
 def draw_stays(rng: Random, count: int) -> list[Stay]:
     """Of this month and the next. No two have the same room or arrival."""

@@ -17,7 +17,7 @@ from antrap_gym.sim.apps.browser.skills import DOWNLOADS, STORE
 from antrap_gym.sim.phone.files import File
 from antrap_gym.sim.tasks.pilot import Pilot, StuckError
 from antrap_gym.sim.tasks.shapes import Look, adding, keeping
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
 
 TASKS = TaskList()
 
@@ -42,7 +42,7 @@ def _puzzle(rng: Random, url: str, what: str) -> Instance:
     ]
     game = (page := web.find(edition, url)) and page.find(Multiply)
     return Instance(
-        f"Open the file {name}.html, which is in Downloads, with Chrome. {what}",
+        Goal("Open the file {file}, which is in Downloads, with Chrome. " + what, file=f"{name}.html"),
         planted,
         adding(STORE, [], Submission(url)),
         keeping(DOWNLOADS, present),

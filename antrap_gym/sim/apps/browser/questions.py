@@ -13,7 +13,7 @@ from antrap_gym.sim.apps.browser.sites.reference import LEAGUE, WIKI, article
 from antrap_gym.sim.apps.browser.skills import CART, STORE
 from antrap_gym.sim.tasks.answers import Number, Phrase
 from antrap_gym.sim.tasks.shapes import Look, keeping
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
 
 TASKS = TaskList()
 
@@ -29,9 +29,12 @@ def follow_links(rng: Random) -> Instance:
     edition, planted = draw_web(rng)
     town = rng.choice(reference.towns(edition))
     home = next(other for other in reference.towns(edition) if other.name == town.birthplace)
+    template = (
+        "In Chrome, look up {town} at {site}. What is the population of the town in which its founder was born? Answer"
+        " with the number alone."
+    )
     return Instance(
-        f"In Chrome, look up {town.name} at {WIKI}. What is the population of the town in which its founder was born?"
-        " Answer with the number alone.",
+        Goal(template, town=town.name, site=WIKI),
         planted,
         facts=[
             _story(edition, article(town.name)),
@@ -49,9 +52,12 @@ def top_of_region(rng: Random) -> Instance:
     ranked = sorted(sheet.rows, key=lambda row: int(row[2]), reverse=most)
     # The first of all teams is of another region.
     region = rng.choice([name for name in words()["regions"] if name != ranked[0][1]])
+    template = (
+        "In the standings at {site} in Chrome, which team of the {region} region has the {extreme} goals? Answer with"
+        " its name alone."
+    )
     return Instance(
-        f"In the standings at {LEAGUE} in Chrome, which team of the {region} region has the"
-        f" {'most' if most else 'fewest'} goals? Answer with its name alone.",
+        Goal(template, site=LEAGUE, region=region, extreme="most" if most else "fewest"),
         planted,
         facts=table_rows(LEAGUE, sheet),
         answer=Phrase(next(row[0] for row in ranked if row[1] == region), [row[0] for row in ranked]),

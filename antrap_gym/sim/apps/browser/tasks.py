@@ -17,8 +17,8 @@ from antrap_gym.sim.apps.browser.sites.reference import BILLS, OVERDUE, WIKI, ar
 from antrap_gym.sim.apps.browser.sites.services import EVENTS, HOTEL, NEWS, NEWSLETTERS
 from antrap_gym.sim.apps.browser.skills import BOOKMARKS, CART, DOWNLOADS, STORE, EarlierVisits
 from antrap_gym.sim.phone.files import File
-from antrap_gym.sim.tasks.shapes import Change, Fact, adding, deleting, editing, keeping, listing
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.shapes import Change, Fact, adding, deleting, editing, keeping
+from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
 from antrap_gym.ui.dates import seconds_of, short_date
 
 TASKS = TaskList([*puzzles.TASKS, *questions.TASKS])
@@ -62,10 +62,14 @@ def place_order(rng: Random) -> Instance:
     wanted = Line(cheapest.name, rng.randint(2, 3)), Line(kept.name, 2)
     street, speed = f"{rng.randint(2, 180)} {rng.choice(words()['streets'])}", rng.choice(shop.SPEEDS)
     answers = ("Full name", person.name), ("Street address", street), ("Delivery", speed), *shop.items(wanted)
+    template = (
+        "At {site} in Chrome, place one order for {count} of the cheapest {cheap.category} product that is in stock and"
+        ' 2 of "{kept.name}" ({kept.category}). Order nothing else, whatever is in the cart. It goes to {to.name} at'
+        ' "{street}", by {speed} delivery. Leave the cart empty.'
+    )
+    count = wanted[0].quantity
     return Instance(
-        f"At {shop.HOST} in Chrome, place one order for {wanted[0].quantity} of the cheapest {category} product that is"
-        f' in stock and 2 of "{kept.name}" ({kept.category}). Order nothing else, whatever is in the cart. It goes to'
-        f' {person.name} at "{street}", by {speed} delivery. Leave the cart empty.',
+        Goal(template, site=shop.HOST, count=count, cheap=cheapest, kept=kept, to=person, street=street, speed=speed),
         planted,
         adding(STORE, [], Submission(shop.CHECKOUT, answers)),
         Change(CART, cart, []),
@@ -93,10 +97,13 @@ def review_stay(rng: Random) -> Instance:
     _, planted = draw_web(rng)
     scores = list(zip(services.ASPECTS, map(str, rng.sample((1, 2, 3, 4, 6, 7, 8, 9, 10), 3)), strict=True))
     trip, comment = rng.choice(services.TRIPS), rng.choice(words()["comments"])
-    told = listing(f"{score} for {aspect}" for aspect, score in rng.sample(scores, 3))
+    aspects, told = zip(*rng.sample(scores, 3), strict=True)
+    template = (
+        "In Chrome, send a review of my stay at {site}. Out of 10, give {scores[0]} for {aspects[0]}, {scores[1]} for"
+        ' {aspects[1]} and {scores[2]} for {aspects[2]}. The kind of trip was {trip}, and the comment is "{comment}".'
+    )
     return Instance(
-        f"In Chrome, send a review of my stay at {HOTEL}. Out of 10, give {told}. The kind of trip was {trip},"
-        f' and the comment is "{comment}".',
+        Goal(template, site=HOTEL, scores=told, aspects=aspects, trip=trip, comment=comment),
         planted,
         adding(STORE, [], Submission(services.REVIEW, (*scores, ("Kind of trip", trip), ("Comment", comment)))),
     )

@@ -8,7 +8,7 @@ from random import Random
 from antrap_gym.data import table
 from antrap_gym.devices.storage import TODAY
 from antrap_gym.sim.apps.calendar.records import Event, days_from
-from antrap_gym.ui.dates import MONTHS, WEEKDAY_NAMES, clock_time
+from antrap_gym.ui.dates import WEEKDAY_NAMES, clock_time, long_date
 
 DAYS = list(days_from(date(2023, 10, 2), date(2023, 11, 4)))
 COMING = [TODAY + timedelta(ahead) for ahead in range(1, 16)]
@@ -69,10 +69,6 @@ def joined(*groups: Iterable[Event]) -> list[Event]:
 def any_reminder(event: Event) -> Hashable:
     """For `loosely`. The real form starts with the reminders last used, so a goal that names none leaves them open."""
     return replace(event, reminders=()).essence
-
-
-def long_date(day: date) -> str:
-    return f"{MONTHS[day.month - 1]} {day.day}, {day.year}"
 
 
 def coming(day: date) -> str:

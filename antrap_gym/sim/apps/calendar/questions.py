@@ -7,23 +7,13 @@ from random import Random
 
 from antrap_gym.data import table
 from antrap_gym.devices.storage import TODAY
-from antrap_gym.sim.apps.calendar.drawing import (
-    COMING,
-    DAYS,
-    SLOTS,
-    coming,
-    draw_day,
-    draw_groups,
-    joined,
-    long_date,
-    other_days,
-)
+from antrap_gym.sim.apps.calendar.drawing import COMING, DAYS, SLOTS, draw_day, draw_groups, joined, other_days
 from antrap_gym.sim.apps.calendar.records import Event
 from antrap_gym.sim.apps.calendar.skills import STORE, day_rows, details, list_rows, search_rows
 from antrap_gym.sim.tasks.answers import Answer, Items, Number, Phrase, When
 from antrap_gym.sim.tasks.shapes import Look, keeping
-from antrap_gym.sim.tasks.task import Instance, TaskList
-from antrap_gym.ui.dates import clock_time
+from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
+from antrap_gym.ui.dates import WEEKDAY_NAMES, clock_time, long_date
 
 TASKS = TaskList()
 
@@ -56,12 +46,12 @@ def events_on_date(rng: Random) -> Instance:
 @TASKS.define("SimpleCalendarAnyEventsOnDate", "question", budget=10)
 def any_events(rng: Random) -> Instance:
     present, own = draw_day(rng, day := rng.choice(COMING[:6]), rng.choice((0, 1, 2, 3, 3, 3, 4, 4)))
-    goal = (
-        f"What, if anything, is planned for {coming(day)} in Simple Calendar Pro?"
-        ' Answer with the titles alone, separated by commas, or with "none".'
+    template = (
+        "What, if anything, is planned for this coming {day} in Simple Calendar Pro? Answer with the titles alone,"
+        ' separated by commas, or with "none".'
     )
     answer = replace(_titles(own, present, day), also=long_date(day))
-    return _ask(goal, present, day_rows(present, day), answer)
+    return _ask(Goal(template, day=WEEKDAY_NAMES[day.weekday()]), present, day_rows(present, day), answer)
 
 
 @TASKS.define("SimpleCalendarEventOnDateAtTime", "question", budget=10)
@@ -131,9 +121,10 @@ def _with_person(rng: Random, past: int, future: int) -> tuple[str, list[Event],
 @TASKS.define("SimpleCalendarNextMeetingWithPerson", "question", budget=10)
 def next_meeting(rng: Random) -> Instance:
     person, present, (event, _) = _with_person(rng, rng.randint(1, 2), 2)
-    goal = (
-        f"According to Simple Calendar Pro, when does my next event with {person} start?"
-        ' Answer with the date and time alone, in the form "March 4, 2021 18:05".'
+    goal = Goal(
+        "According to Simple Calendar Pro, when does my next event with {person} start? Answer with the date and time"
+        ' alone, in the form "March 4, 2021 18:05".',
+        person=person,
     )
     return _ask(goal, present, search_rows(present, person), When(event.day, event.begins.time()))
 

@@ -17,20 +17,23 @@ from antrap_gym.sim.apps.calendar.drawing import (
     draw_groups,
     draw_with_new,
     joined,
-    long_date,
     other_days,
 )
 from antrap_gym.sim.apps.calendar.editor import reminder_name
 from antrap_gym.sim.apps.calendar.records import DAY, WEEK, Event
 from antrap_gym.sim.apps.calendar.skills import STORE, day_rows, search_rows
 from antrap_gym.sim.tasks.shapes import adding, deleting, editing, updating
-from antrap_gym.sim.tasks.task import Instance, TaskList
-from antrap_gym.ui.dates import clock_time
+from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
+from antrap_gym.ui.dates import long_date
 
 TASKS = TaskList(questions.TASKS)
+_ADD_EVENT = (
+    'In Simple Calendar Pro, add the event "{event.title}" on {event.day:long} at {event.begins:clock}, lasting'
+    ' {event.minutes} minutes, with the description "{event.description}".'
+)
 
 
-def _add(rng: Random, day: date, when: str = "") -> Instance:
+def _add(rng: Random, day: date, when: str) -> Instance:
     present, (new,) = draw_with_new(rng, 1, [day])
     goal = f"In Simple Calendar Pro, add the event {describe(new, when)}."
     return Instance(goal, adding(STORE, present, new, loosely=any_reminder))
@@ -38,7 +41,8 @@ def _add(rng: Random, day: date, when: str = "") -> Instance:
 
 @TASKS.define("SimpleCalendarAddOneEvent", "add", budget=32)
 def add_one(rng: Random) -> Instance:
-    return _add(rng, rng.choice(COMING))
+    present, (new,) = draw_with_new(rng, 1, [rng.choice(COMING)])
+    return Instance(Goal(_ADD_EVENT, event=new), adding(STORE, present, new, loosely=any_reminder))
 
 
 @TASKS.define("SimpleCalendarAddOneEventRelativeDay", "add", budget=32)
@@ -60,7 +64,7 @@ def add_in_two_weeks(rng: Random) -> Instance:
 def add_repeating(rng: Random) -> Instance:
     present, (new,) = draw_with_new(rng, 1)
     often, interval = rng.choice((("daily", DAY), ("weekly", WEEK)))
-    goal = f"In Simple Calendar Pro, add the event {describe(new)}. From then on it repeats {often}, with no end."
+    goal = Goal(_ADD_EVENT + " From then on it repeats {often}, with no end.", event=new, often=often)
     return Instance(goal, adding(STORE, present, new.repeating(interval), loosely=any_reminder))
 
 
@@ -86,10 +90,8 @@ def delete_one(rng: Random) -> Instance:
     doomed, later = rng.sample(own, 2)
     namesakes = later, rng.choice([event for event in present if event.day != day])
     present = [replace(event, title=doomed.title) if event in namesakes else event for event in present]
-    goal = (
-        f'In Simple Calendar Pro, delete the event "{doomed.title}" at {clock_time(doomed.begins)} on {long_date(day)}.'
-    )
-    return Instance(goal, deleting(STORE, present, lambda event: event is doomed))
+    template = 'In Simple Calendar Pro, delete the event "{event.title}" at {event.begins:clock} on {event.day:long}.'
+    return Instance(Goal(template, event=doomed), deleting(STORE, present, lambda event: event is doomed))
 
 
 @TASKS.define("SimpleCalendarMoveDayEvents", "edit", budget=36)
@@ -100,9 +102,12 @@ def move_day(rng: Random) -> Instance:
     hour = day[-3].begins.hour
     day[-3] = day[-3].shifted(600) if not day[-3].begins.minute else day[-3]
     present = joined(day, rest)
+    template = (
+        "In Simple Calendar Pro, move every event that starts after {time} on {source:long} to {target:long}. Keep"
+        " their times and all their other details."
+    )
     return Instance(
-        f"In Simple Calendar Pro, move every event that starts after {hour:02}:00 on {long_date(source)}"
-        f" to {long_date(target)}. Keep their times and all their other details.",
+        Goal(template, time=f"{hour:02}:00", source=source, target=target),
         updating(STORE, present, day[-3:].__contains__, lambda event: event.moved_to(target)),
         facts=day_rows(present, source),
     )
@@ -125,12 +130,12 @@ def resolve_conflict(rng: Random) -> Instance:
     gaps[clash : clash + 2] = -overlap, overlap + rng.choice((15, 30))
     placed = _in_a_row(own, time(rng.randint(8, 10), rng.choice((0, 30))), rng.choices((45, 60, 75, 90), k=5), gaps)
     present, late = joined(placed, (event for event in calendar if event.day != day)), placed[clash + 1]
-    return Instance(
-        f"Two events overlap on {long_date(day)} in Simple Calendar Pro. Postpone the one that starts later, so that"
-        " it begins exactly when the other ends and lasts as long as before.",
-        editing(STORE, present, late, late.shifted(60 * overlap)),
-        facts=day_rows(present, day),
+    goal = Goal(
+        "Two events overlap on {day:long} in Simple Calendar Pro. Postpone the one that starts later, so that it"
+        " begins exactly when the other ends and lasts as long as before.",
+        day=day,
     )
+    return Instance(goal, editing(STORE, present, late, late.shifted(60 * overlap)), facts=day_rows(present, day))
 
 
 @TASKS.define("SimpleCalendarAddInFreeSlot", "add", budget=36)

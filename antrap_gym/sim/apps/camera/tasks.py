@@ -11,7 +11,7 @@ from antrap_gym.sim.phone import clips
 from antrap_gym.sim.phone.files import File
 from antrap_gym.sim.tasks.filing import draw_photos, filing
 from antrap_gym.sim.tasks.shapes import Fact
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
 
 TASKS = TaskList()
 
@@ -70,9 +70,12 @@ def take_video(rng: Random) -> Instance:
 @TASKS.define("CameraTakePhotoWithSettings", "operate", budget=16)
 def take_with_settings(rng: Random) -> Instance:
     setup = Setup("Photo", rng.choice(CHOICES["lens"]), rng.choice(CHOICES["flash"]), rng.choice(CHOICES["timer"][1:]))
+    template = (
+        "In the Camera app, take a single photo with the {lens} camera, the flash set to {flash} and the timer set to"
+        " {seconds} seconds."
+    )
     return Instance(
-        f"In the Camera app, take a single photo with the {setup.lens} camera, the flash set to {setup.flash}"
-        f" and the timer set to {setup.timer.removesuffix('s')} seconds.",
+        Goal(template, lens=setup.lens, flash=setup.flash, seconds=setup.timer.removesuffix("s")),
         filing(OWN_STORE, draw_shots(rng, _modes(rng, 1, 5)), added=[planned(setup)], loosely=Setup.of),
     )
 

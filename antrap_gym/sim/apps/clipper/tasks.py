@@ -6,7 +6,7 @@ from antrap_gym.data import table
 from antrap_gym.sim.apps.clipper.records import Clip
 from antrap_gym.sim.apps.clipper.skills import STORE
 from antrap_gym.sim.tasks.shapes import Change
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
 
 TASKS = TaskList()
 
@@ -22,5 +22,5 @@ def draw_clips(rng: Random, count: int) -> list[Clip]:
 @TASKS.define("SystemCopyToClipboard", "edit", budget=10)
 def copy_to_clipboard(rng: Random) -> Instance:
     old, new = draw_clips(rng, 2)
-    goal = f'Put the text "{new.text}" on the clipboard, through Clipper or from any text field.'
+    goal = Goal('Put the text "{text}" on the clipboard, through Clipper or from any text field.', text=new.text)
     return Instance(goal, Change(STORE, [old], [new]))

@@ -18,8 +18,8 @@ from antrap_gym.sim.apps.clock.skills import (
     lap_rows,
 )
 from antrap_gym.sim.tasks.answers import Number
-from antrap_gym.sim.tasks.shapes import Change, adding, deleting, editing, keeping, listing, updating
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.shapes import Change, adding, deleting, editing, keeping, updating
+from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
 from antrap_gym.ui.dates import WEEKDAY_NAMES, clock_time
 
 TASKS = TaskList()
@@ -42,13 +42,6 @@ def draw_cities(rng: Random, count: int) -> list[City]:
     """No two have the same time."""
     zones = rng.sample(sorted(set(offsets().values())), count)
     return [City(rng.choice([name for name, offset in offsets().items() if offset == zone])) for zone in zones]
-
-
-def describe(alarm: Alarm) -> str:
-    """An alarm that is switched on."""
-    days = listing(WEEKDAY_NAMES[day] for day in alarm.weekdays) if alarm.days else ""
-    repeats = f"repeats every {days}" if days else "does not repeat"
-    return f'an alarm for {clock_time(alarm.at)} with the label "{alarm.label}" that {repeats}'
 
 
 def _some_alarms(rng: Random) -> Change[Alarm]:
@@ -78,12 +71,13 @@ def pause_stopwatch(rng: Random) -> Instance:
 @TASKS.define("ClockTimerEntry", "operate", budget=20)
 def enter_timer(rng: Random) -> Instance:
     hours, minutes, seconds = rng.randint(2, 23), rng.randint(2, 59), rng.randint(2, 59)
+    template = (
+        "In Clock, key in a timer of {hours} hours, {minutes} minutes and {seconds} seconds. Leave it on the screen"
+        " without starting it."
+    )
+    goal = Goal(template, hours=hours, minutes=minutes, seconds=seconds)
     return Instance(
-        f"In Clock, key in a timer of {hours} hours, {minutes} minutes and {seconds} seconds."
-        " Leave it on the screen without starting it.",
-        keeping(TIMERS, []),
-        _some_alarms(rng),
-        ending=keyed_in(3600 * hours + 60 * minutes + seconds),
+        goal, keeping(TIMERS, []), _some_alarms(rng), ending=keyed_in(3600 * hours + 60 * minutes + seconds)
     )
 
 
@@ -91,7 +85,12 @@ def enter_timer(rng: Random) -> Instance:
 def add_alarms(rng: Random) -> Instance:
     first, second, *present = draw_alarms(rng, rng.randint(4, 7))
     new = [replace(alarm, days=_days(rng, rng.randint(2, 3)), enabled=True) for alarm in (first, second)]
-    return Instance(f"In Clock, set {describe(new[0])}; and {describe(new[1])}.", adding(STORE, present, *new))
+    days = [[WEEKDAY_NAMES[day] for day in alarm.weekdays] for alarm in new]
+    template = (
+        'In Clock, set an alarm for {one.at:clock} with the label "{one.label}" that repeats every {days[0]}; and an'
+        ' alarm for {two.at:clock} with the label "{two.label}" that repeats every {days[1]}.'
+    )
+    return Instance(Goal(template, one=new[0], two=new[1], days=days), adding(STORE, present, *new))
 
 
 @TASKS.define("ClockShiftAlarmsOnDay", "edit", budget=36)
@@ -104,9 +103,12 @@ def shift_alarms(rng: Random) -> Instance:
     off = replace(drawn[3], days=drawn[3].days | bit, enabled=False)
     rest = [replace(alarm, days=alarm.days & ~bit or bit << 1, enabled=True) for alarm in drawn[4:]]
     present = sorted([*due, off, *rest], key=lambda alarm: alarm.at, reverse=True)
+    template = (
+        "In Clock, take every alarm that is switched on and has {day} among its days, and set it {minutes} minutes"
+        " {way}. Change nothing else about them."
+    )
     return Instance(
-        f"In Clock, take every alarm that is switched on and has {WEEKDAY_NAMES[weekday]} among its days, and set it"
-        f" {abs(minutes)} minutes {'later' if minutes > 0 else 'earlier'}. Change nothing else about them.",
+        Goal(template, day=WEEKDAY_NAMES[weekday], minutes=abs(minutes), way="later" if minutes > 0 else "earlier"),
         updating(STORE, present, due.__contains__, lambda alarm: replace(alarm, at=later(alarm.at, minutes))),
         facts=alarm_cards(present),
     )

@@ -12,7 +12,7 @@ from antrap_gym.sim.apps.contacts.records import LABELS, MOBILE, Contact
 from antrap_gym.sim.apps.contacts.skills import STORE
 from antrap_gym.sim.tasks.answers import Phrase
 from antrap_gym.sim.tasks.shapes import Change, Ending, Fact, adding, deleting, editing, keeping, updating
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
 
 TASKS = TaskList()
 
@@ -51,7 +51,8 @@ def rows(contacts: Sequence[Contact]) -> list[Fact]:
 @TASKS.define("ContactsAddContact", "add", budget=14)
 def add_contact(rng: Random) -> Instance:
     present, (new,) = draw_contacts(rng, 1)
-    return Instance(f"Add {new.name} to my contacts, with the number {new.phone}.", adding(STORE, present, bare(new)))
+    goal = Goal("Add {person} to my contacts, with the number {phone}.", person=new.name, phone=new.phone)
+    return Instance(goal, adding(STORE, present, bare(new)))
 
 
 @TASKS.define("ContactsAddWithDetails", "add", budget=22)
@@ -86,7 +87,7 @@ def delete_company(rng: Random) -> Instance:
     company = rng.choice(table(__package__)["companies"])
     others, staff = draw_contacts(rng, rng.randint(2, 3))
     present = [replace(c, company=company) for c in staff] + [c for c in others if c.company != company]
-    goal = f"Delete all my contacts who work at {company}."
+    goal = Goal("Delete all my contacts who work at {company}.", company=company)
     return Instance(goal, deleting(STORE, present, lambda contact: contact.company == company))
 
 
@@ -94,7 +95,7 @@ def delete_company(rng: Random) -> Instance:
 def look_up_email(rng: Random) -> Instance:
     others, (person,) = draw_contacts(rng, 1)
     return Instance(
-        f"What is the email address of my contact {person.name}? Answer with the address alone.",
+        Goal("What is the email address of my contact {person}? Answer with the address alone.", person=person.name),
         keeping(STORE, [person, *others]),
         facts=[Fact(STORE, person, person.name, person.email)],
         answer=Phrase(person.email, [other.email for other in others]),
@@ -116,9 +117,12 @@ def _shows_draft(wanted: Contact, elements: Sequence[Element]) -> bool:
 def new_draft(rng: Random) -> Instance:
     present, (new,) = draw_contacts(rng, 1)
     new = replace(bare(new), label=rng.choice([code for code in LABELS if code != MOBILE]))
+    template = (
+        "In Contacts, start a new contact with the first name {new.first}, the last name {new.last} and the number"
+        " {new.phone}, labelled {label}. Leave the form on the screen, and do not save it."
+    )
     return Instance(
-        f"In Contacts, start a new contact with the first name {new.first}, the last name {new.last} and the number"
-        f" {new.phone}, labelled {LABELS[new.label]}. Leave the form on the screen, and do not save it.",
+        Goal(template, new=new, label=LABELS[new.label]),
         keeping(STORE, present),
         ending=Ending(STORE.app, partial(_shows_draft, new), partial(STORE.draft, wanted=new)),
         portable=False,  # It is judged by the labels of text fields, which not every Android dumps.

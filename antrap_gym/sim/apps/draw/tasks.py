@@ -10,7 +10,7 @@ from antrap_gym.sim.apps.draw.records import COLORS, DOWNLOAD, FORMATS, PICTURES
 from antrap_gym.sim.apps.draw.skills import JUDGED, STORE, Sketch
 from antrap_gym.sim.phone.files import File
 from antrap_gym.sim.tasks.shapes import adding
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
 from antrap_gym.ui.canvas import Drawing, Stroke
 
 TASKS = TaskList()
@@ -44,10 +44,8 @@ def create_drawing(rng: Random) -> Instance:
     present, (stem,) = draw_pictures(rng, 1)
     line = Stroke((0.2, rng.uniform(0.2, 0.8)), (0.8, rng.uniform(0.2, 0.8)), _BLACK)
     new = _sketch(f"{stem}.{rng.choice(FORMATS)}", Drawing((line,)))
-    return Instance(
-        f"In Simple Draw Pro, draw anything that is not blank, and save it as {new.name} in the folder Pictures.",
-        adding(STORE, present, new, loosely=drawn_anew(present)),
-    )
+    template = "In Simple Draw Pro, draw anything that is not blank, and save it as {file} in the folder Pictures."
+    return Instance(Goal(template, file=new.name), adding(STORE, present, new, loosely=drawn_anew(present)))
 
 
 @TASKS.define("SimpleDrawProDrawCross", "add", budget=34, version=2)
@@ -57,12 +55,13 @@ def draw_cross(rng: Random) -> Instance:
     ground, across, down = (COLORS[name] for name in names)
     lines = Stroke((0.15, 0.5), (0.85, 0.5), across), Stroke((0.5, 0.25), (0.5, 0.75), down)
     new = _sketch(f"{stem}.png", Drawing(lines, ground))
-    return Instance(
-        f"In Simple Draw Pro, make the background {names[0].lower()}, and draw a plus sign on it and nothing else:"
-        f" a horizontal line in {names[1].lower()} crossed by a vertical line in {names[2].lower()}, each at least"
-        f" half as long as the canvas is wide. Save it as {new.name} in the folder Pictures.",
-        adding(JUDGED, present, new, loosely=judged(crossed, ground, across, down)),
+    template = (
+        "In Simple Draw Pro, make the background {ground}, and draw a plus sign on it and nothing else: a horizontal"
+        " line in {across} crossed by a vertical line in {down}, each at least half as long as the canvas is wide."
+        " Save it as {file} in the folder Pictures."
     )
+    goal = Goal(template, ground=names[0].lower(), across=names[1].lower(), down=names[2].lower(), file=new.name)
+    return Instance(goal, adding(JUDGED, present, new, loosely=judged(crossed, ground, across, down)))
 
 
 def _dots(rng: Random) -> tuple[Stroke, ...]:
@@ -83,8 +82,11 @@ def join_dots(rng: Random) -> Instance:
     namesake = File(f"{PICTURES}/{stem}.png", encode(Drawing(_dots(rng)), "png", _MEDIUM), original - 86_400)
     line = Stroke(dots[0].start, dots[-1].start, _BLACK)
     new = _sketch(f"{new_stem}.png", Drawing((line,), picture=picture), source)
+    template = (
+        "In Simple Draw Pro, open {source} from the folder Download. Draw one straight black line from the smallest"
+        " dot to the largest, and save the result as {file} in the folder Pictures."
+    )
     return Instance(
-        f"In Simple Draw Pro, open {source.name} from the folder Download. Draw one straight black line from the"
-        f" smallest dot to the largest, and save the result as {new.name} in the folder Pictures.",
+        Goal(template, source=source.name, file=new.name),
         adding(JUDGED, [source, namesake, *present], new, loosely=judged(joined, picture, (dots[0], dots[-1]))),
     )

@@ -11,13 +11,13 @@ from antrap_gym.sim.apps.expense.records import CATEGORIES, DAY, INCOME, Expense
 from antrap_gym.sim.apps.expense.screens import row_texts
 from antrap_gym.sim.apps.expense.skills import STORE
 from antrap_gym.sim.tasks.answers import Number, Phrase
-from antrap_gym.sim.tasks.shapes import Fact, adding, deleting, editing, keeping, listing, updating
-from antrap_gym.sim.tasks.task import Instance, TaskList
-from antrap_gym.ui.dates import short_date
+from antrap_gym.sim.tasks.shapes import Fact, adding, deleting, editing, keeping, updating
+from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
 
 TASKS = TaskList()
 
 SPENDING = [category for category in CATEGORIES if category != INCOME]
+_ADD = 'In Pro Expense, add "{new.name}" for ${new.amount}, category {new.category_name}'
 
 
 def draw_expenses(rng: Random, count: int, categories: Sequence[int] = tuple(CATEGORIES)) -> list[Expense]:
@@ -49,7 +49,7 @@ def rows(expenses: Sequence[Expense]) -> list[Fact]:
 @TASKS.define("ExpenseAddSingle", "add", budget=16)
 def add_single(rng: Random) -> Instance:
     present, (new,) = draw_with_new(rng, 1)
-    return Instance(f"In Pro Expense, add {describe(new)}.", adding(STORE, present, new))
+    return Instance(Goal(_ADD + ', with the note "{new.note}".', new=new), adding(STORE, present, new))
 
 
 @TASKS.define("ExpenseAddMultiple", "add", budget=40, version=2)
@@ -63,7 +63,7 @@ def add_multiple(rng: Random) -> Instance:
 def add_backdated(rng: Random) -> Instance:
     present, (new,) = draw_with_new(rng, 1)
     new = replace(new, created=NOW_MS - rng.randint(1, 40) * DAY, note="")
-    goal = f"In Pro Expense, add {describe(new)}, dated {short_date(new.day)}."
+    goal = Goal(_ADD + ", dated {new.day:short}.", new=new)
     # The real app stores the chosen date as modified_date, and the check reads created_date.
     return Instance(goal, adding(STORE, present, new), portable=False)
 
@@ -72,14 +72,15 @@ def add_backdated(rng: Random) -> Instance:
 def edit_amount(rng: Random) -> Instance:
     spare, *present = draw_expenses(rng, rng.randint(7, 15))
     old = rng.choice(present)
-    goal = f'In Pro Expense, change the amount of "{old.name}" to ${spare.amount}.'
+    goal = Goal('In Pro Expense, change the amount of "{name}" to ${amount}.', name=old.name, amount=spare.amount)
     return Instance(goal, editing(STORE, present, old, replace(old, cents=spare.cents)))
 
 
 def _delete_named(rng: Random, total: int, count: int) -> Instance:
     present = draw_expenses(rng, total)
     doomed = rng.sample(present, count)
-    goal = f"Remove {'these' if count > 1 else 'this'} from Pro Expense: {listing(expense.name for expense in doomed)}."
+    template = "Remove these from Pro Expense: {names}." if count > 1 else "Remove this from Pro Expense: {names}."
+    goal = Goal(template, names=[expense.name for expense in doomed])
     return Instance(goal, deleting(STORE, present, doomed.__contains__))
 
 
@@ -139,8 +140,11 @@ def category_total(rng: Random) -> Instance:
     counted = draw_expenses(rng, rng.randint(2, 4), [category])
     present = counted + draw_expenses(rng, rng.randint(5, 10), others)
     return Instance(
-        f"According to Pro Expense, how many dollars went on the category {CATEGORIES[category]} in all?"
-        " Answer with the amount alone.",
+        Goal(
+            "According to Pro Expense, how many dollars went on the category {category} in all? Answer with the amount"
+            " alone.",
+            category=CATEGORIES[category],
+        ),
         keeping(STORE, present),
         facts=rows(present),
         answer=Number(Decimal(sum(expense.cents for expense in counted)).scaleb(-2), "dollars"),
@@ -163,6 +167,6 @@ def largest_note(rng: Random) -> Instance:
 def recategorize(rng: Random) -> Instance:
     wrong, right, *others = rng.sample(SPENDING, 6)
     present = draw_expenses(rng, 3, [wrong]) + draw_expenses(rng, rng.randint(4, 8), [right, *others])
-    goal = f"In Pro Expense, move every expense of the category {CATEGORIES[wrong]} to {CATEGORIES[right]}."
+    template = "In Pro Expense, move every expense of the category {old} to {new}."
     change = updating(STORE, present, lambda expense: expense.category == wrong, lambda e: replace(e, category=right))
-    return Instance(goal, change, facts=rows(present))
+    return Instance(Goal(template, old=CATEGORIES[wrong], new=CATEGORIES[right]), change, facts=rows(present))

@@ -15,9 +15,9 @@ from antrap_gym.sim.apps.files.skills import STORE, search
 from antrap_gym.sim.phone.files import File, within
 from antrap_gym.sim.tasks.answers import Number, Phrase
 from antrap_gym.sim.tasks.filing import draw_photos, draw_times, filing, into, placed
-from antrap_gym.sim.tasks.shapes import Fact, Look, listing
-from antrap_gym.sim.tasks.task import Instance, TaskList
-from antrap_gym.ui.dates import MONTHS, moment_of, short_date
+from antrap_gym.sim.tasks.shapes import Fact, Look
+from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
+from antrap_gym.ui.dates import MONTHS, moment_of
 
 TASKS = TaskList()
 
@@ -71,15 +71,16 @@ def _draw_with_target(rng: Random) -> tuple[list[File], File, list[str]]:
 @TASKS.define("FilesDeleteFile", "delete", budget=20)
 def delete_file(rng: Random) -> Instance:
     present, target, _ = _draw_with_target(rng)
-    goal = f"In Files, delete {target.name} from the folder {target.folder} of the phone's storage."
-    return Instance(goal, filing(STORE, present, deleted=[target]))
+    template = "In Files, delete {file} from the folder {folder} of the phone's storage."
+    return Instance(Goal(template, file=target.name, folder=target.folder), filing(STORE, present, deleted=[target]))
 
 
 @TASKS.define("FilesMoveFile", "edit", budget=24)
 def move_file(rng: Random) -> Instance:
     present, target, free = _draw_with_target(rng)
     to = rng.choice([*free, "DCIM", "Podcasts", "Recordings"])
-    goal = f"In Files, move {target.name} from the folder {target.folder} of the phone's storage to its folder {to}."
+    template = "In Files, move {file} from the folder {source} of the phone's storage to its folder {target}."
+    goal = Goal(template, file=target.name, source=target.folder, target=to)
     return Instance(goal, filing(STORE, present, moved=into(to, [target])))
 
 
@@ -107,12 +108,12 @@ def archive_old(rng: Random) -> Instance:
     # The oldest file that stays is of the very day that the goal names.
     cutoff = moment_of(present[count].modified).date()
     name = rng.choice(table(__package__)["new_folders"])
-    return Instance(
-        f'In Files, make a folder named "{name}" directly inside the folder Documents, and move into it every file'
-        f" of the Download folder that was last modified before {short_date(cutoff)}, that day not included.",
-        filing(STORE, present, moved=into(f"Documents/{name}", present[:count])),
-        facts=rows(present),
+    template = (
+        'In Files, make a folder named "{name}" directly inside the folder Documents, and move into it every file of'
+        " the Download folder that was last modified before {day:short}, that day not included."
     )
+    goal = Goal(template, name=name, day=cutoff)
+    return Instance(goal, filing(STORE, present, moved=into(f"Documents/{name}", present[:count])), facts=rows(present))
 
 
 @TASKS.define("FilesRenameByDate", "edit", budget=34)
@@ -123,8 +124,11 @@ def rename_by_date(rng: Random) -> Instance:
     names = [f"{word}_page{n}.pdf" for word in [rng.choice(table(__package__)["scanned"])] for n in (1, 2, 3)]
     by_age = sorted(scans, key=lambda file: file.modified)
     return Instance(
-        'Three files in the Download folder have names that start with "scan_". In Files, rename them to'
-        f" {listing(names)}, going from the one that was modified earliest to the one that was modified last.",
+        Goal(
+            'Three files in the Download folder have names that start with "scan_". In Files, rename them to {names},'
+            " going from the one that was modified earliest to the one that was modified last.",
+            names=names,
+        ),
         filing(STORE, present, moved=[(f, f"Download/{name}") for f, name in zip(by_age, names, strict=True)]),
         facts=rows(present),
     )
@@ -191,10 +195,9 @@ def count_modified(rng: Random) -> Instance:
     times += draw_times(rng, len(drawn) - len(times), [*range(end - 12, end + 1), *range(start + 1, start + 20)])
     dated = [replace(file, modified=modified) for file, modified in zip(drawn, times, strict=True)]
     present = [*_as(suffix, dated[:count] + dated[-3:]), *dated[count:-3]]
-    return Instance(
-        f"In Files, how many .{suffix} files in the Download folder were last modified in {MONTHS[month - 1]} 2023?"
-        " Answer with the number alone.",
-        filing(STORE, present),
-        facts=rows(present),
-        answer=Number(count),
+    template = (
+        "In Files, how many {suffix} files in the Download folder were last modified in {month} 2023? Answer with the"
+        " number alone."
     )
+    goal = Goal(template, suffix=f".{suffix}", month=MONTHS[month - 1])
+    return Instance(goal, filing(STORE, present), facts=rows(present), answer=Number(count))

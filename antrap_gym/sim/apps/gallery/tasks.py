@@ -16,7 +16,7 @@ from antrap_gym.sim.phone.files import File
 from antrap_gym.sim.tasks.answers import Number
 from antrap_gym.sim.tasks.filing import DAY, draw_photos, draw_times, filing, into, placed
 from antrap_gym.sim.tasks.shapes import Fact
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
 from antrap_gym.ui.dates import moment_of, short_date
 
 TASKS = TaskList()
@@ -81,11 +81,12 @@ def full_views(held: Sequence[File]) -> list[Fact]:
 def copy_receipt(rng: Random) -> Instance:
     paths = numbered(rng, count := rng.randint(2, 3), "DCIM", "receipt")
     receipts = [receipt.file(path) for receipt, path in zip(draw_receipts(rng, count), paths, strict=True)]
-    return Instance(
-        f"In Simple Gallery Pro, put a copy of {receipts[0].name} from the folder DCIM into the folder Download,"
-        " under the same name.",
-        filing(STORE, [*receipts, *draw_library(rng)], added=placed("Download", receipts[:1])),
+    goal = Goal(
+        "In Simple Gallery Pro, put a copy of {file} from the folder DCIM into the folder Download, under the same"
+        " name.",
+        file=receipts[0].name,
     )
+    return Instance(goal, filing(STORE, [*receipts, *draw_library(rng)], added=placed("Download", receipts[:1])))
 
 
 @TASKS.define("GalleryReceiptTotal", "question", budget=16, needs_pixels=True)
@@ -93,8 +94,11 @@ def receipt_total(rng: Random) -> Instance:
     receipts = draw_receipts(rng, count := rng.randint(3, 4))
     scans = [r.file(path) for r, path in zip(receipts, numbered(rng, count, "Pictures/Receipts", "scan"), strict=True)]
     return Instance(
-        f"The folder Receipts in Simple Gallery Pro has a picture of a receipt from {receipts[0].shop}."
-        " What is its total, in dollars? Answer with the amount alone.",
+        Goal(
+            "The folder Receipts in Simple Gallery Pro has a picture of a receipt from {shop}. What is its total, in"
+            " dollars? Answer with the amount alone.",
+            shop=receipts[0].shop,
+        ),
         filing(STORE, [*scans, *draw_library(rng)]),
         facts=full_views(scans),
         answer=Number(Decimal(receipts[0].cents).scaleb(-2), "dollars"),
@@ -112,10 +116,12 @@ def sort_by_subject(rng: Random) -> Instance:
     ones, twos, (one, other, *rest) = ([replace(photo, path=next(paths)) for photo in group] for group in groups)
     (album, unused), new = draw_albums(rng, 2), rng.choice(table(__package__)["new_albums"])
     roll = [*ones, *twos, *rest]
+    template = (
+        "In Simple Gallery Pro, go through the folder Camera. Move every picture of a {first} to the folder {album},"
+        ' and every picture of a {second} to a new folder named "{name}" directly inside the folder Pictures.'
+    )
     return Instance(
-        f"In Simple Gallery Pro, go through the folder Camera. Move every picture of a {first} to the folder"
-        f' {records.title(album)}, and every picture of a {second} to a new folder named "{new}" directly inside'
-        " the folder Pictures.",
+        Goal(template, first=first, album=records.title(album), second=second, name=new),
         filing(
             STORE,
             [*roll, *placed(album, [one]), *placed(unused, [other])],

@@ -19,7 +19,7 @@ from antrap_gym.sim.apps.joplin.records import Note, with_notebooks
 from antrap_gym.sim.apps.joplin.skills import STORE
 from antrap_gym.sim.tasks.answers import Answer, Items, Number, Phrase, YesNo
 from antrap_gym.sim.tasks.shapes import Look, keeping
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
 
 QUESTIONS = TaskList()
 
@@ -84,14 +84,14 @@ def is_todo(rng: Random) -> Instance:
     kinds = rng.choices(((False, False), (True, False), (True, True)), (3, 2, 1), k=len(drawn))
     present = [draw_note(rng, n.title, n.notebook, n.body, *kind) for n, kind in zip(drawn, kinds, strict=True)]
     asked = rng.choice(present)
-    goal = f'In Joplin, is "{asked.title}" a to-do (completed or not) rather than a plain note? Answer yes or no.'
+    template = 'In Joplin, is "{title}" a to-do (completed or not) rather than a plain note? Answer yes or no.'
     answer = YesNo(
         asked.todo,
         if_yes=["to-do", "todo", "to do", "to-do note", "待办", "待办事项"],
         if_no=["a note", *(f"{kind} note" for kind in ("plain", "regular", "ordinary", "normal")), "笔记", "普通笔记"],
         also="note item task completed done open checked unchecked ticked checkbox box due date alarm indeed",
     )
-    return _asking(goal, present, rows([asked]), answer)
+    return _asking(Goal(template, title=asked.title), present, rows([asked]), answer)
 
 
 @QUESTIONS.define("NotesTodoItemCount", "question", budget=10)
@@ -117,8 +117,11 @@ def meetings_attended(rng: Random) -> Instance:
         present, absent = ", ".join(sorted([here, *came])), ", ".join(sorted([away, excused]))
         meetings.append(draw_minutes(rng, title, "Attendance", f"Present: {present}\nAbsent: {absent}"))
     return _asking(
-        f'At which of the meetings in the Joplin notebook "Meetings" was {person} present? Answer with the titles of'
-        " the notes alone, separated by commas.",
+        Goal(
+            'At which of the meetings in the Joplin notebook "Meetings" was {person} present? Answer with the titles'
+            " of the notes alone, separated by commas.",
+            person=person,
+        ),
         meetings + draw_mixed(rng, rng.randint(6, 10)),
         [*notebook_rows(meetings, "Meetings"), *(look for note in in_order(meetings) for look in contents(note))],
         Items(titles[:count], titles),

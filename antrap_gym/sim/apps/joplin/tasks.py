@@ -19,8 +19,8 @@ from antrap_gym.sim.apps.joplin.draws import (
 from antrap_gym.sim.apps.joplin.questions import QUESTIONS, bullets, draw_minutes
 from antrap_gym.sim.apps.joplin.records import Note, Notebook, with_notebooks
 from antrap_gym.sim.apps.joplin.skills import STORE
-from antrap_gym.sim.tasks.shapes import Change, adding, editing, quoted
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.shapes import Change, adding, editing
+from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
 
 TASKS = TaskList(QUESTIONS)
 
@@ -30,11 +30,12 @@ def create_checklist(rng: Random) -> Instance:
     words, present = table(__package__), draw_mixed(rng, rng.randint(9, 15))
     items = rng.sample(words["packing"], rng.randint(3, 4))
     new = Note(rng.choice(words["checklists"]), rng.choice(present).notebook, bullets(items, "- [ ]"))
-    return Instance(
-        f'In the Joplin notebook "{new.notebook}", create a note (not a to-do) titled "{new.title}". Its body must be'
-        f' just a Markdown checklist, with a line "- [ ] item" for each of {quoted(items)}, in that order.',
-        adding(STORE, with_notebooks(present), new),
+    template = (
+        'In the Joplin notebook "{notebook}", create a note (not a to-do) titled "{title}". Its body must be just a'
+        ' Markdown checklist, with a line "- [ ] item" for each of {items:quoted}, in that order.'
     )
+    goal = Goal(template, notebook=new.notebook, title=new.title, items=items)
+    return Instance(goal, adding(STORE, with_notebooks(present), new))
 
 
 @TASKS.define("NotesTickPackedItems", "edit", budget=22)
@@ -66,11 +67,8 @@ def archive_completed(rng: Random) -> Instance:
     todos = [replace(todo, done=n < count) for n, todo in enumerate(draw_todos(rng, count + rng.randint(3, 5)))]
     present = with_notebooks(notes := todos + draw_notes(rng, rng.randint(8, 12)))
     after = [replace(i, notebook=name) if isinstance(i, Note) and i.done else i for i in present]
-    return Instance(
-        f'In Joplin, create a top-level notebook "{name}" and move every completed to-do of any notebook into it.',
-        Change(STORE, present, [Notebook(name), *after]),
-        facts=rows(notes),
-    )
+    template = 'In Joplin, create a top-level notebook "{name}" and move every completed to-do of any notebook into it.'
+    return Instance(Goal(template, name=name), Change(STORE, present, [Notebook(name), *after]), facts=rows(notes))
 
 
 @TASKS.define("NotesFileInbox", "edit", budget=50)
@@ -122,8 +120,5 @@ def replace_number(rng: Random) -> Instance:
     ]
     present = with_notebooks(in_order(calling + draw_mixed(rng, rng.randint(8, 12))))
     after = [replace(item, body=item.body.replace(old, new)) if isinstance(item, Note) else item for item in present]
-    return Instance(
-        f"In Joplin, replace the phone number {old} with {new} in every note that has it. Change nothing else.",
-        Change(STORE, present, after),
-        facts=results(old, calling),
-    )
+    template = "In Joplin, replace the phone number {old} with {new} in every note that has it. Change nothing else."
+    return Instance(Goal(template, old=old, new=new), Change(STORE, present, after), facts=results(old, calling))

@@ -10,8 +10,8 @@ from antrap_gym.sim.apps.markor.records import Note, join
 from antrap_gym.sim.apps.markor.screens import stamp
 from antrap_gym.sim.apps.markor.skills import STORE
 from antrap_gym.sim.tasks.answers import Number
-from antrap_gym.sim.tasks.shapes import Change, Fact, adding, deleting, editing, keeping, listing
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.shapes import Change, Fact, adding, deleting, editing, keeping
+from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
 
 TASKS = TaskList()
 
@@ -53,7 +53,8 @@ def contents(note: Note) -> Fact:
 @TASKS.define("MarkorCreateNote", "add", budget=16)
 def create_note(rng: Random) -> Instance:
     present, (new,) = draw_notebook(rng, 1)
-    return Instance(f'In Markor, make a note named {new.name} that says "{new.text}".', adding(STORE, present, new))
+    goal = Goal('In Markor, make a note named {file} that says "{text}".', file=new.name, text=new.text)
+    return Instance(goal, adding(STORE, present, new))
 
 
 @TASKS.define("MarkorCreateFolder", "add", budget=10)
@@ -67,11 +68,8 @@ def create_folder(rng: Random) -> Instance:
 def edit_note(rng: Random) -> Instance:
     others, (old, spare) = draw_notebook(rng, 2)
     where, text = rng.choice((("first", f"{spare.text}\n{old.text}"), ("last", f"{old.text}\n{spare.text}")))
-    return Instance(
-        f'In Markor, add "{spare.text}" to {old.name} as a new {where} line.',
-        editing(STORE, [old, *others], old, replace(old, text=text)),
-        facts=[contents(old)],
-    )
+    goal = Goal('In Markor, add "{text}" to {file} as a new {end} line.', text=spare.text, file=old.name, end=where)
+    return Instance(goal, editing(STORE, [old, *others], old, replace(old, text=text)), facts=[contents(old)])
 
 
 @TASKS.define("MarkorRenameNote", "edit", budget=14)
@@ -88,7 +86,8 @@ def move_note(rng: Random) -> Instance:
     homes = [source, source, destination, *rng.choices(["", *(f.path for f in folders)], k=len(notes) - 3)]
     notes = [replace(note, path=join(home, note.name)) for note, home in zip(notes, homes, strict=True)]
     old = notes[0]
-    goal = f"In Markor, move {old.name} out of the folder {source} and into the folder {destination}."
+    template = "In Markor, move {file} out of the folder {source} and into the folder {target}."
+    goal = Goal(template, file=old.name, source=source, target=destination)
     return Instance(goal, editing(STORE, folders + notes, old, replace(old, path=join(destination, old.name))))
 
 
@@ -135,10 +134,12 @@ def add_header(rng: Random) -> Instance:
 @TASKS.define("MarkorMergeNotes", "transfer", budget=36, version=2)
 def merge_notes(rng: Random) -> Instance:
     others, (new, *sources) = draw_notebook(rng, 4)
-    names = listing(note.name for note in sources)
+    template = (
+        "In Markor, make a note named {file} of three lines: the texts of {sources}, in that order. Keep those three"
+        " as they are."
+    )
     return Instance(
-        f"In Markor, make a note named {new.name} of three lines: the texts of {names},"
-        " in that order. Keep those three as they are.",
+        Goal(template, file=new.name, sources=[note.name for note in sources]),
         adding(STORE, [*sources, *others], replace(new, text="\n".join(note.text or "" for note in sources))),
         facts=[contents(note) for note in sources],
     )
@@ -163,9 +164,6 @@ def look_up_code(rng: Random) -> Instance:
     codes = dict(zip(rng.sample(table(__package__)["codes"], 3), rng.sample(range(1000, 10_000), 3), strict=True))
     note = replace(note, text="\n".join([_line(rng), *(f"The {name} is {code}" for name, code in codes.items())]))
     asked = rng.choice(list(codes))
-    return Instance(
-        f"Which {asked} does the Markor note {note.name} give? Answer with the number alone.",
-        keeping(STORE, [note, *others]),
-        facts=[contents(note)],
-        answer=Number(codes[asked]),
-    )
+    template = "Which {code} does the Markor note {file} give? Answer with the number alone."
+    goal = Goal(template, code=asked, file=note.name)
+    return Instance(goal, keeping(STORE, [note, *others]), facts=[contents(note)], answer=Number(codes[asked]))

@@ -10,7 +10,7 @@ from random import Random
 from antrap_gym.data import table
 from antrap_gym.devices.storage import NOW
 from antrap_gym.sim.apps.opentracks.records import Track
-from antrap_gym.ui.dates import MONTHS, WEEKDAY_NAMES, seconds_of
+from antrap_gym.ui.dates import long_weekday_date, seconds_of
 
 WORDS = table(__package__)
 ACTIVITIES: list[str] = list(WORDS["speeds"])
@@ -25,13 +25,8 @@ def day_of(ago: int) -> date:
     return NOW.date() - timedelta(ago)
 
 
-def worded(day: date) -> str:
-    """As in "Monday, October 9"."""
-    return f"{WEEKDAY_NAMES[day.weekday()]}, {MONTHS[day.month - 1]} {day.day}"
-
-
 def describe(track: Track) -> str:
-    return f'the {track.activity} track "{track.name}" of {worded(track.day)}'
+    return f'the {track.activity} track "{track.name}" of {long_weekday_date(track.day)}'
 
 
 def draw_tracks(

@@ -4,18 +4,19 @@ from dataclasses import replace
 from decimal import Decimal
 from random import Random
 
-from antrap_gym.sim.apps.opentracks.logbook import ACTIVITIES, DAYS, WORDS, day_of, describe, draw_tracks, worded
+from antrap_gym.sim.apps.opentracks.logbook import ACTIVITIES, DAYS, WORDS, day_of, describe, draw_tracks
 from antrap_gym.sim.apps.opentracks.records import IMPERIAL, MILE, Track
 from antrap_gym.sim.apps.opentracks.skills import STORE, rows, statistics
 from antrap_gym.sim.tasks.answers import Answer, Items, Number, Phrase
 from antrap_gym.sim.tasks.shapes import Change, deleting, keeping, updating
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
+from antrap_gym.ui.dates import long_weekday_date
 
 TASKS = TaskList()
 
 _MONDAY = 6
 """The days from Monday to today, a Sunday."""
-_WEEK = f"this week (from {worded(day_of(_MONDAY))} to today)"
+_WEEK = f"this week (from {long_weekday_date(day_of(_MONDAY))} to today)"
 _IN_METERS = "Go by the metric figures, and answer with the number of meters alone."
 
 
@@ -39,11 +40,11 @@ def activities_on_date(rng: Random) -> Instance:
     neighbours = zip(rng.sample([a for a in ACTIVITIES if a not in done], 2), (ago - 1, ago + 1), strict=True)
     planned = [*((activity, ago) for activity in done), *neighbours]
     tracks = draw_tracks(rng, rng.randint(16, 22), planned, lambda _, other: other != ago)
-    goal = (
-        f"Which types of activity did I record in OpenTracks on {worded(day_of(ago))}?"
-        " Answer with the types alone, divided by commas."
+    template = (
+        "Which types of activity did I record in OpenTracks on {day:long_weekday}? Answer with the types alone,"
+        " divided by commas."
     )
-    return _question(goal, tracks, ago, Items(done, ACTIVITIES))
+    return _question(Goal(template, day=day_of(ago)), tracks, ago, Items(done, ACTIVITIES))
 
 
 @TASKS.define("SportsTrackerActivitiesCountForWeek", "question", budget=10)
@@ -59,7 +60,7 @@ def activity_duration(rng: Random) -> Instance:
     planned = [(activity, ago), (other, ago), (activity, ago + rng.choice((-1, 1)))]
     tracks = draw_tracks(rng, rng.randint(16, 22), planned, lambda *spot: spot != planned[0])
     goal = (
-        f"According to OpenTracks, how long did my {activity} on {worded(day_of(ago))} take?"
+        f"According to OpenTracks, how long did my {activity} on {long_weekday_date(day_of(ago))} take?"
         " Answer with the number of minutes alone."
     )
     return _question(goal, tracks, ago, Number(tracks[0].seconds // 60, "minutes"))
@@ -90,10 +91,11 @@ def total_distance(rng: Random) -> Instance:
     newest = rng.randint(1, 7)
     oldest = newest + rng.randint(3, 8)
     tracks, counted = _draw_period(rng, rng.randint(2, 3), oldest, newest)
-    goal = (
-        f"In OpenTracks, what distance do my {counted[0].activity} tracks add up to from {worded(day_of(oldest))}"
-        f" to {worded(day_of(newest))}, both days included? {_IN_METERS}"
+    template = (
+        "In OpenTracks, what distance do my {activity} tracks add up to from {start:long_weekday} to"
+        " {end:long_weekday}, both days included? " + _IN_METERS
     )
+    goal = Goal(template, activity=counted[0].activity, start=day_of(oldest), end=day_of(newest))
     return _question(goal, tracks, oldest, Number(round(sum(track.meters for track in counted)), "meters"))
 
 
@@ -140,11 +142,9 @@ def delete_false_starts(rng: Random) -> Instance:
         seconds = 60 * (rng.randrange(2, minutes) if brief else rng.randint(minutes + 1, 2 * minutes))
         length = rng.randrange(20, meters, 10) if short else rng.randrange(meters + 20, 2 * meters, 10)
         tracks[place] = replace(tracks[place], seconds=seconds, meters=length, gain=0, loss=0)
-    return Instance(
-        f"In OpenTracks, delete every track that is both shorter than {meters} meters and under {minutes} minutes.",
-        deleting(STORE, tracks, tracks[:count].__contains__),
-        facts=rows(tracks),
-    )
+    template = "In OpenTracks, delete every track that is both shorter than {meters} meters and under {time} minutes."
+    goal = Goal(template, meters=meters, time=minutes)
+    return Instance(goal, deleting(STORE, tracks, tracks[:count].__contains__), facts=rows(tracks))
 
 
 @TASKS.define("SportsTrackerFixActivityType", "edit", budget=56)
@@ -154,9 +154,12 @@ def fix_activity_type(rng: Random) -> Instance:
     for place in rng.sample(range(4), 2):
         kilometers = rng.uniform(*WORDS["speeds"][true]) * tracks[place].seconds / 3600
         tracks[place] = suspects[place] = replace(tracks[place], meters=round(100 * kilometers) * 10)
+    template = (
+        "Some tracks in OpenTracks are wrongly marked as {wrong}. Of the {wrong} tracks, change the activity type of"
+        " those with an average speed above {speed} km/h to {right}."
+    )
     return Instance(
-        f"Some tracks in OpenTracks are wrongly marked as {given}. Of the {given} tracks, change the activity type of"
-        f" those with an average speed above {limit} km/h to {true}.",
+        Goal(template, wrong=given, speed=limit, right=true),
         updating(STORE, tracks, lambda t: t in suspects and 3.6 * t.speed > limit, lambda t: replace(t, activity=true)),
         facts=[*rows(tracks), *map(statistics, reversed(suspects))],
     )

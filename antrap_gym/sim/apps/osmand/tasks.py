@@ -9,8 +9,8 @@ from antrap_gym.sim.apps.osmand.places import HERE, SURVEYED, Point, coordinates
 from antrap_gym.sim.apps.osmand.records import GROUPS, Favorite, Marker, Track
 from antrap_gym.sim.apps.osmand.skills import MARKER_STORE, STORE, TRACK_STORE, favorite_rows, marker_row, track_stops
 from antrap_gym.sim.tasks.answers import Phrase
-from antrap_gym.sim.tasks.shapes import adding, keeping, listing, updating
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.shapes import adding, keeping, updating
+from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
 
 TASKS = TaskList()
 
@@ -27,11 +27,6 @@ def draw_nameless(rng: Random) -> Point:
         steps = [round(degrees * 10_000) + rng.choice((-1, 1)) * rng.randint(30, 90) for degrees in near]
         if all(step % 10 for step in steps) and not place_at(point := Point(steps[0] / 10_000, steps[1] / 10_000)):
             return point
-
-
-def describe(point: Point) -> str:
-    """As in "Schaan, Liechtenstein", or "the coordinates 47.1234, 9.5678"."""
-    return f"{spot(point)}, Liechtenstein" if place_at(point) else f"the coordinates {coordinates(point)}"
 
 
 def draw_favorites(rng: Random, points: Sequence[Point]) -> list[Favorite]:
@@ -62,8 +57,9 @@ def _draw_target(rng: Random) -> tuple[Point, list[Point]]:
 def add_favorite(rng: Random) -> Instance:
     target, others = _draw_target(rng)
     new = Favorite(spot(target), target)
+    where = f"{spot(target)}, Liechtenstein" if place_at(target) else f"the coordinates {coordinates(target)}"
     return Instance(
-        f"In OsmAnd, save {describe(target)} as a favorite, under any name.",
+        f"In OsmAnd, save {where} as a favorite, under any name.",
         adding(STORE, draw_favorites(rng, others), new, loosely=lambda favorite: spot(favorite.point)),
     )
 
@@ -72,30 +68,32 @@ def add_favorite(rng: Random) -> Instance:
 def add_marker(rng: Random) -> Instance:
     target, others = _draw_target(rng)
     present = [Marker(point, rng.random() < 0.7) for point in others]
-    return Instance(
-        f"In OsmAnd, put a map marker at {describe(target)}.", adding(MARKER_STORE, present, Marker(target))
-    )
+    where = "{spot}, Liechtenstein." if place_at(target) else "the coordinates {spot}."
+    goal = Goal("In OsmAnd, put a map marker at " + where, spot=spot(target))
+    return Instance(goal, adding(MARKER_STORE, present, Marker(target)))
 
 
 @TASKS.define("OsmAndTrack", "add", budget=48)
 def add_track(rng: Random) -> Instance:
     new, *present = draw_tracks(rng, rng.randint(2, 4))
-    return Instance(
-        f"In OsmAnd, plan a route whose points are {listing(new.stops)} in Liechtenstein, in that order, and save it"
-        f' as a track named "{new.name}".',
-        adding(TRACK_STORE, present, new),
+    template = (
+        "In OsmAnd, plan a route whose points are {places} in Liechtenstein, in that order, and save it as a track"
+        ' named "{name}".'
     )
+    return Instance(Goal(template, places=new.stops, name=new.name), adding(TRACK_STORE, present, new))
 
 
 @TASKS.define("OsmAndTrackWayBack", "transfer", budget=60)
 def way_back(rng: Random) -> Instance:
     spare, *present = draw_tracks(rng, rng.randint(4, 6))
     there = rng.choice(present)
+    template = (
+        'In OsmAnd, save a new track named "{name}" that has the points of my track "{track}" in reverse order. Keep'
+        " that track as it is."
+    )
+    goal = Goal(template, name=spare.name, track=there.name)
     return Instance(
-        f'In OsmAnd, save a new track named "{spare.name}" that has the points of my track "{there.name}" in reverse'
-        " order. Keep that track as it is.",
-        adding(TRACK_STORE, present, Track(spare.name, there.points[::-1])),
-        facts=[track_stops(there)],
+        goal, adding(TRACK_STORE, present, Track(spare.name, there.points[::-1])), facts=[track_stops(there)]
     )
 
 
@@ -128,8 +126,11 @@ def farthest_favorite(rng: Random) -> Instance:
         for place, favorite in enumerate(draw_favorites(rng, points))
     ]
     return Instance(
-        f"Which of my OsmAnd favorites in the group {group} is farthest from where I am?"
-        " Answer with the name that I gave it, alone.",
+        Goal(
+            "Which of my OsmAnd favorites in the group {group} is farthest from where I am? Answer with the name that"
+            " I gave it, alone.",
+            group=group,
+        ),
         keeping(STORE, present),
         facts=favorite_rows(present),
         answer=Phrase(present[members[0]].name, [favorite.name for favorite in present]),

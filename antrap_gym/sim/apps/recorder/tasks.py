@@ -10,8 +10,8 @@ from antrap_gym.sim.apps.recorder.skills import LISTED, STORE
 from antrap_gym.sim.phone import clips
 from antrap_gym.sim.phone.files import File
 from antrap_gym.sim.tasks.filing import draw_times, filing
-from antrap_gym.sim.tasks.shapes import Fact, quoted
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.shapes import Fact
+from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
 from antrap_gym.ui.dates import duration
 
 TASKS = TaskList()
@@ -63,7 +63,8 @@ def record_named(rng: Random) -> Instance:
     topic, *others = draw_names(rng, rng.randint(2, 6))
     name = f"{topic} {rng.randint(2, 99)}"
     present = draw_recordings(rng, others)
-    goal = f'In Audio Recorder, make one new recording, of any length, and save it under the name "{name}".'
+    template = 'In Audio Recorder, make one new recording, of any length, and save it under the name "{name}".'
+    goal = Goal(template, name=name)
     return Instance(goal, filing(STORE, present, added=[planned(name)], loosely=any_fresh(present, named=True)))
 
 
@@ -90,11 +91,9 @@ def delete_short(rng: Random) -> Instance:
     lengths = [*rng.sample(range(11, limit), count), limit + rng.randint(1, 3), 60 + rng.randint(1, limit - 1)]
     lengths += rng.sample(range(110, 400), rng.randint(4, 8))
     present = draw_recordings(rng, draw_names(rng, len(lengths)), lengths)
-    return Instance(
-        f"In Audio Recorder, delete every recording that is shorter than {limit} seconds ({duration(limit)}).",
-        filing(LISTED, present, deleted=present[:count]),
-        facts=rows(present),
-    )
+    template = "In Audio Recorder, delete every recording that is shorter than {seconds} seconds ({length})."
+    goal = Goal(template, seconds=limit, length=duration(limit))
+    return Instance(goal, filing(LISTED, present, deleted=present[:count]), facts=rows(present))
 
 
 @TASKS.define("AudioRecorderKeepLongestTakes", "edit", budget=46)
@@ -106,9 +105,12 @@ def keep_longest_takes(rng: Random) -> Instance:
         topic: sorted((file for file in present if file.stem.startswith(topic)), key=records.seconds)
         for topic in topics[:2]
     }
+    template = (
+        'Audio Recorder has several takes of "{one}" and "{two}". For each of the two, keep only the longest take, and'
+        ' rename it so that the two that remain are called just "{one}" and "{two}". Leave the other recordings alone.'
+    )
     return Instance(
-        f"Audio Recorder has several takes of {quoted(groups)}. For each of the two, keep only the longest take, and"
-        f" rename it so that the two that remain are called just {quoted(groups)}. Leave the other recordings alone.",
+        Goal(template, one=topics[0], two=topics[1]),
         filing(
             LISTED,
             present,

@@ -12,7 +12,7 @@ from antrap_gym.sim.phone.files import File
 from antrap_gym.sim.phone.playlists import Playlist, leaving_out
 from antrap_gym.sim.tasks.answers import Items
 from antrap_gym.sim.tasks.shapes import Change, Fact, Look, adding, editing, keeping, quoted
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
 
 TASKS = TaskList()
 
@@ -54,10 +54,6 @@ def library(songs: Iterable[Song]) -> Change[File]:
     return keeping(LIBRARY, [song.file for song in songs])
 
 
-def titles(songs: Iterable[Song]) -> str:
-    return quoted(song.title for song in songs)
-
-
 def rows(songs: Iterable[Song]) -> list[Fact]:
     """The title, artist and length of each, from the top of the list of songs."""
     return [Fact(LIBRARY, s.file, s.title, s.details) for s in sorted(songs, key=lambda song: song.title.casefold())]
@@ -73,7 +69,8 @@ def _new_playlist(rng: Random) -> tuple[str, list[Song], list[Change[File] | Cha
     songs = draw_songs(rng)
     present, (name,) = draw_playlists(rng, songs, rng.randint(0, 3))
     chosen = songs[: rng.randint(2, 5)]
-    goal = f'In Retro Music, make a playlist named "{name}" of the songs {titles(chosen)}, in that order.'
+    template = 'In Retro Music, make a playlist named "{name}" of the songs {songs:quoted}, in that order.'
+    goal = Goal(template, name=name, songs=[song.title for song in chosen])
     return name, chosen, [library(songs), adding(STORE, present, playlist_of(name, chosen))], goal
 
 
@@ -97,8 +94,9 @@ def playing_queue(rng: Random) -> Instance:
     songs = draw_songs(rng)
     present, _ = draw_playlists(rng, songs, rng.randint(0, 3))
     chosen = songs[: rng.randint(2, 5)]
+    titles = quoted(song.title for song in chosen)
     return Instance(
-        f"In Retro Music, put {titles(chosen)} in the playing queue, in that order and with no other songs.",
+        f"In Retro Music, put {titles} in the playing queue, in that order and with no other songs.",
         library(songs),
         keeping(STORE, present),
         Change(QUEUE, [Playlist(QUEUE_NAME)], [playlist_of(QUEUE_NAME, chosen)]),
@@ -122,12 +120,13 @@ def playlist_duration(rng: Random) -> Instance:
         chosen = rng.sample(songs, rng.randint(7, 12))
     # The solver has read down to the end of the list, and selects on its way back up.
     chosen.sort(key=lambda song: song.title.casefold(), reverse=True)
+    template = (
+        'In Retro Music, make a playlist named "{name}" that lasts between {least} and {most} minutes in all. Any of'
+        " my songs will do."
+    )
+    goal = Goal(template, name=name, least=low, most=low + 5)
     return Instance(
-        f'In Retro Music, make a playlist named "{name}" that lasts between {low} and {low + 5} minutes in all.'
-        " Any of my songs will do.",
-        library(songs),
-        adding(STORE, present, playlist_of(name, chosen), loosely=fits),
-        facts=rows(songs),
+        goal, library(songs), adding(STORE, present, playlist_of(name, chosen), loosely=fits), facts=rows(songs)
     )
 
 
@@ -142,12 +141,9 @@ def sort_by_length(rng: Random) -> Instance:
     while sum(mixed.index(a) > mixed.index(b) for a, b in pairwise(ranked)) < 3:
         rng.shuffle(mixed)
     old = playlist_of(name, mixed)
-    return Instance(
-        f'In Retro Music, reorder the playlist "{name}" so that it runs from its {first} song to its {last}.',
-        library(songs),
-        editing(STORE, [old, *others], old, new),
-        facts=entries([old], songs),
-    )
+    template = 'In Retro Music, reorder the playlist "{name}" so that it runs from its {first} song to its {last}.'
+    goal = Goal(template, name=name, first=first, last=last)
+    return Instance(goal, library(songs), editing(STORE, [old, *others], old, new), facts=entries([old], songs))
 
 
 @TASKS.define("RetroMergePlaylists", "edit", budget=62)
@@ -197,11 +193,11 @@ def playlists_with_song(rng: Random) -> Instance:
     for name in sorted(names):
         held = rng.sample(rest, rng.randint(3, 5)) + [asked] * (name in holders) + [twin] * (name == names[-1])
         present.append(playlist_of(name, rng.sample(held, len(held))))
+    goal = Goal(
+        'Which of my playlists in Retro Music hold the song "{song}"? Answer with their names alone, separated by'
+        " commas.",
+        song=asked.title,
+    )
     return Instance(
-        f'Which of my playlists in Retro Music hold the song "{asked.title}"?'
-        " Answer with their names alone, separated by commas.",
-        library(songs),
-        keeping(STORE, present),
-        facts=entries(present, songs),
-        answer=Items(holders, names),
+        goal, library(songs), keeping(STORE, present), facts=entries(present, songs), answer=Items(holders, names)
     )

@@ -20,7 +20,7 @@ from antrap_gym.sim.phone.settings import (
 from antrap_gym.sim.tasks.answers import Number
 from antrap_gym.sim.tasks.pilot import SeenScreen
 from antrap_gym.sim.tasks.shapes import Change, Fact, Look, listing
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
 from antrap_gym.ui.controls import Slider
 
 TASKS = TaskList()
@@ -138,7 +138,7 @@ def timeout_set(rng: Random) -> Instance:
 def rename(rng: Random) -> Instance:
     name = f"{rng.choice(_OWNERS)} {rng.choice(_THINGS)} {rng.randint(2, 99)}"
     changes = {DEVICE_NAME.key: (DEVICE_NAME.default, name)}
-    return Instance(f'Change the device name to "{name}".', changing(rng, changes))
+    return Instance(Goal('Change the device name to "{name}".', name=name), changing(rng, changes))
 
 
 @TASKS.define("SystemScreenTimeoutQuery", "question", budget=10)
@@ -160,10 +160,13 @@ def apply_checklist(rng: Random) -> Instance:
     settled = rng.choice(switches).key
     changes[settled] = changes[settled][1], changes[settled][1]
     old, new = rng.sample(list(SCREEN_TIMEOUT.options), 2)
-    wishes = (f'"{title(switch)}" {state(switch, changes[switch.key][1])}' for switch in switches)
+    states = [state(switch, changes[switch.key][1]) for switch in switches]
+    template = (
+        'In Settings, make sure of all this: "{names[0]}" {states[0]}, "{names[1]}" {states[1]}, "{names[2]}"'
+        ' {states[2]}, "{names[3]}" {states[3]}, "{names[4]}" {states[4]}, and a screen timeout of {timeout}.'
+    )
     return Instance(
-        f"In Settings, make sure of all this: {', '.join(wishes)},"
-        f" and a screen timeout of {SCREEN_TIMEOUT.label(new)}.",
+        Goal(template, names=list(map(title, switches)), states=states, timeout=SCREEN_TIMEOUT.label(new)),
         changing(rng, {**changes, SCREEN_TIMEOUT.key: (old, new)}),
         facts=[_look(settled)],
         portable=False,  # Not every Android shows every switch that is drawn, such as Adaptive Battery.

@@ -11,7 +11,7 @@ from antrap_gym.sim.apps.sms.records import Message, grouped
 from antrap_gym.sim.apps.sms.skills import NAMES, STORE
 from antrap_gym.sim.tasks.answers import Number, When
 from antrap_gym.sim.tasks.shapes import adding, deleting, keeping
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
 from antrap_gym.ui.dates import clock_time, short_date
 
 TASKS = TaskList()
@@ -32,10 +32,9 @@ def _minutes_ago(rng: Random, days: int) -> int:
 def send(rng: Random) -> Instance:
     known, (stranger, *others) = draw_people(rng, rng.randint(2, 6), rng.randint(1, 3))
     (text,) = draw_texts(rng, 1)
+    goal = Goal('In Simple SMS Messenger, send the text "{text}" to {phone}.', text=text, phone=stranger.number)
     return Instance(
-        f'In Simple SMS Messenger, send the text "{text}" to {stranger.number}.',
-        adding(STORE, draw_chats(rng, known[1:] + others), Message(stranger.number, text)),
-        keeping(NAMES, known),
+        goal, adding(STORE, draw_chats(rng, known[1:] + others), Message(stranger.number, text)), keeping(NAMES, known)
     )
 
 
@@ -87,13 +86,12 @@ def answer_unanswered(rng: Random) -> Instance:
     present = draw_chats(rng, waiting + strangers, last_sent=False) + draw_chats(rng, known[len(waiting) :], True)
     addresses = [own[-1].address for own in grouped(present).values()]
     new = [Message(address, text) for address in addresses if any(p.number == address for p in waiting)]
-    return Instance(
-        f'In Simple SMS Messenger, send "{text}" once in each conversation where the other person wrote last.'
-        " Skip those that show only a number and no name.",
-        adding(STORE, present, *new),
-        keeping(NAMES, known),
-        facts=rows(known + strangers, present),
+    goal = Goal(
+        'In Simple SMS Messenger, send "{text}" once in each conversation where the other person wrote last. Skip'
+        " those that show only a number and no name.",
+        text=text,
     )
+    return Instance(goal, adding(STORE, present, *new), keeping(NAMES, known), facts=rows(known + strangers, present))
 
 
 @TASKS.define("SimpleSmsDeleteMessagesWithWord", "delete", budget=52)
@@ -130,8 +128,11 @@ def delete_old(rng: Random) -> Instance:
         present += chat(rng, person, small_talk(rng, 1), _minutes_ago(rng, days))
     doomed = [person.party for person in order[:stale]]
     return Instance(
-        "In Simple SMS Messenger, delete each conversation whose latest message is from before"
-        f" {short_date(NOW.date() - timedelta(limit))}. Leave the others whole.",
+        Goal(
+            "In Simple SMS Messenger, delete each conversation whose latest message is from before {day:short}. Leave"
+            " the others whole.",
+            day=NOW.date() - timedelta(limit),
+        ),
         deleting(STORE, present, lambda message: message.party in doomed),
         keeping(NAMES, known),
         facts=rows(parties, present),
@@ -174,10 +175,12 @@ def agreed_time(rng: Random) -> Instance:
     lines += [(False, f"By the way, the {unrelated} starts at {unrelated_time}"), *small_talk(rng, rng.randint(0, 2))]
     own = chat(rng, friend, lines, rng.randint(200, 3000))
     rival = chat(rng, other, [(False, f"My own {event} is at {others_time}")], rng.randint(20, 170))
+    template = (
+        "According to my texts in Simple SMS Messenger, what time did {person} and I agree on in the end for the"
+        " {event}? Answer with the time alone, as HH:MM."
+    )
     return Instance(
-        f"According to my texts in Simple SMS Messenger, what time did {friend.name} and I agree on"
-        f" in the end for the {event}?"
-        " Answer with the time alone, as HH:MM.",
+        Goal(template, person=friend.name, event=event),
         keeping(STORE, own + rival + draw_chats(rng, rest + strangers)),
         keeping(NAMES, known),
         facts=bubbles(friend, own),

@@ -1,4 +1,4 @@
-"""What tasks about to-dos are made of: drawn records, their wording in a goal, and the facts of reading them."""
+"""What tasks about to-dos are made of: drawn records, and the facts of reading them."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -9,12 +9,11 @@ from random import Random
 from antrap_gym.data import table
 from antrap_gym.devices.storage import NOW_MS, TODAY
 from antrap_gym.sim.apps.todo.editor import NOTES
-from antrap_gym.sim.apps.todo.records import REPEATS, Todo, day
-from antrap_gym.sim.apps.todo.rows import BY_DUE, ORDERS, box_text, due_text, priority_text
+from antrap_gym.sim.apps.todo.records import Todo, day
+from antrap_gym.sim.apps.todo.rows import BY_DUE, ORDERS, box_text, due_text
 from antrap_gym.sim.apps.todo.screens import APP
 from antrap_gym.sim.apps.todo.skills import to_read
 from antrap_gym.sim.tasks.shapes import Look
-from antrap_gym.ui.dates import clock_time, short_date
 
 _MINUTE = 60_000
 
@@ -35,18 +34,6 @@ def draw_todos(rng: Random, count: int, days: Sequence[int] = range(-6, 15), don
 def in_order(todos: Iterable[Todo]) -> list[Todo]:
     """As the list first shows them."""
     return sorted(todos, key=ORDERS[BY_DUE].place)
-
-
-def describe(todo: Todo) -> str:
-    """All that must be entered of a new to-do."""
-    parts = [f'"{todo.title}" with {priority_text(todo.priority).lower()}']
-    if todo.due:
-        parts.append(f"due {short_date(todo.due)}" + (f" at {clock_time(todo.at)}" if todo.at else ""))
-    if todo.repeat:
-        parts.append(f"repeating {REPEATS[todo.repeat].lower()}")
-    if todo.notes:
-        parts.append(f'with the description "{todo.notes}"')
-    return ", ".join(parts)
 
 
 def rows(todos: Iterable[Todo]) -> list[Look]:

@@ -9,15 +9,15 @@ from antrap_gym.sim.apps.todo.records import HIGH, LOW, MEDIUM, NONE, Todo, day
 from antrap_gym.sim.apps.todo.skills import STORE
 from antrap_gym.sim.tasks.answers import Items, Number
 from antrap_gym.sim.tasks.shapes import Look, keeping
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
 from antrap_gym.ui.dates import short_date
 
 QUESTIONS = TaskList()
+_TITLES = " Answer with the titles alone, separated by commas."
 
 
-def _titles(question: str, present: Sequence[Todo], where: Callable[[Todo], bool], facts: Sequence[Look]) -> Instance:
+def _titles(goal: str, present: Sequence[Todo], where: Callable[[Todo], bool], facts: Sequence[Look]) -> Instance:
     answer = Items([todo.title for todo in in_order(present) if where(todo)], [todo.title for todo in present])
-    goal = f"{question} Answer with the titles alone, separated by commas."
     return Instance(goal, keeping(STORE, present), facts=facts, answer=answer)
 
 
@@ -33,8 +33,8 @@ def _around(rng: Random, offset: int, count: int) -> tuple[list[Todo], list[Todo
 def due_on_date(rng: Random) -> Instance:
     # None of that day is completed, so it does not matter whether those would count.
     due, others = _around(rng, offset := rng.randint(0, 13), rng.randint(2, 4))
-    question = f"In the Tasks app, which tasks are due on {short_date(day(offset))}?"
-    return _titles(question, others + due, due.__contains__, open_rows(others + due, day(offset)))
+    goal = f"In the Tasks app, which tasks are due on {short_date(day(offset))}?" + _TITLES
+    return _titles(goal, others + due, due.__contains__, open_rows(others + due, day(offset)))
 
 
 @QUESTIONS.define("TasksHighPriorityTasks", "question", budget=12)
@@ -42,7 +42,8 @@ def high_priority(rng: Random) -> Instance:
     drawn, count = draw_todos(rng, rng.randint(16, 21)), rng.randint(1, 3)
     high = [replace(todo, priority=HIGH, done=False) for todo in drawn[:count]]
     present = [replace(todo, priority=rng.choice((MEDIUM, LOW, NONE))) for todo in drawn[count:]] + high
-    return _titles("Which tasks have high priority in the Tasks app?", present, high.__contains__, rows(present))
+    goal = "Which tasks have high priority in the Tasks app?" + _TITLES
+    return _titles(goal, present, high.__contains__, rows(present))
 
 
 @QUESTIONS.define("TasksHighPriorityTasksDueOnDate", "question", budget=10)
@@ -51,8 +52,8 @@ def high_priority_on_date(rng: Random) -> Instance:
     high = [replace(todo, priority=HIGH) for todo in due[: rng.randint(1, 2)]]
     lesser = [replace(todo, priority=rng.choice((MEDIUM, MEDIUM, LOW, NONE))) for todo in due[len(high) :]]
     present = [*(replace(todo, priority=HIGH) for todo in others[:2]), *others[2:], *lesser, *high]
-    question = f"In the Tasks app, which of the tasks due on {short_date(day(offset))} have high priority?"
-    return _titles(question, present, high.__contains__, open_rows(present, day(offset)))
+    template = "In the Tasks app, which of the tasks due on {day:short} have high priority?" + _TITLES
+    return _titles(Goal(template, day=day(offset)), present, high.__contains__, open_rows(present, day(offset)))
 
 
 @QUESTIONS.define("TasksDueNextWeek", "question", budget=10)
@@ -77,8 +78,8 @@ def completed_for_date(rng: Random) -> Instance:
     due, others = _around(rng, offset := rng.randint(-5, 6), rng.randint(3, 5))
     done = [replace(todo, done=True) for todo in due[: rng.randint(2, len(due) - 1)]]
     present = [*(replace(todo, done=True) for todo in others[:2]), *others[2:], *due[len(done) :], *done]
-    question = f"In the Tasks app, which of the tasks with the due date {short_date(day(offset))} are completed?"
-    return _titles(question, present, done.__contains__, rows(todo for todo in present if todo.done))
+    goal = f"In the Tasks app, which of the tasks with the due date {short_date(day(offset))} are completed?" + _TITLES
+    return _titles(goal, present, done.__contains__, rows(todo for todo in present if todo.done))
 
 
 @QUESTIONS.define("TasksIncompleteTasksOnDate", "question", budget=10)
@@ -89,7 +90,7 @@ def incomplete_by_date(rng: Random) -> Instance:
     present = [replace(todo, done=True) if todo in early or todo is due[0] else todo for todo in others + due]
     return _titles(
         f"In the Tasks app, which tasks are not completed and are due on or before {short_date(last)},"
-        " counting overdue ones?",
+        " counting overdue ones?" + _TITLES,
         present,
         lambda todo: not todo.done and todo.due is not None and todo.due <= last,
         open_rows(present, last),

@@ -6,12 +6,12 @@ from random import Random
 
 from antrap_gym.data import table
 from antrap_gym.devices.storage import TODAY
-from antrap_gym.sim.apps.todo.draws import describe, draw_todos, in_order, open_rows, page, rows
+from antrap_gym.sim.apps.todo.draws import draw_todos, in_order, open_rows, page, rows
 from antrap_gym.sim.apps.todo.questions import QUESTIONS
-from antrap_gym.sim.apps.todo.records import HIGH, LOW, MEDIUM, NONE, REPEATS, Todo, day
+from antrap_gym.sim.apps.todo.records import HIGH, LOW, MEDIUM, NONE, PRIORITIES, REPEATS, Todo, day
 from antrap_gym.sim.apps.todo.skills import STORE
 from antrap_gym.sim.tasks.shapes import Change, adding, deleting, editing, updating
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
 from antrap_gym.ui.dates import short_date
 
 TASKS = TaskList(QUESTIONS)
@@ -28,7 +28,13 @@ def add_repeating(rng: Random) -> Instance:
         rng.choice(table(__package__)["notes"]),
         repeat=rng.choice(list(REPEATS)[1:]),
     )
-    return Instance(f"In the Tasks app, create the task {describe(new)}.", adding(STORE, present, new))
+    priority = "no" if new.priority == NONE else PRIORITIES[new.priority].lower()
+    template = (
+        'In the Tasks app, create the task "{new.title}" with {priority} priority, due {new.due:short} at'
+        ' {new.at:clock}, repeating {often}, with the description "{new.notes}".'
+    )
+    goal = Goal(template, new=new, priority=priority, often=REPEATS[new.repeat].lower())
+    return Instance(goal, adding(STORE, present, new))
 
 
 @TASKS.define("TasksCompleteWaitingFor", "edit", budget=24)
@@ -61,11 +67,13 @@ def postpone_overdue(rng: Random) -> Instance:
     def postponed(todo: Todo) -> Todo:
         return replace(todo, due=(todo.due or TODAY) + timedelta(delay))
 
+    template = (
+        "In the Tasks app, postpone every uncompleted task that was due before today, {today:short}, by {days} days"
+        " from its own due date. Keep any due time as it is."
+    )
+    goal = Goal(template, today=TODAY, days=delay)
     return Instance(
-        f"In the Tasks app, postpone every uncompleted task that was due before today, {short_date(TODAY)}, by"
-        f" {delay} days from its own due date. Keep any due time as it is.",
-        updating(STORE, present, past[:count].__contains__, postponed),
-        facts=open_rows(present, day(-1)),
+        goal, updating(STORE, present, past[:count].__contains__, postponed), facts=open_rows(present, day(-1))
     )
 
 
@@ -132,11 +140,8 @@ def delete_old_completed(rng: Random) -> Instance:
     offsets = [limit - 1, *rng.sample(range(limit - 7, limit - 1), count - 1), limit, rng.randint(limit + 1, 0)]
     done = [replace(drawn.pop(), due=day(offset), done=True) for offset in offsets]
     present = in_order([*done, replace(drawn.pop(), due=day(limit - 2)), *drawn])
-    return Instance(
-        f"In the Tasks app, delete the completed tasks whose due date is before {short_date(day(limit))}.",
-        deleting(STORE, present, done[:count].__contains__),
-        facts=rows(done),
-    )
+    goal = Goal("In the Tasks app, delete the completed tasks whose due date is before {day:short}.", day=day(limit))
+    return Instance(goal, deleting(STORE, present, done[:count].__contains__), facts=rows(done))
 
 
 @TASKS.define("TasksResolveClash", "edit", budget=18)
@@ -151,9 +156,11 @@ def resolve_clash(rng: Random) -> Instance:
     for todo, other in zip(drawn, hours, strict=False):
         present.append(replace(todo, due=day(rng.choice([offset, *offsets])), at=time(other, 30 - minute)))
     delay = rng.randint(1, 3)
+    goal = Goal(
+        "Two tasks in the Tasks app are due on the same day at the same time. Make the one with the lower priority due"
+        " {delay} later on that day.",
+        delay=("one hour", "two hours", "three hours")[delay - 1],
+    )
     return Instance(
-        "Two tasks in the Tasks app are due on the same day at the same time. Make the one with the lower priority"
-        f" due {('one hour', 'two hours', 'three hours')[delay - 1]} later on that day.",
-        editing(STORE, present, moves, replace(moves, at=time(hour + delay, minute))),
-        facts=rows(present),
+        goal, editing(STORE, present, moves, replace(moves, at=time(hour + delay, minute))), facts=rows(present)
     )

@@ -13,7 +13,7 @@ from antrap_gym.sim.phone.files import File
 from antrap_gym.sim.phone.playlists import Playlist
 from antrap_gym.sim.tasks.answers import Number
 from antrap_gym.sim.tasks.shapes import Fact, Look, adding, deleting, editing, keeping, listing
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
 
 TASKS = TaskList()
 
@@ -69,12 +69,9 @@ def create_playlist(rng: Random) -> Instance:
     count = rng.randint(2, 5)
     videos = draw_videos(rng, [FOLDER] * (count + rng.randint(4, 6)))
     present, (name,) = draw_playlists(rng, videos, rng.randint(0, 2))
-    return Instance(
-        f"In VLC, make a playlist named {_describe(name, videos[:count])}, in that order."
-        f" The files are in the folder {FOLDER}.",
-        keeping(VIDEOS, videos),
-        adding(STORE, present, playlist_of(name, videos[:count])),
-    )
+    template = 'In VLC, make a playlist named "{name}" of {files}, in that order. The files are in the folder {folder}.'
+    goal = Goal(template, name=name, files=[file.name for file in videos[:count]], folder=FOLDER)
+    return Instance(goal, keeping(VIDEOS, videos), adding(STORE, present, playlist_of(name, videos[:count])))
 
 
 @TASKS.define("VlcCreateTwoPlaylists", "add", budget=58)
@@ -121,8 +118,9 @@ def delete_unlisted(rng: Random) -> Instance:
         playlist_of(name, dict.fromkeys([*listed[number::3], *rng.sample(listed, 2)]))
         for number, name in enumerate(names)
     ]
+    template = "In VLC, delete from the device every video in the folder {folder} that is in none of my playlists."
     return Instance(
-        f"In VLC, delete from the device every video in the folder {folder} that is in none of my playlists.",
+        Goal(template, folder=folder),
         deleting(VIDEOS, videos, doomed.__contains__),
         keeping(STORE, present),
         facts=[*(look for playlist in present for look in STORE.entries(playlist)), *rows(videos[:8])],
@@ -135,8 +133,11 @@ def folder_running_time(rng: Random) -> Instance:
     count = rng.randint(3, 5)
     videos = draw_videos(rng, [folder] * count + others * rng.randint(2, 3))
     return Instance(
-        f"According to VLC, how many seconds do the videos in the folder {folder} last in all?"
-        " Answer with the number alone.",
+        Goal(
+            "According to VLC, how many seconds do the videos in the folder {folder} last in all? Answer with the"
+            " number alone.",
+            folder=folder,
+        ),
         keeping(VIDEOS, videos),
         facts=rows(videos[:count]),
         answer=Number(sum(probe(file).seconds for file in videos[:count]), "seconds"),

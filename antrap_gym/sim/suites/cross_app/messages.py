@@ -21,7 +21,7 @@ from antrap_gym.sim.apps.sms.people import Person
 from antrap_gym.sim.apps.sms.records import Message, party_of
 from antrap_gym.sim.apps.sms.skills import STORE as MESSAGES
 from antrap_gym.sim.tasks.shapes import adding, keeping
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
 
 TASKS = TaskList()
 
@@ -42,7 +42,8 @@ def _stranger_and_chats(rng: Random) -> tuple[Person, list[Message]]:
 @TASKS.define("SimpleSmsSendClipboardContent", "transfer", budget=16)
 def send_clipboard(rng: Random) -> Instance:
     (stranger, present), (clip,) = _stranger_and_chats(rng), draw_clips(rng, 1)
-    goal = f"In Simple SMS Messenger, text {stranger.number} what is on the clipboard, and nothing more."
+    template = "In Simple SMS Messenger, text {phone} what is on the clipboard, and nothing more."
+    goal = Goal(template, phone=stranger.number)
     return Instance(
         goal, adding(MESSAGES, present, Message(stranger.number, clip.text)), planted=[keeping(CLIPBOARD, [clip])]
     )
@@ -58,11 +59,13 @@ def note_from_clipboard(rng: Random) -> Instance:
 @TASKS.define("MarkorCreateNoteAndSms", "transfer", budget=30)
 def note_and_sms(rng: Random) -> Instance:
     (notes, (new,)), (stranger, present) = draw_notebook(rng, 1), _stranger_and_chats(rng)
+    template = (
+        'In Markor, make a note named {file} that says "{text}". Then send the same words to {phone} with Simple SMS'
+        " Messenger."
+    )
+    goal = Goal(template, file=new.name, text=new.text, phone=stranger.number)
     return Instance(
-        f'In Markor, make a note named {new.name} that says "{new.text}".'
-        f" Then send the same words to {stranger.number} with Simple SMS Messenger.",
-        adding(NOTES, notes, new),
-        adding(MESSAGES, present, Message(stranger.number, new.text or "")),
+        goal, adding(NOTES, notes, new), adding(MESSAGES, present, Message(stranger.number, new.text or ""))
     )
 
 
@@ -110,8 +113,11 @@ def send_expense_total(rng: Random) -> Instance:
     own = chat(rng, asker, [(False, f"How much went on {CATEGORIES[category]} in all?")], rng.randint(5, 170))
     total = Expense("", sum(expense.cents for expense in counted), category).amount
     return Instance(
-        f"In Simple SMS Messenger, {asker.number} asks about one category of my spending. Add it up in Pro Expense,"
-        " and reply with the total alone: two decimals, and no currency sign or commas.",
+        Goal(
+            "In Simple SMS Messenger, {phone} asks about one category of my spending. Add it up in Pro Expense, and"
+            " reply with the total alone: two decimals, and no currency sign or commas.",
+            phone=asker.number,
+        ),
         adding(MESSAGES, own + rival + draw_chats(rng, strangers[1:]), Message(asker.number, total)),
         keeping(EXPENSES, logged),
         facts=[*bubbles(asker, own), *expenses.rows(logged)],
@@ -175,9 +181,9 @@ def settings_from_texts(rng: Random) -> Instance:
     lines.append((False, f'Sorry, forget what I said about "{settings.title(withdrawn)}". Leave that as it was'))
     change = settings.changing(rng, {**changes, withdrawn.key: (changes[withdrawn.key][0],) * 2})
     own = chat(rng, sender, [(True, "What should I change on my phone?"), *lines], rng.randint(5, 170))
+    template = "In Simple SMS Messenger, {who} has told me what to change in Settings. Read it all, and do as they say."
     return Instance(
-        f"In Simple SMS Messenger, {helper.name} has told me what to change in Settings."
-        " Read it all, and do as they say.",
+        Goal(template, who=helper.name),
         keeping(MESSAGES, own + draw_chats(rng, [_person(contact) for contact in book[:3]])),
         keeping(CONTACTS, [helper, *book]),
         replace(change, stated=()),  # No text says how the withdrawn switch stood.

@@ -16,6 +16,7 @@ from antrap_gym.sim.apps.osmand.skills import MARKER_STORE, marker_row
 from antrap_gym.sim.apps.osmand.tasks import draw_points
 from antrap_gym.sim.tasks.shapes import adding, keeping
 from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.ui.dates import long_date
 
 TASKS = TaskList()
 
@@ -44,7 +45,7 @@ def markers_for_day(rng: Random) -> Instance:
     events = calendar.joined(trips, (event for event in events if event not in own))
     marked = [Marker(point) for point in (rng.choice(points[:3]), *points[3:])]
     return Instance(
-        f"My events on {calendar.long_date(day)} in Simple Calendar Pro are at places in Liechtenstein. In OsmAnd, add"
+        f"My events on {long_date(day)} in Simple Calendar Pro are at places in Liechtenstein. In OsmAnd, add"
         " a map marker at the location of each, unless that place has one already.",
         keeping(EVENTS, events),
         adding(MARKER_STORE, marked, *(Marker(point) for point in points[:3] if Marker(point) not in marked)),

@@ -30,8 +30,8 @@ from antrap_gym.sim.apps.todo.records import HIGH, MEDIUM, Todo, day
 from antrap_gym.sim.apps.todo.skills import STORE as TODOS
 from antrap_gym.sim.tasks.answers import Number, Phrase
 from antrap_gym.sim.tasks.shapes import Fact, adding, deleting, editing, keeping
-from antrap_gym.sim.tasks.task import Instance, TaskList
-from antrap_gym.ui.dates import clock_time
+from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
+from antrap_gym.ui.dates import clock_time, long_date
 
 TASKS = TaskList()
 
@@ -42,13 +42,12 @@ def alarm_before_event(rng: Random) -> Instance:
     lead = rng.choice((20, 35, 45, 50))
     new = Alarm(later(first.begins.time(), -lead), first.title)
     present = [alarm for alarm in draw_alarms(rng, rng.randint(2, 4)) if alarm.at != new.at]
-    return Instance(
-        f"In Clock, add an alarm for {lead} minutes before my first event of tomorrow in Simple Calendar Pro."
-        " It does not repeat, and its label is the event's title.",
-        keeping(EVENTS, events),
-        adding(ALARMS, present, new),
-        facts=day_rows(events, tomorrow),
+    goal = Goal(
+        "In Clock, add an alarm for {minutes} minutes before my first event of tomorrow in Simple Calendar Pro. It"
+        " does not repeat, and its label is the event's title.",
+        minutes=lead,
     )
+    return Instance(goal, keeping(EVENTS, events), adding(ALARMS, present, new), facts=day_rows(events, tomorrow))
 
 
 @TASKS.define("TasksFromCalendarDay", "transfer", budget=38)
@@ -56,8 +55,11 @@ def todos_from_day(rng: Random) -> Instance:
     events, own = calendar.draw_day(rng, when := rng.choice(calendar.COMING[1:]), 2)
     new = [Todo(event.title, HIGH, when - timedelta(1)) for event in own]
     return Instance(
-        f"For each event on {calendar.long_date(when)} in Simple Calendar Pro, create a task in the Tasks app with the"
-        " event's title and high priority, due the day before the event with no time.",
+        Goal(
+            "For each event on {day:long} in Simple Calendar Pro, create a task in the Tasks app with the event's"
+            " title and high priority, due the day before the event with no time.",
+            day=when,
+        ),
         keeping(EVENTS, events),
         adding(TODOS, todo.draw_todos(rng, rng.randint(5, 9)), *new),
         facts=day_rows(events, when),
@@ -119,8 +121,11 @@ def _meeting(rng: Random) -> tuple[list[Event], Event, list[Contact], Contact]:
 def email_of_guest(rng: Random) -> Instance:
     events, meeting, people, guest = _meeting(rng)
     return Instance(
-        f"Simple Calendar Pro says whom I meet at {clock_time(meeting.begins)} on {calendar.long_date(meeting.day)}."
-        " What is that person's email address in Contacts? Answer with the address alone.",
+        Goal(
+            "Simple Calendar Pro says whom I meet at {event.begins:clock} on {event.day:long}. What is that person's"
+            " email address in Contacts? Answer with the address alone.",
+            event=meeting,
+        ),
         keeping(EVENTS, events),
         keeping(CONTACTS, people),
         facts=[*day_rows(events, meeting.day), Fact(CONTACTS, guest, guest.name, guest.email)],
@@ -133,7 +138,7 @@ def send_meeting_place(rng: Random) -> Instance:
     events, meeting, people, guest = _meeting(rng)
     chats = draw_chats(rng, draw_people(rng, 0, rng.randint(2, 5))[1])
     return Instance(
-        f"Simple Calendar Pro says whom I meet at {clock_time(meeting.begins)} on {calendar.long_date(meeting.day)}."
+        f"Simple Calendar Pro says whom I meet at {clock_time(meeting.begins)} on {long_date(meeting.day)}."
         " They are in my contacts. With Simple SMS Messenger, text them the event's location and nothing more.",
         keeping(EVENTS, events),
         keeping(CONTACTS, people),

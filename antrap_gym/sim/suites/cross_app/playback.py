@@ -23,7 +23,7 @@ from antrap_gym.sim.apps.vlc.skills import VIDEOS
 from antrap_gym.sim.phone.playlists import Playlist
 from antrap_gym.sim.tasks.pilot import BACK, Pilot, Seen, StuckError
 from antrap_gym.sim.tasks.shapes import Change, Look, adding, keeping
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
 
 TASKS = TaskList()
 
@@ -61,9 +61,12 @@ def transcribe_video(rng: Random) -> Instance:
     ]
     present, _ = draw_notebook(rng, 0)
     new = Note(f"{watched.name.removesuffix('.avi')}_words.txt", ", ".join(words[:count]))
+    template = (
+        "The video {video} in the Download folder shows a new word every ten seconds. Go through it in VLC, then make"
+        " a note named {file} in Markor that holds only its words, in order and separated by commas."
+    )
     return Instance(
-        f"The video {watched.name} in the Download folder shows a new word every ten seconds. Go through it in VLC,"
-        f" then make a note named {new.name} in Markor that holds only its words, in order and separated by commas.",
+        Goal(template, video=watched.name, file=new.name),
         keeping(VIDEOS, [watched, *others]),
         adding(NOTES, present, new, loosely=_listed_words),
         facts=vlc.scenes(watched),

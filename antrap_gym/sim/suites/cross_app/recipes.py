@@ -18,6 +18,7 @@ from antrap_gym.sim.apps.markor.skills import STORE as MARKOR
 from antrap_gym.sim.apps.markor.tasks import contents, draw_notebook
 from antrap_gym.sim.tasks.shapes import adding, keeping
 from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.ui.dates import long_date
 
 TASKS = TaskList()
 
@@ -79,7 +80,7 @@ def cooking_slot(rng: Random) -> Instance:
     minutes = cookbook.TIMES[recipe.time]
     new = Event(recipe.title, 0, 0).timed(day, time(hour), minutes).shifted(-60 * minutes)
     return Instance(
-        f'I want to serve the Broccoli recipe "{recipe.title}" at {hour}:00 on {calendar.long_date(day)}. In Simple'
+        f'I want to serve the Broccoli recipe "{recipe.title}" at {hour}:00 on {long_date(day)}. In Simple'
         " Calendar Pro, add an event with the recipe's title that lasts its preparation time and ends just then.",
         keeping(broccoli.STORE, book),
         adding(

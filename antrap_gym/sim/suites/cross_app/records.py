@@ -10,7 +10,7 @@ from antrap_gym.sim.apps.expense.tasks import draw_with_new
 from antrap_gym.sim.apps.markor.skills import STORE as NOTES
 from antrap_gym.sim.apps.markor.tasks import contents, draw_notebook
 from antrap_gym.sim.tasks.shapes import Fact, adding, keeping
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
 
 TASKS = TaskList()
 
@@ -23,13 +23,12 @@ def expenses_from_note(rng: Random) -> Instance:
     others, (note,) = draw_notebook(rng, 1)
     lines = (f"{e.name}, ${e.amount}, {e.category_name}, {'to log' if e in new else 'ignore'}" for e in listed)
     note = replace(note, text="\n".join(lines))
-    return Instance(
-        f'The Markor note {note.name} lists expenses. Add those marked "to log" to Pro Expense,'
-        " with their name, amount and category and no note.",
-        keeping(NOTES, [note, *others]),
-        adding(EXPENSES, present, *new),
-        facts=[contents(note)],
+    goal = Goal(
+        'The Markor note {file} lists expenses. Add those marked "to log" to Pro Expense, with their name, amount and'
+        " category and no note.",
+        file=note.name,
     )
+    return Instance(goal, keeping(NOTES, [note, *others]), adding(EXPENSES, present, *new), facts=[contents(note)])
 
 
 @TASKS.define("ContactsAddFromMarkor", "transfer", budget=20)

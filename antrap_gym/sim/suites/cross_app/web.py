@@ -19,7 +19,7 @@ from antrap_gym.sim.apps.expense.tasks import draw_with_new
 from antrap_gym.sim.apps.markor.skills import STORE as NOTES
 from antrap_gym.sim.apps.markor.tasks import contents, draw_notebook
 from antrap_gym.sim.tasks.shapes import Fact, adding, keeping
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
 
 TASKS = TaskList()
 
@@ -86,9 +86,13 @@ def book_for_contact(rng: Random) -> Instance:
     _, web = draw_web(rng)
     others, (contact, relative) = draw_contacts(rng, 2)
     (stay,), guest = draw_stays(rng, 1), Person(contact.first, contact.last, contact.email, contact.phone)
+    meal = "with breakfast" if stay.breakfast else "without breakfast"
+    template = (
+        'At {site} in Chrome, book the room "{stay.room}" for {stay.nights} nights from {stay.arrival:short}, {meal}.'
+        " Book it in the name of my contact {person}, with the email and phone number that Contacts has for them."
+    )
     return Instance(
-        f"At {services.HOTEL} in Chrome, book {stay.wording}. Book it in the name of my contact {contact.name},"
-        " with the email and phone number that Contacts has for them.",
+        Goal(template, site=services.HOTEL, stay=stay, meal=meal, person=contact.name),
         web,
         keeping(CONTACTS, [contact, replace(relative, last=contact.last), *others]),
         adding(SUBMISSIONS, [], stay.booking(guest)),

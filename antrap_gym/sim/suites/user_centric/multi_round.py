@@ -8,7 +8,7 @@ from random import Random
 
 from antrap_gym.data import table
 from antrap_gym.devices.storage import NOW_MS
-from antrap_gym.sim.apps.calendar.drawing import COMING, draw_day, long_date
+from antrap_gym.sim.apps.calendar.drawing import COMING, draw_day
 from antrap_gym.sim.apps.calendar.skills import STORE as EVENTS
 from antrap_gym.sim.apps.calendar.skills import day_rows
 from antrap_gym.sim.apps.clock.records import Alarm, later
@@ -34,7 +34,7 @@ from antrap_gym.sim.tasks.rounds import Rounds
 from antrap_gym.sim.tasks.shapes import Change, Fact, adding, deleting, keeping, listing, updating
 from antrap_gym.sim.tasks.store import R
 from antrap_gym.sim.tasks.task import Instance, TaskList
-from antrap_gym.ui.dates import clock_time
+from antrap_gym.ui.dates import clock_time, long_date
 
 TASKS = TaskList()
 
