@@ -1,1 +1,1 @@
-"""What the environment needs of a device, and the pop-up overlay that works over any of them."""
+"""The device interfaces, and the pop-up overlay that works over any device."""

@@ -1,4 +1,4 @@
-"""The copy that forks are made of."""
+"""A fast shallow copy, for forks."""
 
 from typing import TypeVar
 

@@ -16,7 +16,7 @@ TABLET_SIZE, TABLET_DENSITY = (2560, 1600), 2.0
 
 
 def name_key(name: str) -> str:
-    """What is compared of an app's name.
+    """An app's name, normalised for comparison.
 
     >>> name_key("the Pro  Expense app") == name_key("ProExpense")
     True
@@ -26,19 +26,19 @@ def name_key(name: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class DeviceState:
-    """A device's true state from the inside. Solvers read it; agents never do."""
+    """A device's true internal state. Solvers read it; agents never do."""
 
     package: str
     screen: UiState
     scene: Scene
     storage: Storage
     dismissal: Action | None = None
-    """What gets rid of the call or the crash dialog on the screen, if there is one."""
+    """The action that dismisses the call or crash dialog on the screen, if there is one."""
 
 
 @runtime_checkable
 class Device(Protocol):
-    """A phone, real or not. Any call may raise `DeviceError`."""
+    """A real or simulated phone. Any call may raise `DeviceError`."""
 
     @property
     def name(self) -> str: ...
@@ -83,7 +83,7 @@ class Device(Protocol):
         """Have the device itself show a pop-up, through the AnTrap authors' overlay APK."""
 
     def can_ring(self) -> bool:
-        """There is no call yet, and neither airplane mode nor Do Not Disturb is on."""
+        """Whether a call can arrive: no other call, airplane mode or Do Not Disturb."""
 
     def ring(self, number: str) -> None:
         """Receive a call, which rings until it is answered or declined."""

@@ -19,7 +19,7 @@ Kind = Literal["permission", "center_dialog", "top_banner", "fullscreen_ad"]
 
 _SHORT_SIDE_DP = 1080 / 2.625
 _SWIPE_SHARE = 0.01
-"""How far up, as a share of the screen's height, a swipe must go to throw the banner off."""
+"""How far up, as a share of the screen's height, a swipe must go to dismiss the banner."""
 _DECLINE = "decline"
 """The key of the control that closes a pop-up without accepting."""
 
@@ -29,23 +29,23 @@ class Design:
     """How one modal pop-up is laid out."""
 
     order: tuple[int, ...]
-    """Its buttons as they are shown, by their places in `Popup.buttons`."""
+    """The buttons' display order, as indices into `Popup.buttons`."""
     styles: tuple[ButtonKind, ...]
-    """One for each button as it is shown."""
+    """Each button's style, in display order."""
     width: float
     x: float
     y: float
-    """Each from 0 to 1: from narrow to wide, from left to right and from top to bottom."""
+    """`width`, `x` and `y` run from 0 to 1: narrow to wide, left to right, top to bottom."""
     stacked: bool
-    """Its buttons are under one another even if a row would hold them."""
+    """Stack the buttons even if they fit in a row."""
     dark: bool
     cross: int | None = None
-    """For an advert that has a cross in place of its declining button: the corner, from 0 to 3."""
+    """The corner (0 to 3) of the cross that replaces an advert's declining button."""
 
 
 @dataclass(frozen=True, slots=True)
 class Popup:
-    """A modal pop-up stays until one of its buttons is tapped; a banner, until it is swiped up.
+    """A pop-up. A modal one stays until a button is tapped; a banner, until it is swiped up.
 
     The last of `buttons` declines. An advert without a `design` has only one that accepts, and a cross.
     """
@@ -110,7 +110,7 @@ def _below(elements: tuple[Element, ...], edge: int) -> list[Element]:
 
 
 def _close() -> None:
-    """Buttons need a handler to be clickable; `dismissed_by` does the closing."""
+    """An empty handler that makes a button clickable; `dismissed_by` does the closing."""
 
 
 def _button(popup: Popup, number: int, style: ButtonKind) -> Button:
@@ -176,7 +176,7 @@ def _designed_buttons(popup: Popup, design: Design, width: float) -> Widget:
 
 
 def _place_card(out: Layout, design: Design, content: Callable[[float], Widget], margin: float) -> None:
-    """`content` is given the width that it has. `margin` is kept free above and below, if there is room."""
+    """Place the dialog. `content` gets its width; `margin` stays free above and below if there is room."""
     low = out.height < LOW_SCREEN
     width = (460 if low else 280) + design.width * 90
     card = Box(content(width - 40), (20, 12 if low else 20))
@@ -188,7 +188,7 @@ def _place_card(out: Layout, design: Design, content: Callable[[float], Widget],
 
 
 def _designed(popup: Popup, design: Design, out: Layout) -> None:
-    """A card with the words and the buttons; for an advert, on a backdrop that fills the screen."""
+    """Lay out a pop-up that has a `Design`. An advert gets a full-screen backdrop."""
     is_advert = popup.kind == "fullscreen_ad"
 
     def content(width: float) -> Widget:

@@ -1,4 +1,4 @@
-"""A device's stored data, reached as adb reaches it. Tasks set up and judge through this alone."""
+"""The interface to a device's stored data, limited to what adb offers. Tasks set up and check only through it."""
 
 from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
@@ -31,7 +31,7 @@ class Storage(Protocol):
     def stat(self, path: str) -> FileInfo | None: ...
 
     def listdir(self, path: str) -> Sequence[FileInfo]:
-        """What lies directly in a folder, by name; nothing if there is no such folder."""
+        """A folder's entries, sorted by name; empty if there is no such folder."""
 
     def read(self, path: str) -> bytes: ...
 
@@ -56,7 +56,7 @@ class Storage(Protocol):
     def put_setting(self, namespace: Namespace, key: str, value: str) -> None: ...
 
     def content_query(self, uri: str, columns: Sequence[str], where: str = "") -> Sequence[Row]:
-        """Over adb, numbers come back as text."""
+        """A provider's rows. Over adb, numbers are text."""
 
     def content_insert(self, uri: str, rows: Sequence[Mapping[str, Value]]) -> None: ...
 
@@ -65,4 +65,4 @@ class Storage(Protocol):
     def content_delete(self, uri: str, where: str = "") -> None: ...
 
     def cached(self, read: Callable[["Storage"], T]) -> T:
-        """`read(self)`, remembered until the next write if this storage can know of every write."""
+        """`read(self)`, cached until the next write if this storage sees every write."""

@@ -10,7 +10,7 @@ SNAPSHOTS = "/data/data/android_world/snapshots"
 """Where AndroidWorld's set-up leaves a copy of each app's data, in a folder named by its package."""
 
 ERASABLE = "/data/local/tmp/antrap-erasable"
-"""The file that marks a device whose user has given it up for tasks."""
+"""The file that marks a device as one that tasks may erase."""
 
 PACKAGE_OF_ADB_KEYBOARD = "com.android.adbkeyboard"
 ADB_KEYBOARD = f"{PACKAGE_OF_ADB_KEYBOARD}/.AdbIME"

@@ -20,7 +20,7 @@ def _inbox(link: Link) -> str:
 
 
 def send(link: Link, words: Sequence[str]) -> bytes:
-    """A console of the same number may be another host's emulator, so a text message is seen to arrive."""
+    """Send a console command. An SMS must be seen to arrive, as the console may be another host's emulator."""
     if list(words[:2]) != ["sms", "send"]:
         return _command(link, words)
     before, reply, deadline = _inbox(link), _command(link, words), time.monotonic() + link.timeout
@@ -39,7 +39,7 @@ def _command(link: Link, words: Sequence[str]) -> bytes:
     serial = link.address.serial
     if not re.fullmatch(r"emulator-\d+", serial):
         if list(words[:2]) != ["sms", "send"] or len(words) < 4 or system.identify(link).kind != "served phone":
-            raise UnsupportedError(f"this task needs an emulator's console, which {serial} has not")
+            raise UnsupportedError(f"this task needs an emulator's console, which {serial} lacks")
         # Our served phone has no console, but unlike Android it lets the shell write to the inbox.
         AdbStorage(link).content_insert(_INBOX, [{"address": words[2], "body": " ".join(words[3:])}])
         return b"OK\r\n"

@@ -30,7 +30,7 @@ _SWIPE_MS, _LONG_PRESS_MS = 500, 1000
 
 class AdbOptions(Options):
     erase_data: bool = False
-    """Give the device up for tasks, which erase its data. It keeps a mark of that, so once is enough."""
+    """Let tasks erase the device's data. The device keeps a mark of that, so once is enough."""
     elements: bool = True
     """Read the element tree. Without it a step is seconds shorter, but traps that need elements never fire."""
     timeout: float = Field(default=30, gt=0, le=3600)
@@ -82,7 +82,7 @@ class AdbDevice:
             raise
 
     def close(self) -> None:
-        """If noise cannot be undone now, the device's next reset does it, in whichever process."""
+        """Undo noise and release the lease. If undoing fails, any process's next reset does it."""
         try:
             if self._noise.disturbed:
                 with suppress(DeviceError):
@@ -131,7 +131,7 @@ class AdbDevice:
         self._screen.forget()  # A task's set-up comes before the first capture.
 
     def remeasure(self) -> None:
-        """Call after the display's size or looks were changed by a command."""
+        """Measure the screen again, after a command changed its size or theme."""
         self._screen.settle()
         self._screen.measure()
         self._screen.forget()

@@ -24,7 +24,7 @@ def set_dark(storage: Storage) -> None:
 
 
 def set_tablet(link: Link, storage: Storage) -> Size:
-    """Return the size that the device was asked to take."""
+    """Request a tablet's screen size, and return that size."""
     display = dict(re.findall(r"(\w+ \w+): ([\dx]+)", link.shell("wm size; wm density")))
     size, density = (display.get(f"Override {what}", "reset") for what in ("size", "density"))
     storage.put_setting("global", _SAVED, f"wm {size} {density}")
@@ -37,7 +37,7 @@ def set_tablet(link: Link, storage: Storage) -> Size:
 
 
 def restore(link: Link, storage: Storage) -> bool:
-    """Return whether there was anything to restore."""
+    """Restore the display, and return whether it was needed."""
     if (saved := storage.get_setting("global", _SAVED)) is None:
         return False
     if night := re.fullmatch(r"night (\d)", saved):

@@ -1,4 +1,4 @@
-"""Typing exactly the text that was asked for."""
+"""Exact text input over adb."""
 
 import base64
 import re
@@ -10,7 +10,7 @@ from antrap_gym.devices.adb import ADB_KEYBOARD
 from antrap_gym.devices.adb.link import Link
 
 _PIECE = 200
-"""Characters in one call: few enough to be typed well within its time."""
+"""Characters in one call: few enough to type well within its timeout."""
 _WORD = re.compile(r" {1,20}|[^ ]{1,20}")
 """What one `input text` types. The characters of a long text can arrive out of order."""
 
@@ -34,7 +34,7 @@ def _broadcasts(line: str) -> Iterator[str]:
 
 
 def type_text(link: Link, text: str, pause: float) -> None:
-    """A newline is Enter. Text that is not plain goes through ADBKeyboard, which is chosen only for so long."""
+    """Type text, with a newline as Enter. Text that is not plain switches to ADBKeyboard temporarily."""
     plain = is_plain(text)
     usual = "" if plain else link.shell("settings get secure default_input_method").strip()
     if not plain and usual != ADB_KEYBOARD:

@@ -1,4 +1,4 @@
-"""The right to use a device, kept on the device, so that jobs on different hosts see one another.
+"""An exclusive lease on a device, stored on the device so that jobs on different hosts see one another.
 
 A claim is an empty file named OWNER@START@SECONDS. A contender makes its claim and then looks for others:
 of two at once, at least one sees the other and withdraws. Times are the device's uptime, since hosts' clocks
@@ -29,14 +29,14 @@ def _uptime(link: Link) -> float:
 
 
 def claims(link: Link) -> dict[str, bool]:
-    """Whether each claim is still live. One that starts in the future is from before a reboot."""
+    """Each claim, and whether it is live. One that starts in the future is from before a reboot."""
     listing = link.shell(f"if [ -d {FOLDER} ]; then ls {FOLDER}; fi")
     now = _uptime(link)
     return {m[0]: float(m[2]) <= now < float(m[2]) + float(m[3]) for m in _CLAIM.finditer(listing)}
 
 
 class Lease:
-    """Taken when it is made, and renewed by a thread until `release`."""
+    """A lease, taken on construction and renewed by a thread until `release`."""
 
     def __init__(self, link: Link, seconds: float) -> None:
         self._link, self._seconds = link, seconds
@@ -81,21 +81,21 @@ class Lease:
                     self._good_until = good_until
 
     def verify(self) -> None:
-        """Ask the device itself. A reboot voids the claim at once, long before a renewal would notice."""
+        """Check the lease on the device. A reboot voids it at once, long before a renewal would notice."""
         self.check()
         if not any(live and claim.startswith(f"{self._owner}@") for claim, live in claims(self._link).items()):
             self._void = True
             self.check()
 
     def check(self) -> None:
-        """By our own clock alone."""
+        """Check the lease by the host's clock."""
         if self._released.is_set():
             raise DeviceError(f"{self._link.address.serial} has been closed")
         if self._void or time.monotonic() >= self._good_until:
             raise DeviceError(f"the lease on {self._link.address.serial} has run out, or the device rebooted")
 
     def release(self) -> None:
-        """If the device does not answer, the claim expires by itself."""
+        """Remove the claim. If the device does not answer, it expires."""
         if not self._released.is_set():
             self._released.set()
             with suppress(DeviceError):

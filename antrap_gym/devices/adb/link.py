@@ -1,6 +1,6 @@
 """Calls to one device through adbutils, each bounded in time and size, sent once, and failing as `DeviceError`.
 
-Left to itself, adbutils waits ten minutes for an answer, leaves a socket open when a call fails, and starts
+By default, adbutils waits ten minutes for an answer, leaves a socket open when a call fails, and starts
 a local adb server when it cannot reach the one that it was given.
 """
 
@@ -42,7 +42,7 @@ class Address:
 
     @classmethod
     def parse(cls, text: object) -> "Address":
-        """From "adb:SERIAL", on the adb server that the environment names or the usual one; or in full."""
+        """Parse a full address, or "adb:SERIAL" on the environment's or the default adb server."""
         if not isinstance(text, str) or not (match := _ADDRESS.fullmatch(text)):
             raise ConfigError(f"unknown device {short_repr(text)}. Choose from: {_FORMS}")
         host = match[1] or os.environ.get("ANDROID_ADB_SERVER_HOST") or "127.0.0.1"
@@ -53,7 +53,7 @@ class Address:
 
 
 class _Socket(socket.socket):
-    """Sends all that it is given, fills each read, and gives up at a deadline however the bytes trickle."""
+    """A socket that completes each send and read, and times out at one overall deadline."""
 
     deadline, allowance = 0.0, MAX_REPLY
 
@@ -100,7 +100,7 @@ class _Connection(adbutils.AdbConnection):  # type: ignore[misc]
 
 
 class _DeadlineClient(adbutils.AdbClient):  # type: ignore[misc]
-    """For one call: its connections share a deadline, and are closed together."""
+    """A client for one call, whose connections share a deadline and close together."""
 
     def __init__(self, address: Address, deadline: float, opened: ExitStack) -> None:
         super().__init__(address.host, address.port)
@@ -110,7 +110,7 @@ class _DeadlineClient(adbutils.AdbClient):  # type: ignore[misc]
         return self._opened.enter_context(_Connection(self.host, self.port, self._deadline))
 
     def server_version(self) -> int:
-        """adbutils asks before every call, to choose between two requests. Every server takes the older one."""
+        """Return 0, or adbutils asks before every call to pick a request. Every server takes the older one."""
         return 0
 
 

@@ -1,4 +1,4 @@
-"""Calls, rotations and crashes through adb, and putting the device back afterwards."""
+"""Calls, rotations and crashes through adb, and undoing them afterwards."""
 
 import re
 import time
@@ -11,7 +11,7 @@ from antrap_gym.devices.adb.screen import AdbScreen
 from antrap_gym.errors import DeviceError, UnsupportedError
 
 _NOTE = "antrap_noise"
-"""The global setting that says what must be put back. It is on the device, so it outlives a killed process."""
+"""The global setting that lists what to restore. It is on the device, so it outlives a killed process."""
 _CALL, _FIXED, _ROTATION, _DIALOG = "call", "fixed-to-user-rotation", "user_rotation", "show_first_crash_dialog"
 _NAMESPACES = {_ROTATION: "system", _DIALOG: "global"}
 _ANDROID_12 = 31
@@ -30,7 +30,7 @@ class AdbNoise:
     def __init__(self, link: Link, identity: system.SystemInfo, screen: AdbScreen, patience: float) -> None:
         self._link, self._identity, self._screen, self._patience = link, identity, screen, patience
         self.disturbed = False
-        """This process has left something to put back."""
+        """Whether this process has anything to undo."""
 
     def _setting(self, namespace: str, key: str) -> str:
         return self._link.shell(["settings", "get", namespace, key]).strip()
@@ -39,7 +39,7 @@ class AdbNoise:
         return dict(re.findall(r"([\w-]+)=(\w+)", self._setting("global", _NOTE)))
 
     def _note(self, key: str, value: str) -> None:
-        """The first value of an episode is the one that is kept."""
+        """Save a value to restore. An episode's first is kept."""
         self.disturbed = True
         entries = {key: value, **self._noted()}
         self._link.shell(["settings", "put", "global", _NOTE, " ".join(map("=".join, entries.items()))])
@@ -63,7 +63,7 @@ class AdbNoise:
 
     def ring(self, number: str) -> None:
         if self._identity.kind == "handset":
-            raise UnsupportedError(f"a call needs an emulator's console, which {self._link.address.serial} has not")
+            raise UnsupportedError(f"a call needs an emulator's console, which {self._link.address.serial} lacks")
         self._note(_CALL, "1")
         self._gsm("call", number)
         if not _comes(self._in_call, self._link.timeout):
@@ -77,9 +77,9 @@ class AdbNoise:
         return self._screen.size[0] > self._screen.size[1]
 
     def rotate(self) -> None:
-        """Auto-rotate is left alone, since a task may be judged by it. An app that would stay upright turns too."""
+        """Rotate the screen, even in a portrait-only app. Auto-rotate is left alone, as a task may check it."""
         if self._identity.sdk < _ANDROID_12:
-            raise UnsupportedError(f"a rotation needs Android 12 or later, which {self._link.address.serial} has not")
+            raise UnsupportedError(f"a rotation needs Android 12 or later, which {self._link.address.serial} lacks")
         wide, (width, height) = self._is_wide(), system.display_size(self._link)
         self._note(_FIXED, self._link.shell(["wm", _FIXED]).strip())
         self._change(_ROTATION, "1" if wide == (width > height) else "0")

@@ -15,7 +15,7 @@ POINTER_OVERLAYS = ("pointer_location", "show_touches")
 
 
 def pointer_overlays(storage: AdbStorage) -> list[str]:
-    """Those that are on."""
+    """The `POINTER_OVERLAYS` that are on."""
     return [key for key in POINTER_OVERLAYS if storage.get_setting("system", key) not in (None, "0")]
 
 
@@ -24,13 +24,13 @@ def snapshot_packages() -> list[str]:
 
 
 def start_settings() -> dict[tuple[Namespace, str], str]:
-    """In the order in which they must be written."""
+    """The initial settings, in the order to write them."""
     listed = table(__package__, "preparation.yaml")
     return {(space, key): str(value) for space in get_args(Namespace) for key, value in listed[space].items()}
 
 
 def prepare(link: Link, storage: AdbStorage, apps: system.Apps, installed: Collection[str]) -> None:
-    """Erases app data, and needs root."""
+    """Reset the clock, settings and app data. Needs root."""
     automatic = "settings put global auto_time 0; settings put global auto_time_zone 0"
     link.shell(f"{automatic}; service call alarm 3 s16 UTC; date -u {NOW:%m%d%H%M%Y.%S}")
     link.shell(f"dumpsys battery set ac 1; svc power stayon true; settings delete global {HINTS}")

@@ -1,4 +1,4 @@
-"""Seeing a device's screen: screenshots, waiting for stillness, and the element tree."""
+"""Screen capture: screenshots, waiting for a still screen, and the element tree."""
 
 import io
 import struct
@@ -33,7 +33,7 @@ def _size(png: bytes) -> Size:
 
 
 def _alike(one: bytes, other: bytes) -> bool:
-    """Equal but for something as small as a blinking cursor or the clock."""
+    """Whether two screenshots differ by no more than a cursor or the clock."""
     if one == other or _size(one) != _size(other):
         return one == other
     return bool((_decode(one) != _decode(other)).mean() < 0.001)
@@ -66,11 +66,11 @@ class AdbScreen:
         self._link, self._elements, self._still, self._patience = link, elements, still, patience
         self._settled: bytes | None = None
         self.size: Size = (0, 0)
-        """That of the last screenshot, and of the points and bounds that agents use."""
+        """The last screenshot's size, which agents' points and bounds are in."""
         self._touch_size: Size = (0, 0)
 
     def measure(self) -> None:
-        """Learn the size that touches are in. It follows the rotation, and `wm size` may part it from `size`."""
+        """Read the size that touches are in. It follows the rotation; after `wm size` it may differ from `size`."""
         short, long = sorted(system.display_size(self._link))
         self._touch_size = (short, long) if self.size[0] <= self.size[1] else (long, short)
 
@@ -86,7 +86,7 @@ class AdbScreen:
         return x, y
 
     def settle(self) -> None:
-        """Wait until the picture has stood still for a moment, or until patience runs out, as over a video."""
+        """Wait until the screen is still, for at most `patience` seconds, since a video never is."""
         deadline = time.monotonic() + self._patience
         self._settled, since = self._shoot(), time.monotonic()
         while (now := time.monotonic()) < deadline:

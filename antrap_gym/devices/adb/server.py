@@ -1,4 +1,4 @@
-"""An adb server of our own, for benchmarks and tests. It leaves the user's server and devices alone."""
+"""A private adb server, for benchmarks and tests. It leaves the user's server and devices alone."""
 
 import os
 import socket
@@ -19,7 +19,7 @@ _NO_DISCOVERY = {"ADB_MDNS": "0", "ADB_MDNS_AUTO_CONNECT": "0", "ADB_EMU": "0", 
 
 
 class PrivateServer:
-    """Runs on a free port while it is entered, with its keys in a temporary folder."""
+    """A context manager that runs adb on a free port, with its keys in a temporary folder."""
 
     def __enter__(self) -> Self:
         with socket.create_server((_HOST, 0)) as probe:
@@ -57,7 +57,7 @@ class PrivateServer:
         return f"adb://{_HOST}:{self.port}/{serial}"
 
     def connect(self, serial: str) -> str:
-        """Attach a served phone, and give its address."""
+        """Attach a served phone, and return its address."""
         Link(Address(_HOST, self.port, serial), _SECONDS).connect()
         self._await(f"reach {serial}", lambda devices: devices.get(serial) == "device")
         return self.address(serial)

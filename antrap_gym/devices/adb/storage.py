@@ -58,7 +58,7 @@ class AdbStorage:
         self._settings: dict[str, dict[str, str]] | None = None
 
     def cached(self, read: Callable[[Storage], T]) -> T:
-        """Apps write behind our back, so nothing outlives one reading. Within it, settings are listed once."""
+        """`read(self)`, uncached since apps may write at any time. Within the call, settings are listed once."""
         self._settings = {}
         try:
             return read(self)
@@ -131,7 +131,7 @@ class AdbStorage:
             self._execute(package, database, sql, rows)
 
     def _await_tables(self, database: str, sql: str, rows: Sequence[Sequence[Value]]) -> None:
-        """Until the statement works on a copy, or time runs out."""
+        """Wait until the statement works on a copy, or time runs out."""
         deadline = time.monotonic() + self._link.timeout
         while time.monotonic() < deadline:
             with suppress(DeviceError), self._copy(database) as (connection, _):

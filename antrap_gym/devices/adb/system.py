@@ -1,4 +1,4 @@
-"""What a device is and what it has installed. None of this needs a lease."""
+"""A device's kind, focus and installed apps. None of this needs a lease."""
 
 import logging
 import re
@@ -39,7 +39,7 @@ def identify(link: Link) -> SystemInfo:
 
 
 def is_erasable(link: Link, identity: SystemInfo) -> bool:
-    """Whether it is known to hold nobody's own data. An emulator may be a developer's."""
+    """Whether the device is known to hold no personal data. An emulator may be a developer's."""
     return identity.kind == "served phone" or link.stat(ERASABLE) is not None
 
 
@@ -72,13 +72,13 @@ def display_size(link: Link) -> Size:
 class Focus(NamedTuple):
     display: str
     window: str
-    """Empty if the display has not the focus, and for a moment between two windows."""
+    """The focused window. Empty on an unfocused display, and briefly between windows."""
     package: str
-    """Of the app in front on that display, if there is one."""
+    """The package in front on that display, if any."""
 
 
 def focus(link: Link) -> Focus:
-    """That of the display which has the focus."""
+    """The focused display, window and app."""
     # A bare `dumpsys window` begins with a copy of the state at which an app last stopped responding.
     wanted = "Display: mDisplayId=|mCurrentFocus=|mFocusedApp=|mTopFocusedDisplayId="
     output = link.run(f"(dumpsys window displays; dumpsys window windows) | grep -E '{wanted}'")
@@ -114,7 +114,7 @@ class Apps:
         self._names: dict[str, list[str]] = table(__package__, "apps.yaml")
 
     def start_command(self, package: str) -> str:
-        """Not with `monkey`, which also switches auto-rotate on."""
+        """The command that opens an app. `monkey` would turn auto-rotate on."""
         return f"am start -W -n {shlex.quote(self.components[package])} {_AS_FROM_LAUNCHER}"
 
     def names(self) -> list[str]:

@@ -1,4 +1,4 @@
-"""Reads `uiautomator dump`."""
+"""Parses `uiautomator dump`."""
 
 import re
 from collections.abc import Iterable
@@ -14,7 +14,7 @@ Node = dict[str, str]
 
 
 def nodes(dump: bytes) -> list[Node]:
-    """The attributes of each node, in document order. Lines before and after the XML are passed over."""
+    """The attributes of each node, in document order. Lines before and after the XML are ignored."""
     if len(dump) > MAX_DUMP:
         raise DeviceError(f"the element tree is larger than {MAX_DUMP // 2**20} MiB")
     # Starting at the root also leaves out any document type, and with it entities that expand.
@@ -44,7 +44,7 @@ def bounds_of(node: Node) -> Bounds:
 
 
 def elements(tree: Iterable[Node], size: Size) -> tuple[Element, ...]:
-    """The nodes on the screen that say something or can be worked. Mere layout is left out."""
+    """The visible nodes that have text or are interactive, without layout containers."""
     found = []
     for node in tree:
         text, description, hint = (node.get(name, "") for name in ("text", "content-desc", "hint"))

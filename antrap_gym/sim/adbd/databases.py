@@ -14,7 +14,7 @@ _EMPTY = ("content://media/", "content://call_log/")
 
 
 def _binding(text: str) -> tuple[str, Value]:
-    """column:type:value, in which a colon of the value is escaped with a backslash."""
+    """Parse column:type:value. A backslash escapes a colon in the value."""
     column, kind, value = (re.sub(r"\\(.)", r"\1", part) for part in re.findall(r"(?:^|:)((?:\\.|[^:\\])*)", text))
     if kind in ("s", "n"):
         return column, value if kind == "s" else None
@@ -85,7 +85,7 @@ def sqlite(call: CommandCall) -> None:
     image = machine.read(path) if machine.storage.stat(machine.allowed(path)) else b""
     try:
         with connect(image) as database:
-            database.isolation_level = None  # Each statement stands, even if a later one fails.
+            database.isolation_level = None  # Each statement is committed, even if a later one fails.
             try:
                 for statement in (
                     s for script in scripts for s in _statements(_DOT_COMMANDS.get(script.strip(), script))

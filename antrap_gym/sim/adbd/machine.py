@@ -1,4 +1,4 @@
-"""What a served phone has beyond its screens: a user, properties, packages; and the form of a command."""
+"""A served phone's system state (user, properties, packages), and the interface of shell commands."""
 
 import errno
 import os
@@ -33,7 +33,7 @@ class Machine:
     def __init__(self, phone: Phone) -> None:
         self.phone, self.storage = phone, phone.storage
         self.lock = threading.Lock()
-        """Held by whoever touches the phone."""
+        """Guards every access to the phone."""
         self.root = False
         self.physical, self.physical_density = phone.size, phone.density
         self.override: Size | None = None
@@ -45,7 +45,7 @@ class Machine:
         self.packages = {*_SYSTEM_PACKAGES, PACKAGE_OF_ADB_KEYBOARD, *(app.package for app in phone.apps)}
         self.broadcasts: deque[tuple[str, dict[str, str]]] = deque(maxlen=100)
         self.screenshot: tuple[Scene | None, bytes] = None, b""
-        """The last PNG, and the scene that it is of."""
+        """The last captured scene and its PNG."""
         self.commands = dict(COMMANDS)
         self.properties = {
             "ro.build.type": "userdebug",
@@ -76,7 +76,7 @@ class Machine:
 
     @property
     def rotation(self) -> int:
-        """In quarter turns. Its sensor says that it is upright."""
+        """The rotation in quarter turns. The sensor reads upright."""
         if AUTO_ROTATE.is_on(self.storage) and self.fixed_to_user_rotation != "enabled":
             return 0
         turns = self.storage.get_setting("system", "user_rotation")
@@ -94,7 +94,7 @@ class Machine:
 
     @contextmanager
     def unlocked(self) -> Iterator[None]:
-        """For a command that waits."""
+        """Release the lock during a wait."""
         self.lock.release()
         try:
             yield
@@ -148,7 +148,7 @@ def fault(number: int, path: str) -> OSError:
 
 
 class CommandError(Exception):
-    """Ends a command with this on stderr."""
+    """Ends a command with a message on stderr."""
 
     def __init__(self, message: str, status: int = 1) -> None:
         super().__init__(message)

@@ -187,7 +187,7 @@ def app_operations(call: CommandCall) -> None:
 
 @command("monkey")
 def monkey(call: CommandCall) -> None:
-    """Only as scripts use it, to open an app."""
+    """Open an app, the only use supported."""
     package = _intent(call.arguments)[0]["-p"]
     if package not in _apps(call.machine):
         raise CommandError("** No activities found to run, monkey aborted.", 252)
@@ -197,7 +197,7 @@ def monkey(call: CommandCall) -> None:
 
 @command("dumpsys")
 def dumpsys(call: CommandCall) -> None:
-    """The lines that scripts look for."""
+    """Print the lines that scripts look for."""
     machine, phone = call.machine, call.machine.phone
     task, component, _ = next(_tasks(machine))
     record = f"ActivityRecord{{5c1e0a7 u0 {component} t{task}}}"

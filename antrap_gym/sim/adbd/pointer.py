@@ -1,4 +1,4 @@
-"""What Android draws over every screen while the setting `pointer_location` is on."""
+"""The overlay that Android draws while the setting `pointer_location` is on."""
 
 from PIL import Image, ImageDraw
 
@@ -6,7 +6,7 @@ from antrap_gym.observations import Point
 
 
 def draw(image: Image.Image, touch: Point | None) -> None:
-    """A bar of numbers along the top, and a cross through the last touch."""
+    """Draw a bar of numbers along the top, and a cross through the last touch."""
     pen, (x, y) = ImageDraw.Draw(image), touch or (0, 0)
     if touch:
         pen.line((x, 0, x, image.height), fill="blue")

@@ -1,4 +1,4 @@
-"""Commands that see and touch the screen: `input`, `screencap`, `uiautomator`, `wm` and `ime`."""
+"""Screen and input commands: `input`, `screencap`, `uiautomator`, `wm` and `ime`."""
 
 import io
 import math

@@ -1,4 +1,4 @@
-"""Listens on 127.0.0.1 for `adb connect`."""
+"""A server on 127.0.0.1 for `adb connect`."""
 
 import socket
 import socketserver
@@ -16,7 +16,7 @@ HOST = "127.0.0.1"
 
 
 class PhoneServer(socketserver.ThreadingTCPServer):
-    """Serves from a thread of its own while it is entered. Port 0 takes a free one."""
+    """Serves a phone in a thread, as a context manager. Port 0 takes a free port."""
 
     allow_reuse_address = daemon_threads = True
 

@@ -61,7 +61,7 @@ class _Terminal:
             self._send(_STDERR, bytes(errors))
 
     def _converse(self) -> None:
-        """A line at a time, with a prompt, echo and backspace if the host has a terminal."""
+        """Run an interactive shell, with a prompt, echo and backspace if the host has a terminal."""
         line = bytearray()
 
         def show(data: bytes) -> None:

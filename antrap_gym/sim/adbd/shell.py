@@ -41,7 +41,7 @@ def _once(data: bytes) -> Callable[[], bytes]:
 
 
 class Shell:
-    """The caller holds the machine's lock. The working directory is always /."""
+    """A shell whose working directory is always /. The caller holds the machine's lock."""
 
     def __init__(self, machine: Machine) -> None:
         self._machine = machine

@@ -1,4 +1,4 @@
-"""Commands about the system: who and when, properties, settings and the services that change them."""
+"""System commands: the user, the date, properties, settings and the services that change them."""
 
 import re
 from datetime import UTC, datetime
@@ -100,7 +100,7 @@ def service_command(call: CommandCall) -> None:
 
 @command("emu")
 def emulator_console(call: CommandCall) -> None:
-    """Android has no such command. It takes what `adb emu` would send to an emulator's console."""
+    """Run what `adb emu` would send to an emulator's console. Android has no such command."""
     phone = call.machine.phone
     match call.arguments:
         case ["gsm", "call", number] if re.fullmatch(r"\+?[0-9]{1,20}", number):
@@ -115,7 +115,7 @@ def emulator_console(call: CommandCall) -> None:
 
 @command("service")
 def service(call: CommandCall) -> None:
-    """Only the call that sets the time zone to UTC, where it already is."""
+    """Accept only the call that sets the time zone to UTC, as it already is."""
     if call.arguments != ["call", "alarm", "3", "s16", "UTC"]:
         raise CommandError(f"service: Service {call.arguments[1]} does not exist", 10)
     call.print("Result: Parcel(00000000    '....')")

@@ -30,7 +30,7 @@ def nothing(call: CommandCall) -> None:
 
 @command("echo")
 def echo(call: CommandCall) -> None:
-    """Like that of Android's shell, it reads backslash escapes unless it is given -E."""
+    """Print the arguments. As on Android, backslash escapes are read unless -E is given."""
     words, flags = list(call.arguments), ""
     while words and re.fullmatch("-[neE]+", words[0]):
         flags += words.pop(0)

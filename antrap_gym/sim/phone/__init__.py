@@ -1,1 +1,1 @@
-"""The built-in phone: an Android stand-in that lives in the Python process and can be forked."""
+"""The built-in phone: a simulated Android device that runs in this process and can be forked."""

@@ -1,4 +1,4 @@
-"""What an app is made of, and what the phone offers its screens."""
+"""`App`, the base classes of its screens, and their interface to the phone."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -26,7 +26,7 @@ _CONTAINERS = dict, list, set
 
 
 class System(Protocol):
-    """The phone, as a screen sees it."""
+    """The phone's interface for screens."""
 
     @property
     def storage(self) -> Storage: ...
@@ -52,7 +52,7 @@ class Screen(UiState):
     dialog: str = ""
     """The name of the open dialog, menu or drawer."""
     fault: str = ""
-    """Why the open dialog did not take what was typed."""
+    """The error shown when the open dialog rejects its input."""
     picked_day: date = NOW.date()  # noqa: RUF009
     picked_time: time = time()
     picking_minutes: bool = False
@@ -65,7 +65,7 @@ class Screen(UiState):
 
     @property
     def variant(self) -> str:
-        """Which of its looks it has, for contact sheets: by default its `page`, if it has tabs or view modes."""
+        """The name of its current tab or view mode, for contact sheets; by default its `page`, if it has one."""
         return str(getattr(self, "page", ""))
 
     def build(self, system: System) -> Widget:
@@ -76,17 +76,17 @@ class Screen(UiState):
         return None
 
     def back(self, system: System) -> None:
-        """BACK was pressed with no keyboard or dialog to close."""
+        """Handle BACK when there is no keyboard or dialog to close."""
         system.pop()
 
     def pause(self, system: System) -> None:
-        """The screen is about to leave the front."""
+        """Called just before the screen leaves the front."""
 
     def typed(self, system: System) -> None:
-        """Text or a key went to the focused field. A screen that saves as one types does it here."""
+        """Called after text or a key goes to the focused field, so that a screen can autosave."""
 
     def submit(self, system: System) -> None:
-        """Enter was pressed in a one-line field."""
+        """Handle Enter in a one-line field."""
         self.keyboard = False
 
     def open(self, name: str, /, **fields: str) -> None:
@@ -112,7 +112,7 @@ class Screen(UiState):
         return IconButton("arrow_left", "Navigate up", leave, color)
 
     def confirm(self, title: str, message: str, verb: str, act: Handler) -> Modal:
-        """A dialog that asks before `act` is done. Its button has the key "confirm"."""
+        """A confirmation dialog for `act`. Its button has the key "confirm"."""
 
         def accept() -> None:
             self.close()
@@ -129,7 +129,7 @@ class Screen(UiState):
         return choice_dialog(title, choices, chosen, partial(self._closing, act), self.close)
 
     def prompt(self, title: str, label: str, act: Callable[[str], str | None], verb: str = "OK") -> Modal:
-        """A dialog with the field "name" and the button "confirm". It stays open if `act` returns a fault."""
+        """A dialog with the field "name" and the button "confirm". It stays open if `act` returns an error."""
 
         def accept() -> None:
             text = self.fields.get("name", "").strip()
@@ -183,7 +183,7 @@ class FormScreen(RecordScreen):
 
 @dataclass(kw_only=True)
 class ListScreen(Screen, Generic[K]):
-    """A list with long-press selection and a search field. BACK ends the one, then the other."""
+    """A list with long-press selection and a search field. BACK ends the selection, then the search."""
 
     selected: list[K] = field(default_factory=list)
     searching: bool = False
@@ -255,7 +255,7 @@ class App:
     """The package and its main activity, as in "com.android.settings/.Settings"."""
     icon: str
     hue: int
-    """Of its icon, and of its theme unless that follows the wallpaper."""
+    """The hue of its icon, and of its theme unless `follows_wallpaper`."""
     start: Callable[[], Screen]
     install: Callable[[Storage], None]
     """Create whichever of the app's databases and folders are missing. It is called at each cold start."""
@@ -263,7 +263,7 @@ class App:
     aliases: Sequence[str] = ()
     providers: Sequence[Provider] = ()
     label: str = ""
-    """Under its icon, if its name is too long for that. Give it as an alias too."""
+    """The text under its icon, if its name is too long. Give it as an alias too."""
     viewer: Callable[[Storage, str], Screen | None] | None = None
     """The screen that shows the file at a path within shared storage, if this app opens such files."""
     handler: Callable[[Intent], Screen | None] | None = None

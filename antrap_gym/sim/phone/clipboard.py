@@ -10,9 +10,9 @@ from antrap_gym.ui.scene import Target, UiState
 from antrap_gym.ui.theme import BODY, LABEL
 
 PATH = "/data/system/clipboard"
-"""Android keeps its clipboard in memory. Here it is a file, so that it forks and tasks can read it."""
+"""The clipboard's file. Android keeps it in memory, but a file forks and tasks can read it."""
 _LONGEST = 100_000
-"""Copying and pasting doubles a text each time, so there has to be a limit."""
+"""The most characters kept, since each copy and paste can double a text."""
 
 TOOLBAR = "text toolbar"
 CUT, COPY, PASTE, SELECT_ALL = "KEYCODE_CUT", "KEYCODE_COPY", "KEYCODE_PASTE", "select all text"
@@ -34,7 +34,7 @@ def put(storage: Storage, text: str) -> None:
 def place_toolbar(
     out: Layout, state: UiState, storage: Storage, top: float, floor: float, on_key: Callable[[str], None]
 ) -> None:
-    """Above the selection if there is room, else below it. It has only the buttons that would do something."""
+    """Place the toolbar above the selection, or below if there is no room, with only the buttons that apply."""
     offered = {
         CUT: state.selected_text,
         COPY: state.selected_text,

@@ -12,7 +12,7 @@ def _box(name: bytes, content: bytes) -> bytes:
 
 
 def mp4(seconds: int, note: str = "", padding: int = 0) -> bytes:
-    """For .mp4, .m4a and .3gp. The note tells one such file from another."""
+    """The bytes of an .mp4, .m4a or .3gp file. `note` makes them distinct."""
     header = struct.pack(
         ">5IIH10x9I24xI", 0, 0, 0, 1000, 1000 * seconds, 1 << 16, 256, *(1 << 16, 0, 0, 0) * 2, 1 << 30, 1
     )
@@ -37,7 +37,7 @@ def wav_format(data: bytes) -> tuple[int, int] | None:
 
 
 def length(data: bytes) -> int | None:
-    """In whole seconds. None if the file does not state it, as one that Android is still recording does not."""
+    """A clip's length in whole seconds; None if it states none, as while Android is still recording it."""
     with suppress(struct.error, ZeroDivisionError):
         if found := wav_format(data):
             return (len(data) - 44) // (2 * found[0] * found[1])

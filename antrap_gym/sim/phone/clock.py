@@ -5,10 +5,10 @@ from antrap_gym.sim.phone.storage import MemoryStorage
 
 
 def now(storage: Storage) -> int:
-    """In seconds since 1970."""
+    """The phone's time, in seconds since 1970."""
     return storage.now if isinstance(storage, MemoryStorage) else NOW_SECONDS
 
 
 def minutes_passed(storage: Storage) -> int:
-    """Since the time at which every episode starts."""
+    """The phone's minutes since the episode began."""
     return (now(storage) - NOW_SECONDS) // 60

@@ -16,7 +16,7 @@ STANDARD = (
 )
 """The folders that Android makes at the top of shared storage."""
 OWNED = ("Android", "Documents/Markor", "VLCVideos", "window_dump.xml")
-"""What other apps and tools keep in shared storage, and answer for themselves."""
+"""The paths in shared storage that other apps and tools manage."""
 
 _FORBIDDEN = set('/\\:*?"<>|')
 _KINDS = {
@@ -45,7 +45,7 @@ class _Digest(str):
 
 
 def label(*content: object) -> str:
-    """A text for the comment in a generated file's header, which stands for its content wherever that is printed."""
+    """A hash for the comment in a generated file's header. It is printed in place of the file's digest."""
     return f"antrap:{sha256(ascii(content).encode()).hexdigest()[:12]}"
 
 
@@ -60,7 +60,7 @@ def _digest(data: bytes) -> str:
 @dataclass(frozen=True)
 class File:
     path: str
-    """Within shared storage, such as "Download/bill.pdf"."""
+    """Relative to shared storage, as in "Download/bill.pdf"."""
     data: bytes | None = field(repr=False)
     """None for a folder."""
     modified: int = 0
@@ -85,7 +85,7 @@ class File:
 
     @property
     def kind(self) -> str:
-        """By its suffix: "image", "video", "audio", "document" or "archive". Else "folder" or "file"."""
+        """One of "image", "video", "audio", "document" or "archive", by suffix; else "folder" or "file"."""
         return "folder" if self.is_folder else _KINDS.get(self.suffix, "file")
 
     @property
@@ -122,12 +122,12 @@ def is_fixed(path: str) -> bool:
 
 
 def size_text(size: int) -> str:
-    """As in "812 B", "23.4 kB" or "1.2 MB"."""
+    """A size such as "812 B", "23.4 kB" or "1.2 MB"."""
     return f"{size} B" if size < 1000 else f"{size / 1000:.1f} kB" if size < 999_950 else f"{size / 1e6:.1f} MB"
 
 
 def name_fault(storage: Storage, folder: str, name: str) -> str:
-    """Why nothing can be given this name in this folder, whose path is absolute; empty if it can."""
+    """The error for a name that cannot be used in `folder` (an absolute path), or ""."""
     if not name.strip("."):
         return "Enter a name"
     if len(name.encode()) > 255:
@@ -151,7 +151,7 @@ def free_path(storage: Storage, path: str, pattern: str = "{} ({})") -> str:
 
 
 def walk(storage: Storage, folder: str, skip: Collection[str] = ()) -> Iterator[File]:
-    """All beneath a folder but the paths in `skip`, each folder before what it holds."""
+    """The files and folders under `folder`, except `skip`, each folder before its contents."""
     for entry in storage.listdir(absolute(folder)):
         # Android keeps its own caches in these, and makes them whenever it likes.
         if (path := posixpath.join(folder, entry.name)) in skip or entry.name == ".thumbnails":
@@ -166,7 +166,7 @@ def _everything(storage: Storage) -> dict[str, File]:
 
 
 def everything(storage: Storage) -> dict[str, File]:
-    """All of shared storage, by path. It is shared between callers, who must not change it."""
+    """All of shared storage, by path. The result is cached, so do not change it."""
     return storage.cached(_everything)
 
 
@@ -175,12 +175,12 @@ def _common(storage: Storage) -> tuple[File, ...]:
 
 
 def common(storage: Storage) -> Sequence[File]:
-    """What the user keeps in shared storage: all but the standard folders themselves and what other apps own."""
+    """The user's files and folders in shared storage: all but `OWNED` and the standard folders themselves."""
     return storage.cached(_common)
 
 
 def with_folders(files: Iterable[File]) -> list[File]:
-    """These, after the folders that they imply and that are neither among them nor standard."""
+    """The files, preceded by their parent folders that are neither among them nor standard."""
     files = list(files)
     listed = {*STANDARD, *(file.path for file in files)}
     implied = dict.fromkeys(path for file in files for path in lineage(file.folder) if path not in listed)
@@ -188,7 +188,7 @@ def with_folders(files: Iterable[File]) -> list[File]:
 
 
 def transfer(storage: Storage, paths: Sequence[str], folder: str, *, copying: bool) -> str:
-    """Copy or move these into a folder, and say why not if that cannot be. Nothing is overwritten."""
+    """Copy or move paths into a folder, overwriting nothing. Return an error message, or ""."""
     present = everything(storage)
     paths = [path for path in paths if path in present and not set(lineage(path)[:-1]).intersection(paths)]
     if folder and not (folder in present and present[folder].is_folder):
@@ -208,7 +208,7 @@ def transfer(storage: Storage, paths: Sequence[str], folder: str, *, copying: bo
 
 
 def rename(storage: Storage, file: File, name: str) -> str:
-    """Give it another name in its folder, and say why not if that cannot be."""
+    """Rename a file within its folder. Return an error message, or ""."""
     if name == file.name:
         return ""
     if not (fault := "This cannot be renamed" if is_fixed(file.path) else path_fault(storage, file.folder, name)):
@@ -224,7 +224,7 @@ def save(storage: Storage, file: File) -> None:
 
 
 def plant(storage: Storage, folders: Sequence[str], files: Sequence[File], skip: Collection[str] = ()) -> None:
-    """Make these files all that the folders hold, apart from the paths in `skip` that lie directly in them."""
+    """Replace the folders' contents with `files`, keeping their direct children that are in `skip`."""
     for folder in folders:
         storage.mkdir(absolute(folder))
         for entry in storage.listdir(absolute(folder)):

@@ -22,7 +22,7 @@ _PRINT, _HEADING = Style(28, 42), Style(38, 64, 600)
 
 
 class _Painter:
-    """Drawn at twice its size, for smooth edges. The middle square, which a thumbnail keeps, runs from -50 to 50."""
+    """A canvas at double size, for smooth edges. The middle square, which a thumbnail keeps, runs from -50 to 50."""
 
     def __init__(self, size: Size, look: int) -> None:
         self.image = Image.new("RGB", (2 * size[0], 2 * size[1]), tone(0.88, 0.06, (235, 60, 210, 20)[look % 4]))
@@ -130,7 +130,7 @@ _PAINTERS: dict[str, Callable[[_Painter], None]] = {
     "face": _face,
 }
 SUBJECTS = tuple(_PAINTERS)[:-1]
-"""What a photo may show, each fit to follow "a". No scene shows two of them. There is also "face"."""
+"""The subjects of photos, apart from "face". Each can follow "a", and no scene shows two."""
 
 
 def _encoded(image: Image.Image, comment: str, *, png: bool = False) -> bytes:

@@ -1,4 +1,4 @@
-"""What the system puts over the apps unasked: a call, and the dialog after a crash."""
+"""System windows that interrupt apps: incoming calls and the crash dialog."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -27,7 +27,7 @@ class PhoneCall(NamedTuple):
 
 
 class CallSystem(System, Protocol):
-    """What these windows ask of the phone."""
+    """The phone's interface for call and crash windows."""
 
     call: PhoneCall | None
     crashed: App | None
@@ -48,7 +48,7 @@ def _pill(label: str, icon: str, fill: Color, on_tap: Handler, key: str = "") ->
 
 @dataclass(kw_only=True)
 class InCall(Screen):
-    """The call goes on when this is left."""
+    """The in-call screen. Leaving it keeps the call."""
 
     number: str
 
@@ -66,7 +66,7 @@ class InCall(Screen):
 
 
 def _ringing(out: Layout, host: CallSystem, number: str) -> None:
-    """A heads-up notification. The app stays in front, and all of it that is not covered still works."""
+    """Place the call's heads-up notification. The app stays in front, and works where it is not covered."""
     caller = Column(Text(number, SUBTITLE), Text("Incoming call", SMALL, "on_surface_variant"))
     decline = _pill("Decline", "phone_hangup", _RED, host.hang_up, _WAY_OUT)
     content = Column(
@@ -81,7 +81,7 @@ def _ringing(out: Layout, host: CallSystem, number: str) -> None:
 
 
 def _chip(out: Layout, host: CallSystem) -> None:
-    """In the status bar, the way back to a call."""
+    """Place the status bar's chip that returns to a call."""
     rect = (76, 8, 48, STATUS_BAR - 16)
     with out.surface(rect, _GREEN, 12, floating=True):
         out.icon("phone", 100, STATUS_BAR / 2, WHITE, 16)

@@ -18,7 +18,7 @@ Mode = Literal["lower", "upper", "symbols", "numbers"]
 
 
 class _Shape(NamedTuple):
-    """In dp: the strip of tools, a row of keys, and the room for the gesture bar."""
+    """The heights in dp of the toolbar, a row of keys, and the gesture bar's room."""
 
     tools: int
     row: int
@@ -129,7 +129,7 @@ def insert(state: UiState, rules: FieldRules, text: str) -> None:
 
 
 def edit(state: UiState, rules: FieldRules, keycode: str) -> None:
-    """Apply a key other than Enter. One that means nothing to a text field does nothing."""
+    """Apply a key other than Enter. Keys that do not edit text are ignored."""
     value, cursor = state.fields.get(state.focus, ""), state.cursor
     moves = {
         "KEYCODE_MOVE_HOME": value.rfind("\n", 0, cursor) + 1,

@@ -25,7 +25,7 @@ _FLING = 48
 
 
 class LauncherSystem(System, Protocol):
-    """What the system's own screens may ask of the phone, beyond what an app may."""
+    """The phone's wider interface for the launcher's screens."""
 
     @property
     def apps(self) -> Sequence[App]: ...
@@ -124,7 +124,7 @@ class Home(Screen):
         return _OverWallpaper(draw, swipe)
 
     def back(self, system: System) -> None:
-        """There is nothing behind the home screen."""
+        """BACK does nothing on the home screen."""
 
 
 @dataclass(kw_only=True)
@@ -144,7 +144,7 @@ class AppDrawer(ListScreen[str]):
 
 @dataclass(kw_only=True)
 class Recents(Screen):
-    """Cards of the running apps, the latest at the right. A swipe sideways turns them; one upward closes."""
+    """The recent apps screen, the latest at the right. A sideways swipe scrolls; an upward one closes an app."""
 
     position: int = 0
 

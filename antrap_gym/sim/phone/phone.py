@@ -1,4 +1,4 @@
-"""The built-in device: back stacks, gestures and keys around the apps that it is given."""
+"""`Phone`, the built-in device: back stacks, gestures and keys for a set of apps."""
 
 from collections.abc import Collection, Sequence
 from functools import lru_cache
@@ -27,7 +27,7 @@ _EDGE = 16
 _SLOP = 8
 """A finger that moves less than this, in dp, has tapped."""
 _MAX_ENTERS = 20
-"""Each Enter lays out the screen again. Past so many in one text, only its last is pressed."""
+"""The most Enters pressed for one text, besides its last, since each lays out the screen again."""
 
 
 @lru_cache(maxsize=8)
@@ -49,7 +49,7 @@ class Phone:
     can_fork, has_real_apps = True, False
     name = "phone"
     always_dark = False
-    """Draw in the dark theme whatever the setting says, which stays the task's."""
+    """Draw in the dark theme without changing the setting, which a task may use."""
     _usual_display: tuple[Size, float] | None = None
 
     def __init__(self, apps: Sequence[App], size: Size = DEFAULT_SIZE, density: float = PIXEL_6_DENSITY) -> None:
@@ -58,7 +58,7 @@ class Phone:
         self.reset(0)
 
     def reset(self, seed: int, *, erase: bool = True) -> None:
-        """It holds nothing of the user's, so it is always erased."""
+        """Restore the factory state whatever `erase` is, as no user's data is here."""
         rng = generator("phone", seed)
         self._list(self._factory_apps)
         self.storage = _factory_image(self.apps).fork()
@@ -107,10 +107,10 @@ class Phone:
         return state(self) == state(other) and self.storage.holds_the_same(other.storage)
 
     def close(self) -> None:
-        """There is nothing to release."""
+        pass
 
     def check_health(self) -> None:
-        """It cannot break."""
+        pass
 
     def app_names(self) -> list[str]:
         return [app.name for app in self.apps]
@@ -150,7 +150,7 @@ class Phone:
         return out.scene
 
     def resize(self, size: Size, density: float) -> None:
-        """This is its upright size from now on. The field that is being typed in stays in view."""
+        """Set the upright size and the density, keeping the field being typed in visible."""
         self.size, self.density, self.turned, self._scene = size, density, False, None
         if self.screen.keyboard:
             self._reveal_focus()
@@ -273,7 +273,7 @@ class Phone:
             self._scene = None
 
     def force_stop(self, package: str) -> None:
-        """As `stop`, from outside: if the app was in front, the home screen follows."""
+        """Stop an app from outside, and go to the home screen if it was in front."""
         if package != LAUNCHER and package in self._stacks:
             in_front = package == self.beneath_shade()
             self.stop(package)
@@ -381,7 +381,7 @@ class Phone:
             self.say("Copied")
 
     def _soft_key(self, key: str) -> None:
-        """A key of the keyboard, or a button of the toolbar over a text field."""
+        """Handle a tap on the keyboard or on a text field's toolbar."""
         self._mode = keyboard.next_mode(self._mode, key)
         if key == clipboard.SELECT_ALL:
             self.select_all()
@@ -413,7 +413,7 @@ class Phone:
             text, clear, self._scene = text.lstrip("\n"), False, None
 
     def _submit(self, screen: Screen) -> None:
-        """In a dialog that asks for one text, Enter is its confirming button."""
+        """Handle Enter. In a dialog with one text field it taps "confirm"."""
         self._scene = None
         asks = screen.dialog and sum(element.editable for element in self.scene.elements) == 1
         if asks and (button := self.scene.find("confirm")) and button.tap:

@@ -1,4 +1,4 @@
-"""What the music and the video player share: playlists of files, and the selection and dialogs that change them."""
+"""Playlists, and the selection and dialogs that edit them, for the music and video players."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
@@ -24,7 +24,7 @@ TO_TOP, TO_BOTTOM = "Move to top", "Move to bottom"
 class Playlist:
     name: str
     paths: tuple[str, ...] = ()
-    """Within shared storage, in the order of playing."""
+    """Relative to shared storage, in playing order."""
     id: int = 0
 
     @property
@@ -40,7 +40,7 @@ class PlaylistStorage(ABC):
 
     @abstractmethod
     def write(self, storage: Storage, playlists: Sequence[Playlist]) -> None:
-        """Add or overwrite these, each of which has an id."""
+        """Add or overwrite playlists, which must have ids."""
 
     @abstractmethod
     def delete(self, storage: Storage, ids: Sequence[int]) -> None: ...
@@ -86,7 +86,7 @@ def playlist_key(playlist_id: int) -> str:
 
 
 def menu_key(of: str | int) -> str:
-    """Of the button that opens the menu of the row with this key, or at this place in a playlist."""
+    """The key of a row's menu button, from the row's key or its index in a playlist."""
     return f"menu {of}"
 
 
@@ -111,11 +111,11 @@ class MediaScreen(ListScreen[str]):
     shelf: ClassVar[PlaylistStorage]
 
     def files(self, storage: Storage) -> Sequence[str]:
-        """Those that can be selected here."""
+        """The paths that can be selected here."""
         return ()
 
     def shown(self, storage: Storage) -> Playlist | None:
-        """The playlist whose page this is."""
+        """The playlist that this screen shows."""
         return None
 
     def store(self, storage: Storage, playlist: Playlist) -> None:
@@ -137,7 +137,7 @@ class MediaScreen(ListScreen[str]):
         return row
 
     def ordinal(self, path: str) -> Widget:
-        """The mark of a selected file, which tells its turn."""
+        """A badge with a file's number in the selection."""
         return Badge("primary", "on_primary", letter=str(self.selected.index(path) + 1))
 
     def file_menu(self, path: str, title: str, place: int | None = None) -> Widget | None:
@@ -168,7 +168,7 @@ class MediaScreen(ListScreen[str]):
             self.store(storage, replace(playlist, paths=tuple(paths)))
 
     def moves(self, storage: Storage) -> list[SheetAction]:
-        """For the menu of a row of the shown playlist."""
+        """The menu items that move a row of the playlist."""
         if not (playlist := self.shown(storage)):
             return []
         place, last = self.place, len(playlist.paths) - 1
@@ -192,7 +192,7 @@ class MediaScreen(ListScreen[str]):
         self.close()
 
     def create(self, system: System, name: str) -> str | None:
-        """Make a playlist of the dialog's files, or say why not."""
+        """Make a playlist of the dialog's files, or return an error."""
         if self.shelf.named(system.storage, name):
             return "That playlist already exists"
         self.add_to(system, Playlist(name))

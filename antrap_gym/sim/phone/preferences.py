@@ -17,7 +17,7 @@ class Preferences:
         return f"/data/data/{self.package}/shared_prefs/{self.name}.xml"
 
     def _tree(self, storage: Storage) -> ElementTree.Element:
-        """As on Android, a file that cannot be read counts as empty."""
+        """The parsed file. As on Android, an unreadable one is empty."""
         entry = storage.stat(self._path)
         try:
             return ElementTree.fromstring(storage.read(self._path) if entry and not entry.is_folder else b"")
@@ -32,7 +32,7 @@ class Preferences:
         return storage.cached(self._read)
 
     def update(self, storage: Storage, values: Mapping[str, str | int | bool]) -> None:
-        """Other entries stay."""
+        """Set these values, keeping the others."""
         tree = self._tree(storage)
         tree[:] = [entry for entry in tree if entry.get("name") not in values]
         for name, value in values.items():

@@ -54,7 +54,7 @@ class Level(Setting):
 
 class _AirplaneMode(Toggle):
     def flip(self, storage: Storage) -> None:
-        """Android marks a radio that airplane mode turned off (Wi-Fi 3, Bluetooth 2), to restore it later."""
+        """Toggle the radios too. Android marks those it suspends (Wi-Fi 3, Bluetooth 2) to restore them later."""
         super().flip(storage)
         for radio, suspended in ((WIFI, "3"), (BLUETOOTH, "2")):
             if self.is_on(storage):

@@ -50,10 +50,10 @@ class _Tile(Widget):
 
 @dataclass
 class _Panel(Widget):
-    """A swipe upward anywhere on it closes the shade."""
+    """The shade's panel, which any upward swipe closes."""
 
     content: Callable[[int], Widget]
-    """Given the number of tiles in a row."""
+    """Builds the content from the tiles per row."""
     close: Handler
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:

@@ -1,7 +1,7 @@
 """The phone's storage, all in memory.
 
 A database is a file that holds real SQLite bytes. Files never change in place, so a fork copies one
-dictionary, and a query's result can be cached on the bytes that it was asked of.
+dictionary, and a query's result can be cached by the database's bytes.
 """
 
 import posixpath
@@ -75,7 +75,7 @@ def _executed(image: bytes, sql: str, rows: Sequence[Sequence[Value]] = ((),)) -
 
 
 _emptied = lru_cache(maxsize=64)(_executed)
-"""Every set-up begins by emptying tables of the same factory image."""
+"""A cached `_executed`: every set-up empties tables of the same factory image."""
 
 
 def _where(condition: str) -> str:
@@ -142,7 +142,7 @@ class MemoryStorage:
         return [self._info(child) for child in self._children.get(canonical(path), ())]
 
     def changes_since(self, earlier: "MemoryStorage") -> tuple[set[str], bool]:
-        """The paths that differ from those of a fork, and whether any setting does."""
+        """The paths that changed since an earlier fork, and whether any setting does."""
         paths = {path for path, entry in self._entries.items() if earlier._entries.get(path) != entry}
         return paths | (earlier._entries.keys() - self._entries.keys()), self._settings != earlier._settings
 

@@ -23,7 +23,7 @@ R = TypeVar("R", bound=_Identified)
 
 @dataclass(frozen=True, eq=False)
 class Table(Generic[R]):
-    """Statements name their columns, so they work on the real app's table too, if that has further ones."""
+    """A table of records. Statements name their columns, so they also work on a real app's wider table."""
 
     database: str
     name: str
@@ -31,7 +31,7 @@ class Table(Generic[R]):
     """As in CREATE TABLE, with no table constraints. The first is the integer key, which is the record's `id`."""
     record: Callable[[Cells], R]
     cells: Callable[[R], Cells]
-    """What is written of a record, less its key. On the real app it must cover each column that has no default."""
+    """Maps a record to its row, without the key. On the real app it must cover each column with no default."""
     order: str = ""
     """As in ORDER BY; by default the key."""
 
@@ -53,14 +53,14 @@ class Table(Generic[R]):
         return next((record for record in self.load(storage) if record.id == record_id), None)
 
     def insert(self, storage: Storage, records: Iterable[R]) -> None:
-        """A record whose id is 0 is given the next one."""
+        """Add records. An id of 0 becomes the next one."""
         rows = [{self._names[0]: record.id or None, **self.cells(record)} for record in records]
         for names, alike in groupby(rows, tuple):
             sql = f"INSERT INTO {self.name} ({_listed(names)}) VALUES ({', '.join('?' * len(names))})"
             storage.execute(self.database, sql, [list(row.values()) for row in alike])
 
     def save(self, storage: Storage, records: Iterable[R]) -> None:
-        """Add those with no id, and overwrite the others."""
+        """Add the records with no id, and update the rest."""
         records = list(records)
         self.insert(storage, [record for record in records if not record.id])
         for record in (record for record in records if record.id):
@@ -73,13 +73,13 @@ class Table(Generic[R]):
         storage.execute(self.database, f"DELETE FROM {self.name} WHERE {self._names[0]} = ?", [(id_,) for id_ in ids])
 
     def plant(self, storage: Storage, records: Sequence[R]) -> None:
-        """Make these the only records."""
+        """Replace all the records."""
         storage.execute(self.database, f"DELETE FROM {self.name}")
         self.insert(storage, records)
 
 
 def create_tables(storage: Storage, database: str, tables: Mapping[str, str]) -> None:
-    """Those that are missing, from their names and columns."""
+    """Create the missing tables, given as columns by name."""
     present = storage.query(database, "SELECT name FROM sqlite_master") if storage.stat(database) else ()
     for name, columns in tables.items():
         if (name,) not in present:
@@ -92,5 +92,5 @@ def _listed(names: Iterable[str]) -> str:
 
 @lru_cache(maxsize=128)
 def _records(table: Table[R], rows: tuple[Row, ...]) -> tuple[R, ...]:
-    """Records are immutable, so a write to another table need not cost making these again."""
+    """The rows as immutable records, cached so that a write to another table does not rebuild them."""
     return tuple(table.record(dict(zip(table._names, row, strict=True))) for row in rows)
