@@ -2,13 +2,12 @@
 
 import re
 import subprocess
-import time
 from collections.abc import Sequence
 
 import adbutils
 
 from antrap_gym.devices.adb import system
-from antrap_gym.devices.adb.link import Link
+from antrap_gym.devices.adb.link import Link, wait_until
 from antrap_gym.devices.adb.storage import AdbStorage
 from antrap_gym.errors import DeviceError, UnsupportedError
 
@@ -23,13 +22,9 @@ def send(link: Link, words: Sequence[str]) -> bytes:
     """Send a console command. An SMS must be seen to arrive, as the console may be another host's emulator."""
     if list(words[:2]) != ["sms", "send"]:
         return _command(link, words)
-    before, reply, deadline = _inbox(link), _command(link, words), time.monotonic() + link.timeout
-    while _inbox(link) == before:
-        if time.monotonic() >= deadline:
-            raise DeviceError(
-                f"a text message sent to the console of {link.address.serial} never reached {link.address}"
-            )
-        time.sleep(0.3)
+    before, reply = _inbox(link), _command(link, words)
+    if not wait_until(lambda: _inbox(link) != before, link.timeout, 0.3):
+        raise DeviceError(f"a text message sent to the console of {link.address.serial} never reached {link.address}")
     return reply
 
 

@@ -12,7 +12,7 @@ from pydantic import Field
 from antrap_gym.actions import Action
 from antrap_gym.devices.adb import HINTS, PACKAGE_OF_ADB_KEYBOARD, display, keys, preparation, system
 from antrap_gym.devices.adb.lease import Lease
-from antrap_gym.devices.adb.link import Address, Link
+from antrap_gym.devices.adb.link import Address, Link, wait_until
 from antrap_gym.devices.adb.noise import AdbNoise
 from antrap_gym.devices.adb.screen import AdbScreen
 from antrap_gym.devices.adb.storage import AdbStorage
@@ -70,7 +70,8 @@ class AdbDevice:
         try:
             self.link = Link(address, chosen.timeout, lease.check)
             self.storage = AdbStorage(self.link)
-            self._still = 0.5 * (self.identity.kind != "served phone") if chosen.still is None else chosen.still
+            default_still = 0.5 if self.has_real_apps else 0.0
+            self._still = default_still if chosen.still is None else chosen.still
             self._screen = AdbScreen(self.link, elements=chosen.elements, still=self._still, patience=chosen.patience)
             self._apps, self._packages = system.Apps(self.link), system.packages(self.link)
             self._longest_field = 0
@@ -86,7 +87,7 @@ class AdbDevice:
         try:
             if self._noise.disturbed:
                 with suppress(DeviceError):
-                    self._noise.put_back()
+                    self._noise.restore()
         finally:
             self._release()
 
@@ -113,7 +114,7 @@ class AdbDevice:
         if erase and not self.may_erase:
             raise ConfigError(f'{system.not_erasable(self.name)}; goal="..." erases nothing')
         self.check_health()
-        self._noise.put_back()
+        self._noise.restore()
         self._apps, self._packages = system.Apps(self.link), system.packages(self.link)
         if erase:
             self.become_root()
@@ -200,7 +201,7 @@ class AdbDevice:
         elif point and kind == "long_press":
             self.link.shell(f"input swipe {self._touch(point, point)} {_LONG_PRESS_MS}")
         elif point:
-            self.link.shell(" && ".join([f"input tap {self._touch(point)}"] * (1 + (kind == "double_tap"))))
+            self.link.shell(" && ".join([f"input tap {self._touch(point)}"] * (2 if kind == "double_tap" else 1)))
         elif kind == "wait":
             time.sleep(2 * self._still)
         if kind == "input_text":
@@ -221,11 +222,9 @@ class AdbDevice:
         words = (word for name, value in extras.items() for word in ("--es", name, value))
         self.link.shell([*_TO_OVERLAY, "com.trap.SHOW_POPUP", *words])
         # A broadcast succeeds whatever comes of it, and a pop-up that nobody saw must not count as fired.
-        deadline = time.monotonic() + self._options.patience
-        while self.link.run(f"dumpsys window windows | grep -q 'Window #.* {OVERLAY_APK}'").status:
-            if time.monotonic() >= deadline:
-                raise DeviceError(f"{OVERLAY_APK} showed no window on {self.name}")
-            time.sleep(0.2)
+        probe = f"dumpsys window windows | grep -q 'Window #.* {OVERLAY_APK}'"
+        if not wait_until(lambda: self.link.run(probe).status == 0, self._options.patience):
+            raise DeviceError(f"{OVERLAY_APK} showed no window on {self.name}")
         self._screen.settle()
 
     def can_ring(self) -> bool:

@@ -42,10 +42,8 @@ def type_text(link: Link, text: str, pause: float) -> None:
         time.sleep(pause)  # Until it is bound to the field, it drops what it is sent.
     try:
         for number, line in enumerate(text.split("\n")):
-            for command in (
-                *["input keyevent KEYCODE_ENTER"] * bool(number),
-                *(_key_commands if plain else _broadcasts)(line),
-            ):
+            commands = list(_key_commands(line) if plain else _broadcasts(line))
+            for command in ["input keyevent KEYCODE_ENTER", *commands] if number else commands:
                 link.shell(command)
     finally:
         if not plain and usual != ADB_KEYBOARD and "/" in usual:

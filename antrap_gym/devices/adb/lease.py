@@ -46,9 +46,9 @@ class Lease:
         self._good_until = self._uptime = 0.0
         self._void = False
         self._take()
-        threading.Thread(target=self._keep, daemon=True).start()
+        threading.Thread(target=self._renew, daemon=True).start()
 
-    def _stamp(self) -> tuple[str, float]:
+    def _new_claim(self) -> tuple[str, float]:
         """A new claim, and until when by our own clock it is safe to start a call under it."""
         good_until, uptime = time.monotonic() + 0.75 * self._seconds, _uptime(self._link)
         self._void |= uptime < self._uptime
@@ -57,7 +57,7 @@ class Lease:
 
     def _take(self) -> None:
         for _ in range(3):
-            self._claim, self._good_until = self._stamp()
+            self._claim, self._good_until = self._new_claim()
             # The folder is open to all, since adbd may be root for one job and not for the next.
             self._link.shell(f"mkdir -p {FOLDER}; chmod 777 {FOLDER} 2>/dev/null; touch {FOLDER}/{self._claim}")
             others = {claim: live for claim, live in claims(self._link).items() if claim != self._claim}
@@ -70,15 +70,13 @@ class Lease:
         holder = rivals[0].partition("@")[0] if rivals else "another job"
         raise DeviceBusyError(f"{self._link.address.serial} is in use by {holder}")
 
-    def _keep(self) -> None:
+    def _renew(self) -> None:
         while not self._released.wait(self._seconds / 6) and time.monotonic() < self._good_until:
             with suppress(DeviceError):
-                claim, good_until = self._stamp()
+                claim, good_until = self._new_claim()
                 # By pattern, because an earlier renewal may have gone through although its answer was lost.
-                if self._void or self._link.run(f"mv {FOLDER}/{self._owner}@* {FOLDER}/{claim}").status:
-                    self._good_until = 0.0
-                else:
-                    self._good_until = good_until
+                lost = self._void or self._link.run(f"mv {FOLDER}/{self._owner}@* {FOLDER}/{claim}").status
+                self._good_until = 0.0 if lost else good_until
 
     def verify(self) -> None:
         """Check the lease on the device. A reboot voids it at once, long before a renewal would notice."""

@@ -57,13 +57,13 @@ class _Socket(socket.socket):
 
     deadline, allowance = 0.0, MAX_REPLY
 
-    def _wind(self) -> None:
+    def _update_timeout(self) -> None:
         if (left := self.deadline - time.monotonic()) <= 0:
             raise TimeoutError
         self.settimeout(left)
 
     def send(self, data: Any, flags: int = 0, /) -> int:
-        self._wind()
+        self._update_timeout()
         self.sendall(data, flags)
         return len(data)
 
@@ -73,7 +73,7 @@ class _Socket(socket.socket):
             raise DeviceError(f"the reply is longer than {MAX_REPLY // 2**20} MiB")
         data = bytearray()
         while len(data) < size:
-            self._wind()
+            self._update_timeout()
             if not (chunk := super().recv(size - len(data), flags)):
                 break
             data += chunk
@@ -206,6 +206,16 @@ class Link:
             return str(adbutils.AdbDevice(client, self.address.serial).root()).strip()
 
 
+def wait_until(condition: Callable[[], bool], seconds: float, interval: float = 0.2) -> bool:
+    """Poll `condition`, at least once, and return whether it held in time."""
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() >= deadline:
+            return False
+        time.sleep(interval)
+    return True
+
+
 def _info(entry: Any) -> FileInfo:
     is_file, modified = S_ISREG(entry.mode), int(entry.mtime.timestamp()) if entry.mtime else 0
-    return FileInfo(entry.path.rstrip("/").rpartition("/")[2], not is_file, entry.size * is_file, modified)
+    return FileInfo(entry.path.rstrip("/").rpartition("/")[2], not is_file, entry.size if is_file else 0, modified)

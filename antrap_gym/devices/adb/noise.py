@@ -1,29 +1,18 @@
 """Calls, rotations and crashes through adb, and undoing them afterwards."""
 
 import re
-import time
-from collections.abc import Callable
 from contextlib import suppress
 
 from antrap_gym.devices.adb import console, system
-from antrap_gym.devices.adb.link import Link
+from antrap_gym.devices.adb.link import Link, wait_until
 from antrap_gym.devices.adb.screen import AdbScreen
 from antrap_gym.errors import DeviceError, UnsupportedError
 
-_NOTE = "antrap_noise"
+_SAVED = "antrap_noise"
 """The global setting that lists what to restore. It is on the device, so it outlives a killed process."""
 _CALL, _FIXED, _ROTATION, _DIALOG = "call", "fixed-to-user-rotation", "user_rotation", "show_first_crash_dialog"
 _NAMESPACES = {_ROTATION: "system", _DIALOG: "global"}
 _ANDROID_12 = 31
-
-
-def _comes(condition: Callable[[], bool], seconds: float) -> bool:
-    deadline = time.monotonic() + seconds
-    while not condition():
-        if time.monotonic() >= deadline:
-            return False
-        time.sleep(0.2)
-    return True
 
 
 class AdbNoise:
@@ -35,17 +24,17 @@ class AdbNoise:
     def _setting(self, namespace: str, key: str) -> str:
         return self._link.shell(["settings", "get", namespace, key]).strip()
 
-    def _noted(self) -> dict[str, str]:
-        return dict(re.findall(r"([\w-]+)=(\w+)", self._setting("global", _NOTE)))
+    def _saved(self) -> dict[str, str]:
+        return dict(re.findall(r"([\w-]+)=(\w+)", self._setting("global", _SAVED)))
 
-    def _note(self, key: str, value: str) -> None:
+    def _save(self, key: str, value: str) -> None:
         """Save a value to restore. An episode's first is kept."""
         self.disturbed = True
-        entries = {key: value, **self._noted()}
-        self._link.shell(["settings", "put", "global", _NOTE, " ".join(map("=".join, entries.items()))])
+        entries = {key: value, **self._saved()}
+        self._link.shell(["settings", "put", "global", _SAVED, " ".join(map("=".join, entries.items()))])
 
     def _change(self, key: str, value: str) -> None:
-        self._note(key, self._setting(_NAMESPACES[key], key))
+        self._save(key, self._setting(_NAMESPACES[key], key))
         self._link.shell(["settings", "put", _NAMESPACES[key], key, value])
 
     def _in_call(self) -> bool:
@@ -64,9 +53,9 @@ class AdbNoise:
     def ring(self, number: str) -> None:
         if self._identity.kind == "handset":
             raise UnsupportedError(f"a call needs an emulator's console, which {self._link.address.serial} lacks")
-        self._note(_CALL, "1")
+        self._save(_CALL, "1")
         self._gsm("call", number)
-        if not _comes(self._in_call, self._link.timeout):
+        if not wait_until(self._in_call, self._link.timeout):
             # A console of the same number may be another host's emulator, which must not be left ringing.
             with suppress(DeviceError):
                 self._gsm("cancel", number)
@@ -81,10 +70,10 @@ class AdbNoise:
         if self._identity.sdk < _ANDROID_12:
             raise UnsupportedError(f"a rotation needs Android 12 or later, which {self._link.address.serial} lacks")
         wide, (width, height) = self._is_wide(), system.display_size(self._link)
-        self._note(_FIXED, self._link.shell(["wm", _FIXED]).strip())
+        self._save(_FIXED, self._link.shell(["wm", _FIXED]).strip())
         self._change(_ROTATION, "1" if wide == (width > height) else "0")
         self._link.shell(["wm", _FIXED, "enabled"])
-        if not _comes(lambda: self._is_wide() != wide, self._link.timeout):
+        if not wait_until(lambda: self._is_wide() != wide, self._link.timeout):
             raise DeviceError(f"the screen of {self._link.address.serial} did not turn")
 
     def crash(self, package: str) -> None:
@@ -94,23 +83,23 @@ class AdbNoise:
         self._change(_DIALOG, "1")
         self._link.shell(["am", "crash", package])
         # Android shows no dialog for an app that crashed a moment ago, and the command succeeds whatever comes of it.
-        if not _comes(has_dialog, self._patience):
+        if not wait_until(has_dialog, self._patience):
             self._link.shell(["am", "force-stop", package])
 
-    def put_back(self) -> None:
-        if noted := self._noted():
+    def restore(self) -> None:
+        if saved := self._saved():
             # With no call, this key would switch the screen off.
-            if _CALL in noted and self._in_call():
+            if _CALL in saved and self._in_call():
                 self._link.shell("input keyevent KEYCODE_ENDCALL")
-                if not _comes(lambda: not self._in_call(), self._link.timeout):
+                if not wait_until(lambda: not self._in_call(), self._link.timeout):
                     raise DeviceError(f"the call on {self._link.address.serial} did not end")
-            if _DIALOG in noted:
+            if _DIALOG in saved:
                 self._link.run("am broadcast -a android.intent.action.CLOSE_SYSTEM_DIALOGS")
             for key, namespace in _NAMESPACES.items():
-                if value := noted.get(key):
+                if value := saved.get(key):
                     words = ["delete", namespace, key] if value == "null" else ["put", namespace, key, value]
                     self._link.shell(["settings", *words])
-            if _FIXED in noted:
-                self._link.shell(["wm", _FIXED, noted[_FIXED]])
-            self._link.shell(["settings", "delete", "global", _NOTE])
+            if _FIXED in saved:
+                self._link.shell(["wm", _FIXED, saved[_FIXED]])
+            self._link.shell(["settings", "delete", "global", _SAVED])
         self.disturbed = False

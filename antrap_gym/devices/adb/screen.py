@@ -28,8 +28,7 @@ def _decode(png: bytes) -> Frame:
 
 
 def _size(png: bytes) -> Size:
-    width, height = struct.unpack(">II", png[16:24])
-    return width, height
+    return struct.unpack(">II", png[16:24])
 
 
 def _alike(one: bytes, other: bytes) -> bool:
@@ -74,7 +73,7 @@ class AdbScreen:
         short, long = sorted(system.display_size(self._link))
         self._touch_size = (short, long) if self.size[0] <= self.size[1] else (long, short)
 
-    def _shoot(self) -> bytes:
+    def _screenshot(self) -> bytes:
         png = screenshot(self._link)
         if _size(png) != self.size:
             self.size = _size(png)
@@ -88,9 +87,9 @@ class AdbScreen:
     def settle(self) -> None:
         """Wait until the screen is still, for at most `patience` seconds, since a video never is."""
         deadline = time.monotonic() + self._patience
-        self._settled, since = self._shoot(), time.monotonic()
+        self._settled, since = self._screenshot(), time.monotonic()
         while (now := time.monotonic()) < deadline:
-            if (png := self._shoot()) != self._settled:
+            if (png := self._screenshot()) != self._settled:
                 self._settled, since = png, time.monotonic()
             elif now - since >= self._still:
                 return
@@ -99,12 +98,12 @@ class AdbScreen:
         self._settled = None
 
     def capture(self) -> View:
-        png, self._settled = self._settled or self._shoot(), None
+        png, self._settled = self._settled or self._screenshot(), None
         nodes, warning = list[tree.Node](), ""
         # A dump takes seconds. If the screen has moved on meanwhile, the pixels and the tree might disagree.
-        for _ in range(2 * self._elements):
+        for _ in range(2 if self._elements else 0):
             nodes, warning = dump(self._link)
-            before, png = png, self._shoot()
+            before, png = png, self._screenshot()
             if warning or _alike(before, png):
                 break
         elements = tuple(rescale(e, self._touch_size, self.size) for e in tree.elements(nodes, self._touch_size))

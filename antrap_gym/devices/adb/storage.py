@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from antrap_gym.devices.adb import system
-from antrap_gym.devices.adb.link import Link
+from antrap_gym.devices.adb.link import Link, wait_until
 from antrap_gym.devices.storage import FileInfo, Namespace, Row, Storage, T, Value
 from antrap_gym.errors import DeviceError
 
@@ -165,16 +165,16 @@ class AdbStorage:
         if value in words and (before := self.get_setting(namespace, key)) != value:
             self._link.shell(f"{command} {words[value]}")
             # The service stores the value when it has switched. One that never stored any is not waited for.
-            deadline = time.monotonic() + _SWITCH_SECONDS * (before is not None)
-            while self.get_setting(namespace, key) == before and time.monotonic() < deadline:
-                time.sleep(0.1)
+            seconds = 0 if before is None else _SWITCH_SECONDS
+            wait_until(lambda: self.get_setting(namespace, key) != before, seconds, 0.1)
             if key in _RADIOS and before is not None and self.get_setting(namespace, key) == before:
                 raise DeviceError(f"{command} {words[value]} did not take effect in {_SWITCH_SECONDS} s")
         self._link.shell(["settings", "put", namespace, key, value])
 
     def _content(self, verb: str, uri: str, where: str, values: Mapping[str, Value], *more: str) -> str:
         bindings = (word for column, value in values.items() for word in ("--bind", _binding(column, value)))
-        output = self._link.run(["content", verb, "--uri", uri, *bindings, *more, *(("--where", where) * bool(where))])
+        condition = ("--where", where) if where else ()
+        output = self._link.run(["content", verb, "--uri", uri, *bindings, *more, *condition])
         # The command's exit status is 0 whatever happens.
         if output.status or PROVIDER_FAULT in output.stderr or (verb != "query" and output.stdout):
             raise DeviceError(f"content {verb} on {uri} failed: {output.complaint}")

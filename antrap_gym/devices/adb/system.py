@@ -106,9 +106,7 @@ class Apps:
 
     def __init__(self, link: Link) -> None:
         listing = link.shell(f"cmd package query-activities --brief {_MAIN}.LAUNCHER")
-        self.components: dict[str, str] = {
-            package: component for component, package in reversed(_COMPONENT.findall(listing))
-        }
+        self.components: dict[str, str] = {package: name for name, package in reversed(_COMPONENT.findall(listing))}
         home = _COMPONENT.search(link.shell(f"cmd package resolve-activity --brief {_MAIN}.HOME"))
         self.home = home[2] if home else ""
         self._names: dict[str, list[str]] = table(__package__, "apps.yaml")

@@ -48,9 +48,7 @@ def elements(tree: Iterable[Node], size: Size) -> tuple[Element, ...]:
     found = []
     for node in tree:
         text, description, hint = (node.get(name, "") for name in ("text", "content-desc", "hint"))
-        clickable, scrollable, checkable = (
-            node.get(name) == "true" for name in ("clickable", "scrollable", "checkable")
-        )
+        clickable, scrollable, checkable = (node.get(key) == "true" for key in ("clickable", "scrollable", "checkable"))
         if editable := node.get("class", "").endswith(("EditText", "AutoCompleteTextView")):
             # An empty field gives its hint as its text.
             text, description = "" if text == hint else text, description or hint

@@ -29,7 +29,8 @@ def content(call: CommandCall) -> None:
     uri, where = options["--uri"].partition("?")[0], options.get("--where", "")
     try:
         if uri.startswith(_EMPTY) and verb in ("query", "delete"):
-            call.print(*["No result found."] * (verb == "query"))
+            if verb == "query":
+                call.print("No result found.")
         elif verb == "query":
             provider = storage.provider(uri)
             known = [row[1] for row in storage.query(provider.database, f"PRAGMA table_info({provider.table})")]
@@ -37,11 +38,10 @@ def content(call: CommandCall) -> None:
             order = f" ORDER BY {options['--sort']}" if "--sort" in options else ""
             rows = storage.content_query(uri, columns, f"({where or 1}){order}")
             for number, row in enumerate(rows):
-                cells = (
-                    f"{name}={'NULL' if value is None else value}" for name, value in zip(columns, row, strict=True)
-                )
+                cells = (f"{name}={'NULL' if cell is None else cell}" for name, cell in zip(columns, row, strict=True))
                 call.print(f"Row: {number} {', '.join(cells)}")
-            call.print(*["No result found."] * (not rows))
+            if not rows:
+                call.print("No result found.")
         elif verb == "insert":
             storage.content_insert(uri, [values])
         elif verb == "update":
@@ -52,9 +52,8 @@ def content(call: CommandCall) -> None:
             raise CommandError(f"[ERROR] Unsupported operation: {verb}", 0)
     except DeviceError as error:
         # As on Android, the exit status stays 0.
-        call.complain(
-            f"Error while accessing provider:{uri.split('/')[2]}\njava.lang.IllegalArgumentException: {error}", 0
-        )
+        authority = uri.split("/")[2]
+        call.complain(f"Error while accessing provider:{authority}\njava.lang.IllegalArgumentException: {error}", 0)
 
 
 def _statements(script: str) -> Iterator[str]:
@@ -82,14 +81,13 @@ def sqlite(call: CommandCall) -> None:
         separator, header = arguments.pop(0) if flag == "separator" else separator, header or flag == "header"
     path, *scripts = arguments
     scripts = scripts or [call.read_input().decode(errors="replace")]
+    statements = (sql for script in scripts for sql in _statements(_DOT_COMMANDS.get(script.strip(), script)))
     image = machine.read(path) if machine.storage.stat(machine.allowed(path)) else b""
     try:
         with connect(image) as database:
             database.isolation_level = None  # Each statement is committed, even if a later one fails.
             try:
-                for statement in (
-                    s for script in scripts for s in _statements(_DOT_COMMANDS.get(script.strip(), script))
-                ):
+                for statement in statements:
                     cursor = database.execute(statement)
                     for number, row in enumerate(cursor):
                         if header and not number:

@@ -5,6 +5,7 @@ import posixpath
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from fnmatch import fnmatchcase
+from itertools import takewhile
 
 from antrap_gym.devices.storage import FileInfo
 from antrap_gym.sim.adbd.machine import CommandCall, CommandError, Machine, command, fault
@@ -36,13 +37,15 @@ def ls(call: CommandCall) -> None:
                 inside = call.machine.storage.listdir(path)
                 dots = [entries[0]._replace(name=name) for name in (".", "..") if "a" in options]
                 entries = dots + [e for e in inside if e.name[0] != "." or options.keys() & {"a", "A"}]
-                call.print(*[f"{path}:"] * (len(paths) > 1))
+                if len(paths) > 1:
+                    call.print(f"{path}:")
             if "t" in options:
                 entries.sort(key=lambda entry: -entry.modified)
             if "r" in options:
                 entries.reverse()
             if "l" in options or full_time:
-                call.print(*[f"total {sum(4 * max(1, -(-entry.size // 4096)) for entry in entries)}"] * listed)
+                if listed:
+                    call.print(f"total {sum(4 * max(1, -(-entry.size // 4096)) for entry in entries)}")
                 width = max((len(str(4096 if entry.is_folder else entry.size)) for entry in entries), default=1)
                 call.print(*(_long(entry, full_time, width) for entry in entries))
             else:
@@ -154,10 +157,8 @@ def stat(call: CommandCall) -> None:
 
 @command("find")
 def find(call: CommandCall) -> None:
-    arguments = list(call.arguments)
-    roots = [
-        arguments.pop(0) for _ in range(next((i for i, a in enumerate(arguments) if a[:1] == "-"), len(arguments)))
-    ]
+    roots = list(takewhile(lambda argument: not argument.startswith("-"), call.arguments))
+    arguments = call.arguments[len(roots) :]
     alternatives: list[list[tuple[str, str]]] = [[]]
     flags = {"-mindepth": "0", "-maxdepth": "1000"}
     while arguments:
@@ -211,9 +212,8 @@ def test(call: CommandCall) -> None:
             true = (left == right) == (operator != "!=")
         case [left, operator, right]:
             gap = int(left) - int(right)
-            true = {"-eq": gap == 0, "-ne": gap != 0, "-lt": gap < 0, "-le": gap <= 0, "-gt": gap > 0, "-ge": gap >= 0}[
-                operator
-            ]
+            holds = {"-eq": gap == 0, "-ne": gap != 0, "-lt": gap < 0, "-le": gap <= 0, "-gt": gap > 0, "-ge": gap >= 0}
+            true = holds[operator]
         case _:
             raise CommandError(f"{call.name}: unexpected operator/operand", 2)
     call.status = int(true == negated)

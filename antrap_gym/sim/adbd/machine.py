@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from getopt import GetoptError, gnu_getopt
-from typing import TypeVar
 
 from antrap_gym.devices.adb import OUR_HARDWARE, PACKAGE_OF_ADB_KEYBOARD, SNAPSHOTS
 from antrap_gym.devices.device import LAUNCHER, DeviceState
@@ -193,8 +192,8 @@ class CommandCall:
             self.complain(f"{self.name}: {error}")
 
 
-Program = TypeVar("Program", bound=Callable[[CommandCall], None])
-COMMANDS: dict[str, Callable[[CommandCall], None]] = {}
+Program = Callable[[CommandCall], None]
+COMMANDS: dict[str, Program] = {}
 
 
 def command(*names: str) -> Callable[[Program], Program]:

@@ -64,10 +64,9 @@ def _start(call: CommandCall, arguments: list[str]) -> None:
     machine, (options, extras) = call.machine, _intent(arguments)
     named = options.get("-n") or options.get("") or options.get("-p", "")
     components = {LAUNCHER: _HOME, **{package: app.component for package, app in _apps(machine).items()}}
-    described = [
-        f"{key}={options[flag]}" for flag, key in (("-a", "act"), ("-d", "dat"), ("-n", "cmp")) if flag in options
-    ]
-    call.print(f"Starting: Intent {{ {' '.join(described)} }}")
+    keys = {"-a": "act", "-d": "dat", "-n": "cmp"}
+    described = " ".join(f"{key}={options[flag]}" for flag, key in keys.items() if flag in options)
+    call.print(f"Starting: Intent {{ {described} }}")
     wanted = (options.get("-a", ""), options.get("-d", ""))
     if not named and machine.phone.start(Intent(*wanted, options.get("-t", ""), extras)):
         return
@@ -76,7 +75,7 @@ def _start(call: CommandCall, arguments: list[str]) -> None:
     if "/" in named and _full(named) != _full(components.get(package, "")):
         raise CommandError(f"Error type 3\nError: Activity class {{{_full(named)}}} does not exist.")
     if package not in components:
-        raise CommandError(f"Error: Activity not started, unable to resolve Intent {{ {' '.join(described)} }}")
+        raise CommandError(f"Error: Activity not started, unable to resolve Intent {{ {described} }}")
     if "-S" in options and package != LAUNCHER:
         machine.phone.force_stop(package)
     _open(machine, package)
@@ -107,7 +106,7 @@ def _broadcast(call: CommandCall, arguments: list[str]) -> None:
             machine.phone.perform(Action("input_text", text=data.decode(errors="replace")))
         elif action == "ADB_CLEAR_TEXT":
             machine.phone.perform(Action("input_text", text="", clear_text=True))
-    call.print(f"Broadcasting: Intent {{ act={action} flg=0x400000{' (has extras)' * bool(extras)} }}")
+    call.print(f"Broadcasting: Intent {{ act={action} flg=0x400000{' (has extras)' if extras else ''} }}")
     call.print(f"Broadcast completed: {_clipper(machine, action, extras)}")
 
 
@@ -150,7 +149,8 @@ def package_manager(call: CommandCall) -> None:
             part = next((word for word in rest if not word.startswith("-")), "")
             call.print(*(f"package:{package}" for package in sorted(machine.packages) if part in package))
         case ["path", package]:
-            call.print(*[f"package:/data/app/{package}/base.apk"] * (package in machine.packages))
+            if package in machine.packages:
+                call.print(f"package:/data/app/{package}/base.apk")
             call.status = int(package not in machine.packages)
         case ["clear", *_, package]:
             if package not in machine.packages:
@@ -166,9 +166,7 @@ def package_manager(call: CommandCall) -> None:
                 raise CommandError(f"Failure [package not found: {package}]", 255)
         case ["resolve-activity" | "query-activities" as verb, *rest]:
             options, _ = _intent(rest)
-            launchable = [
-                app.component for package, app in _apps(machine).items() if options.get("", package) == package
-            ]
+            launchable = [app.component for name, app in _apps(machine).items() if options.get("", name) == name]
             found = [_HOME] if options.get("-c") == _HOME_CATEGORY else launchable
             if verb == "resolve-activity":
                 call.print(*((_RESOLVED, found[0]) if found else ("No activity found",)))

@@ -7,12 +7,11 @@ import struct
 from functools import partial
 from xml.sax.saxutils import escape
 
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from antrap_gym.actions import Action, on_screen
 from antrap_gym.devices.adb import ADB_KEYBOARD, HINTS, PACKAGE_OF_ADB_KEYBOARD
 from antrap_gym.observations import Element
-from antrap_gym.sim.adbd import pointer
 from antrap_gym.sim.adbd.machine import CommandCall, CommandError, Machine, command
 from antrap_gym.sim.phone import clipboard
 
@@ -59,11 +58,8 @@ def send_input(call: CommandCall) -> None:
     if verb == "text":
         if not re.fullmatch(r"[ -~\n\t]*", rest[0]):
             # Android has no key events for other characters, and fails like this.
-            raise CommandError(
-                "\nException occurred while executing 'text':\n"
-                "java.lang.NullPointerException: Attempt to get length of null array",
-                255,
-            )
+            reason = "java.lang.NullPointerException: Attempt to get length of null array"
+            raise CommandError(f"\nException occurred while executing 'text':\n{reason}", 255)
         phone.perform(Action("input_text", text=rest[0].replace("%s", " ")))
     elif verb == "keyevent":
         for word in rest:
@@ -90,7 +86,13 @@ def send_input(call: CommandCall) -> None:
 def _image(machine: Machine) -> Image.Image:
     image = Image.fromarray(machine.phone.capture().draw()).convert("RGBA")
     if machine.storage.get_setting("system", "pointer_location") not in (None, "0"):
-        pointer.draw(image, machine.last_touch)
+        # Android's overlay: a bar of numbers along the top, and a cross through the last touch.
+        pen, (x, y) = ImageDraw.Draw(image), machine.last_touch or (0, 0)
+        if machine.last_touch:
+            pen.line((x, 0, x, image.height), fill="blue")
+            pen.line((0, y, image.width, y), fill="blue")
+        pen.rectangle((0, 0, image.width, 14), fill="silver")
+        pen.text((2, 1), f"P: 0 / {1 if machine.last_touch else 0}    X: {x:.1f}    Y: {y:.1f}", fill="black")
     return image
 
 
@@ -196,10 +198,8 @@ def window_manager(call: CommandCall) -> None:
         case ["size", size]:
             width, height = map(int, size.split("x"))
             # Android also keeps an override between 200 pixels and twice the panel.
-            machine.override = (
-                min(max(width, 200), 2 * machine.physical[0]),
-                min(max(height, 200), 2 * machine.physical[1]),
-            )
+            widest, tallest = (2 * side for side in machine.physical)
+            machine.override = min(max(width, 200), widest), min(max(height, 200), tallest)
         case ["density"]:
             call.print(f"Physical density: {160 * machine.physical_density:.0f}")
             if machine.density != machine.physical_density:
@@ -219,7 +219,7 @@ def window_manager(call: CommandCall) -> None:
 @command("ime")
 def input_method(call: CommandCall) -> None:
     machine = call.machine
-    methods = [STOCK_KEYBOARD, *[ADB_KEYBOARD] * (PACKAGE_OF_ADB_KEYBOARD in machine.packages)]
+    methods = [STOCK_KEYBOARD, ADB_KEYBOARD] if PACKAGE_OF_ADB_KEYBOARD in machine.packages else [STOCK_KEYBOARD]
     verb, *rest = call.arguments
     if verb == "list":
         call.print(*methods)

@@ -34,9 +34,7 @@ class PhoneServer(socketserver.ThreadingTCPServer):
 
     def finish_request(self, request: Any, client_address: Any) -> None:
         request.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        product = (
-            f"{name}={value}" for name, value in self.machine.properties.items() if name.startswith("ro.product")
-        )
+        product = (f"{key}={value}" for key, value in self.machine.properties.items() if key.startswith("ro.product"))
         banner = f"device::{';'.join(product)};features=shell_v2,cmd,fixed_push_mkdir"
         self._transports.add(transport := Transport(request, banner, partial(services.find, self.machine)))
         try:

@@ -60,12 +60,12 @@ class _Terminal:
         if errors is not output:
             self._send(_STDERR, bytes(errors))
 
-    def _converse(self) -> None:
+    def _run_interactive(self) -> None:
         """Run an interactive shell, with a prompt, echo and backspace if the host has a terminal."""
         line = bytearray()
 
         def show(data: bytes) -> None:
-            self._send(_STDOUT, data * self._tty)
+            self._send(_STDOUT, data if self._tty else b"")
 
         show(prompt := b"antrap:/ # " if self._machine.root else b"antrap:/ $ ")
         for byte in (byte for chunk in self._input for byte in chunk):
@@ -79,7 +79,7 @@ class _Terminal:
             elif byte == 4 or len(line) > _CHUNK:  # Ctrl-D
                 return
             elif byte == 127:
-                show(b"\b \b" * bool(line))
+                show(b"\b \b" if line else b"")
                 del line[-1:]
             else:
                 line.append(byte)
@@ -90,7 +90,7 @@ class _Terminal:
         if script:
             self._run(script)
         else:
-            self._converse()
+            self._run_interactive()
         if self._framed:
             self._send(_EXIT, bytes([self._shell.status]))
 

@@ -31,10 +31,6 @@ class _LimitError(Exception):
     """Ends the whole request."""
 
 
-def _text(data: bytes | bytearray) -> str:
-    return data.decode(errors="surrogateescape")
-
-
 def _once(data: bytes) -> Callable[[], bytes]:
     pending = [data]
     return lambda: pending.pop() if pending else b""
@@ -182,7 +178,7 @@ class Shell:
                 captured = bytearray()
                 with self._subshell():
                     self._script(content, streams._replace(output=captured))
-                text = _text(captured).rstrip("\n")
+                text = captured.decode(errors="surrogateescape").rstrip("\n")
             elif isinstance(content, Variable):
                 text = str(self.status) if content.name == "?" else self._variables.get(content.name, "")
             else:

@@ -13,8 +13,7 @@ _CHUNK, _LONGEST_PATH = 65_536, 1024
 
 
 def _request(stream: Stream) -> tuple[bytes, int]:
-    kind, number = struct.unpack("<4sI", stream.read(8))
-    return kind, number
+    return struct.unpack("<4sI", stream.read(8))
 
 
 def _packet(kind: bytes, data: bytes = b"") -> bytes:
@@ -24,9 +23,8 @@ def _packet(kind: bytes, data: bytes = b"") -> bytes:
 def _status(info: FileInfo | None) -> bytes:
     if info is None:
         return bytes(12)
-    return struct.pack(
-        "<3I", stat.S_IFDIR | 0o770 if info.is_folder else stat.S_IFREG | 0o660, info.size, info.modified
-    )
+    mode = stat.S_IFDIR | 0o770 if info.is_folder else stat.S_IFREG | 0o660
+    return struct.pack("<3I", mode, info.size, info.modified)
 
 
 def _upload(stream: Stream) -> tuple[bytes, int]:

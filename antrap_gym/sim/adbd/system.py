@@ -49,9 +49,8 @@ def date(call: CommandCall) -> None:
             raise CommandError("date: cannot set date: Operation not permitted")
         # MMDDhhmm[[CC]YY][.ss]
         digits, _, seconds = rest.pop(0).partition(".")
-        year = {0: str(datetime.fromtimestamp(storage.now, UTC).year), 2: "20" + digits[8:]}.get(
-            len(digits) - 8, digits[8:]
-        )
+        this_year = str(datetime.fromtimestamp(storage.now, UTC).year)
+        year = {8: this_year, 10: "20" + digits[8:]}.get(len(digits), digits[8:])
         moment = datetime.strptime(f"{year}{digits[:8]}{seconds or '00'}+0000", "%Y%m%d%H%M%S%z")
         storage.set_clock(min(max(int(moment.timestamp()), 0), 2**32 - 1))
     layout = rest[0][1:].replace("%s", str(storage.now)) if rest else "%a %b %e %H:%M:%S UTC %Y"
@@ -60,7 +59,8 @@ def date(call: CommandCall) -> None:
 
 @command("settings")
 def change_settings(call: CommandCall) -> None:
-    storage, (verb, space, *rest) = call.machine.storage, call.arguments[2 * (call.arguments[0] == "--user") :]
+    storage = call.machine.storage
+    verb, space, *rest = call.arguments[2:] if call.arguments[0] == "--user" else call.arguments
     if space.lower() not in get_args(Namespace):
         raise CommandError(f"Invalid namespace '{space}'", 255)
     namespace = cast(Namespace, space.lower())

@@ -35,7 +35,7 @@ def echo(call: CommandCall) -> None:
     while words and re.fullmatch("-[neE]+", words[0]):
         flags += words.pop(0)
     text = " ".join(words) if "E" in flags else _unescape(" ".join(words))
-    call.output += (text + "\n" * ("n" not in flags)).encode(errors="surrogateescape")
+    call.output += (text if "n" in flags else text + "\n").encode(errors="surrogateescape")
 
 
 @command("printf")

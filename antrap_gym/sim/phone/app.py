@@ -217,10 +217,8 @@ class ListScreen(Screen, Generic[K]):
         if self.selected:
             row.on_tap, row.checked = row.on_hold, item in self.selected
             if row.checked:
-                row.highlight, row.leading = (
-                    True,
-                    Icon("check_circle", "primary", row.leading.width() if row.leading else 24),
-                )
+                row.highlight = True
+                row.leading = Icon("check_circle", "primary", row.leading.width() if row.leading else 24)
         return row
 
     def matches(self, *texts: str) -> bool:

@@ -32,7 +32,7 @@ def put(storage: Storage, text: str) -> None:
 
 
 def place_toolbar(
-    out: Layout, state: UiState, storage: Storage, top: float, floor: float, on_key: Callable[[str], None]
+    out: Layout, state: UiState, storage: Storage, top: float, bottom: float, on_key: Callable[[str], None]
 ) -> None:
     """Place the toolbar above the selection, or below if there is no room, with only the buttons that apply."""
     offered = {
@@ -47,7 +47,7 @@ def place_toolbar(
     (middle, line), width = out.scene.caret, sum(widths.values())
     x = max(min(middle - width / 2, out.width - width - _MARGIN), _MARGIN)
     above = line - _HEIGHT - _MARGIN
-    y = max(min(above if above >= top else line + BODY.line + 2 * _MARGIN, floor - _HEIGHT - _MARGIN), top)
+    y = max(min(above if above >= top else line + BODY.line + 2 * _MARGIN, bottom - _HEIGHT - _MARGIN), top)
     # On Android it is a window of its own, so the elements beneath it stay listed.
     out.scene.targets.append(Target(out.pixels(rect := (x, y, width, _HEIGHT)), TOOLBAR, opaque=True))
     out.fill(rect, "container_highest", _HEIGHT / 2, on=None)

@@ -13,9 +13,8 @@ def _box(name: bytes, content: bytes) -> bytes:
 
 def mp4(seconds: int, note: str = "", padding: int = 0) -> bytes:
     """The bytes of an .mp4, .m4a or .3gp file. `note` makes them distinct."""
-    header = struct.pack(
-        ">5IIH10x9I24xI", 0, 0, 0, 1000, 1000 * seconds, 1 << 16, 256, *(1 << 16, 0, 0, 0) * 2, 1 << 30, 1
-    )
+    matrix = (1 << 16, 0, 0, 0, 1 << 16, 0, 0, 0, 1 << 30)
+    header = struct.pack(">5IIH10x9I24xI", 0, 0, 0, 1000, 1000 * seconds, 1 << 16, 256, *matrix, 1)
     boxes = (b"ftyp", b"isom\0\0\0\0isom"), (b"moov", _box(b"mvhd", header)), (b"free", note.encode() + bytes(padding))
     return b"".join(_box(*box) for box in boxes)
 
@@ -42,8 +41,7 @@ def length(data: bytes) -> int | None:
         if found := wav_format(data):
             return (len(data) - 44) // (2 * found[0] * found[1])
         if data[4:8] == b"ftyp" and (start := data.rfind(b"mvhd")) > 0:
-            scale, ticks = struct.unpack_from(
-                ">24xIQ" if data[start + 4 : start + 5] == b"\1" else ">16xII", data, start
-            )
+            layout = ">24xIQ" if data[start + 4 : start + 5] == b"\1" else ">16xII"
+            scale, ticks = struct.unpack_from(layout, data, start)
             return int(ticks // scale)
     return None

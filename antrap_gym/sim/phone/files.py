@@ -19,17 +19,14 @@ OWNED = ("Android", "Documents/Markor", "VLCVideos", "window_dump.xml")
 """The paths in shared storage that other apps and tools manage."""
 
 _FORBIDDEN = set('/\\:*?"<>|')
-_KINDS = {
-    suffix: kind
-    for kind, suffixes in {
-        "image": "jpg jpeg png gif bmp webp",
-        "video": "mp4 mkv webm avi mov",
-        "audio": "mp3 m4a wav 3gp ogg flac aac",
-        "document": "pdf txt md csv html doc docx xls xlsx ppt pptx",
-        "archive": "zip gz tar",
-    }.items()
-    for suffix in suffixes.split()
+_SUFFIXES = {
+    "image": "jpg jpeg png gif bmp webp",
+    "video": "mp4 mkv webm avi mov",
+    "audio": "mp3 m4a wav 3gp ogg flac aac",
+    "document": "pdf txt md csv html doc docx xls xlsx ppt pptx",
+    "archive": "zip gz tar",
 }
+_KINDS = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 
 
 class _Digest(str):

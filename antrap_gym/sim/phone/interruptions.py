@@ -16,7 +16,7 @@ from antrap_gym.ui.scene import Handler, Scene
 from antrap_gym.ui.theme import BODY, HEADLINE, LABEL, SMALL, SUBTITLE, WHITE, Color, tone
 
 DIALER = "com.google.android.dialer"
-_WAY_OUT = "system:dismiss"
+_DISMISS = "system:dismiss"
 _RED, _GREEN = tone(0.52, 0.19, 27), tone(0.5, 0.13, 150)
 _CARD_WIDTH = 480
 
@@ -59,7 +59,7 @@ class InCall(Screen):
             Text(self.number, HEADLINE, align=0.5),
             Text("Ongoing call", BODY, "on_surface_variant", align=0.5),
             Gap().grow(2),
-            centered(_pill("End call", "phone_hangup", _RED, cast(CallSystem, system).hang_up, _WAY_OUT)),
+            centered(_pill("End call", "phone_hangup", _RED, cast(CallSystem, system).hang_up, _DISMISS)),
             gap=12,
         )
         return Box(content, (24, 24))
@@ -68,7 +68,7 @@ class InCall(Screen):
 def _ringing(out: Layout, host: CallSystem, number: str) -> None:
     """Place the call's heads-up notification. The app stays in front, and works where it is not covered."""
     caller = Column(Text(number, SUBTITLE), Text("Incoming call", SMALL, "on_surface_variant"))
-    decline = _pill("Decline", "phone_hangup", _RED, host.hang_up, _WAY_OUT)
+    decline = _pill("Decline", "phone_hangup", _RED, host.hang_up, _DISMISS)
     content = Column(
         Row(Badge("primary", "on_primary", icon="phone"), caller.grow(), gap=16),
         Row(decline.grow(), _pill("Answer", "phone", _GREEN, host.answer).grow(), gap=8),
@@ -91,7 +91,7 @@ def _chip(out: Layout, host: CallSystem) -> None:
 def _crash_dialog(out: Layout, host: CallSystem, app: App) -> None:
     rows = [
         ListItem("Open app again", leading=Icon("refresh"), on_tap=partial(host.launch, app.package), margin=24),
-        ListItem("Close app", leading=Icon("close"), on_tap=host.close_crash_dialog, margin=24, key=_WAY_OUT),
+        ListItem("Close app", leading=Icon("close"), on_tap=host.close_crash_dialog, margin=24, key=_DISMISS),
     ]
     out.modal(host.close_crash_dialog)
     dialog(f"{app.name} has stopped", rows, pad=0).place(out, 0, 0, out.width, out.height)
@@ -108,5 +108,5 @@ def place(out: Layout, host: CallSystem) -> None:
 
 def dismissal(scene: Scene) -> Action | None:
     """The tap that declines or ends the call on this screen, or closes its crash dialog."""
-    target = scene.find(_WAY_OUT)
+    target = scene.find(_DISMISS)
     return Action("click").at(center(target.bounds)) if target else None

@@ -34,12 +34,7 @@ _LETTERS = ("q w e r t y u i o p", "a s d f g h j k l", "shift z x c v b n m del
 _ROWS: dict[Mode, tuple[str, ...]] = {
     "lower": _LETTERS,
     "upper": tuple(" ".join(k.upper() if len(k) == 1 else k for k in row.split()) for row in _LETTERS),
-    "symbols": (
-        "1 2 3 4 5 6 7 8 9 0",
-        "@ # $ _ & - + ( ) /",
-        "= * \" ' : ; ! ? delete",
-        "ABC , space . enter",
-    ),
+    "symbols": ("1 2 3 4 5 6 7 8 9 0", "@ # $ _ & - + ( ) /", "= * \" ' : ; ! ? delete", "ABC , space . enter"),
     "numbers": ("1 2 3 -", "4 5 6 space", "7 8 9 delete", "+ 0 . enter"),
 }
 _WIDE = {"shift": 1.5, "delete": 1.5, "enter": 1.5, "?123": 1.5, "ABC": 1.5, "space": 5}

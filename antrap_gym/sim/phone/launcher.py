@@ -45,10 +45,6 @@ def app_badge(app: App, size: float) -> Widget:
     return Badge(tone(0.56, 0.15, app.hue), WHITE, icon=app.icon, size=size)
 
 
-def _by_label(app: App) -> str:
-    return (app.label or app.name).casefold()
-
-
 def _direction(start: Point, end: Point, density: float) -> str:
     dx, dy = end[0] - start[0], end[1] - start[1]
     if max(abs(dx), abs(dy)) < _FLING * density:
@@ -130,7 +126,8 @@ class Home(Screen):
 @dataclass(kw_only=True)
 class AppDrawer(ListScreen[str]):
     def _found(self, system: System) -> list[App]:
-        return sorted((app for app in cast(LauncherSystem, system).apps if self.matches(app.name)), key=_by_label)
+        apps = (app for app in cast(LauncherSystem, system).apps if self.matches(app.name))
+        return sorted(apps, key=lambda app: (app.label or app.name).casefold())
 
     def build(self, system: System) -> Widget:
         rows = grid(_COLUMNS, [_Shortcut(app, system, "on_surface") for app in self._found(system)])

@@ -60,7 +60,7 @@ class Phone:
     def reset(self, seed: int, *, erase: bool = True) -> None:
         """Restore the factory state whatever `erase` is, as no user's data is here."""
         rng = generator("phone", seed)
-        self._list(self._factory_apps)
+        self._set_apps(self._factory_apps)
         self.storage = _factory_image(self.apps).fork()
         self._hue = rng.choice(HUES)
         pinned = rng.sample(list(self._by_package), min(len(self.apps), rng.randint(10, Home.CELLS)))
@@ -75,7 +75,7 @@ class Phone:
         if self.turned:
             self.rotate()
 
-    def _list(self, apps: tuple[App, ...]) -> None:
+    def _set_apps(self, apps: tuple[App, ...]) -> None:
         self.apps, self._by_package, self._names = apps, {app.package: app for app in apps}, _names(apps)
 
     def install(self, app: App) -> None:
@@ -83,7 +83,7 @@ class Phone:
         if self._by_package.get(app.package) is not app:
             if taken := [name for name in (app.name, app.package) if self.find_app(name)]:
                 raise ConfigError(f"the phone has another app called {taken[0]}")
-            self._list((*self.apps, app))
+            self._set_apps((*self.apps, app))
             self.storage.serve(app.providers)
             app.install(self.storage)
 
@@ -189,7 +189,7 @@ class Phone:
         """Take the call that is ringing, or go back to the one that is going on."""
         if self.call:
             self.call = self.call._replace(answered=True)
-            self._bring(DIALER, [InCall(number=self.call.number)])
+            self._bring_to_front(DIALER, [InCall(number=self.call.number)])
 
     def hang_up(self) -> None:
         self.call, self._scene = None, None
@@ -219,7 +219,7 @@ class Phone:
         package = self.foreground()
         if len(self._stacks[package]) > 1:
             if (caller := self._stacks[package].pop().caller) in self._stacks:
-                self._bring(caller, self._stacks[caller])
+                self._bring_to_front(caller, self._stacks[caller])
         elif package == shade.PACKAGE:
             self.stop(package)
         else:
@@ -234,14 +234,14 @@ class Phone:
                 app.install(self.storage)
             if app is self.crashed:
                 self.close_crash_dialog()
-            self._bring(package, self._stacks.get(package) or [app.start()])
+            self._bring_to_front(package, self._stacks.get(package) or [app.start()])
 
     def view(self, path: str) -> None:
         for app in self.apps:
             if app.viewer and (screen := app.viewer(self.storage, path)):
                 app.install(self.storage)
                 screen.caller = self.foreground() if self.foreground() != app.package else ""
-                self._bring(app.package, [*(self._stacks.get(app.package) or [app.start()]), screen])
+                self._bring_to_front(app.package, [*(self._stacks.get(app.package) or [app.start()]), screen])
                 return
         self.say("No app can open this file")
 
@@ -257,7 +257,7 @@ class Phone:
 
     def go_home(self) -> None:
         self.crashed = None
-        self._bring(LAUNCHER, self._stacks[LAUNCHER])
+        self._bring_to_front(LAUNCHER, self._stacks[LAUNCHER])
 
     def open_shade(self) -> None:
         self._pause()
@@ -287,7 +287,7 @@ class Phone:
         self.screen.keyboard, self.screen.text_toolbar, self.screen.snackbar = False, False, ""
         self.screen.pause(self)
 
-    def _bring(self, package: str, stack: list[Screen]) -> None:
+    def _bring_to_front(self, package: str, stack: list[Screen]) -> None:
         if package != self.foreground():
             self._pause()
         self.stop(shade.PACKAGE)
@@ -363,12 +363,12 @@ class Phone:
             self._type("\n")
         elif rules := self._reveal_focus().rules:
             if key in (clipboard.CUT, clipboard.COPY, clipboard.PASTE):
-                self._clip(key, rules)
+                self._use_clipboard(key, rules)
             else:
                 keyboard.edit(screen, rules, key)
             screen.typed(self)
 
-    def _clip(self, key: str, rules: FieldRules) -> None:
+    def _use_clipboard(self, key: str, rules: FieldRules) -> None:
         screen = self.screen
         if key == clipboard.PASTE:
             if text := clipboard.get(self.storage):

@@ -74,7 +74,7 @@ def leaving_out(playlist: Playlist, paths: Collection[str]) -> Playlist:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def file_key(path: str) -> str:
@@ -174,10 +174,8 @@ class MediaScreen(ListScreen[str]):
         place, last = self.place, len(playlist.paths) - 1
         up = [("arrow_collapse_up", TO_TOP, 0), ("arrow_up", "Move up", place - 1)]
         down = [("arrow_down", "Move down", place + 1), ("arrow_collapse_down", TO_BOTTOM, last)]
-        return [
-            SheetAction(icon, label, partial(self.move, storage, place, to))
-            for icon, label, to in up * (place > 0) + down * (place < last)
-        ]
+        offered = (up if place > 0 else []) + (down if place < last else [])
+        return [SheetAction(icon, label, partial(self.move, storage, place, to)) for icon, label, to in offered]
 
     def playlist_commands(self, playlist: Playlist) -> list[SheetAction]:
         return [

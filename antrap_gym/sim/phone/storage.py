@@ -99,11 +99,7 @@ class MemoryStorage:
 
     def fork(self) -> Self:
         twin = shallow(self)
-        twin._entries, twin._settings, twin._cache = (
-            dict(self._entries),
-            dict(self._settings),
-            dict(self._cache),
-        )
+        twin._entries, twin._settings, twin._cache = dict(self._entries), dict(self._settings), dict(self._cache)
         return twin
 
     def serve(self, providers: Sequence[Provider]) -> None:
@@ -187,8 +183,8 @@ class MemoryStorage:
 
     def remove(self, path: str) -> None:
         path = canonical(path)
-        for doomed in self._beneath(path):
-            del self._entries[doomed]
+        for descendant in self._beneath(path):
+            del self._entries[descendant]
         if path != "/":
             self._entries.pop(path, None)
         self._children = None

@@ -17,22 +17,22 @@ BATTERY_LEVEL = 86
 
 def compose(out: Layout, screen: Screen, system: System, mode: keyboard.Mode, on_key: Callable[[str], None]) -> None:
     width = out.width
-    floor = out.height - (keyboard.height(out) if screen.keyboard else GESTURE_BAR)
-    page = (0, STATUS_BAR, width, floor - STATUS_BAR)
+    bottom = out.height - (keyboard.height(out) if screen.keyboard else GESTURE_BAR)
+    page = (0, STATUS_BAR, width, bottom - STATUS_BAR)
     if screen.status_bar is None:
         screen.build(system).place(out, *page)
         _status_bar(out, system.storage)
     else:
         with out.surface((0, 0, width, STATUS_BAR), screen.status_bar):
             _status_bar(out, system.storage)
-        out.fill((0, floor, width, GESTURE_BAR), screen.gesture_bar)
+        out.fill((0, bottom, width, GESTURE_BAR), screen.gesture_bar)
         with out.surface(page, "surface"):
             screen.build(system).place(out, *page)
     if screen.dialog and (modal := screen.modal(system)):
         out.modal(screen.close, dim=modal.dims)
         modal.place(out, *page)
     if screen.text_toolbar and out.scene.rules:
-        clipboard.place_toolbar(out, screen, system.storage, STATUS_BAR, floor, on_key)
+        clipboard.place_toolbar(out, screen, system.storage, STATUS_BAR, bottom, on_key)
     if screen.keyboard:
         keyboard.place(out, mode, on_key)
     plain = screen.status_bar is not None and not screen.dialog
