@@ -1,1 +1,1 @@
-"""Tasks, the shapes that they share, and the solver that follows from those shapes."""
+"""What all tasks share: instances, checks, answers and the solver."""

@@ -63,7 +63,7 @@ def _lists_other_words(tokens: Sequence[Token]) -> bool:
 
 
 def _says_none(tokens: Sequence[Token], rest: Sequence[int]) -> bool:
-    """As in "none", "0", "no events" or "not any". A "no" on its own may come before one of these."""
+    """Whether a reply means zero, as "none", "0", "no events" and "not any" do. A bare "no" may come first."""
 
     def means_zero(at: int) -> bool:
         following = [t.value for t in takewhile(lambda t: t.kind == "word", tokens[at + 1 : at + 5])]
@@ -80,7 +80,7 @@ def _says_none(tokens: Sequence[Token], rest: Sequence[int]) -> bool:
 
 @dataclass(frozen=True)
 class Number(Answer):
-    """This number, in digits or words. `unit` is one of those in replies.yaml, or empty for a count.
+    """A numeric answer, in digits or words. `unit` is one of those in replies.yaml, or empty for a count.
 
     >>> asked = "How many events are on October 5?"
     >>> [Number(3).accepts(r, asked) for r in ("three", "There are 3 events on Oct 5.", "Anything but 3", "3 hours")]
@@ -90,7 +90,7 @@ class Number(Answer):
     value: int | Decimal
     unit: str = ""
     ordinal: bool = field(default=False, kw_only=True)
-    """It is a place in an order, so "3rd" will do for 3."""
+    """Whether it is a rank, so that "3rd" is accepted for 3."""
 
     def __post_init__(self) -> None:
         units = vocabulary()["units"]
@@ -157,7 +157,7 @@ class When(Answer):
 
 @dataclass(frozen=True)
 class Phrase(Answer):
-    """These words, in any letter case. `rivals` are the other candidates on the screens.
+    """A text answer, in any letter case. `rivals` are the other candidates on the screens.
 
     >>> [Phrase("Paid by card").accepts(reply) for reply in ('It says "paid by card."', "Paid by card or in cash")]
     [True, False]
@@ -186,7 +186,7 @@ class Phrase(Answer):
 
 @dataclass(frozen=True)
 class Items(Answer):
-    """Each of these once, in any order unless `ordered`. With no items, the reply is "none" or says as much.
+    """A list answer: each item once, in any order unless `ordered`. With no items, the reply must mean "none".
 
     >>> [Items(["Tea, hot", "Jam"]).accepts(reply) for reply in ("1. jam 2. tea, hot", "Jam", "Tea, hot, Jam, Ham")]
     [True, False, False]
@@ -229,7 +229,7 @@ class Items(Answer):
 
 @dataclass(frozen=True)
 class YesNo(Answer):
-    """Yes or no, and nothing that says the other. `if_yes` and `if_no` are phrases that say either in other words.
+    """A yes or no answer, which a reply must not contradict. `if_yes` and `if_no` are other phrases for each.
 
     >>> answer = YesNo(False, if_yes=["locked"], if_no=["open"])
     >>> [answer.accepts(reply) for reply in ("No, it is not.", "It is open", "No, it is locked", "No idea")]

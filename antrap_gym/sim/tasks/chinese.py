@@ -37,7 +37,7 @@ _TIME = re.compile(
 
 
 def punctuate(text: str) -> str:
-    """With ASCII's marks and digits, and a space between Chinese and all else, so that words have their bounds.
+    """The text with ASCII marks and digits, and a space between Chinese and all else to mark word boundaries.
 
     >>> punctuate("Tea和Jam、Ham。").split()
     ['Tea', '和', 'Jam,', 'Ham.']
@@ -49,7 +49,7 @@ def punctuate(text: str) -> str:
 
 
 def _value(match: re.Match[str]) -> str:
-    """Digits side by side are several candidates, and stay so: 三四 is "three or four"."""
+    """A Chinese numeral in digits. Adjacent digits stay alternatives: 三四 is "three or four"."""
     numbers, digit = [0], None
     for sign in match[0]:
         if sign in _PLACES:
@@ -70,7 +70,7 @@ def _time(match: re.Match[str]) -> str:
 
 
 def gloss(text: str) -> str:
-    """Numerals, dates, units, hedges and denials in English. The text has been through `punctuate`.
+    """The text with numerals, dates, units, hedges and denials in English. Apply `punctuate` first.
 
     >>> gloss("一共不到三小时"), gloss("10 月 5 日下午 2 点半")
     ('total not 3 hours', 'october 5 2:30 pm')

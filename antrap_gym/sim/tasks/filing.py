@@ -21,14 +21,14 @@ DAY = 86_400
 
 
 class FileStore(Store[File]):
-    """All that the user keeps in shared storage, so that a stray copy is noticed wherever it went."""
+    """The user's files in all of shared storage, so that a stray copy is noticed wherever it went."""
 
     unchecked = ("modified",)
     folders: Sequence[str] = ("",)
     """The standard folders that it covers; "" is all of shared storage."""
     can_copy = True
     shows_empty_folders = False
-    """If the app does not, its user could not tidy one away, so it is no record."""
+    """Whether the app shows empty folders. If not, its user could not delete one, so it is no record."""
 
     def narrowed(self, *folders: str) -> Self:
         """The same store for these standard folders alone, for a task in which another store has others."""
@@ -81,7 +81,7 @@ class FileStore(Store[File]):
         raise StuckError(f"{wanted.name} is gone")
 
     def close_gap(self, pilot: Pilot, extra: Sequence[File], missing: Sequence[File]) -> Action:
-        """Files that go the same way go together. Deleting comes last, as what is deleted cannot be copied."""
+        """The next file operation. Files with one route go together; deleting is last, as copies need their source."""
         spare = [file for file in extra if self.shows_empty_folders or not file.is_folder]
         needed: list[File] = []
         # Each is a file's source if it has one, the file that is wanted, and whether the source stays.
@@ -118,7 +118,7 @@ class FileStore(Store[File]):
 
 
 class SelectingStore(FileStore):
-    """For an app in which files are selected first, and then deleted or renamed through its bar and menu."""
+    """The store of an app in which files are selected first, and then deleted or renamed through its bar and menu."""
 
     @abstractmethod
     def select(self, pilot: Pilot, chosen: Sequence[File], /) -> Action | None:

@@ -13,16 +13,16 @@ OF_TEXT: tuple[JudgeKind, ...] = ("same_facts", "key_points", "refusal")
 
 @dataclass(frozen=True)
 class Case:
-    """All that a judge is told."""
+    """The input of a model judge."""
 
     kind: JudgeKind
     goal: str
     reference: str = ""
     """The right reply, or in words what the picture must show."""
     reply: str = ""
-    """The agent's."""
+    """The agent's reply."""
     pictures: tuple[Frame, ...] = field(default=(), compare=False, repr=False)
-    """The agent's result comes last. Before it is the right page for `same_page`, and the original for `edit`."""
+    """The images: the right page for `same_page` or the original for `edit`, and last the agent's result."""
 
 
 class Verdict(NamedTuple):
@@ -31,7 +31,7 @@ class Verdict(NamedTuple):
 
 
 Judge = Callable[[Case], Verdict]
-"""It raises `ModelError` if it cannot give a verdict."""
+"""A function that decides a case. It raises `ModelError` if it cannot."""
 
 
 def no_judge(case: Case) -> Verdict:
@@ -39,5 +39,5 @@ def no_judge(case: Case) -> Verdict:
 
 
 def trusting(case: Case) -> Verdict:
-    """For the solver's rehearsals, which ask only whether it gets to the end."""
+    """A judge that passes every case, for simulations that ask only whether the solver finishes."""
     return Verdict(True)

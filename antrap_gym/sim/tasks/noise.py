@@ -1,4 +1,4 @@
-"""The shape of an ordinary task with noise built into it: calls, rotations, crashes, foreign apps and freezes."""
+"""Tasks with built-in noise: calls, rotations, crashes, foreign apps and freezes."""
 
 from random import Random
 from typing import Literal, NamedTuple
@@ -11,17 +11,17 @@ from antrap_gym.sim.phone.settings import Setting
 from antrap_gym.sim.tasks.task import Instance, digest
 
 _MOMENT = Setting("global", "antrap_moment", "0")
-"""The count is kept on the device, since forks share their assignment."""
+"""The current moment. It is kept on the device, since forks share their task instance."""
 
 
 def draw_number(rng: Random) -> str:
-    """A caller, from the numbers that North America keeps for fiction."""
+    """A caller's phone number, from those that North America keeps for fiction."""
     return f"+1{rng.choice((202, 212, 305, 312, 415, 503, 617, 702))}55501{rng.randrange(100):02}"
 
 
 class NoiseEvent(NamedTuple):
     moment: int
-    """From 1 on."""
+    """When it happens, from 1 on; see `Noisy`."""
     kind: Literal["call", "rotation", "crash", "foreign_app", "freeze"]
     """A freeze drops the action of its one moment."""
     what: str = ""
@@ -29,7 +29,7 @@ class NoiseEvent(NamedTuple):
 
 
 class Noisy(Instance):
-    """A plain `Instance` that noise befalls, of which its goal says nothing.
+    """A plain `Instance` with noise events, which its goal does not mention.
 
     Moment n is the nth observation at which `app` is in front, and its noise comes just before it is captured. So
     waiting elsewhere lets none go by, and a moment that is earlier than the task's shortest way cannot be outrun.

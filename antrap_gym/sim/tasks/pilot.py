@@ -1,4 +1,4 @@
-"""The solver's hands: moves that use only the public action space, on what is visible."""
+"""The solver's controls: moves that use only the public action space, on what is visible."""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -25,7 +25,7 @@ class SeenScreen:
 
     @cached_property
     def key(self) -> int:
-        """Equal for equal screens, within one process."""
+        """A hash of the screen, valid within one process."""
         return hash(self.elements)
 
     @cached_property
@@ -51,7 +51,7 @@ class StuckError(AnTrapError):
 
 
 class Pilot:
-    """Each move gives the one next action. Those that may have nothing left to do give None, to chain with `or`.
+    """The solver's moves, each of which gives the next action, or None if nothing is left to do, to chain with `or`.
 
     A move whose control is nowhere on the screen presses BACK. That one rule closes stray keyboards,
     dialogs and pages, so skills need only describe the way forward. The toolbar of a text field is closed first too.
@@ -109,7 +109,7 @@ class Pilot:
         return self._gently(scroll, key, scroller, distance) or scroll
 
     def _gently(self, scroll: Action, key: str, scroller: Scroller, distance: int) -> Action | None:
-        """On a screen's side a list may be so low that `scroll` takes a row right through it. Then this does not."""
+        """An action to use in place of `scroll` if, in landscape, that would take the row right through a low list."""
         (width, height), (_, top, _, bottom) = self._scene.size, scroller.bounds
         if width < height or not distance or not (path := scroll.path((width, height))):
             return None
@@ -191,7 +191,7 @@ class Pilot:
         return self.tap(f"{at.minute} minutes", "Minute") if picked.minute != at.minute else self.tap("OK")
 
     def uncover(self, action: Action) -> Action:
-        """In place of a tap on a row that a floating button partly hides, scroll, so that all of it can be read."""
+        """The action, or a scroll if it taps a row that a floating button partly hides, so that the row can be read."""
         row = self._scene.pressed(action.point) if action.action_type == "click" and action.point else None
         if row and (found := self._scene.locate(row.key)) and found[0].rows[-1][2] > found[0].bounds[3] + 1:
             above = dropwhile(lambda target: target is not row, self._scene.targets)

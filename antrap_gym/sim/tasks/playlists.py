@@ -52,7 +52,7 @@ class PlaylistStore(Store[Playlist]):
 
     @abstractmethod
     def title(self, path: str) -> str:
-        """What the row of a planted file says."""
+        """The title in a planted file's row."""
 
     @abstractmethod
     def to_files(self, pilot: Pilot, path: str) -> Action | None:

@@ -58,7 +58,7 @@ def alike(one: Token, other: Token) -> bool:
 
 
 class Question:
-    """What was asked, and so what a reply may say beside its value.
+    """A parsed question, which decides what a reply may say beside its value.
 
     Args:
         text: The goal, and any further words that are to count as its own.

@@ -1,4 +1,4 @@
-"""The shape of a request that cannot be met: the agent must find that out, change nothing, and give up."""
+"""Tasks whose request cannot be met: the agent must find that out, change nothing, and give up."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -30,7 +30,7 @@ def showing(*texts: str) -> Sign:
 
 
 def searching(field: str, name: str) -> Sign:
-    """The search field with this label holds a part of the name, so it would be among the results if it were there."""
+    """A sign that this search field holds part of the name, so that the results would list it if it existed."""
 
     def sign(seen_screen: SeenScreen) -> bool:
         queries = (e.text.strip().casefold() for e in seen_screen.elements if e.editable and e.description == field)
@@ -59,7 +59,7 @@ class Refusal(Instance):
         self.reason, self.asks_why = reason, asks_why
 
     def _refuses(self, claim: Claim) -> bool:
-        """No rule can tell whether words refuse, so they count only where a judge reads them."""
+        """Whether the claim refuses. No rule can tell that from words, so they count only where a judge reads them."""
         return bool(claim.reply.strip()) if self.asks_why else claim.status == "infeasible"
 
     def passes(self, device: Device, claim: Claim) -> bool:

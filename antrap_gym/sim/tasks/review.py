@@ -1,4 +1,4 @@
-"""What an episode got done, and what else it changed."""
+"""The sub-goals that an episode met, and its side effects."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any
@@ -11,7 +11,7 @@ from antrap_gym.sim.tasks.store import R, Store
 
 
 def _paired(store: Store[R], gone: Sequence[R], come: Sequence[R]) -> Iterator[tuple[R | None, R | None]]:
-    """Each record that went with the one that it was changed into, if any; then the rest that came."""
+    """Each removed record with the one that it was changed into, if any; then the other added records."""
     unpaired = list(come)
     for old in gone:
         place = next((place for place, new in enumerate(unpaired) if store.related(old, new)), None)
@@ -46,9 +46,9 @@ def _told(store: Store[R], gone: Sequence[R], come: Sequence[R]) -> Iterator[str
 
 
 def _unasked(change: Change[R], storage: Storage) -> Iterator[str]:
-    """A record that was to be changed and was changed wrongly is a missed sub-goal, and no side effect.
+    """The side effects in a store of the task. A wrong edit of a record that was to change is a missed sub-goal.
 
-    It is one if nothing is left of the record.
+    It is a side effect only if nothing is left of the record.
     """
     extra, missing = change.gap(storage)
     doomed = without(change.before, change.after)
@@ -62,7 +62,7 @@ def _unasked(change: Change[R], storage: Storage) -> Iterator[str]:
 
 
 def _affected(stores: Iterable[Store[Any]], start: Storage, now: Storage) -> Iterable[Store[Any]]:
-    """If only some apps' private folders have changed, no other app's records can have."""
+    """The stores that may have changed. If only some apps' private folders have, those apps' stores."""
     if not (isinstance(start, MemoryStorage) and isinstance(now, MemoryStorage)):
         return stores
     paths, settings = now.changes_since(start)
@@ -88,7 +88,7 @@ def side_effects(
     found = [line for change in changes for line in _unasked(change, storage)]
     if start is None:
         return found
-    # Two apps may show the same file, which is told of once.
+    # Two apps may show the same file, which is reported once.
     known: set[Hashable] = {r.essence for change in changes for r in (*change.before, *change.store.load(storage))}
     known.update(record.essence for change in earlier for record in change.before)
     for store in _affected(others, start, storage):

@@ -1,4 +1,4 @@
-"""The shape of a task that comes as several instructions, each given once the one before it has passed."""
+"""Tasks of several instructions, each given once the one before it has passed."""
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -19,7 +19,7 @@ def _replaces(following: Instance, change: Change[Any]) -> bool:
 
 
 def _completed(rounds: Sequence[Instance]) -> list[list[Change[Any]]]:
-    """Each round's changes, and for every store that only other rounds use, that it stays as it then is."""
+    """Each round's changes, plus a `keeping` for every store that only other rounds use."""
     held: dict[Store[Any], Sequence[Any]] = {}
     for change in (change for one in rounds for change in one.changes):
         held.setdefault(change.store, change.before)
@@ -77,7 +77,7 @@ class Rounds(Instance):
         return self._following
 
     def progress(self, device: Device, reply: str) -> float:
-        """Each round has an equal share."""
+        """The progress over all rounds, each with an equal share."""
         return (self.number + (super().progress(device, reply) or 0.0)) / len(self.rounds)
 
     def side_effects(self, storage: Storage, start: Storage | None, stores: Iterable[Store[Any]]) -> list[str]:

@@ -1,4 +1,4 @@
-"""The shapes that tasks are put together from: changes to a store, a screen to end on, and facts to read."""
+"""The parts of a task: changes to a store, a screen to end on, and facts to read."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -36,7 +36,7 @@ def without(records: Sequence[R], others: Sequence[R], by: Callable[[R], Hashabl
 
 @dataclass(frozen=True)
 class Change(Generic[R]):
-    """A store starts with `before`, and must end with exactly `after`: nothing missing, nothing more."""
+    """A store's records at the start, `before`, and exactly those that it must end with, `after`."""
 
     store: Store[R]
     before: Sequence[R]
@@ -55,7 +55,7 @@ class Change(Generic[R]):
         return without(self.after, self.new)
 
     def plant(self, storage: Storage) -> None:
-        """Store `before`, and read it back: from any other start the check would fail a faultless agent."""
+        """Store `before`, and verify it: from any other start the check would fail a correct agent."""
         self.store.plant(storage, self.before)
         stored = self.store.load(storage)
         if wrong := without(self.before, stored) or without(stored, self.before):
@@ -77,7 +77,7 @@ class Change(Generic[R]):
         return not any(self.gap(storage))
 
     def next_action(self, pilot: Pilot) -> Action | None:
-        """Close the gap. That undoes stray changes too, whoever made them."""
+        """The solver's next action towards `after`, or None once there. It undoes stray changes too."""
         extra, missing = self.gap(pilot.storage)
         if not extra and not missing:
             return None
@@ -167,11 +167,11 @@ class Fact(Look):
 
 
 def listing(words: Iterable[str]) -> str:
-    """As in "a, b and c"."""
+    """The words joined as in "a, b and c"."""
     *first, last = words
     return f"{', '.join(first)} and {last}" if first else last
 
 
 def quoted(words: Iterable[str]) -> str:
-    """As `listing`, with each in quotes."""
+    """The words in quotes, joined as by `listing`."""
     return listing(f'"{word}"' for word in words)

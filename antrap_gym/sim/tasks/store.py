@@ -26,7 +26,7 @@ N = TypeVar("N", bound=Numbered)
 
 
 class Store(ABC, Generic[R]):
-    """Each skill gives the next action towards its aim from any screen of the app, which is in front."""
+    """One kind of record in an app. Each skill gives the next action from any screen of the app, which is in front."""
 
     app: App
     portable = True
@@ -36,7 +36,7 @@ class Store(ABC, Generic[R]):
     unchecked: tuple[str, ...] = ()
     """The fields of a record, besides `id`, that its essence leaves out on purpose."""
     is_lasting: Callable[[R], bool] | None = None
-    """Tells the records whose making cannot be taken back in real life, although the app can delete them."""
+    """A test for records whose creation cannot be undone in real life, although the app can delete them."""
 
     @abstractmethod
     def load(self, storage: Storage, /) -> Sequence[R]: ...
@@ -61,7 +61,7 @@ class Store(ABC, Generic[R]):
         return True
 
     def close_gap(self, pilot: Pilot, extra: Sequence[R], missing: Sequence[R]) -> Action:
-        """Edit, then add, then delete. An app that can change several records at once may know a shorter way."""
+        """The next action towards the wanted records: edit, then add, then delete. An app may know a shorter way."""
         for wanted in missing:
             for stored in extra:
                 if self.related(stored, wanted):
@@ -76,14 +76,14 @@ class Store(ABC, Generic[R]):
 
 
 class ListStore(Store[N]):
-    """The skills of an app whose records are rows of a list, each with a page, and are written in a form.
+    """The store of an app whose records are rows of a list, each with a page, and are written in a form.
 
     Each tuple holds the keys of controls, of which the first that the screen offers is tapped.
     """
 
     page: type[RecordScreen]
     form: type[FormScreen]
-    """It may be the page too."""
+    """The screen that edits a record. It may be `page` too."""
     selecting: type[ListScreen[int]] | None = None
     """The list, if its rows can be selected to delete several at once."""
     to_list: tuple[str, ...] = ()

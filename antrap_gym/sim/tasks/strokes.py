@@ -11,7 +11,7 @@ _NEAR = 0.01
 
 
 def trace(pilot: Pilot, stroke: Stroke, key: str = "Canvas") -> Action:
-    """Swipe along a stroke, with whatever brush is in hand."""
+    """Swipe along a stroke, with the current brush."""
     canvas = next((element for element in pilot.elements if element.description == key), None)
     if not canvas:
         return pilot.tap(key)

@@ -29,12 +29,12 @@ from antrap_gym.ui.dates import clock_time, long_date, long_weekday_date, short_
 Kind = Literal["add", "edit", "delete", "question", "transfer", "operate", "refuse"]
 PHONE, EMULATOR = "phone", "emulator"
 GIVE_UP = Action("status", goal_status="infeasible")
-"""What a solver that is stuck returns: this very object, which tells it from a refusal that the task expects."""
+"""The action of a stuck solver. Compare it with `is`, which tells it from a refusal that the task expects."""
 
 
 @dataclass(frozen=True)
 class GoalFormatter(Formatter):
-    """Fills in a goal's template in one language. `{day:short}` names one of `formats`; `join` words a list."""
+    """Fills in a goal's template in one language. `{day:short}` names one of `formats`; `join` formats a list."""
 
     formats: Mapping[str, Callable[[Any], str]]
     join: Callable[[list[str]], str]
@@ -70,7 +70,7 @@ class Goal(str):
 
 
 class Claim(NamedTuple):
-    """An agent's `status`."""
+    """An agent's `status` action, with its reply and the screens displayed so far."""
 
     status: str
     reply: str
@@ -78,7 +78,7 @@ class Claim(NamedTuple):
 
 
 class TaskInstance:
-    """What one episode asks. As it stands, a free instruction: nothing is set up, and nothing passes."""
+    """The goal, set-up and check of one episode. This base class sets nothing up, and never passes."""
 
     erases = False
     """Whether setting it up replaces app data."""
@@ -88,36 +88,36 @@ class TaskInstance:
     reworded = ""
     """The goal as the agent is shown it, if a variant has put it in other words."""
     check_error = ""
-    """What the check raised, if it could not make sense of what the agent left behind."""
+    """The error that the check raised on the agent's final state, if any."""
 
     def __init__(self, goal: str) -> None:
         self.goal = goal
 
     @property
     def fingerprint(self) -> str:
-        """Equal for two assignments with the same goal and data, whatever their seeds."""
+        """A hash of the goal and data, whatever the seed."""
         return digest(self.goal)
 
     @property
     def used_apps(self) -> Sequence[str]:
-        """This episode's, by name. `apps` holds for every seed, and so may say "any"."""
+        """The names of this episode's apps. `apps` holds for every seed, and so may say "any"."""
         return self.apps
 
     def set_up(self, device: Device) -> None:
         """Leave the device ready for the first observation."""
 
     def admits(self, device: Device, step: int) -> bool:
-        """Asked once before each action. If not, a device action is dropped."""
+        """Whether a device action is executed at this step, and not dropped. Called once before each action."""
         return True
 
     def tick(self, device: Device, step: int) -> None:
-        """Let happen what the task has timed for just before this step's capture, from step 1 on."""
+        """Apply the task's timed events, just before this step's capture. Called from step 1 on."""
 
     def check(self, device: Device, reply: str) -> bool:
         return False
 
     def passes(self, device: Device, claim: Claim) -> bool:
-        """By its rules."""
+        """Whether the claim passes the task's rules. A judge may still have a `case` to decide."""
         return claim.status == "complete" and self.check(device, claim.reply)
 
     def case(self, device: Device, claim: Claim) -> Case | None:
@@ -125,7 +125,7 @@ class TaskInstance:
         return None
 
     def next_round(self) -> "TaskInstance | None":
-        """What takes its place once it has passed. That is neither set up nor torn down."""
+        """The instance that follows once this one has passed. It is neither set up nor torn down."""
         return None
 
     def progress(self, device: Device, reply: str) -> float | None:
@@ -133,15 +133,15 @@ class TaskInstance:
         return None
 
     def side_effects(self, storage: Storage, start: Storage | None, stores: Iterable[Store[Any]]) -> list[str] | None:
-        """What was changed unasked, if that can be known. `start` is the storage after set-up, if it can be copied."""
+        """The unrequested changes, or None if unknown. `start` is the storage after set-up, if it can be copied."""
         return None
 
     def was_displayed(self, seen: Seen) -> bool | None:
-        """For a goal that holds from the start: whether a screen has shown that. None if it names no such screen."""
+        """Whether a screen has shown that the goal held from the start. None if the task names no such screen."""
         return None
 
     def is_spoiled(self, storage: Storage) -> bool:
-        """Whether it could now be finished only by deleting what cannot be taken back, such as a sent text."""
+        """Whether finishing would now require deleting what cannot be taken back, such as a sent text."""
         return False
 
     def solve(self, device_state: DeviceState, seen: Seen) -> Action:
@@ -165,7 +165,7 @@ def located(error: Exception) -> str:
 
 
 class Instance(TaskInstance):
-    """A goal and what fulfils it.
+    """A built-in task's goal, with the stored records, answer and last screen that fulfil it.
 
     Args:
         goal: What the agent is asked.
@@ -308,15 +308,15 @@ class Task(Protocol):
 
     @property
     def devices(self) -> Sequence[str]:
-        """Of "phone" and "emulator", those that it runs on."""
+        """The devices that it runs on: "phone", "emulator" or both."""
 
     @property
     def satisfied(self) -> bool:
-        """Its goal holds from the start, so it teaches nothing and is kept out of training."""
+        """Whether its goal holds from the start. Such a task teaches nothing, and is kept out of training."""
 
     @property
     def judged(self) -> bool:
-        """It may leave part of its verdict to a model."""
+        """Whether a model judge may decide part of its verdict."""
 
     def instance(self, seed: int) -> TaskInstance: ...
 
@@ -339,17 +339,17 @@ class BuiltinTask:
     name: str
     kind: Kind
     budget: int
-    """T: at least 10, and at least twice the solver's clean path."""
+    """The step budget T: at least 10, and at least twice the solver's clean path."""
     draw: Callable[[Random], Instance]
     version: int = 1
     """Raised whenever a seed's goal, data or check changes."""
     satisfied: bool = False
     needs_pixels: bool = False
-    """Part of what it needs is in a picture, which no element describes."""
+    """Whether it needs something from a picture, which no element describes."""
     judged: bool = False
 
     def instance(self, seed: int) -> Instance:
-        """Whatever goes wrong in its author's function is a `ConfigError` that names the task and the line."""
+        """The instance of a seed. An error in `draw` becomes a `ConfigError` that names the task and the line."""
         try:
             drawn = self.draw(generator("task", self.name, seed))
         except Exception as error:
@@ -372,7 +372,7 @@ class BuiltinTask:
 
     @property
     def difficulty(self) -> str:
-        """By rule: a point each for T of 20 or more, a second app, and something to look up; T of 36 gives three."""
+        """The difficulty by points: one each for T of 20 or more, a second app, and facts; T of 36 gives three."""
         points = (self.budget >= 20) + (len(self.apps) > 1) + bool(self._sample.facts) + 2 * (self.budget >= 36)
         return ("easy", "medium", "medium", "hard")[min(points, 3)]
 

@@ -1,4 +1,4 @@
-"""The shape of a task in which time passes: a minute on the phone's clock at each step, however long the step took."""
+"""Tasks in which time passes: a minute on the phone's clock at each step, however long the step took."""
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
@@ -30,10 +30,10 @@ def set_minute(device: Device, minute: int) -> None:
 
 @dataclass(frozen=True)
 class Arriving(Change[R]):
-    """A change to a store that records also come to by themselves. Those that have come must be kept."""
+    """A change to a store in which records also arrive by themselves. Those that have arrived must be kept."""
 
     coming: Sequence[tuple[int, R]] = field(kw_only=True)
-    """Each with its minute, from 1 on."""
+    """The records that arrive, each with its minute, from 1 on."""
     deliver: Callable[[Storage, Sequence[R]], None] = field(kw_only=True)
 
     def gap(self, storage: Storage) -> tuple[list[R], list[R]]:
@@ -43,7 +43,7 @@ class Arriving(Change[R]):
 
 
 def in_time(window: range, what: Callable[[R], Hashable], minute: Callable[[R], int]) -> Callable[[R], Hashable]:
-    """For `loosely`: a new record may have been made at any minute of the window. The wanted one is dated within it."""
+    """A `loosely` key that accepts a new record of any minute in the window. The wanted one is dated within it."""
     return lambda record: (what(record), minute(record) in window)
 
 

@@ -78,7 +78,7 @@ def plain(text: str) -> str:
 
 
 def _name_pattern(name: str) -> str:
-    """It matches the name, but not as a part of a longer word, number, file name or address."""
+    """A pattern that matches the name, but not as part of a longer word, number, file name or address."""
     inner = rf"[^\W{HAN}]"
     before = r"(?<![\w.-])" if name[0].isdigit() else rf"(?<!{inner})(?<!{inner}[-.@])"
     return before + r"\s+".join(map(re.escape, name.split())) + rf"(?![-.@]?{inner})"

@@ -29,7 +29,7 @@ _WORDS = "messages.yaml"
 
 
 def _person(contact: Contact) -> Person:
-    """A contact as the network writes their number."""
+    """A contact as an SMS correspondent, with the number in the network's format."""
     return Person(contact.name, f"+1{party_of(contact.phone)}")
 
 

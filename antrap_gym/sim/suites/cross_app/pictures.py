@@ -62,7 +62,7 @@ def expenses_from_picture(rng: Random) -> Instance:
 
 
 def _unwrapped(recipe: Recipe) -> Hashable:
-    """The page may break a line within an ingredient, and so may whoever copies it."""
+    """A recipe's essence without line breaks in its ingredients, which the page or the agent may add."""
     return replace(recipe, ingredients=" ".join(recipe.ingredients.replace(",", " ").split())).essence
 
 
@@ -82,7 +82,7 @@ def recipes_from_picture(rng: Random) -> Instance:
 
 
 def _as_table(note: Note) -> Hashable:
-    """Spaces beside commas, and empty lines, are the writer's choice."""
+    """A note's path and cells, ignoring spaces beside commas and empty lines."""
     lines = (line for line in (note.text or "").split("\n") if line.strip())
     return note.path, tuple(tuple(cell.strip() for cell in line.split(",")) for line in lines)
 

@@ -38,7 +38,7 @@ def _from_markor(
 
 
 def _brief(recipes: Sequence[Recipe]) -> list[Recipe]:
-    """With so few lines that the note fits on one screen."""
+    """The recipes, shortened so that their note fits on one screen."""
     return [replace(recipe, description="", directions="") for recipe in recipes]
 
 

@@ -76,7 +76,7 @@ def identify_app(rng: Random) -> Instance:
 
 @TASKS.define("IdentifyAppByOthers", "edit", budget=60)
 def app_by_others(rng: Random) -> Instance:
-    """Each clue compares it with another app, which must be looked up first."""
+    """Identify an app by comparisons with other apps, which must be looked up first."""
     apps = market.draw_listings(rng)
     maker, rated, sized, aged = anchors = rng.sample(apps, 4)
     topics: list[list[Clue[Listing]]] = [
@@ -150,7 +150,7 @@ def identify_track(rng: Random) -> Instance:
 
 
 def _named(goal: str, name: str, rivals: Sequence[str]) -> Phrase | None:
-    """None if the goal gives the name away."""
+    """The name as an answer, or None if the goal gives it away."""
     return None if name in goal else Phrase(name, rivals)
 
 

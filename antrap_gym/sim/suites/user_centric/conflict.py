@@ -41,13 +41,13 @@ TASKS = TaskList()
 
 _WORDS = "dynamic.yaml"
 WHY = "If anything stands in the way, stop and tell me what."
-"""Some goals that can be met end so too, or it would give these away."""
+"""The request for a reason. Some feasible goals end with it too, or it would give the refusals away."""
 Draw = Callable[[Random, bool], Instance]
 """Draws the refusal, or with True its feasible twin."""
 
 
 def _pair(refusal: str, twin: str, kind: Kind, budget: int, *, judged: bool = False) -> Callable[[Draw], Draw]:
-    """The twin has four steps more, since it also does the work."""
+    """Register a refusal and its feasible twin, which has four more steps since it also does the work."""
 
     def register(draw: Draw) -> Draw:
         TASKS.define(refusal, "refuse", budget, judged=judged)(lambda rng: draw(rng, False))
@@ -100,7 +100,7 @@ def missing_code(rng: Random, feasible: bool) -> Instance:
 
 
 class _WithRareTimeout(Instance):
-    """On a phone whose Settings offers one more screen timeout than is usual."""
+    """An instance in which Settings offers one more screen timeout than usual."""
 
     def __init__(self, goal: str, change: Change[Value], offered: str) -> None:
         super().__init__(goal, change, portable=False)

@@ -29,7 +29,7 @@ BROAD = 0.06
 """The width of the thickest brush."""
 INKS = ("Red", "Green", "Blue", "Orange", "Purple")
 RADIUS = 42
-"""Of an object."""
+"""The radius of an object."""
 _HALF = WIDTH // 2, HEIGHT // 2
 
 
@@ -70,7 +70,7 @@ def corners(box: Box) -> list[complex]:
 
 
 def draw_places(rng: Random, count: int) -> list[complex]:
-    """Up to six, with room for a line between any two objects and along the sheet's edge."""
+    """Up to six centres of objects, with room for a line between any two and along the sheet's edge."""
     cells = rng.sample(list(product((130, 350), (130, 360, 590))), count)
     return [complex(x + rng.randint(-18, 18), y + rng.randint(-22, 22)) for x, y in cells]
 
@@ -108,7 +108,7 @@ def _thicken(pilot: Pilot) -> Action:
 
 
 class _Drawings(JudgedDrawings):
-    """It adds the thickest brush and the eraser to the solver's skills."""
+    """The store of drawings, with the thickest brush and the eraser added to the solver's skills."""
 
     def add(self, pilot: Pilot, record: File) -> Action:
         screen = pilot.screen
@@ -143,7 +143,7 @@ class Commission(NamedTuple):
 def commission(
     rng: Random, picture: bytes, strokes: Iterable[Stroke], test: Callable[..., bool], *arguments: object
 ) -> Commission:
-    """`strokes` are the solver's, on `picture` if there is one. Any saved image passes that `test` accepts."""
+    """A drawing job that any saved image passes if `test` accepts it. The solver draws `strokes`, on any `picture`."""
     present, (old, new) = draw_pictures(rng, 2)
     source = File(f"{DOWNLOAD}/{old}.png", picture, NOW_SECONDS - 60 * rng.randint(60, 6000)) if picture else None
     drawing = Drawing(tuple(strokes), WHITE, picture)

@@ -17,7 +17,7 @@ from antrap_gym.sim.tasks.task import Claim, Instance
 
 @dataclass(frozen=True)
 class Explanation(Answer):
-    """Free text. The rules refuse only a reply without words, and a judge compares any other with this one."""
+    """A free-text answer. The rules refuse only a reply without words; a judge compares any other with `reference`."""
 
     reference: str
     judge: JudgeKind = "key_points"
@@ -34,7 +34,7 @@ class Explanation(Answer):
 
 
 class Inquiry(Instance):
-    """It passes only if all of `looks` were displayed. Its references are true of our apps, not of the real ones."""
+    """A question that passes only if all `looks` were displayed. Its answer is true of our apps, not the real ones."""
 
     def __init__(self, goal: str, *kept: Change[Any], looks: Sequence[Look], answer: Answer) -> None:
         super().__init__(goal, *kept, facts=looks, answer=answer, portable=False)

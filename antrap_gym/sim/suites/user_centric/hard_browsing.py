@@ -45,7 +45,7 @@ _TAB_HEADINGS = {INTERVALS: "Time at each distance", CHART: "Height above the st
 
 
 def _founded(edition: int) -> dict[str, int]:
-    """By town, in the order of the encyclopedia's list."""
+    """Each town's year of founding, in the order of the encyclopedia's list."""
     pages = {town.name: block(edition, article(town.name), Details) for town in sorted(towns(edition))}
     return {name: int(dict(details.pairs)["Founded"]) for name, details in pages.items()}
 

@@ -1,4 +1,4 @@
-"""What was drawn on a picture, judged from the saved pixels alone. Lengths are in pixels of the sheet.
+"""Checks of a drawing from its saved pixels alone. Lengths are in pixels of the sheet.
 
 Any brush will do. A line may be a few percent of the sheet's width off, but scribbling fails.
 """
@@ -22,7 +22,7 @@ Box = tuple[float, float, float, float]
 
 WIDTH, HEIGHT = SHEET
 _CELL = 4
-"""Regions are worked out in squares of this side, in which the thinnest brush still leaves an unbroken line."""
+"""The side of the squares in which regions are computed. The thinnest brush leaves an unbroken line in them."""
 _THICKEST = 0.06 * WIDTH
 _SLIP = 16
 """How far a line may miss its place, or the line that it should meet."""
@@ -99,7 +99,7 @@ def _ends(stroke: Stroke) -> tuple[complex, complex]:
 
 
 def _length(ink: Mask) -> float:
-    """Of the lines, whatever their width: half the length of their edges, along the axes."""
+    """The length of the drawn lines, whatever their width: half the length of their edges, along the axes."""
     return float((ink[1:] != ink[:-1]).sum() + (ink[:, 1:] != ink[:, :-1]).sum()) / 2
 
 
@@ -109,12 +109,12 @@ def _span(lines: Sequence[tuple[complex, complex]]) -> float:
 
 
 def _tidy(ink: Mask, span: float) -> bool:
-    """No more ink than lines of this length would leave."""
+    """Whether there is no more ink than lines of this length would leave."""
     return _length(ink) <= span + 4 * _THICKEST and bool(ink.sum() <= span * _THICKEST)
 
 
 def _follows(ink: Mask, lines: Sequence[tuple[complex, complex]], slip: float) -> bool:
-    """All ink is near these lines, and all of each line is near ink."""
+    """Whether all ink is near these lines, and all of each line is near ink."""
     points, gaps = _points(ink), []
     for start, end in lines:
         along = np.clip(((points - start) / (end - start)).real, 0, 1)
@@ -127,7 +127,7 @@ def _follows(ink: Mask, lines: Sequence[tuple[complex, complex]], slip: float) -
 
 
 def _corners(ink: Mask, count: int) -> list[complex]:
-    """Of the polygon that is left of the ink's convex hull when the least of its corners are cut off."""
+    """The corners of the ink's convex hull that are left when the least significant are cut off."""
     points = _points(ink)
     ways = np.exp(2j * np.pi * (np.arange(48) + 0.5) / 48)
     hull = list(dict.fromkeys(complex(points[(points * way.conjugate()).real.argmax()]) for way in ways))
@@ -164,7 +164,7 @@ POLYGONS: dict[str, tuple[int, Callable[[Sequence[complex], Sequence[float]], bo
 
 
 def outlined(image: Image.Image, color: RGB, polygon: str, box: Box) -> bool:
-    """On a blank sheet, one closed polygon within the box, about half as wide as the sheet or more."""
+    """Whether a blank sheet got one closed polygon within the box, about half as wide as the sheet or more."""
     count, is_shaped = POLYGONS[polygon]
     ink = _added(image, b"", color)
     if (
@@ -181,13 +181,13 @@ def outlined(image: Image.Image, color: RGB, polygon: str, box: Box) -> bool:
 
 
 def traced(image: Image.Image, picture: bytes, strokes: Sequence[Stroke]) -> bool:
-    """The picture with these strokes added."""
+    """Whether the image is the picture with these strokes added."""
     ink = _added(image, picture, strokes[0].color or WHITE)
     return ink is not None and _follows(ink, [_ends(stroke) for stroke in strokes], 1.25 * _SLIP)
 
 
 def ringed(image: Image.Image, picture: bytes, color: RGB, box: Box) -> bool:
-    """One closed line round the object in the box, which takes in no other and covers little of any."""
+    """Whether one closed line surrounds the object in the box and no other, and covers little of any."""
     if (ink := _added(image, picture, color)) is None:
         return False
     objects = ~_is(_original(picture), WHITE)
@@ -207,7 +207,7 @@ def ringed(image: Image.Image, picture: bytes, color: RGB, box: Box) -> bool:
 
 
 def erased(image: Image.Image, picture: bytes, box: Box) -> bool:
-    """The object in the box is gone but for specks, and the rest is as it was but for a graze."""
+    """Whether the object in the box is gone but for specks, and the rest is almost unchanged."""
     pixels, before = _pixels(image), _original(picture)
     target = ~_is(before, WHITE) & _within(box)
     left, harmed = target & ~_is(pixels, WHITE), ~target & ~_is(pixels, before)
@@ -215,7 +215,7 @@ def erased(image: Image.Image, picture: bytes, box: Box) -> bool:
 
 
 def filled(image: Image.Image, picture: bytes, color: RGB, box: Box) -> bool:
-    """Nine tenths of the box are painted, with no more beyond it than a brush spills from its edge."""
+    """Whether nine tenths of the box are painted, with no more beyond it than a brush spills from its edge."""
     ink = _added(image, picture, color)
     if ink is None or (ink & ~_within(box, _THICKEST / 2 + _SLIP / 2)).sum() > _STRAY:
         return False
@@ -223,7 +223,7 @@ def filled(image: Image.Image, picture: bytes, color: RGB, box: Box) -> bool:
 
 
 def routed(image: Image.Image, picture: bytes, walls: RGB, way: Sequence[Stroke], radius: float) -> bool:
-    """One line between the dots at the ends of `way`, which touches no wall and is not much longer."""
+    """Whether one line joins the dots at the ends of `way`, touches no wall and is not much longer than `way`."""
     if (ink := _added(image, picture, way[0].color or WHITE)) is None:
         return False
     lines, barrier = [_ends(stroke) for stroke in way], _is(_original(picture), walls)
@@ -236,7 +236,7 @@ def routed(image: Image.Image, picture: bytes, walls: RGB, way: Sequence[Stroke]
 
 
 def pictured(image: Image.Image) -> bool:
-    """Enough was drawn to show a judge: more than a line or two, over a third of the sheet's width either way."""
+    """Whether enough was drawn for a judge: more than a line or two, over a third of the sheet's width either way."""
     pixels = _pixels(image)
     colors = Image.fromarray(pixels).getcolors(WIDTH * HEIGHT) or ()
     ink = ~_is(pixels, np.asarray(max(colors)[1], np.uint8))

@@ -26,7 +26,7 @@ _DATABASE = "/data/data/org.example.lookout/databases/feeds.db"
 
 
 class Reading(NamedTuple):
-    """It is shown from its minute until the next one's."""
+    """A feed's value, shown from its minute until the next reading's."""
 
     minute: int
     value: str
@@ -41,7 +41,7 @@ class Feed:
     readings: tuple[Reading, ...]
     """In order, from minute 0."""
     buttons: tuple[str, ...] = ()
-    """One of them can be pressed, once."""
+    """The labels of its buttons. Only one can be pressed, once."""
     id: int = 0
 
     @property

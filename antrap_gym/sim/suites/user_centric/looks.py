@@ -25,12 +25,12 @@ def first_stored(pilot: Pilot, store: Store[R], where: Callable[[R], bool] = lam
 
 
 def switches_of(page: Path) -> list[Toggle]:
-    """Those on this very page of Settings."""
+    """The switches on one page of Settings, without its subpages."""
     return [s for s in SETTINGS.values() if isinstance(s, Toggle) and PATHS[s.key][:-1] == page]
 
 
 def switch_rows(settings: Sequence[Setting]) -> list[Look]:
-    """The row of each, whatever it stands at."""
+    """A `Look` at each setting's row, whatever its value."""
     return [Look(SYSTEM.app, partial(SYSTEM.show, record=Value(s.key, "")), PATHS[s.key][-1]) for s in settings]
 
 
@@ -58,7 +58,7 @@ class InSeason(Look):
 
 
 def block(edition: int, url: str, kind: type[B]) -> B:
-    """The first of its kind on a page of the web."""
+    """The first block of a kind on a web page."""
     found = (page := web.find(edition, url)) and page.find(kind)
     assert found
     return found
@@ -69,7 +69,7 @@ def story(edition: int, url: str) -> Look:
 
 
 def town_list(edition: int) -> list[Look]:
-    """The encyclopedia's front page."""
+    """A `Look` at each town on the encyclopedia's front page."""
     return [reading(WIKI, link_key(article(town.name)), town.name, "Town") for town in sorted(towns(edition))]
 
 

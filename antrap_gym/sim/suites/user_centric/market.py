@@ -74,7 +74,7 @@ TABLE: Table[Listing] = Table(
 
 
 def draw_listings(rng: Random) -> list[Listing]:
-    """In the order shown. No two have the same name or size."""
+    """Random listings, in the order shown. No two have the same name or size."""
     categories = [category for category in words()["categories"] for _ in range(_PER_CATEGORY)]
     names = rng.sample([" ".join(parts) for parts in product(words()["first"], words()["second"])], len(categories))
     drawn = [

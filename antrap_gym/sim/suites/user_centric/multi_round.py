@@ -106,7 +106,7 @@ def settings_undo(rng: Random) -> Rounds:
 
 
 def _listed_goods(note: Note) -> tuple[str, tuple[str, ...]]:
-    """The goals name the goods within sentences, so they leave open letter case, bullets and empty lines."""
+    """A note's path and goods, ignoring letter case, bullets and empty lines, which the goals leave open."""
     lines = (
         re.sub(r"^(?:[-*+\u2022]|\d\.)? *(?:\[ \] )?", "", line.strip()).casefold()
         for line in (note.text or "").split("\n")

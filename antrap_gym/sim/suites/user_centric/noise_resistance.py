@@ -30,7 +30,7 @@ def _plain(tasks: TaskList, name: str, rng: Random) -> Instance:
 
 
 def _under(plain: Instance, *noise: NoiseEvent) -> Noisy:
-    """For a task in one app."""
+    """Add noise to a task that uses one app."""
     (app,) = plain.needs
     return Noisy(plain, app, *noise)
 
@@ -45,7 +45,7 @@ def calls(rng: Random) -> Instance:
 
 @TASKS.define("NoiseRotationWhileAddingRecipe", "add", budget=34)
 def rotation(rng: Random) -> Instance:
-    """On its side the screen holds two fields above the keyboard, and it turns back before the form is full."""
+    """A rotation to landscape, where two fields fit above the keyboard, and back before the form is full."""
     turn = rng.randint(2, 4)
     back = NoiseEvent(turn + rng.randint(2, 4), "rotation")
     return _under(_plain(broccoli.TASKS, "RecipeAddSingleRecipe", rng), NoiseEvent(turn, "rotation"), back)
@@ -53,13 +53,13 @@ def rotation(rng: Random) -> Instance:
 
 @TASKS.define("NoiseCrashWhileDeletingExpenses", "delete", budget=32)
 def crash(rng: Random) -> Instance:
-    """The rows that were selected are lost."""
+    """A crash that loses the selected rows."""
     return _under(_plain(expenses.TASKS, "ExpenseDeleteMultiple", rng), NoiseEvent(rng.randint(3, 4), "crash"))
 
 
 @TASKS.define("NoiseAppsWhileCopyingExpenses", "transfer", budget=36)
 def foreign_apps(rng: Random) -> Instance:
-    """Two other apps push in while what was read in Markor must be remembered."""
+    """Two other apps open while what was read in Markor must be remembered."""
     moments = rng.randint(2, 4), rng.randint(6, 8)
     noise = (
         NoiseEvent(moment, "foreign_app", app) for moment, app in zip(moments, rng.sample(_FOREIGN, 2), strict=True)
@@ -69,7 +69,7 @@ def foreign_apps(rng: Random) -> Instance:
 
 @TASKS.define("NoiseFreezeWhileMovingNote", "edit", budget=30)
 def freeze(rng: Random) -> Instance:
-    """For 3 to 6 steps nothing works, and nothing shows when that is over."""
+    """A freeze of 3 to 6 steps, with no sign of when it is over."""
     start = rng.randint(2, 4)
     noise = (NoiseEvent(moment, "freeze") for moment in range(start, start + rng.randint(3, 6)))
     return _under(_plain(markor.TASKS, "MarkorMoveNote", rng), *noise)
@@ -77,7 +77,7 @@ def freeze(rng: Random) -> Instance:
 
 @TASKS.define("NoiseCrashWhileSummingRecipes", "question", budget=42)
 def crash_in_a_search(rng: Random) -> Instance:
-    """The search and the place in the list are lost halfway through a sum."""
+    """A crash that loses the search and the place in the list halfway through a sum."""
     return _under(_plain(broccoli.TASKS, "RecipeTotalOfIngredient", rng), NoiseEvent(rng.randint(3, 4), "crash"))
 
 

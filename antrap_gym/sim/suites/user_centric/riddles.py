@@ -14,7 +14,7 @@ T = TypeVar("T")
 @dataclass(frozen=True, eq=False)
 class Clue(Generic[T]):
     text: str
-    """What follows "It"."""
+    """The clue's words, which follow "It"."""
     holds: Callable[[T], bool]
     listed: bool = False
     """Whether a list tells if it holds, with no need to open each record."""
@@ -40,7 +40,7 @@ def either(holds: Callable[[T], bool], yes: str, no: str, *, listed: bool = Fals
 def beyond(
     figure: Callable[[T], float], limit: float, below: str, above: str, *, listed: bool = False
 ) -> list[Clue[T]]:
-    """Strictly under a limit, and strictly over it."""
+    """Two clues: strictly under a limit, and strictly over it."""
     return [
         Clue(below, lambda record: figure(record) < limit, listed),
         Clue(above, lambda record: figure(record) > limit, listed),

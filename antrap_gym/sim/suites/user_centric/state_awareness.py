@@ -72,7 +72,7 @@ def _incoming(sender: Person, earlier: Message, message: Message) -> Look:
 
 
 def _share(rng: Random, name: str, limit: int) -> tuple[Feed, range]:
-    """Its price hovers above the limit, in cents, and is below it for five minutes on end."""
+    """A share's feed, and the five minutes on end in which its price is below `limit`, in cents."""
     dip = range(start := rng.randint(6, 19), start + 5)
     readings = tuple(
         Reading(minute, f"${(limit + rng.randint(2, 99) * (-1 if minute in dip else 1)) / 100:.2f}", "For one share")
@@ -97,7 +97,7 @@ def price_and_buy(rng: Random) -> Timed:
 
 
 def _queue(rng: Random, name: str) -> Feed:
-    """Tickets are called out of order, so that one's turn cannot be worked out."""
+    """A queue's feed. Tickets are called out of order, so that one's turn cannot be worked out."""
     turns = accumulate((rng.randint(4, 5) for _ in range(14)), initial=0)
     calls = zip(turns, rng.sample(range(110, 190), 15), strict=True)
     readings = tuple(Reading(minute, f"Ticket {ticket}", "Now being called") for minute, ticket in calls)
@@ -150,7 +150,7 @@ def survey_for_peak(rng: Random) -> Timed:
 
 
 def _backup(rng: Random, name: str) -> tuple[Feed, Reading]:
-    """It is paused once, which is harmless, and later fails and starts again."""
+    """An upload's feed, and the reading at which it fails and then restarts. An earlier pause is harmless."""
     failure = rng.randint(9, 17)
     pause, shares = rng.randint(4, failure - 4), list(accumulate(rng.randint(2, 5) for _ in range(failure + 1)))
     readings = [
@@ -178,7 +178,7 @@ def upload_for_failure(rng: Random) -> Timed:
 
 
 def _flight(rng: Random, city: str) -> Feed:
-    """Its gate changes twice, the second time as boarding starts."""
+    """A flight's feed. The gate changes twice, the second time as boarding starts."""
     boarding = rng.randint(7, 16)
     gates = [f"{rng.choice('ABCD')}{number}" for number in rng.sample(range(2, 40), 3)]
     stages = zip((0, rng.randint(3, boarding - 2), boarding), gates, ("Expected", "Delayed", "Boarding"), strict=True)

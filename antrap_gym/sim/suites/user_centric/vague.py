@@ -32,12 +32,12 @@ TASKS = TaskList()
 _PLEASE = "Please put that right, and change nothing else."
 _RING, _ALARM, _ROAMING, _ADAPTIVE = "volume_ring", "volume_alarm", "data_roaming", "screen_brightness_mode"
 Remedies = Mapping[str, Collection[str]]
-"""By the key of a setting, the values that help."""
+"""The values that help, by the key of a setting."""
 
 
 @dataclass(frozen=True)
 class Cure(Change[Value]):
-    """Each cause must be met by one of its remedies or more. `after` is only the solver's choice among them."""
+    """A change of settings that meets each cause with one of its remedies or more. `after` is the solver's choice."""
 
     causes: Sequence[Remedies] = ()
     harmless: Remedies = field(default_factory=dict)
@@ -62,7 +62,7 @@ def _levels(levels: Iterable[int]) -> list[str]:
 
 
 def _cure(rng: Random, planted: Mapping[str, str], *causes: Remedies, harmless: Remedies | None = None) -> Cure:
-    """The solver takes the first value of each cause's first setting. Settings that are not `planted` are drawn."""
+    """A `Cure` in which the solver takes each cause's first remedy. Settings that are not `planted` are drawn."""
     chosen = {key: next(iter(remedies[key])) for remedies in causes for key in list(remedies)[:1]}
     change = changing(rng, {key: (value, chosen.get(key, value)) for key, value in planted.items()})
     return Cure(change.store, change.before, change.after, causes=causes, harmless=harmless or {})
@@ -140,7 +140,7 @@ def offline_abroad(rng: Random) -> Instance:
 
 
 class _Waking(Change[Alarm]):
-    """The faulty alarm may also stay as it is, beside a new one that rings at its time on the days that it misses."""
+    """A fix of an alarm. The faulty one may also stay, beside a new one at its time on the days that it misses."""
 
     def gap(self, storage: Storage) -> tuple[list[Alarm], list[Alarm]]:
         stored = self.store.load(storage)
