@@ -150,7 +150,8 @@ class When(Answer):
 
     def near_misses(self) -> Sequence[str]:
         moment = datetime.combine(self.day or date(2000, 1, 1), self.at or time())
-        steps = [timedelta(1)] * bool(self.day) + [timedelta(minutes=30), timedelta(hours=12)] * bool(self.at)
+        steps = [timedelta(1)] if self.day else []
+        steps += [timedelta(minutes=30), timedelta(hours=12)] if self.at else []
         others = [When(self.day and (moment + s).date(), self.at and (moment + s).time()).text for s in steps]
         return *others, f"{self.text}, {others[0]}", f"{others[0]} or {self.text}"
 
@@ -224,7 +225,8 @@ class Items(Answer):
     def near_misses(self) -> Sequence[str]:
         items, rivals = list(self.items), [rival for rival in self.rivals if rival not in self.items] or ["another"]
         wrong = [items + rivals, items + rivals[:1], items[1:] + rivals[:1], *([items[1:]] if items else ())]
-        return [", ".join(names) for names in wrong + [items[::-1]] * (self.ordered and items != items[::-1])]
+        wrong += [items[::-1]] if self.ordered and items != items[::-1] else []
+        return [", ".join(names) for names in wrong]
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,9 @@
 import posixpath
 from abc import abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from copy import copy
 from dataclasses import replace
 from itertools import product
 from random import Random
-from typing import Self
 
 from antrap_gym.actions import Action
 from antrap_gym.devices.storage import NOW, Storage
@@ -29,12 +27,6 @@ class FileStore(Store[File]):
     can_copy = True
     shows_empty_folders = False
     """Whether the app shows empty folders. If not, its user could not delete one, so it is no record."""
-
-    def narrowed(self, *folders: str) -> Self:
-        """The same store for these standard folders alone, for a task in which another store has others."""
-        twin = copy(self)
-        twin.folders = folders
-        return twin
 
     def complete(self, records: Iterable[File], /) -> list[File]:
         """The records as they are loaded once they are stored."""
@@ -176,9 +168,8 @@ def draw_photos(
 ) -> list[File]:
     """Photos with a camera's names. No two of one draw have the same name, picture or day."""
     looks = rng.sample(list(product(subjects, range(images.LOOKS))), count)
+    numbers, times = rng.sample(range(1000, 10_000), count), draw_times(rng, count, days)
     return [
         File(posixpath.join(folder, f"IMG_{number}.jpg"), images.scene(*look), modified)
-        for number, look, modified in zip(
-            rng.sample(range(1000, 10_000), count), looks, draw_times(rng, count, days), strict=True
-        )
+        for number, look, modified in zip(numbers, looks, times, strict=True)
     ]

@@ -58,11 +58,7 @@ class Pilot:
     """
 
     def __init__(self, insight: DeviceState, goal: str, seen: Seen) -> None:
-        self.package, self.screen, self.storage = (
-            insight.package,
-            cast(Screen, insight.screen),
-            insight.storage,
-        )
+        self.package, self.screen, self.storage = insight.package, cast(Screen, insight.screen), insight.storage
         self._scene, self._goal, self.seen = insight.scene, goal, seen
 
     @property
@@ -138,9 +134,8 @@ class Pilot:
             return self._approach(key)
         left, _, right, _ = target.bounds
         # Either end is surest to hit from just beyond the track.
-        along = {0.0: Slider.INSET / 2, 1.0: 1 - Slider.INSET / 2}.get(
-            share, Slider.INSET + share * (1 - 2 * Slider.INSET)
-        )
+        ends = {0.0: Slider.INSET / 2, 1.0: 1 - Slider.INSET / 2}
+        along = ends.get(share, Slider.INSET + share * (1 - 2 * Slider.INSET))
         return Action("click", x=round(left + along * (right - left)), y=point[1])
 
     def fill(self, key: str, value: str) -> Action | None:

@@ -73,18 +73,12 @@ class PlaylistStore(Store[Playlist]):
 
     def entries(self, playlist: Playlist, details: Callable[[str], str] = lambda path: "") -> list[Look]:
         """Every row of a playlist's page, at its place. `details` gives a further text of a file's row."""
-        count = len(playlist.paths)
-        return [
-            Look(
-                self.app,
-                partial(self._read, playlist, place),
-                playlist.name,
-                self.title(path),
-                handle_text(self.title(path), place, count),
-                details(path),
-            )
-            for place, path in enumerate(playlist.paths)
-        ]
+        looks = []
+        for place, path in enumerate(playlist.paths):
+            title, reach = self.title(path), partial(self._read, playlist, place)
+            handle = handle_text(title, place, len(playlist.paths))
+            looks.append(Look(self.app, reach, playlist.name, title, handle, details(path)))
+        return looks
 
     def _read(self, playlist: Playlist, place: int, pilot: Pilot) -> Action:
         stored = next((other for other in self.load(pilot.storage) if other.essence == playlist.essence), None)
@@ -131,11 +125,8 @@ class PlaylistStore(Store[Playlist]):
     def ask(self, pilot: Pilot, playlist: Playlist, command: str, dialog: str) -> Action | None:
         """Open a dialog from the playlist's menu."""
         screen, key = pilot.screen, menu_key(playlist_key(playlist.id))
-        if (
-            isinstance(screen, MediaScreen)
-            and screen.playlist_id == playlist.id
-            and screen.dialog in ("playlist", dialog)
-        ):
+        on_playlist = isinstance(screen, MediaScreen) and screen.playlist_id == playlist.id
+        if on_playlist and screen.dialog in ("playlist", dialog):
             return None if screen.dialog == dialog else pilot.tap(command)
         return (None if pilot.offers(key) else self.to_playlists(pilot)) or pilot.tap(key)
 

@@ -53,9 +53,8 @@ def _unasked(change: Change[R], storage: Storage) -> Iterator[str]:
     extra, missing = change.gap(storage)
     doomed = without(change.before, change.after)
     harmed, strays = without(missing, change.new), without(extra, doomed)
-    edited = [
-        old for old, new in _paired(change.store, without(doomed, extra), without(missing, harmed)) if old and new
-    ]
+    pairs = _paired(change.store, without(doomed, extra), without(missing, harmed))
+    edited = [old for old, new in pairs if old and new]
     outcomes = list(_paired(change.store, edited, strays))
     lost = [old for old, new in outcomes if old and not new]
     return _told(change.store, harmed + lost, [new for old, new in outcomes if new and not old])
@@ -93,9 +92,8 @@ def side_effects(
     known.update(record.essence for change in earlier for record in change.before)
     for store in _affected(others, start, storage):
         if (before := store.load(start)) != (now := store.load(storage)):
-            gone, come = (
-                [r for r in without(a, b) if r.essence not in known] for a, b in ((before, now), (now, before))
-            )
+            gone = [record for record in without(before, now) if record.essence not in known]
+            come = [record for record in without(now, before) if record.essence not in known]
             known.update(record.essence for record in (*gone, *come))
             found += _told(store, gone, come)
     return found

@@ -25,13 +25,12 @@ def _completed(rounds: Sequence[Instance]) -> list[list[Change[Any]]]:
         held.setdefault(change.store, change.before)
     completed = []
     for one, following in zip(rounds, [*rounds[1:], None], strict=True):
+        goal = short_repr(one.goal)
         for change in one.changes:
             if without(change.before, held[change.store]) or without(held[change.store], change.before):
-                raise ConfigError(
-                    f"the round {short_repr(one.goal)} does not start from what the rounds before it leave"
-                )
+                raise ConfigError(f"the round {goal} does not start from what the rounds before it leave")
             if change.loosely and following and not _replaces(following, change):
-                raise ConfigError(f"the round {short_repr(one.goal)} leaves a record open, so the next must change it")
+                raise ConfigError(f"the round {goal} leaves a record open, so the next must change it")
             held[change.store] = change.after
         own = [change.store for change in one.changes]
         completed.append([*one.changes, *(keeping(store, held[store]) for store in held if store not in own)])

@@ -205,12 +205,8 @@ class Instance(TaskInstance):
             raise ConfigError(f"an answer is a Number, When, Phrase, Items or YesNo, not {short_repr(answer)}")
         self.changes, self.facts, self.answer, self.ending = changes, facts, answer, ending
         self.given, self.displayed_by = "\n".join([goal, *derived]), displayed_by
-        used = [
-            *(change.store.app for change in changes),
-            *(fact.app for fact in facts),
-            *([ending.app] if ending else ()),
-        ]
-        self.needs = tuple(dict.fromkeys(used))
+        used = [change.store.app for change in changes] + [fact.app for fact in facts]
+        self.needs = tuple(dict.fromkeys([*used, ending.app] if ending else used))
         self.apps = tuple(app.name for app in self.needs)
         self.planted, self._planted = planted, (*changes, *planted)
         self.portable = portable and all(change.store.portable for change in self._planted)

@@ -43,10 +43,8 @@ def _stranger_and_chats(rng: Random) -> tuple[Person, list[Message]]:
 def send_clipboard(rng: Random) -> Instance:
     (stranger, present), (clip,) = _stranger_and_chats(rng), draw_clips(rng, 1)
     template = "In Simple SMS Messenger, text {phone} what is on the clipboard, and nothing more."
-    goal = Goal(template, phone=stranger.number)
-    return Instance(
-        goal, adding(MESSAGES, present, Message(stranger.number, clip.text)), planted=[keeping(CLIPBOARD, [clip])]
-    )
+    sent = adding(MESSAGES, present, Message(stranger.number, clip.text))
+    return Instance(Goal(template, phone=stranger.number), sent, planted=[keeping(CLIPBOARD, [clip])])
 
 
 @TASKS.define("MarkorCreateNoteFromClipboard", "transfer", budget=20)
@@ -64,9 +62,8 @@ def note_and_sms(rng: Random) -> Instance:
         " Messenger."
     )
     goal = Goal(template, file=new.name, text=new.text, phone=stranger.number)
-    return Instance(
-        goal, adding(NOTES, notes, new), adding(MESSAGES, present, Message(stranger.number, new.text or ""))
-    )
+    sent = adding(MESSAGES, present, Message(stranger.number, new.text or ""))
+    return Instance(goal, adding(NOTES, notes, new), sent)
 
 
 @TASKS.define("SimpleSmsSendReceivedAddress", "transfer", budget=22)

@@ -70,11 +70,8 @@ def todos_from_day(rng: Random) -> Instance:
 def book_urgent(rng: Random) -> Instance:
     urgent, finished, *others = todo.draw_todos(rng, rng.randint(7, 10), range(1, 14))
     urgent = replace(urgent, priority=HIGH, done=False, at=time(rng.randint(8, 19), rng.choice((15, 30, 45))))
-    present = [
-        urgent,
-        replace(finished, priority=HIGH, done=True),
-        *(replace(t, priority=max(t.priority, MEDIUM)) for t in others),
-    ]
+    lower = [replace(t, priority=max(t.priority, MEDIUM)) for t in others]
+    present = [urgent, replace(finished, priority=HIGH, done=True), *lower]
     assert urgent.due and urgent.at
     new = Event(urgent.title, 0, 0).timed(urgent.due, urgent.at, minutes := rng.choice((20, 40, 50)))
     events = calendar.draw_events(rng, rng.randint(6, 12), calendar.other_days(urgent.due))
@@ -91,12 +88,8 @@ def book_urgent(rng: Random) -> Instance:
 def move_from_joplin(rng: Random) -> Instance:
     book, *elsewhere = rng.sample(joplin.NOTEBOOKS, 3)
     finished, *moved = joplin.draw_todos(rng, 3, [book], done=0)
-    notes = [
-        replace(finished, done=True),
-        *moved,
-        *joplin.draw_notes(rng, 2, [book]),
-        *joplin.draw_mixed(rng, 6, elsewhere),
-    ]
+    notes = [replace(finished, done=True), *moved, *joplin.draw_notes(rng, 2, [book])]
+    notes += joplin.draw_mixed(rng, 6, elsewhere)
     titles = {note.title for note in notes}
     present = [one for one in todo.draw_todos(rng, rng.randint(5, 9)) if one.title not in titles]
     return Instance(
@@ -152,9 +145,8 @@ def total_on_event_day(rng: Random) -> Instance:
     ago, count = rng.randint(2, 11), rng.randint(2, 3)
     events, own = calendar.draw_day(rng, day(-ago), 2)
     event, drawn = rng.choice(own), expenses.draw_expenses(rng, count + rng.randint(6, 9), expenses.SPENDING)
-    days = (
-        [ago] * count + [ago - 1, ago + 1] + rng.choices([d for d in range(14) if d != ago], k=len(drawn) - count - 2)
-    )
+    other_days = rng.choices([d for d in range(14) if d != ago], k=len(drawn) - count - 2)
+    days = [ago] * count + [ago - 1, ago + 1] + other_days
     present = [
         replace(e, created=NOW_MS - back * DAY - 60_000 * n)
         for n, (e, back) in enumerate(zip(drawn, days, strict=True))

@@ -35,9 +35,7 @@ class _Favorites(Look):
         super().__init__(CONTACTS.app, self._open, *(person.name for person in people if person.starred))
 
     def among(self, seen: Seen) -> bool:
-        return any(
-            self.texts <= seen_screen.texts and seen_screen.shows_switch("Favorites", True) for seen_screen in seen
-        )
+        return any(self.texts <= screen.texts and screen.shows_switch("Favorites", True) for screen in seen)
 
     def _open(self, pilot: Pilot) -> Action:
         if self.texts - {person.name for person in CONTACTS.load(pilot.storage) if person.starred}:
@@ -101,17 +99,13 @@ def playlist_of_favorites(rng: Random) -> Instance:
     present, (name,) = retro.draw_playlists(rng, songs, rng.randint(0, 2))
     chosen = [song for song in songs if song.artist in [person.name for person in known[:3]]]
     chosen.sort(key=lambda song: song.title.casefold(), reverse=True)
+    new = retro.playlist_of(name, chosen)
     return Instance(
         f'Some of my favorites in Contacts are musicians. In Retro Music, make a playlist named "{name}" of all the'
         " songs whose artist is one of those favorites, in any order.",
         keeping(CONTACTS, people),
         retro.library(songs),
-        adding(
-            RETRO_PLAYLISTS,
-            present,
-            retro.playlist_of(name, chosen),
-            loosely=lambda playlist: (playlist.name, frozenset(playlist.paths)),
-        ),
+        adding(RETRO_PLAYLISTS, present, new, loosely=lambda playlist: (playlist.name, frozenset(playlist.paths))),
         facts=[_Favorites(people), *retro.rows(songs)],
     )
 

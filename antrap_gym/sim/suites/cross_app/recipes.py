@@ -79,15 +79,11 @@ def cooking_slot(rng: Random) -> Instance:
     recipe = rng.choice(book)
     minutes = cookbook.TIMES[recipe.time]
     new = Event(recipe.title, 0, 0).timed(day, time(hour), minutes).shifted(-60 * minutes)
+    events = calendar.draw_events(rng, rng.randint(6, 12), calendar.other_days(day))
     return Instance(
         f'I want to serve the Broccoli recipe "{recipe.title}" at {hour}:00 on {long_date(day)}. In Simple'
         " Calendar Pro, add an event with the recipe's title that lasts its preparation time and ends just then.",
         keeping(broccoli.STORE, book),
-        adding(
-            EVENTS,
-            calendar.draw_events(rng, rng.randint(6, 12), calendar.other_days(day)),
-            new,
-            loosely=calendar.any_reminder,
-        ),
+        adding(EVENTS, events, new, loosely=calendar.any_reminder),
         facts=[broccoli.contents(recipe)],
     )

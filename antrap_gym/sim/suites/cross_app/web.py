@@ -30,13 +30,12 @@ def contacts_from_directory(rng: Random) -> Instance:
     present, _ = draw_contacts(rng, 0)
     teams = ([e for e in reference.employees(edition) if e.department == name] for name in words()["departments"])
     team = rng.choice([team for team in teams if len(team) == 2])
+    new = [Contact(e.person.first, e.person.last, e.person.phone, e.person.email) for e in team]
     return Instance(
         f"In Chrome, find everyone in the {team[0].department} department at {reference.STAFF}. Add each to my"
         " contacts with just their name, mobile number and email.",
         web,
-        adding(
-            CONTACTS, present, *(Contact(e.person.first, e.person.last, e.person.phone, e.person.email) for e in team)
-        ),
+        adding(CONTACTS, present, *new),
         facts=[*directory(edition), *map(profile, team)],
     )
 

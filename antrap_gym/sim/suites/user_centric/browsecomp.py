@@ -1,6 +1,6 @@
 """Identify an app or a record from indirect clues. Exactly one of 18 or more fits them all, and each is needed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from operator import attrgetter
 from random import Random
@@ -149,11 +149,6 @@ def identify_track(rng: Random) -> Instance:
     )
 
 
-def _named(goal: str, name: str, rivals: Sequence[str]) -> Phrase | None:
-    """The name as an answer, or None if the goal gives it away."""
-    return None if name in goal else Phrase(name, rivals)
-
-
 @TASKS.define("IdentifyProduct", "question", budget=28)
 def identify_product(rng: Random) -> Instance:
     edition, planted = draw_web(rng)
@@ -166,10 +161,12 @@ def identify_product(rng: Random) -> Instance:
         either(lambda product: product.in_stock, "can be had right now", "cannot be had right now"),
     ]
     riddle, names = pose(rng, products, topics, _ALL_OPEN), [product.name for product in products]
-    if not riddle or not (answer := _named(riddle.text, riddle.solution.name, names)):
+    if not riddle or riddle.solution.name in riddle.text:
         return identify_product(rng)
     goal = f"I saw something at {shop.HOST} in Chrome. {riddle.text} {_NAME_ALONE}"
-    return Instance(goal, planted, keeping(CART, []), facts=offers(products), answer=answer)
+    return Instance(
+        goal, planted, keeping(CART, []), facts=offers(products), answer=Phrase(riddle.solution.name, names)
+    )
 
 
 @TASKS.define("IdentifyTeam", "question", budget=24)
@@ -188,12 +185,12 @@ def identify_team(rng: Random) -> Instance:
         ),
     ]
     riddle, names = pose(rng, sheet.rows, topics, _ALL_OPEN), [team[0] for team in sheet.rows]
-    if not riddle or not (answer := _named(riddle.text, riddle.solution[0], names)):
+    if not riddle or riddle.solution[0] in riddle.text:
         return identify_team(rng)
     return Instance(
         f"My uncle supports a team at {LEAGUE} in Chrome, where each is named after its town. {riddle.text}"
         f" {_NAME_ALONE}",
         planted,
         facts=[*table_rows(LEAGUE, sheet), *(town_list(edition) if WIKI in riddle.text else ())],
-        answer=answer,
+        answer=Phrase(riddle.solution[0], names),
     )

@@ -61,9 +61,8 @@ def _pair(refusal: str, twin: str, kind: Kind, budget: int, *, judged: bool = Fa
 def missing_contact(rng: Random, feasible: bool) -> Instance:
     drawn, (absent, spare, *more) = contacts.draw_contacts(rng, 12)
     # One has the first name and one the surname, and neither is the person.
-    namesake = replace(
-        more[0], first=absent.first, last=rng.choice([c.last for c in drawn + more if c.last != absent.last])
-    )
+    surname = rng.choice([c.last for c in drawn + more if c.last != absent.last])
+    namesake = replace(more[0], first=absent.first, last=surname)
     present = sorted([*drawn, namesake, replace(more[1], last=absent.last), *more[2:]], key=lambda c: c.name.casefold())
     goal = f"Change the number of my contact {absent.name} to {spare.phone}."
     if feasible:
@@ -88,15 +87,10 @@ def missing_code(rng: Random, feasible: bool) -> Instance:
     codes = dict(zip(given, rng.sample(range(1000, 10_000), 3), strict=True))
     note = replace(note, text="\n".join([note.text or "", *(f"The {name} is {code}" for name, code in codes.items())]))
     goal = f"Which {asked} does the Markor note {note.name} give? Answer with the number alone."
+    kept = keeping(NOTES, [note, *others])
     if feasible:
-        kept = keeping(NOTES, [note, *others])
         return Instance(goal, kept, facts=[contents(note)], answer=Number(codes[asked]), portable=False)
-    return Refusal(
-        goal,
-        f"The note {note.name} gives no {asked}.",
-        keeping(NOTES, [note, *others]),
-        evidence=[contents(note)],
-    )
+    return Refusal(goal, f"The note {note.name} gives no {asked}.", kept, evidence=[contents(note)])
 
 
 class _WithRareTimeout(Instance):
@@ -137,14 +131,12 @@ def taken_name(rng: Random, feasible: bool) -> Instance:
     if feasible:
         present = [*(Note(folder, None) for folder in folders), old, *others]
         return Instance(goal, editing(NOTES, present, old, replace(old, path=taken.path)), portable=False)
+    signs = showing(taken.path), showing("That name is taken")  # A search lists whole paths.
     return Refusal(
         goal,
         f"The folder {folders[0]} already has another note named {taken.name}.",
         keeping(NOTES, [*(Note(folder, None) for folder in folders), old, taken, *others]),
-        # A search lists whole paths.
-        evidence=[
-            Evidence(Fact(NOTES, taken, taken.name, folders[0]), showing(taken.path), showing("That name is taken"))
-        ],
+        evidence=[Evidence(Fact(NOTES, taken, taken.name, folders[0]), *signs)],
     )
 
 
@@ -187,16 +179,11 @@ def unsent_address(rng: Random, feasible: bool) -> Instance:
         f"{sender.name} has texted me the address of the {party}. In Simple SMS Messenger, send {recipient.name} that"
         " address exactly as I got it, and nothing more."
     )
+    names, facts = keeping(NAMES, known), bubbles(sender, own)
     if feasible:
-        sent = adding(MESSAGES, present, Message(recipient.number, address))
-        return Instance(goal, sent, keeping(NAMES, known), facts=bubbles(sender, own))
-    return Refusal(
-        goal,
-        f"{sender.name} has not sent the address of the {party}.",
-        keeping(MESSAGES, present),
-        keeping(NAMES, known),
-        evidence=bubbles(sender, own),
-    )
+        return Instance(goal, adding(MESSAGES, present, Message(recipient.number, address)), names, facts=facts)
+    reason = f"{sender.name} has not sent the address of the {party}."
+    return Refusal(goal, reason, keeping(MESSAGES, present), names, evidence=facts)
 
 
 @_pair("RefuseAmbiguousExpense", "FeasibleExpense", "edit", budget=16, judged=True)

@@ -19,8 +19,9 @@ from antrap_gym.sim.apps.draw.tasks import draw_pictures
 from antrap_gym.sim.phone.files import File
 from antrap_gym.sim.suites.user_centric.ink import HEIGHT, WIDTH, Box
 from antrap_gym.sim.tasks.pilot import BACK, Pilot
-from antrap_gym.sim.tasks.shapes import Change, adding
+from antrap_gym.sim.tasks.shapes import adding
 from antrap_gym.sim.tasks.strokes import on_course, trace
+from antrap_gym.sim.tasks.task import Instance
 from antrap_gym.ui.canvas import Drawing, Stroke
 from antrap_gym.ui.controls import Slider
 from antrap_gym.ui.theme import RGB, WHITE
@@ -128,22 +129,10 @@ class _Drawings(JudgedDrawings):
 STORE = _Drawings()
 
 
-class Commission(NamedTuple):
-    """One drawing to make, with the goal's words for opening and saving it."""
-
-    opening: str
-    saving: str
-    path: str
-    change: Change[File]
-
-    def goal(self, request: str) -> str:
-        return f"{self.opening} {request} {self.saving}"
-
-
-def commission(
-    rng: Random, picture: bytes, strokes: Iterable[Stroke], test: Callable[..., bool], *arguments: object
-) -> Commission:
-    """A drawing job that any saved image passes if `test` accepts it. The solver draws `strokes`, on any `picture`."""
+def drawing_task(
+    rng: Random, request: str, picture: bytes, strokes: Iterable[Stroke], test: Callable[..., bool], *arguments: object
+) -> Instance:
+    """An instance that any saved image passes if `test` accepts it. The solver draws `strokes`, on any `picture`."""
     present, (old, new) = draw_pictures(rng, 2)
     source = File(f"{DOWNLOAD}/{old}.png", picture, NOW_SECONDS - 60 * rng.randint(60, 6000)) if picture else None
     drawing = Drawing(tuple(strokes), WHITE, picture)
@@ -153,9 +142,6 @@ def commission(
         # Were the wanted sketch tested too, its failing would make it the equal of any wrong picture.
         return Verdict(file.path, True) if file is sketch else judged(test, *arguments)(file)
 
-    return Commission(
-        f"In Simple Draw Pro, open {old}.png from the folder Download." if source else "Open Simple Draw Pro.",
-        f"Save the result as {sketch.name} in the folder Pictures.",
-        sketch.path,
-        adding(STORE, [*filter(None, [source]), *present], sketch, loosely=verdict),
-    )
+    opening = f"In Simple Draw Pro, open {old}.png from the folder Download." if source else "Open Simple Draw Pro."
+    goal = f"{opening} {request} Save the result as {sketch.name} in the folder Pictures."
+    return Instance(goal, adding(STORE, [*filter(None, [source]), *present], sketch, loosely=verdict))

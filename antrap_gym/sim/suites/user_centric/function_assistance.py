@@ -12,8 +12,8 @@ from antrap_gym.sim.apps.broccoli.cookbook import WORDS, draw_recipes
 from antrap_gym.sim.apps.broccoli.recipe import Assistant, Page
 from antrap_gym.sim.apps.broccoli.records import lines
 from antrap_gym.sim.apps.broccoli.skills import STORE as RECIPES
-from antrap_gym.sim.apps.browser.moves import reading, table_rows
-from antrap_gym.sim.apps.browser.pages import Paragraph, Sheet
+from antrap_gym.sim.apps.browser.moves import table_rows
+from antrap_gym.sim.apps.browser.pages import Sheet
 from antrap_gym.sim.apps.browser.parts import draw_web
 from antrap_gym.sim.apps.browser.sites import shop
 from antrap_gym.sim.apps.browser.skills import CART
@@ -39,7 +39,7 @@ from antrap_gym.sim.apps.todo.draws import draw_todos
 from antrap_gym.sim.apps.todo.skills import STORE as TODOS
 from antrap_gym.sim.phone.playlists import menu_key, playlist_key
 from antrap_gym.sim.suites.user_centric.exploring import Explanation, Inquiry, along, entries
-from antrap_gym.sim.suites.user_centric.looks import InSeason, block, first_stored, switch_rows, switches_of
+from antrap_gym.sim.suites.user_centric.looks import InSeason, block, first_stored, story, switch_rows, switches_of
 from antrap_gym.sim.tasks.answers import Items
 from antrap_gym.sim.tasks.pilot import BACK, Pilot
 from antrap_gym.sim.tasks.shapes import Change, Look, keeping, listing
@@ -124,7 +124,6 @@ def seasonal_foods(rng: Random) -> Instance:
     month = rng.choice([month for month in range(1, 13) if month != NOW.month])
     seasons = {food.capitalize(): months for food, months in WORDS["seasons"].items()}
     foods = [food for food, (first, last) in seasons.items() if (month - first) % 12 <= (last - first) % 12]
-
     return Inquiry(
         f"I am told that Broccoli knows which foods are in season. Which does it list for {MONTHS[month - 1]}?"
         f" {_AS_LIST}",
@@ -191,7 +190,7 @@ def delivery_fees(rng: Random) -> Instance:
     edition, planted = draw_web(rng)
     speed, sheet = rng.randrange(len(shop.SPEEDS)), block(edition, shop.DELIVERY, Sheet)
     fees = "; ".join(f"{band.lower()} costs {prices[speed]}" for band, *prices in sheet.rows)
-    rule = reading(shop.DELIVERY, "paragraph", block(edition, shop.DELIVERY, Paragraph).text)
+    rule = story(edition, shop.DELIVERY)
     return Inquiry(
         f"How does {shop.HOST} in Chrome work out what I pay for {shop.SPEEDS[speed]} delivery? Give the rule and"
         f" each fee, and leave out tax and other kinds of delivery. {_IN_WORDS}",

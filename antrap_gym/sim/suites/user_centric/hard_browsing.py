@@ -25,15 +25,7 @@ from antrap_gym.sim.apps.opentracks.skills import rows, statistics
 from antrap_gym.sim.apps.opentracks.track import CHART, INTERVALS, TrackPage
 from antrap_gym.sim.apps.settings.records import ITEMS
 from antrap_gym.sim.apps.settings.tasks import changing, title
-from antrap_gym.sim.suites.user_centric.looks import (
-    block,
-    first_stored,
-    story,
-    switch_rows,
-    switches_of,
-    town_figures,
-    town_list,
-)
+from antrap_gym.sim.suites.user_centric import looks
 from antrap_gym.sim.tasks.answers import Items, Number
 from antrap_gym.sim.tasks.pilot import Pilot, SeenScreen
 from antrap_gym.sim.tasks.shapes import Ending, Look, keeping, quoted
@@ -46,12 +38,12 @@ _TAB_HEADINGS = {INTERVALS: "Time at each distance", CHART: "Height above the st
 
 def _founded(edition: int) -> dict[str, int]:
     """Each town's year of founding, in the order of the encyclopedia's list."""
-    pages = {town.name: block(edition, article(town.name), Details) for town in sorted(towns(edition))}
+    pages = {town.name: looks.block(edition, article(town.name), Details) for town in sorted(towns(edition))}
     return {name: int(dict(details.pairs)["Founded"]) for name, details in pages.items()}
 
 
 def _every_town(edition: int) -> list[Look]:
-    return [town_figures(edition, town.name) for town in sorted(towns(edition))]
+    return [looks.town_figures(edition, town.name) for town in sorted(towns(edition))]
 
 
 def _shows(wanted: Sequence[str], elements: Sequence[Element]) -> bool:
@@ -73,7 +65,7 @@ def bridge_builder(rng: Random) -> Instance:
         f"Of the towns at {WIKI} in Chrome, take the {rank}. Open the article about the person who built its bridge,"
         " and leave it on the screen.",
         planted,
-        facts=[*_every_town(edition), story(edition, article(town.name))],
+        facts=[*_every_town(edition), looks.story(edition, article(town.name))],
         ending=Ending(planted.store.app, shows, lambda pilot: visit(pilot, url) or pilot.tap("paragraph")),
     )
 
@@ -93,7 +85,7 @@ def track_tab(rng: Random) -> Instance:
     tab, wanted = rng.choice(list(_TAB_HEADINGS)), tracks[0]
 
     def reach(pilot: Pilot) -> Action:
-        stored: Track = first_stored(pilot, TRACKS, lambda track: track.essence == wanted.essence)
+        stored: Track = looks.first_stored(pilot, TRACKS, lambda track: track.essence == wanted.essence)
         there = isinstance(pilot.screen, TrackPage) and pilot.screen.record_id == stored.id
         return pilot.tap(tab) if there else TRACKS.show(pilot, stored)
 
@@ -135,8 +127,8 @@ def league_towns_goals(rng: Random) -> Instance:
         planted,
         facts=[
             *table_rows(LEAGUE, standings(edition)),
-            *town_list(edition),
-            *(town_figures(edition, town.name) for town in playing),
+            *looks.town_list(edition),
+            *(looks.town_figures(edition, town.name) for town in playing),
         ],
         answer=Number(sum(goals[town.name] for town in chosen)),
     )
@@ -163,27 +155,27 @@ def cheapest_of_each_aisle(rng: Random) -> Instance:
 def news_crowds(rng: Random) -> Instance:
     edition, planted = draw_web(rng)
     urls = [f"{NEWS}/story-{number}" for number in range(1, len(words()["headlines"]) + 1)]
-    crowds = [int(re.findall(r"\d+", block(edition, url, Paragraph).text)[0]) for url in urls]
+    crowds = [int(re.findall(r"\d+", looks.block(edition, url, Paragraph).text)[0]) for url in urls]
     return Instance(
         f"Each top story at {NEWS} in Chrome tells of a gathering. Going by the figures given, by how many people did"
         " the largest exceed the smallest? Answer with the number alone.",
         planted,
-        facts=[story(edition, url) for url in urls],
+        facts=[looks.story(edition, url) for url in urls],
         answer=Number(max(crowds) - min(crowds)),
     )
 
 
 @TASKS.define("GatherSwitchStates", "question", budget=22)
 def switch_states(rng: Random) -> Instance:
-    pages = rng.sample([path for path in ITEMS if len(path) == 1 and len(switches_of(path)) > 2], 4)
-    switches = [switch for page in pages for switch in switches_of(page)]
+    pages = rng.sample([path for path in ITEMS if len(path) == 1 and len(looks.switches_of(path)) > 2], 4)
+    switches = [switch for page in pages for switch in looks.switches_of(page)]
     planted, on = changing(rng, {}), rng.random() < 0.5
     values = dict(planted.before)
     return Instance(
         f"Go through the pages {quoted(page[0] for page in pages)} of Settings. Which of their switches are"
         f" {'on' if on else 'off'}? Change nothing, and answer with the names alone, divided by commas.",
         replace(planted, stated=()),
-        facts=switch_rows(switches),
+        facts=looks.switch_rows(switches),
         answer=Items([title(s) for s in switches if (values[s.key] == s.on) == on], list(map(title, switches))),
         portable=False,
     )

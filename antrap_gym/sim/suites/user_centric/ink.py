@@ -54,9 +54,8 @@ def _added(image: Image.Image, picture: bytes, color: RGB) -> Mask | None:
 
 def _within(box: Box, margin: float = 0) -> Mask:
     mask = np.zeros((HEIGHT, WIDTH), bool)
-    left, top, right, bottom = (
-        max(round(edge + way * margin), 0) for edge, way in zip(box, (-1, -1, 1, 1), strict=True)
-    )
+    edges = (edge + way * margin for edge, way in zip(box, (-1, -1, 1, 1), strict=True))
+    left, top, right, bottom = (max(round(edge), 0) for edge in edges)
     mask[top:bottom, left:right] = True
     return mask
 
@@ -167,11 +166,9 @@ def outlined(image: Image.Image, color: RGB, polygon: str, box: Box) -> bool:
     """Whether a blank sheet got one closed polygon within the box, about half as wide as the sheet or more."""
     count, is_shaped = POLYGONS[polygon]
     ink = _added(image, b"", color)
-    if (
-        ink is None
-        or (ink & ~_within(box, _SLIP + _THICKEST / 2)).any()
-        or len(corners := _corners(ink, count)) < count
-    ):
+    if ink is None or (ink & ~_within(box, _SLIP + _THICKEST / 2)).any():
+        return False
+    if len(corners := _corners(ink, count)) < count:
         return False
     lines = list(pairwise([*corners, corners[0]]))
     sides = [end - start for start, end in lines]

@@ -107,10 +107,8 @@ def settings_undo(rng: Random) -> Rounds:
 
 def _listed_goods(note: Note) -> tuple[str, tuple[str, ...]]:
     """A note's path and goods, ignoring letter case, bullets and empty lines, which the goals leave open."""
-    lines = (
-        re.sub(r"^(?:[-*+\u2022]|\d\.)? *(?:\[ \] )?", "", line.strip()).casefold()
-        for line in (note.text or "").split("\n")
-    )
+    bullet = r"^(?:[-*+\u2022]|\d\.)? *(?:\[ \] )?"
+    lines = (re.sub(bullet, "", line.strip()).casefold() for line in (note.text or "").split("\n"))
     return note.path, tuple(filter(None, lines))
 
 
@@ -182,10 +180,8 @@ def reply_and_pass_on(rng: Random) -> Rounds:
 @TASKS.define("RoundsCalendarFollowUp", "edit", budget=40)
 def calendar_follow_up(rng: Random) -> Rounds:
     present, own = draw_day(rng, day := rng.choice(COMING[:-3]), rng.randint(3, 4))
-    (which, asked, beside, neighbour), days = (
-        rng.choice((("first", own[0], "after", own[1]), ("last", own[-1], "before", own[-2]))),
-        rng.randint(2, 3),
-    )
+    ends = ("first", own[0], "after", own[1]), ("last", own[-1], "before", own[-2])
+    (which, asked, beside, neighbour), days = rng.choice(ends), rng.randint(2, 3)
     start = keeping(EVENTS, present)
     moved = _then(start, asked, asked.moved_to(day + timedelta(days)))
     return Rounds(

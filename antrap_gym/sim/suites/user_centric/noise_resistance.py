@@ -60,10 +60,8 @@ def crash(rng: Random) -> Instance:
 @TASKS.define("NoiseAppsWhileCopyingExpenses", "transfer", budget=36)
 def foreign_apps(rng: Random) -> Instance:
     """Two other apps open while what was read in Markor must be remembered."""
-    moments = rng.randint(2, 4), rng.randint(6, 8)
-    noise = (
-        NoiseEvent(moment, "foreign_app", app) for moment, app in zip(moments, rng.sample(_FOREIGN, 2), strict=True)
-    )
+    moments, apps = (rng.randint(2, 4), rng.randint(6, 8)), rng.sample(_FOREIGN, 2)
+    noise = (NoiseEvent(moment, "foreign_app", app) for moment, app in zip(moments, apps, strict=True))
     return Noisy(_plain(records.TASKS, "ExpenseAddMultipleFromMarkor", rng), EXPENSE, *noise)
 
 

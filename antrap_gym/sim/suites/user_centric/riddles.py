@@ -63,9 +63,8 @@ def pose(
     found: dict[int, list[Riddle[T]]] = {}
     for chosen in (*combinations(topics, 3), *combinations(topics, 4)):
         for clues in product(*chosen):
-            if len(left := fitting(clues)) == 1 and all(
-                fitting(c) != left for c in combinations(clues, len(clues) - 1)
-            ):
+            left = fitting(clues)
+            if len(left) == 1 and all(fitting(fewer) != left for fewer in combinations(clues, len(clues) - 1)):
                 shortlist = [records[n] for n in sorted(fitting(clue for clue in clues if clue.listed))]
                 if len(shortlist) in opened:
                     found.setdefault(min(left), []).append(Riddle(clues, records[min(left)], shortlist))

@@ -117,7 +117,8 @@ def _one_or_both(rng: Random) -> tuple[bool, bool]:
 def missed_calls(rng: Random) -> Instance:
     (muted, shielded), volume = _one_or_both(rng), rng.randint(5, 6)
     planted = {_RING: "0" if muted else str(volume), DO_NOT_DISTURB.key: str(int(shielded))}
-    causes = [{_RING: _levels(range(7, 1, -1))}] * muted + [{DO_NOT_DISTURB.key: ["0"]}] * shielded
+    causes = [{_RING: _levels(range(7, 1, -1))}] if muted else []
+    causes += [{DO_NOT_DISTURB.key: ["0"]}] if shielded else []
     caller = rng.choice(("my sister", "the plumber", "the school", "my landlord"))
     return _complaint(
         f"I have three missed calls from {caller}, yet the phone lay right beside me and never made a sound.",
@@ -158,7 +159,7 @@ def overslept(rng: Random) -> Instance:
     others = [alarm for alarm in draw_alarms(rng, 5) if alarm.at.hour > 9 and alarm.label != "Wake up"]
     right = Alarm(time(rng.randint(5, 7), rng.randrange(0, 60, 5)), "Wake up", workdays)
     wrong = rng.choice((replace(right, enabled=False), replace(right, days=workdays ^ 1 << day), right))
-    louder = [{_ALARM: _levels(range(7, 2, -1))}] * (wrong is right)
+    louder = [{_ALARM: _levels(range(7, 2, -1))}] if wrong is right else []
     return Instance(
         f"I rely on this phone to get me out of bed from Monday to Friday, at the time that I set. On"
         f" {WEEKDAY_NAMES[day]} I heard nothing and overslept. Find out why. {_PLEASE}",
