@@ -88,7 +88,7 @@ class FileStore(Store[File]):
                 originals = self.load(pilot.storage) if self.can_copy else ()
                 jobs.append((moved or self._source(originals, wanted), wanted, not moved))
         if jobs:
-            return self._do(pilot, jobs)
+            return self._work_on(pilot, jobs)
         spare = [file for file in spare if not any(within(other.path, file.path) for other in needed)]
         if not (doomed := [file for file in spare if all(file.folder != other.path for other in spare)]):
             raise StuckError("the files are in one another's way")
@@ -98,7 +98,7 @@ class FileStore(Store[File]):
         alike = (file for file in candidates if self.related(file, wanted))
         return min(alike, key=lambda file: file.name != wanted.name, default=None)
 
-    def _do(self, pilot: Pilot, jobs: Sequence[tuple[File | None, File, bool]]) -> Action:
+    def _work_on(self, pilot: Pilot, jobs: Sequence[tuple[File | None, File, bool]]) -> Action:
         source, wanted, copying = jobs[0]
         if not source:
             return self.create(pilot, wanted)

@@ -74,9 +74,9 @@ class Noisy(Instance):
             _MOMENT.put(device.storage, str(moment + 1))
             for one in self.noise:
                 if one.moment == moment + 1:
-                    self._make(one, device)
+                    self._apply(one, device)
 
-    def _make(self, noise: NoiseEvent, device: Device) -> None:
+    def _apply(self, noise: NoiseEvent, device: Device) -> None:
         if noise.kind == "call" and device.can_ring():
             device.ring(noise.what)
         elif noise.kind == "rotation":

@@ -102,9 +102,9 @@ class Pilot:
         _, top, _, bottom = scroller.bounds
         # The plain action drags from the middle of the screen, which a short list may not reach.
         scroll = scroll if top <= self._scene.size[1] // 2 < bottom else scroll.at(center(scroller.bounds))
-        return self._gently(scroll, key, scroller, distance) or scroll
+        return self._short_scroll(scroll, key, scroller, distance) or scroll
 
-    def _gently(self, scroll: Action, key: str, scroller: Scroller, distance: int) -> Action | None:
+    def _short_scroll(self, scroll: Action, key: str, scroller: Scroller, distance: int) -> Action | None:
         """An action to use in place of `scroll` if, in landscape, that would take the row right through a low list."""
         (width, height), (_, top, _, bottom) = self._scene.size, scroller.bounds
         if width < height or not distance or not (path := scroll.path((width, height))):

@@ -38,7 +38,7 @@ def sub_goals(change: Change[R], storage: Storage) -> list[bool]:
     return met + [False for record in change.stated if _take(missing, record)]
 
 
-def _told(store: Store[R], gone: Sequence[R], come: Sequence[R]) -> Iterator[str]:
+def _describe(store: Store[R], gone: Sequence[R], come: Sequence[R]) -> Iterator[str]:
     for old, new in _paired(store, gone, come):
         verb = "changed" if old and new else "removed" if old else "added"
         what = " to ".join(short_repr(record.essence, 120) for record in (old, new) if record)
@@ -57,7 +57,7 @@ def _unasked(change: Change[R], storage: Storage) -> Iterator[str]:
     edited = [old for old, new in pairs if old and new]
     outcomes = list(_paired(change.store, edited, strays))
     lost = [old for old, new in outcomes if old and not new]
-    return _told(change.store, harmed + lost, [new for old, new in outcomes if new and not old])
+    return _describe(change.store, harmed + lost, [new for old, new in outcomes if new and not old])
 
 
 def _affected(stores: Iterable[Store[Any]], start: Storage, now: Storage) -> Iterable[Store[Any]]:
@@ -95,5 +95,5 @@ def side_effects(
             gone = [record for record in without(before, now) if record.essence not in known]
             come = [record for record in without(now, before) if record.essence not in known]
             known.update(record.essence for record in (*gone, *come))
-            found += _told(store, gone, come)
+            found += _describe(store, gone, come)
     return found

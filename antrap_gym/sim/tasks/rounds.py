@@ -18,7 +18,7 @@ def _replaces(following: Instance, change: Change[Any]) -> bool:
     return any(c.store is change.store and without(change.new, c.after) == change.new for c in following.changes)
 
 
-def _completed(rounds: Sequence[Instance]) -> list[list[Change[Any]]]:
+def _changes_by_round(rounds: Sequence[Instance]) -> list[list[Change[Any]]]:
     """Each round's changes, plus a `keeping` for every store that only other rounds use."""
     held: dict[Store[Any], Sequence[Any]] = {}
     for change in (change for one in rounds for change in one.changes):
@@ -49,7 +49,7 @@ class Rounds(Instance):
         self.rounds, self.number, own = rounds, number, rounds[number]
         super().__init__(
             own.goal,
-            *_completed(rounds)[number],
+            *_changes_by_round(rounds)[number],
             facts=own.facts,
             derived=[one.given for one in rounds[: number + 1]],
             answer=own.answer,

@@ -48,16 +48,16 @@ def in_time(window: range, what: Callable[[R], Hashable], minute: Callable[[R], 
 
 
 class Awaited(Look):
-    """Texts that are on the phone only during some minutes. `post` leads to where one waits, and gives None there."""
+    """Texts that are shown only during some minutes. `to_wait` leads to where one waits, and gives None there."""
 
-    def __init__(self, look: Look, minutes: range, post: Callable[[Pilot], Action | None]) -> None:
+    def __init__(self, look: Look, minutes: range, to_wait: Callable[[Pilot], Action | None]) -> None:
         super().__init__(look.app, self._await, *look.texts)
-        self._look, self._minutes, self._post = look, minutes, post
+        self._look, self._minutes, self._to_wait = look, minutes, to_wait
 
     def _await(self, pilot: Pilot) -> Action:
         if (minute := minutes_passed(pilot.storage)) >= self._minutes.stop:
             raise StuckError("what was to be watched is over")
-        return self._look.reach(pilot) if minute in self._minutes else self._post(pilot) or WAIT
+        return self._look.reach(pilot) if minute in self._minutes else self._to_wait(pilot) or WAIT
 
 
 class Timed(Instance):

@@ -38,7 +38,7 @@ def _original(picture: bytes) -> Frame:
     return np.asarray(Drawing(picture=picture).image(SHEET))
 
 
-def _is(pixels: Frame, color: RGB | Frame) -> Mask:
+def _has_color(pixels: Frame, color: RGB | Frame) -> Mask:
     same = pixels == np.asarray(color, np.uint8)
     mask: Mask = same[..., 0] & same[..., 1] & same[..., 2]
     return mask
@@ -47,8 +47,8 @@ def _is(pixels: Frame, color: RGB | Frame) -> Mask:
 def _added(image: Image.Image, picture: bytes, color: RGB) -> Mask | None:
     """What was painted over the picture in this colour. None if nothing was, or if more was changed."""
     pixels = _pixels(image)
-    changed = ~_is(pixels, _original(picture))
-    ink = changed & _is(pixels, color)
+    changed = ~_has_color(pixels, _original(picture))
+    ink = changed & _has_color(pixels, color)
     return ink if ink.any() and (changed & ~ink).sum() <= _STRAY else None
 
 
@@ -140,7 +140,7 @@ def _corners(ink: Mask, count: int) -> list[complex]:
     return hull
 
 
-def _boxy(sides: Sequence[complex], angles: Sequence[float]) -> bool:
+def _right_angled(sides: Sequence[complex], angles: Sequence[float]) -> bool:
     return all(abs(angle - 90) <= 14 for angle in angles)
 
 
@@ -155,7 +155,7 @@ def _regular(sides: Sequence[complex], angles: Sequence[float]) -> bool:
 
 POLYGONS: dict[str, tuple[int, Callable[[Sequence[complex], Sequence[float]], bool]]] = {
     "triangle": (3, lambda sides, angles: min(angles) >= 15),
-    "square": (4, lambda sides, angles: _boxy(sides, angles) and _stretch(sides) <= 1.3),
+    "square": (4, lambda sides, angles: _right_angled(sides, angles) and _stretch(sides) <= 1.3),
     "pentagon": (5, _regular),
     "hexagon": (6, _regular),
 }
@@ -187,7 +187,7 @@ def ringed(image: Image.Image, picture: bytes, color: RGB, box: Box) -> bool:
     """Whether one closed line surrounds the object in the box and no other, and covers little of any."""
     if (ink := _added(image, picture, color)) is None:
         return False
-    objects = ~_is(_original(picture), WHITE)
+    objects = ~_has_color(_original(picture), WHITE)
     # The margin lets the outside flow round a line that runs along the sheet's edge.
     target, others, line = (np.pad(_cells(mask), 4) for mask in (objects & _within(box), objects & ~_within(box), ink))
     wall, rim = _grown(line, _SLIP / 2), np.ones_like(line)
@@ -206,8 +206,8 @@ def ringed(image: Image.Image, picture: bytes, color: RGB, box: Box) -> bool:
 def erased(image: Image.Image, picture: bytes, box: Box) -> bool:
     """Whether the object in the box is gone but for specks, and the rest is almost unchanged."""
     pixels, before = _pixels(image), _original(picture)
-    target = ~_is(before, WHITE) & _within(box)
-    left, harmed = target & ~_is(pixels, WHITE), ~target & ~_is(pixels, before)
+    target = ~_has_color(before, WHITE) & _within(box)
+    left, harmed = target & ~_has_color(pixels, WHITE), ~target & ~_has_color(pixels, before)
     return bool(left.sum() <= 0.04 * target.sum() and harmed.sum() <= _STRAY / 4)
 
 
@@ -223,7 +223,7 @@ def routed(image: Image.Image, picture: bytes, walls: RGB, way: Sequence[Stroke]
     """Whether one line joins the dots at the ends of `way`, touches no wall and is not much longer than `way`."""
     if (ink := _added(image, picture, way[0].color or WHITE)) is None:
         return False
-    lines, barrier = [_ends(stroke) for stroke in way], _is(_original(picture), walls)
+    lines, barrier = [_ends(stroke) for stroke in way], _has_color(_original(picture), walls)
     start, goal = (_cells(_within((at.real, at.imag, at.real, at.imag), radius)) for at in (lines[0][0], lines[-1][1]))
     # A small gap in the line is bridged, but never across a wall.
     joined = _reached(start, _grown(line := _cells(ink), _SLIP / 2) & ~_cells(barrier))
@@ -236,6 +236,6 @@ def pictured(image: Image.Image) -> bool:
     """Whether enough was drawn for a judge: more than a line or two, over a third of the sheet's width either way."""
     pixels = _pixels(image)
     colors = Image.fromarray(pixels).getcolors(WIDTH * HEIGHT) or ()
-    ink = ~_is(pixels, np.asarray(max(colors)[1], np.uint8))
+    ink = ~_has_color(pixels, np.asarray(max(colors)[1], np.uint8))
     y, x = ink.nonzero()
     return bool(ink.any() and min(np.ptp(x), np.ptp(y)) >= WIDTH / 3 and _length(ink) >= 1.2 * WIDTH)

@@ -161,7 +161,7 @@ def _open(name: str, pilot: Pilot) -> Action | None:
     return None if feed and feed.name == name else pilot.tap(name)
 
 
-class _Final(Store[R]):
+class _PermanentStore(Store[R]):
     """Records that no control changes or removes."""
 
     app, portable = APP, False
@@ -173,7 +173,7 @@ class _Final(Store[R]):
         raise StuckError("Lookout takes nothing back")
 
 
-class _FeedStore(_Final[Feed]):
+class _FeedStore(_PermanentStore[Feed]):
     load = staticmethod(_FEEDS.load)
     plant = staticmethod(_FEEDS.plant)
 
@@ -181,7 +181,7 @@ class _FeedStore(_Final[Feed]):
         return _open(record.name, pilot) or WAIT
 
 
-class _PressStore(_Final[Press]):
+class _PressStore(_PermanentStore[Press]):
     load = staticmethod(_PRESSES.load)
     plant = staticmethod(_PRESSES.plant)
 

@@ -64,11 +64,11 @@ def _texting(
 def _incoming(sender: Person, earlier: Message, message: Message) -> Look:
     """A text that is yet to come, which is waited for in the conversation that `earlier` is part of."""
 
-    def post(pilot: Pilot) -> Action | None:
+    def to_wait(pilot: Pilot) -> Action | None:
         there = isinstance(pilot.screen, Thread) and pilot.screen.party == sender.party
         return None if there else bubbles(sender, [earlier])[0].reach(pilot)
 
-    return Awaited(bubbles(sender, [message])[0], range((message.date - NOW_MS) // MINUTE, FOREVER), post)
+    return Awaited(bubbles(sender, [message])[0], range((message.date - NOW_MS) // MINUTE, FOREVER), to_wait)
 
 
 def _share(rng: Random, name: str, limit: int) -> tuple[Feed, range]:

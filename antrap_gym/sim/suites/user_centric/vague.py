@@ -36,7 +36,7 @@ Remedies = Mapping[str, Collection[str]]
 
 
 @dataclass(frozen=True)
-class Cure(Change[Value]):
+class SettingsFix(Change[Value]):
     """A change of settings that meets each cause with one of its remedies or more. `after` is the solver's choice."""
 
     causes: Sequence[Remedies] = ()
@@ -61,16 +61,16 @@ def _levels(levels: Iterable[int]) -> list[str]:
     return list(map(str, levels))
 
 
-def _cure(rng: Random, planted: Mapping[str, str], *causes: Remedies, harmless: Remedies | None = None) -> Cure:
-    """A `Cure` in which the solver takes each cause's first remedy. Settings that are not `planted` are drawn."""
+def _fix(rng: Random, planted: Mapping[str, str], *causes: Remedies, harmless: Remedies | None = None) -> SettingsFix:
+    """A fix in which the solver takes each cause's first remedy. Settings that are not `planted` are drawn."""
     chosen = {key: next(iter(remedies[key])) for remedies in causes for key in list(remedies)[:1]}
     change = changing(rng, {key: (value, chosen.get(key, value)) for key, value in planted.items()})
-    return Cure(change.store, change.before, change.after, causes=causes, harmless=harmless or {})
+    return SettingsFix(change.store, change.before, change.after, causes=causes, harmless=harmless or {})
 
 
-def _complaint(text: str, cure: Cure, *suspects: str) -> Instance:
+def _complaint(text: str, fix: SettingsFix, *suspects: str) -> Instance:
     looks = switch_rows([SETTINGS[key] for key in suspects])
-    return Instance(f"{text} {_PLEASE}", cure, facts=looks, portable=False)
+    return Instance(f"{text} {_PLEASE}", fix, facts=looks, portable=False)
 
 
 @TASKS.define("VagueAnnoyance", "edit", budget=20)
@@ -80,7 +80,7 @@ def annoyance(rng: Random) -> Instance:
     assert isinstance(switch, Toggle)
     complaint = rng.choice(complaints[switch.key])
     start, end = (switch.off, switch.on) if complaint["turn"] else (switch.on, switch.off)
-    return _complaint(complaint["text"], _cure(rng, {WIFI.key: WIFI.on, switch.key: start}, {switch.key: [end]}))
+    return _complaint(complaint["text"], _fix(rng, {WIFI.key: WIFI.on, switch.key: start}, {switch.key: [end]}))
 
 
 @TASKS.define("VagueScreenGoesDark", "edit", budget=16)
@@ -91,7 +91,7 @@ def screen_goes_dark(rng: Random) -> Instance:
     scene = rng.choice(("knead dough with the recipe open", "play from sheet music", "follow a stretching chart"))
     return _complaint(
         f"When I {scene}, I can't touch the phone for {minutes} minutes at a time, and it goes black on me.",
-        _cure(rng, {key: start}, {key: enough}),
+        _fix(rng, {key: start}, {key: enough}),
     )
 
 
@@ -106,7 +106,7 @@ def hard_on_the_eyes(rng: Random) -> Instance:
         dimmer = _levels(range(BRIGHTNESS.low, start - 50))
         remedies = {BRIGHTNESS.key: dimmer, _ADAPTIVE: ["1"], DARK_THEME.key: [DARK_THEME.on]}
     way = range(start + 1, BRIGHTNESS.high + 1) if start < 128 else range(BRIGHTNESS.low, start)
-    return _complaint(text, _cure(rng, {BRIGHTNESS.key: str(start)}, remedies, harmless={BRIGHTNESS.key: _levels(way)}))
+    return _complaint(text, _fix(rng, {BRIGHTNESS.key: str(start)}, remedies, harmless={BRIGHTNESS.key: _levels(way)}))
 
 
 def _one_or_both(rng: Random) -> tuple[bool, bool]:
@@ -122,7 +122,7 @@ def missed_calls(rng: Random) -> Instance:
     caller = rng.choice(("my sister", "the plumber", "the school", "my landlord"))
     return _complaint(
         f"I have three missed calls from {caller}, yet the phone lay right beside me and never made a sound.",
-        _cure(rng, planted, *causes, harmless={_RING: _levels(range(volume + 1, 8))}),
+        _fix(rng, planted, *causes, harmless={_RING: _levels(range(volume + 1, 8))}),
         *planted,
     )
 
@@ -135,12 +135,12 @@ def offline_abroad(rng: Random) -> Instance:
     return _complaint(
         f"I have just flown to {country}. In the hotel all is well, but out on the street no page will load, although"
         " my plan covers this country.",
-        _cure(rng, planted, *({key: ["1"]} for key, faulty in faults.items() if faulty)),
+        _fix(rng, planted, *({key: ["1"]} for key, faulty in faults.items() if faulty)),
         *faults,
     )
 
 
-class _Waking(Change[Alarm]):
+class _AlarmFix(Change[Alarm]):
     """A fix of an alarm. The faulty one may also stay, beside a new one at its time on the days that it misses."""
 
     def gap(self, storage: Storage) -> tuple[list[Alarm], list[Alarm]]:
@@ -163,8 +163,8 @@ def overslept(rng: Random) -> Instance:
     return Instance(
         f"I rely on this phone to get me out of bed from Monday to Friday, at the time that I set. On"
         f" {WEEKDAY_NAMES[day]} I heard nothing and overslept. Find out why. {_PLEASE}",
-        _Waking(ALARMS, [wrong, *others], [right, *others]),
-        _cure(rng, {_ALARM: "1" if louder else "7"}, *louder),
+        _AlarmFix(ALARMS, [wrong, *others], [right, *others]),
+        _fix(rng, {_ALARM: "1" if louder else "7"}, *louder),
         facts=alarm_cards([wrong]) if louder else (),
     )
 
