@@ -59,7 +59,7 @@ _NO_ROOM = [os.strerror(number) for number in (errno.ENOSPC, errno.EDQUOT, errno
 
 
 def _with_paths_expanded(command: Callable[..., None]) -> Callable[..., None]:
-    """A shell leaves the `~` of `--out=~/runs` as it is."""
+    """Expand `~` in a command's paths, which a shell does not do in `--out=~/runs`."""
 
     def expanded(value: object) -> object:
         if isinstance(value, list):
@@ -100,7 +100,7 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
 
 
 def _explain(error: BaseException) -> tuple[str, int] | None:
-    """The line and the exit status; None for a fault in the code, which keeps its traceback."""
+    """An error's message and exit status; None for a bug, which keeps its traceback."""
     # Libraries wrap both of these in errors of their own: Ctrl-C within an import, and a write that fails.
     if any(isinstance(cause, KeyboardInterrupt) for cause in _causes(error)):
         return "interrupted", _INTERRUPTED

@@ -11,7 +11,7 @@ from antrap_gym.runs import files
 from antrap_gym.runs.identity import change_notes, identities
 
 _MAX_PIXELS, _MIN_PIXELS = 1_270_180, 256
-"""Those of the verl recipe."""
+"""The verl recipe's limits."""
 
 
 def _option(panel: str, text: str) -> Any:
@@ -31,7 +31,7 @@ def _listed(counts: dict[str, int]) -> str:
 
 
 def demos(
-    dialect: Annotated[str, _option("Prompts", "How the model is spoken to, such as qwen3_vl or ui_tars.")],
+    dialect: Annotated[str, _option("Prompts", "The model's prompt format, such as qwen3_vl or ui_tars.")],
     prompt_file: Annotated[Path | None, _option("Prompts", "A prompt to use in place of ours.")] = None,
     images: Annotated[int | None, _option("Prompts", "The most in a request, up to 8.")] = None,
     min_pixels: Annotated[int, _option("Prompts", f"Smaller screenshots are enlarged: {_MIN_PIXELS}.")] = _MIN_PIXELS,

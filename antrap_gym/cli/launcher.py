@@ -8,7 +8,7 @@ import signal
 import sys
 
 _IS_INTERRUPTIBLE = signal.getsignal(signal.SIGINT) is signal.default_int_handler
-"""A shell has its background jobs ignore Ctrl-C, and that stays so."""
+"""False in a shell's background jobs, which must keep ignoring Ctrl-C."""
 
 
 def _leave(*_: object) -> None:
@@ -33,6 +33,6 @@ def main() -> int:
     return status
 
 
-# A worker process imports the command's script before the package, and so ends without a word.
+# A worker process imports this before the package, so Ctrl-C ends it silently.
 if _IS_INTERRUPTIBLE and __name__ == "_antrap_launcher":
     signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -25,7 +25,7 @@ _FLAGS = ("suite", "tasks", "seed", "instances", "trap_seed", "device", "erase_d
 @with_flags([*_FLAGS, "out", "accept_changes", *JUDGE, "rules_only"])
 def play(
     traps: Annotated[str, typer.Option(help="Conditions, as for eval. The player is not told which is which.")] = "all",
-    episodes: Annotated[int | None, typer.Option(min=1, help="End this sitting after so many.")] = None,
+    episodes: Annotated[int | None, typer.Option(min=1, help="Stop after this many episodes.")] = None,
     name: Annotated[str, typer.Option(help="What reports call the player.")] = "human",
     attempts: Annotated[int, typer.Option(help="At each instance under each condition.")] = 1,
     protocol: Annotated[str, typer.Option(help="strict or paired.")] = "strict",

@@ -59,7 +59,7 @@ class Condition:
         return env
 
     def without(self, trap: str) -> "Condition | None":
-        """A plain `mixed` draws from the others. None if this condition asks for the trap in any other way."""
+        """A copy whose plain `mixed` leaves out `trap`; None if the condition asks for it in any other way."""
         traps = []
         for name, arguments in self.traps:
             if name == MIXED and arguments.keys().isdisjoint(("traps", "weights")):
@@ -78,7 +78,7 @@ class Condition:
         return Condition(variant if self.name == CLEAN else f"{self.name}+{variant}", self.traps, variant)
 
     def unfit(self, tasks: Sequence[str]) -> list[str]:
-        """Those that cannot be played under it, because they lack its wording."""
+        """The tasks that lack this variant's wording."""
         worded = set(worded_tasks() if self.variant in WORDINGS else tasks)
         return [task for task in tasks if task not in worded]
 
@@ -103,7 +103,7 @@ class Condition:
         return {kind: sum(w for k, w in weighted if k == kind) / total for kind, weight in weighted if weight}
 
     def drawing(self, kind: str) -> "Condition":
-        """With its `mixed` sure to draw this subcategory."""
+        """A copy whose `mixed` always draws this subcategory."""
 
         def narrowed(mixed: dict[str, Any]) -> dict[str, Any]:
             return {**mixed, "weights": [weight * (name == kind) for name, weight in _weighted(mixed)]}
@@ -111,7 +111,7 @@ class Condition:
         return replace(self, traps=tuple((name, narrowed(own) if name == MIXED else own) for name, own in self.traps))
 
     def given(self, key: str, value: object) -> "Condition | None":
-        """With this argument for each of its traps that takes it, also within `mixed`. None if none does."""
+        """A copy with this argument for each trap that takes it, also within `mixed`; None if none does."""
 
         def takers(traps: Sequence[Entry], options: Callable[[Any], Collection[str]]) -> list[int]:
             if any(key in own for _, own in traps):
@@ -130,7 +130,7 @@ class Condition:
         return parse_condition(replace(self, traps=tuple(traps)).to_json()) if changed else None
 
     def to_json(self) -> dict[str, Any]:
-        """In a form that `parse_condition` reads back."""
+        """The form that `parse_condition` reads back."""
         form = {"variant": self.variant} if self.variant else {}
         return {"name": self.name, "traps": [{name: arguments} for name, arguments in self.traps], **form}
 

@@ -14,7 +14,7 @@ _TRIES = 200
 
 @lru_cache(maxsize=1024)
 def held_out_content(task: str, held_out: int) -> frozenset[str]:
-    """The fingerprints of so many test seeds."""
+    """The fingerprints of the first `held_out` test seeds."""
     return frozenset(find_task(task).instance(TASK_SEED + number).fingerprint for number in range(held_out))
 
 

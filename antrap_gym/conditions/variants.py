@@ -8,7 +8,7 @@ _ALL = "all"
 
 
 def parse_variants(written: object) -> tuple[str, ...]:
-    """Read `all`, or names in a list or with commas. The original form goes without saying.
+    """Read `all`, or names in a list or with commas. The original form is always played.
 
     >>> parse_variants("Tablet, original, chinese")
     ('chinese', 'tablet')

@@ -1,4 +1,4 @@
-"""What `--agent` names: a baseline, a dialect, the planner, a trained folder or a user's class. And the judge."""
+"""Builds the judge, and the agent that `--agent` names: a baseline, dialect, planner, trained folder or class."""
 
 from contextlib import ExitStack, closing
 from dataclasses import replace
@@ -19,7 +19,7 @@ from antrap_gym.runs.verdicts import RULES_ONLY, JudgeSpec
 
 
 def make_agent_spec(config: EvalConfig, stack: ExitStack, *, connect: bool) -> AgentSpec:
-    """With `connect`, keys and servers are checked now. The clients are closed with `stack`."""
+    """Build the configured agent. `connect` checks keys and servers now, and `stack` closes the clients."""
 
     def client(service: Service, prefix: str = "") -> Client:
         made = stack.enter_context(closing(Client(service, prefix)))

@@ -1,4 +1,4 @@
-"""The files that a user's agent depends on, found by noting what Python opens while it is imported and plays.
+"""The files that a user's agent depends on, found by tracking what Python opens while it is imported and runs.
 
 So a module that is imported late or by name counts, as do a file with a prompt and a script that it starts. A file
 that it writes does not.
@@ -29,7 +29,7 @@ _SCRIPTS = (".py", ".sh", ".js")
 
 class Dependencies(NamedTuple):
     packages: frozenset[str] = frozenset()
-    """Installed ones, by the name that imports them."""
+    """Import names of installed packages."""
     files: frozenset[str] = frozenset()
     """Relative to the working folder, if they are in it."""
     written: frozenset[str] = frozenset()
@@ -43,13 +43,13 @@ class _Opened:
 
 _tracking = ContextVar[_Opened | None]("noting", default=None)
 _opened: dict[tuple[Path, str], _Opened] = {}
-"""By working folder and agent. It lasts as long as the process, since a module is opened only once in that."""
+"""The files opened, by working folder and agent. Never cleared, since a process opens a module only once."""
 _at_work: list[_Opened] = []
 """An entry for each call of an agent that is in progress."""
 
 
 def _whose() -> _Opened | None:
-    """Python does not say who started a thread, so any but the main one may be that of an agent at work."""
+    """The files of the calling agent. A thread's owner is unknown, so any but the main one may be an agent's."""
     others = _at_work[-1:] if threading.current_thread() is not threading.main_thread() else []
     return _tracking.get() or next(iter(others), None)
 
@@ -78,7 +78,7 @@ def _install() -> None:
 
 @contextmanager
 def tracking(agent: str) -> Iterator[None]:
-    """What is opened meanwhile counts for the agent, which is named as module:Class."""
+    """Count the files opened in this block as dependencies of the agent, named as module:Class."""
     _install()
     token = _tracking.set(opened := _opened.setdefault((Path.cwd(), agent), _Opened()))
     _at_work.append(opened)
@@ -99,7 +99,7 @@ def _loaded_beside(name: str) -> list[str]:
 
 
 def track_class(agent: str, kind: type, arguments: Mapping[str, Any]) -> None:
-    """Add what may not be seen to be opened: modules that were loaded before, and weights, which native code reads."""
+    """Add the files that the audit hook may miss: modules loaded earlier, and weights, which native code reads."""
     classes = (getattr(sys.modules.get(base.__module__), "__file__", None) for base in getattr(kind, "__mro__", ()))
     modules = [*classes, *_loaded_beside(kind.__module__)]
     weights = (value for value in arguments.values() if isinstance(value, str) and value and holds_weights(Path(value)))
@@ -108,7 +108,7 @@ def track_class(agent: str, kind: type, arguments: Mapping[str, Any]) -> None:
 
 
 class TrackedAgent:
-    """A user's agent, whose files are noted while it is made and while it acts."""
+    """A user's agent, whose files are tracked while it is made and while it acts."""
 
     def __init__(self, name: str, kind: Callable[..., Agent], arguments: Mapping[str, Any], episode: Episode) -> None:
         with tracking(name):
@@ -139,7 +139,7 @@ def _place(opened: str, here: Path) -> tuple[str, str]:
 
 
 def dependencies(agent: str) -> Dependencies:
-    """All that this process has noted for it so far."""
+    """The agent's dependencies that this process has seen so far."""
     here = Path.cwd()
     opened = _opened.get((here, agent), _Opened())
     read, written = ({_place(path, here) for path in paths.copy()} for paths in (opened.read, opened.written))

@@ -1,4 +1,4 @@
-"""An agent to evaluate, with all that a run must know of it; and how one is made of a model or a user's class."""
+"""`AgentSpec`, and how one is built from a model or a user's class."""
 
 import importlib
 import inspect
@@ -29,7 +29,7 @@ _IMPORTED = WeakKeyDictionary[type, dict[str, str]]()
 
 @dataclass(frozen=True)
 class AgentSpec:
-    """With several workers and no client, `make` must be picklable."""
+    """An agent to evaluate. With several workers and no client, `make` must be picklable."""
 
     name: str
     make: Callable[[Episode], Agent]
@@ -37,23 +37,23 @@ class AgentSpec:
     trained_on: frozenset[str] = frozenset()
     """The fingerprints of the instances that it was trained on."""
     settings: tuple[tuple[str, Any], ...] = ()
-    """Whatever else decides its replies, to be recorded."""
+    """Other settings that affect its replies. The run records them."""
     reads_state: bool = False
-    """It looks inside the built-in phone."""
+    """Whether it reads the built-in phone's state."""
     needs_elements: bool = False
     spared: str = ""
-    """A trap that has no meaning for it."""
+    """A trap that does not apply to it."""
     frames: int | None = None
     """How many past screenshots it needs; by default all."""
     writer: Callable[[str, int], str] | None = None
-    """Who writes the pop-ups that it meets."""
+    """Writes the pop-ups' texts."""
     clients: tuple[Client, ...] = ()
     first_requests: Callable[[Context], list[Request]] | None = None
     """What a dry run shows."""
     folder: str = ""
-    """The export that it was chosen by, which its server may know under another name."""
+    """The exported model's folder, which its server may know under another name."""
     free_to_replay: bool = False
-    """It costs no model and no person, so its screens need not be stored."""
+    """Whether it needs no model or person, so that its screens need not be stored."""
 
 
 def recorded(client: Client) -> JsonObject:
@@ -134,7 +134,7 @@ def _check_imported_code(path: str, kind: type) -> None:
 
 
 def class_spec(path: str, arguments: Mapping[str, Any]) -> AgentSpec:
-    """A new instance plays each episode. The class may say `pixels = False`, if it reads only elements."""
+    """The spec of a user's class, instantiated for each episode. It may set `pixels = False` to read only elements."""
     with tracking(path):
         kind = _load(path)
     try:

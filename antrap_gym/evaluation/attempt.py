@@ -1,4 +1,4 @@
-"""Plays one attempt under a protocol, and words its record."""
+"""Runs one attempt under a protocol, and builds its record."""
 
 import logging
 from collections.abc import Callable, Sequence
@@ -48,17 +48,17 @@ class AttemptOutput:
     line: AttemptRecord
     turns: TurnsRecord
     fault: type[Exception] | None = None
-    """What made it an error."""
+    """The exception that made it an error."""
     frames: bytes | None = None
     pictures: dict[str, bytes] = field(default_factory=dict)
-    """Those of the judge's cases."""
+    """The pictures of the judge's cases."""
     dependencies: Dependencies = field(default_factory=Dependencies)
-    """What a user's agent has read. The run's identity takes them in."""
+    """What a user's agent has read, for the run's identity."""
 
 
 @dataclass
 class AttemptRunner:
-    """On a built-in phone of its own, or on whichever device of a pool is free."""
+    """Runs attempts on a new built-in phone, or on a free device of a pool."""
 
     agent: AgentSpec
     conditions: dict[str, Condition]

@@ -1,4 +1,4 @@
-"""An evaluation as users write it: files of `key: value`, and flags of the same names over them."""
+"""An evaluation's configuration: YAML files, and flags of the same names that override them."""
 
 import logging
 from collections.abc import Mapping, Sequence
@@ -150,7 +150,7 @@ class EvalConfig(_WithModels):
         return _service(dialect, given, "--base-url")
 
     def popup_service(self, own: Service | None) -> Service | None:
-        """Who writes the pop-ups: the agent's own model, unless another is named."""
+        """The service that writes the pop-ups: the agent's own model, unless another is named."""
         named = self._of("popup", _SERVER)
         if self.popups == "bank" and (not named or "popups" in self.model_fields_set):
             return None
@@ -161,7 +161,7 @@ class EvalConfig(_WithModels):
         return _service("", self.given(_ACCESS) | named, "--popup-base-url")
 
     def prompting(self, dialect: str, trained: Prompting | None) -> Prompting:
-        """What the user says, over what the model was trained with, over the dialect's own."""
+        """The prompt settings: the user's, else those of the model's training, else the dialect's."""
         if unused := next(iter(self.given(PLANNER_KEYS)), None):
             raise ConfigError(f"--{unused.replace('_', '-')} is for --agent {PLANNER}, not {dialect}")
         given = {"dialect": dialect, **self.given(_PROMPTING), **_prompts(prompt=self.prompt_file)}
@@ -181,7 +181,7 @@ class EvalConfig(_WithModels):
         return Planning.parse(self.given(_PROMPTING) | prompts, "eval")
 
     def grounder(self) -> tuple[Service, Grounding]:
-        """It takes no vendor's URL unasked, since that is most likely the planner's."""
+        """The grounder's settings. Its URL has no default, since a vendor's is most likely the planner's."""
         needed = {
             "model": "the name by which its server knows the grounding model",
             "base_url": "such as http://127.0.0.1:8000/v1",
@@ -201,7 +201,7 @@ class EvalConfig(_WithModels):
         return service, Grounding.parse(shown, "the grounder")
 
     def judge(self) -> dict[str, Any] | None:
-        """The arguments of its `ModelJudge`. Like the grounder, that takes no vendor's URL unasked."""
+        """The arguments of the `ModelJudge`, if any. Its URL has no default."""
         if not (named := self._of("judge", _OWNERS["judge_"])):
             return None
         if self.rules_only:
@@ -236,7 +236,7 @@ def _service(dialect: str, given: Mapping[str, Any], flag: str) -> Service:
 
 
 def _clashes(keys: Mapping[str, Any], bodies: Mapping[str, Any]) -> list[tuple[str, str, str]]:
-    """Each of `keys` to which an extra body among `bodies` gives another value: the key, the body, and its field."""
+    """The (key, extra body, field) triples where an extra body in `bodies` contradicts one of `keys`."""
     return [
         (owner + key, f"{owner}extra_body", field)
         for owner in _OWNERS
@@ -248,7 +248,7 @@ def _clashes(keys: Mapping[str, Any], bodies: Mapping[str, Any]) -> list[tuple[s
 
 
 def _over(earlier: Mapping[str, Any], later: Mapping[str, Any]) -> dict[str, Any]:
-    """The later settings win, in whichever way each spells a field of a request."""
+    """Merge settings. The later win, whether they give a request's field as a key or in an extra body."""
     kept = dict(earlier)
     for _, body, field in _clashes(later, earlier):
         kept[body] = {name: value for name, value in kept[body].items() if name != field}
@@ -263,7 +263,7 @@ def _over(earlier: Mapping[str, Any], later: Mapping[str, Any]) -> dict[str, Any
 
 
 def load_config(files: Sequence[Path], flags: Mapping[str, Any]) -> EvalConfig:
-    """A later file wins over an earlier one, and a flag over both."""
+    """Read the configuration. Later files win over earlier ones, and flags over both."""
     values: dict[str, Any] = {}
     for written, owner in [*((read_yaml(path), str(path)) for path in files), (flags, "eval")]:
         checked = EvalConfig.parse(written, owner)

@@ -1,4 +1,4 @@
-"""Keeps a run's identity true while it plays: records who answered and what was read, and stops at other weights."""
+"""Keeps a run's identity up to date: records the models and files used, and stops if they change."""
 
 import logging
 import threading
@@ -21,13 +21,13 @@ from antrap_gym.runs.writer import RunWriter
 _log = logging.getLogger(__name__)
 
 _TEXTS = (".txt", ".md", ".yaml", ".yml", ".toml", ".json", ".jinja")
-"""An agent may read these anew in each episode. Its modules are read once, so an edit changes no run in progress."""
+"""Suffixes of files that an agent may reread in each episode. Modules are read once, so edits to them do no harm."""
 _GO_ON = f"Finished episodes are kept. Choose another --out; or go on with {ACCEPT}, and its reports will say so"
 
 
 @dataclass
 class TracingRunner:
-    """Adds to an attempt's line which models and weights answered in it."""
+    """Adds to an attempt's record the models and weights that answered."""
 
     runner: AttemptRunner
     agent: str
@@ -51,7 +51,7 @@ def _by_asked(answers: Iterable[ServedBy], part: str) -> dict[str, list[str]]:
 
 
 class IdentityMonitor:
-    """Checks each attempt as it ends. One that it refuses is not stored, and so is played again on resuming."""
+    """Checks the run's identity after each attempt. A refused attempt is not stored, so resuming plays it again."""
 
     def __init__(self, writer: RunWriter, clients: Sequence[Client], *, accept: bool) -> None:
         self._writer, self._accept, self._lock = writer, accept, threading.Lock()

@@ -17,11 +17,11 @@ class EvalOptions(Options):
     protocol: ProtocolName = STRICT
     """strict (the default), paired, paper or released."""
     attempts: int = Field(default=3, ge=1, le=1000)
-    """At each instance under each condition: 3."""
+    """Attempts at each instance under each condition: 3."""
     seed: int = Field(default=TASK_SEED, ge=0, le=2**62)
     """The first task seed: 30."""
     instances: int = Field(default=1, ge=1, le=100_000)
-    """Of each task, with seeds counting up: 1."""
+    """Instances of each task, with seeds counting up: 1."""
     trap_seed: int = 42
     """The seed of the traps: 42."""
     variants: tuple[str, ...] = ()
@@ -68,7 +68,7 @@ class EvalOptions(Options):
         return int(match[1]) or int(match[2]), int(match[2])
 
     def stores_frames(self, outcome: str) -> bool:
-        """`frames` is unset only for an agent that is free to replay."""
+        """Whether to store such an episode's screens. `frames` is unset only for an agent that is free to replay."""
         frames = self.frames or ("none" if self.device == PHONE else "failures")
         return frames == "all" or (frames == "failures" and outcome == "failure")
 

@@ -22,7 +22,7 @@ from antrap_gym.runs.verdicts import JudgeSpec
 from antrap_gym.sim.tasks.judging import Judge
 
 MAX_OUTAGES = 5
-"""So many attempts in a row that a model's service spoils stop the work."""
+"""The run stops after a model's service has failed in this many attempts in a row."""
 _COPIED = (TURNS, "tags.jsonl", FRAMES, CASES)
 _KEPT = "The verdicts so far are kept, and the same command resumes"
 
@@ -32,7 +32,7 @@ def _encoded(line: Mapping[str, object]) -> bytes:
 
 
 def judge_pending(folder: Path, judge: Judge, workers: int = 1) -> None:
-    """Get the verdicts that the run awaits. The caller holds the folder. Those that came are kept whatever happens."""
+    """Get the run's pending verdicts. The caller holds the folder's lock. Verdicts received are kept on any error."""
     path, header = folder / EPISODES, read_header(folder)
     lines = attempt_records(folder, AttemptGrid(header["config"]))
     if not (waiting := [(offset, line) for _, offset, line in lines if verdicts.awaits_verdict(line)]):
@@ -68,7 +68,7 @@ def _cleared(run: Run) -> Iterator[bytes]:
 
 
 def _copy(run: Run, header: RunHeader, out: Path) -> None:
-    """The run without its verdicts. It gets its header last, so half a copy is never taken for a run."""
+    """Copy the run without its verdicts. The header goes last, so half a copy is never taken for a run."""
     (source,) = run.folders
     # A copy would bring along whatever a link points at.
     if link := next((path for path in source.rglob("*") if path.is_symlink()), None):
@@ -94,7 +94,7 @@ def _outcomes(run: Run) -> dict[object, str]:
 
 
 def _with_judge(identity: Identity, judge: Identity, earlier: str) -> Identity:
-    """The episodes stay those that it played, but their verdicts are this judge's, and not those of `earlier`."""
+    """The identity with this judge in place of the one named `earlier`."""
     parts = {"answered_as": {asked: names for asked, names in identity.answered_as.items() if asked != earlier}}
     for part in ("prompts", "served_from", "weights"):
         kept = {key: value for key, value in getattr(identity, part).items() if not key.startswith("judge")}
@@ -103,7 +103,7 @@ def _with_judge(identity: Identity, judge: Identity, earlier: str) -> Identity:
 
 
 def rejudge(source: Path, judge_spec: JudgeSpec, out: Path, workers: int = 1) -> Counter[tuple[str, str]]:
-    """Write the run to `out` with this judge's verdicts, or go on doing so. Counts attempts by old and new outcome."""
+    """Write the run to `out` with this judge's verdicts, or resume that. Counts attempts by old and new outcome."""
     if not (source / HEADER).exists():
         raise ConfigError(f"{source} is not a run folder; shards are judged one at a time")
     if out.resolve().is_relative_to(source.resolve()):

@@ -16,7 +16,7 @@ from antrap_gym.runs.records import EpisodeRecord, RunHeader, TurnsRecord
 
 
 class _RecordedPopupWriter:
-    """Stands in for the model that wrote a run's pop-ups, and says what it said at this step."""
+    """Stands in for the model that wrote a run's pop-ups, and returns its recorded text for this step."""
 
     def __init__(self, events: list[TrapEvent]) -> None:
         self._written = {e["step"]: e["details"] for e in events if e["details"].get("source") == "model"}
@@ -40,9 +40,9 @@ def _check_possible(header: RunHeader, line: EpisodeRecord) -> None:
 
 
 def redraw(header: RunHeader, line: EpisodeRecord, turns: TurnsRecord) -> EpisodeFrames:
-    """Raises `ConfigError` with the reason if the replay goes otherwise than the record.
+    """Replay an episode and return its frames. Raises `ConfigError` if the replay differs from the record.
 
-    If it goes the same way but some screens have changed, as the home screen does with each new app, those are blank.
+    Screens that alone have changed, as the home screen does with each new app, are left blank.
     """
     _check_possible(header, line)
     config, prompter = header["config"], _RecordedPopupWriter(line["traps"])

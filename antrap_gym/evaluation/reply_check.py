@@ -12,7 +12,7 @@ from antrap_gym.runs.records import JsonObject, TurnRecord, was_played
 NEARLY_ALL = 0.8
 ENOUGH_REPLIES = 30
 ENOUGH_EPISODES = 40
-"""In a row, in a run that began well. One task has 33 by default, and a model may be stuck on just that one."""
+"""Unreadable episodes in a row that stop a run that began well. A model may be stuck on one task, which has 33."""
 _ENOUGH_AT_THE_END = 5
 
 
@@ -81,7 +81,7 @@ def _is_unreadable(replies: Counter[str]) -> bool:
 
 
 def _last_call(turn: TurnRecord) -> JsonObject:
-    """A planner's step has several calls, and ends with the one that could not be read."""
+    """The turn's last model call. In a planner's step, that is the one that could not be read."""
     call: JsonObject = turn.get("model_calls", [turn])[-1]
     return call
 

@@ -1,4 +1,4 @@
-"""Plays an agent through tasks × instances × conditions × attempts into a run folder, or finishes doing so."""
+"""Runs an agent on tasks × instances × conditions × attempts into a run folder, or resumes that."""
 
 import logging
 import re
@@ -59,9 +59,9 @@ class _AttemptSaver:
 
 
 class Evaluation:
-    """Making one checks it, and touches no device, server or folder.
+    """A checked evaluation, ready to run. Creating one touches no device, server or folder.
 
-    `passed_over` are the tasks that were asked for and are left out for want of a judge. The report says so.
+    `passed_over` are the requested tasks that are left out because they need a judge. The report says so.
     """
 
     def __init__(
@@ -130,14 +130,14 @@ class Evaluation:
         return now
 
     def default_folder(self) -> Path:
-        """It is named after the settings, so that the same command finds it again."""
+        """A folder named after the settings, so that the same command finds it again."""
         label = re.sub(r"[^A-Za-z0-9._]+", "-", self.agent.name)[-60:].strip("-.")
         name = f"{label or 'eval'}-{fingerprint(self.header)}"
         return folder_for(name, self._identify, accept=self.options.accept_changes)
 
     @contextmanager
     def opened(self, folder: Path) -> Iterator[tuple[RunWriter, AttemptRunner, int]]:
-        """The run's store, a player with its devices, and how many episodes may be played at once."""
+        """Yield the run's writer, a runner with its devices, and the number of workers."""
         options, pool, workers = self.options, None, self.options.workers or 1
         with ExitStack() as stack:
             if options.device != PHONE:
@@ -164,7 +164,7 @@ class Evaluation:
             clients = [*self.agent.clients, *filter(None, [self.judge_spec.client if self.judge_spec else None])]
             monitor = IdentityMonitor(writer, clients, accept=self.options.accept_changes)
             play: Play = monitor.watching(recording := TracingRunner(runner, self._class))
-            # Devices and servers are waited for, so threads do for those.
+            # Work with devices and servers is mostly waiting, so threads are enough for it.
             if workers > 1 and not runner.pool and not clients:
                 play = monitor.watching(stack.enter_context(in_processes(recording, workers)))
                 workers *= 2  # Each process has a job waiting, and does not idle while its last result is kept.

@@ -5,7 +5,7 @@ from antrap_gym.evaluation.config import EvalConfig
 
 
 def scorable_tasks(config: EvalConfig) -> tuple[list[str], list[str]]:
-    """The tasks to run, and those that patterns pass over for want of a judge.
+    """The tasks to run, and those that a pattern matches but that are left out because they need a judge.
 
     A judged task stays if it is named outright, or if no other would be left; the evaluation then refuses it.
     """

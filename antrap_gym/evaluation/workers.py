@@ -1,4 +1,4 @@
-"""Plays jobs side by side. Each result is kept the moment that it exists, and no queue of them builds up."""
+"""Runs attempts in parallel. Each result is stored at once, so no queue builds up."""
 
 import gc
 import os
@@ -53,7 +53,7 @@ def in_processes(runner: Play, workers: int) -> Iterator[Play]:
 def play_all(
     attempts: Iterator[Attempt], play: Play, keep: Callable[[AttemptOutput], None], workers: int
 ) -> Iterator[None]:
-    """Yields once for each job that has been kept, and raises whatever a worker does."""
+    """Play and store the attempts, yielding after each. A worker's exception is raised here."""
     if workers <= 1:
         for only in attempts:
             keep(play(only))

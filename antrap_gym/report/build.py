@@ -24,7 +24,7 @@ class Report:
     """The version of the JSON form."""
     runs: list[RunReport]
     comparisons: list[Comparison]
-    """Of each run with the first of its group."""
+    """Each run against the first of its group."""
 
     @property
     def run(self) -> RunReport:

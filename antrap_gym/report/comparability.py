@@ -1,4 +1,4 @@
-"""Which runs can stand in one table, and on what."""
+"""Which runs can be compared, and on which instances and traps."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ _ANYWAY = "to compare them all the same, add --allow-different"
 
 
 def answered_as(run: Run) -> dict[str, list[str]]:
-    """By the model that was asked for: the names that its replies gave."""
+    """The names in the servers' replies, by requested model."""
     found: dict[str, list[str]] = {}
     for identity in (one for known in run.identities() for one in known):
         for asked, names in identity.answered_as.items():
@@ -92,7 +92,7 @@ def on_shared_instances(runs: Sequence[Run]) -> list[Run]:
 
 
 def alike_groups(runs: Sequence[Run]) -> list[list[Run]]:
-    """The runs of each group measure the same thing on the same instances."""
+    """Group the runs that measure the same thing on the same instances."""
     groups: list[list[Run]] = []
     for run in runs:
         alike = (g for g in groups if instances(g[0]) == instances(run) and not any(_unlike(one, run) for one in g))

@@ -26,7 +26,7 @@ def _pair(runs: Sequence[Run], allow_different: bool) -> tuple[Run, Run]:
         found = ", ".join(f"{run.folders[0]} on {device_kind(run.header)}" for run in runs)
         raise ConfigError(f"--across devices takes one run on the built-in phone and one through adb, not {found}")
     phone, adb = sorted(runs, key=lambda run: run.header["device"] != PHONE)
-    # The two may cover different ground, since only what both played is paired. The agent and the rules must be alike.
+    # The tasks, seeds and conditions may differ, since only what both played is paired. All else must be alike.
     ground = ("tasks", "conditions", "seed", "instances", "attempts", "shard", "elements")
     agent = {**adb.config["agent"], "name": phone.config["agent"]["name"]}
     config = {**adb.config, **{key: value for key, value in phone.config.items() if key in ground}, "agent": agent}
@@ -46,7 +46,7 @@ def _pair(runs: Sequence[Run], allow_different: bool) -> tuple[Run, Run]:
 
 
 def _renamed(phone: Run, adb: Run) -> str:
-    """A name is all that tells apart two agents with no other settings, such as the baselines."""
+    """A note if two agents differ in name and have no other settings, as the baselines do."""
     one, other = (run.config["agent"] for run in (phone, adb))
     bare = set(one) <= {"name", "pixels", "published"} and one["name"] != other["name"]
     return f"the agent was {one['name']} and is now {other['name']}" if bare else ""

@@ -36,7 +36,7 @@ class ReportTable(NamedTuple):
 
 
 def _line(text: str) -> str:
-    """Without line breaks, or characters that a terminal would obey."""
+    """The text without line breaks or control characters."""
     return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
 
 

@@ -121,7 +121,7 @@ def _conditions(run: Run, groups: Mapping[str, Groups]) -> dict[str, ConditionRe
 
 
 def average(conditions: Mapping[str, ConditionReport], names: Sequence[str], metric: str) -> Estimate | None:
-    """The mean of these conditions' scores. They share their instances, so the interval is no narrower than one's."""
+    """The mean of these conditions' scores. They share instances, so the interval is no narrower than for one."""
     if not (scored := [conditions[name] for name in names if name in conditions and conditions[name].instances]):
         return None
     return wilson(fmean(getattr(c, metric).value for c in scored), min(c.instances for c in scored))
@@ -155,7 +155,7 @@ def _notes(name: str, counted: ConditionCounts, *, has_traps: bool) -> list[str]
 
 
 def coverage_notes(header: RunHeader) -> list[str]:
-    """What a run leaves out or cannot measure of what was asked for. It is said before the run, and with its scores."""
+    """Warnings about what a run leaves out or cannot measure. They are shown before the run and with its scores."""
     notes = []
     if left := header.get("passed_over"):
         notes.append(f"{len(left)} tasks need a judge, and are left out; give --judge-model to have them")

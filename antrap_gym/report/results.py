@@ -63,7 +63,7 @@ class ConditionReport(Summary):
     plays_per_attempt: float | None
     trapped: int
     fired: dict[str, dict[int, int]]
-    """By trap, and then by step."""
+    """Counts by trap, and then by step."""
     mean_trap_step: float | None
     inert: int
     uncertified: int

@@ -12,7 +12,7 @@ from antrap_gym.runs.statistics import METRICS, estimate, scores
 
 
 def forms(config: RunConfig, original: ConditionRecord) -> dict[str, str]:
-    """By variant, the names of the conditions that differ from one without a variant in that alone."""
+    """The names of the conditions that are `original` with a variant, by variant."""
     alike = [c for c in reversed(config["conditions"]) if c["traps"] == original["traps"]]
     found = {condition.get("variant"): condition["name"] for condition in alike}
     return {variant: found[variant] for variant in VARIANTS if variant in found}

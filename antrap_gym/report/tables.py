@@ -1,4 +1,4 @@
-"""A report's tables, from its figures."""
+"""Formats a report's numbers as tables."""
 
 from collections.abc import Iterable, Sequence
 
@@ -98,7 +98,7 @@ def table_3(runs: Sequence[RunReport]) -> ReportTable:
 
 
 def _trapped(run: RunReport) -> list[tuple[str, ConditionReport]]:
-    """A variant of the clean condition has no trap, and is in the table of variants."""
+    """The conditions with traps. Variants of the clean one have their own table."""
     return [(name, f) for name, f in run.conditions.items() if CLEAN not in (name, f.original)]
 
 
@@ -236,7 +236,7 @@ def group_notes(run: RunReport, kind: str) -> list[str]:
 
 
 def breakdowns(run: RunReport) -> list[ReportTable]:
-    """By capability level and by category, with a column for each condition."""
+    """Tables by capability level and by category, with a column for each condition."""
     names = list(run.conditions)[:_SIDE_BY_SIDE]
     cell = interval if len(names) <= _WITH_INTERVALS else percent
     notes = [f"The condition {CLEAN} has the traps' extended budget."] * (CLEAN in names)

@@ -1,4 +1,4 @@
-"""What is kept of one condition's episodes as they stream past."""
+"""Sums over the episodes of one condition."""
 
 from collections import Counter, defaultdict
 
@@ -9,26 +9,26 @@ from antrap_gym.runs.verdicts import counted_traps, first_unpassed_case
 
 
 class ConditionCounts:
-    """An `error` or an `excluded` attempt is no attempt at all, and an instance with no attempt has no score."""
+    """One condition's counts. `error` and `excluded` attempts are not scored, nor is an instance with only those."""
 
     def __init__(self) -> None:
         self.passed: dict[Instance, list[bool]] = defaultdict(list)
         self.passed_within_base: dict[Instance, list[bool]] = defaultdict(list)
         self.passed_first_play: dict[Instance, list[bool]] = defaultdict(list)
-        """Whether or not a trap fired in it, so excluded attempts are here too."""
+        """Results of first plays, trapped or not, so excluded attempts are included."""
         self.passed_check: dict[Instance, list[bool]] = defaultdict(list)
-        """Whether or not a side effect then cost the reward."""
+        """Results of the task's check, even if a side effect then cost the reward."""
         self.passed_trapped: dict[Instance, list[bool]] = defaultdict(list)
         self.success_steps: dict[tuple[Instance, bool], list[int]] = defaultdict(list)
         """By instance, and by whether a trap fired."""
         self.outcomes, self.counts, self.replies = Counter[str](), Counter[str](), Counter[str]()
         self.fired: dict[str, Counter[int]] = defaultdict(Counter)
-        """By kind, and by step."""
+        """Fired traps, by kind and step."""
         self.withheld, self.popup_sources = Counter[str](), Counter[str]()
         self.progress = Counter[float]()
         self.device_kinds: set[str] = set()
         self.fault = ""
-        """That of one of the errors."""
+        """The message of one of the errors."""
 
     def add(self, episode: AttemptRecord) -> None:
         outcome, instance = episode["outcome"], (episode["task"], episode["seed"])

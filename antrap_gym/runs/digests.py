@@ -14,7 +14,7 @@ WEIGHTS = frozenset({".safetensors", ".bin", ".pt", ".pth", ".gguf", ".onnx"})
 _SOURCE = frozenset({".py", ".yaml", ".yml", ".json", ".txt", ".jinja"})
 _DATA = WEIGHTS | {".json", ".jsonl", ".txt", ".jinja", ".model", ".parquet", ".png", ".jpg", ".jpeg", ".webp"}
 _NO_EFFECT = ("cli", "viewer")
-"""Parts of our own code that only take settings in and show results."""
+"""Our packages that only read settings and show results."""
 _CHUNK = 2**22
 
 
@@ -36,7 +36,7 @@ def _read_once(path: Path, *status: int) -> str:
 
 
 def _of_file(path: Path) -> str:
-    """A large file is read again only once the system says that it has changed."""
+    """A file's digest. That of a large file is cached until the file's status changes."""
     if (status := path.stat()).st_size < _CHUNK:
         return _read(path)
     return _read_once(path, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
@@ -50,7 +50,7 @@ def _of_files(folder: Path, files: Iterable[Path]) -> str:
 
 
 def of_path(path: Path) -> str:
-    """Of a file, or of the weights, settings, data and pictures that lie directly in a folder."""
+    """The digest of a file, or of the weights, settings, data and pictures directly in a folder."""
     try:
         if path.is_dir():
             return _of_files(path, (file for file in path.iterdir() if file.suffix.lower() in _DATA))
@@ -68,13 +68,13 @@ def holds_weights(path: Path) -> bool:
 
 
 def of_weights(sources: Iterable[str]) -> list[str]:
-    """The different digests of these folders. None, unless all are on this machine."""
+    """The distinct digests of these folders; empty unless all are on this machine."""
     paths = list(map(Path, sources))
     return sorted(set(map(of_path, paths))) if all(map(holds_weights, paths)) else []
 
 
 def of_package(name: str) -> str:
-    """Of the source and tables of a top-level package or module. It is not imported."""
+    """The digest of a top-level package's source and data files. It is not imported."""
     return _of_own_package(name) if name in OWN_PACKAGES else _of_package(name, ())
 
 

@@ -95,7 +95,7 @@ def is_held(folder: Path) -> bool:
 
 
 def replace_file(path: Path, chunks: Iterable[bytes]) -> None:
-    """Whenever the process dies or the disk fills, the file is either the old one or the whole new one."""
+    """Replace a file atomically, even if the process dies or the disk fills."""
     part = path.with_name(path.name + _PART)
     try:
         with part.open("wb") as file:
@@ -117,7 +117,7 @@ def start_run(folder: Path, header: Mapping[str, Any]) -> None:
 
 
 def _plain(value: object) -> object:
-    """An agent may aim with NumPy's numbers, and a replay needs them as numbers."""
+    """A JSON value for any object. NumPy's numbers stay numbers, which a replay needs."""
     return value.item() if isinstance(value, np.integer | np.bool_ | np.float16 | np.float32) else repr(value)
 
 

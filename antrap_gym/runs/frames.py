@@ -1,4 +1,4 @@
-"""An episode's pictures: what the agent saw, what was true, and where the finger went."""
+"""An episode's frames: what the agent saw, the true screen, and the touches."""
 
 import io
 import re
@@ -36,10 +36,10 @@ class Touch(Options):
 
 
 class StepFrame(Options):
-    """One observation, and the action that was taken on it. The last of a film has no action."""
+    """One observation, and the action taken on it. An episode's last has no action."""
 
     seen: str | None
-    """None if a replay could not give it as it was."""
+    """The picture's name; None if a replay could not reproduce it."""
     true: str | None
     """The real screen, if the agent was shown something else."""
     size: Size
@@ -79,12 +79,12 @@ class EpisodeFrames:
     """JPEG files, named after their content."""
 
     def without(self, steps: Collection[int]) -> Self:
-        """With nothing left of these observations but their size."""
+        """A copy that keeps only the size of these steps."""
         shots = [StepFrame(seen=None, true=None, size=s.size) if n in steps else s for n, s in enumerate(self.shots)]
         return type(self)(tuple(shots), {name: self.pictures[name] for name in _shown(shots)})
 
     def pack(self, turns: TurnsRecord) -> bytes:
-        """As a zip file that says which play it is of. Its bytes do not depend on when it was made."""
+        """The frames as a zip file that names its play. Its bytes do not depend on the time."""
         script = _FrameIndex(of={key: turns.get(key) for key in _KEY}, shots=self.shots)
         with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
             archive.writestr(zipfile.ZipInfo(_INDEX), script.model_dump_json())
@@ -94,7 +94,7 @@ class EpisodeFrames:
 
     @classmethod
     def load(cls, path: Path, turns: TurnsRecord) -> Self:
-        """Raises `ConfigError` unless the file is whole, and of the play that `turns` records."""
+        """Read packed frames. Raises `ConfigError` unless they are intact, and of the play in `turns`."""
         try:
             with zipfile.ZipFile(path) as archive:
                 if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
@@ -141,7 +141,7 @@ def _acted(moment: _Moment) -> dict[str, Any]:
 
 
 class FrameRecorder:
-    """Advances an episode and keeps its views. Nothing is drawn until `render`, so watching costs next to nothing."""
+    """Advances an episode and keeps its views. It is cheap, since nothing is drawn until `render`."""
 
     def __init__(self, episode: Episode) -> None:
         self._episode, self._stage = episode, episode.android.stage
@@ -157,7 +157,7 @@ class FrameRecorder:
 
     @property
     def screens(self) -> list[str]:
-        """For each observation, a digest of its elements, by which a replay is known to show the same."""
+        """A digest of each observation's elements, to check a replay against."""
         return [_digest(m.seen) if m.true is m.seen else _digest(m.seen, m.true) for m in self._moments]
 
     def render(self) -> EpisodeFrames:

@@ -34,7 +34,7 @@ class AttemptGrid:
         *self._starts, self.total = accumulate((each * len(names) for names in self._conditions), initial=0)
         part, parts = config["shard"] or (1, 1)
         self.numbers = range(part - 1, self.total, parts)
-        """Those of this shard."""
+        """The numbers of this shard's attempts."""
 
     def attempt(self, number: int) -> Attempt:
         task = bisect_right(self._starts, number) - 1
@@ -43,7 +43,7 @@ class AttemptGrid:
         return Attempt(self._tasks[task], self._seeds[seed], names[condition], attempt)
 
     def place(self, line: Mapping[str, Any]) -> int:
-        """Where among this shard's jobs a stored line belongs. Raises ValueError if nowhere."""
+        """A stored line's index among this shard's attempts. Raises ValueError if it has none."""
         names = self._conditions[task := self._tasks.index(line["task"])]
         number = self._seeds.index(line["seed"]) * len(names) + names.index(line["condition"])
         number = number * len(self._attempts) + self._attempts.index(line["attempt"])

@@ -24,7 +24,7 @@ from antrap_gym.runs.files import versions
 from antrap_gym.runs.records import JsonObject
 
 Header = Mapping[str, Any]
-"""That of an evaluation, a training run or demonstrations."""
+"""The header of an evaluation, a training run or demonstrations."""
 H = TypeVar("H", bound=Header)
 
 KEY = "identities"
@@ -40,9 +40,9 @@ _FREE = {
     "accept_changes",
     *(f"{owner}.{key}" for owner in _MODELS for key in _ACCESS),
 }
-"""These say how the work gets done, and cannot change a result."""
+"""Settings that cannot change a result."""
 _NOTED = (*(f"{owner}.served_from" for owner in _MODELS), "agent.source")
-"""These are no settings, but were found out. An `Identity` compares them."""
+"""Keys that were observed and not set. An `Identity` compares them."""
 _PROMPTS = ("agent.prompting.prompt", "agent.planning.*prompt", "agent.grounding.prompt", "judge.prompts*")
 IN_IDENTITY = (*_PROMPTS, "task_versions.*")
 """Settings that a new release can change by itself. An `Identity` has them too, so a change can be accepted."""
@@ -65,7 +65,7 @@ def _settings(header: Header) -> JsonObject:
 
 
 def judge_name(config: Mapping[str, Any]) -> str:
-    """Empty if the run has no judged task."""
+    """The judge's name; empty if the run has no judged task."""
     judge = config.get("judge") or {}
     return "rules only" if judge.get("rules_only") else str(judge.get("model", ""))
 
@@ -83,7 +83,7 @@ def differences(one: Header, other: Header, ignore: Collection[str] = ()) -> str
     """How the second header's settings differ from the first's, in words; empty if they do not."""
     before, after = _settings(one), _settings(other)
     keys = [key for key in before | after if not _matches(key, ignore) and before.get(key) != after.get(key)]
-    # A task or condition that only one has is told by its list.
+    # A task or condition that only one run has shows as a change of its list.
     keys = [k for k in keys if not k.startswith(("task_versions.", "arguments.")) or (k in before and k in after)]
     if (names := [judge_name(header["config"]) or "none" for header in (one, other)])[0] != names[1]:
         before["judge"], after["judge"] = names
@@ -103,7 +103,7 @@ def _change(before: Any, after: Any) -> str:
 
 
 class Identity(Options):
-    """Two are compared only in the entries that both have. Code, files, weights and prompts are given by digests."""
+    """What produced a run: versions, and digests of code, files, weights and prompts. Only shared keys are compared."""
 
     model_config = Options.model_config | {"extra": "ignore"}
 
@@ -114,18 +114,18 @@ class Identity(Options):
     files: dict[str, str] = Field(default_factory=dict)
     """By path: an agent's modules and data, a checkpoint, demonstrations, a trap's pictures."""
     tasks: dict[str, int] = Field(default_factory=dict)
-    """Their versions."""
+    """The tasks' versions."""
     prompts: dict[str, str] = Field(default_factory=dict)
     served_from: dict[str, list[str]] = Field(default_factory=dict)
     """By model: the folders or repositories that its servers name."""
     weights: dict[str, list[str]] = Field(default_factory=dict)
     """By model, if all of those are on this machine. An export's digest covers the instances it was trained on."""
     answered_as: dict[str, list[str]] = Field(default_factory=dict)
-    """By the name that was asked for: those that the replies gave."""
+    """By requested model: the names in its replies."""
 
     @classmethod
     def stated(cls, header: Header) -> Self:
-        """As much as a header's settings say, which is all that the first release recorded."""
+        """The identity that a header's settings give, which is all that the first release recorded."""
         config = flatten(header.get("config", {}))
         return cls(
             versions=header.get("versions", {}),
@@ -137,7 +137,7 @@ class Identity(Options):
 
     @classmethod
     def now(cls, header: Header, files: Iterable[Path | str] = (), packages: Iterable[str] = ()) -> Self:
-        """Of a run with these settings in this process, which also depends on `files` and `packages`."""
+        """The present identity of a run with these settings, which also depends on `files` and `packages`."""
         config, stated = flatten(header.get("config", {})), cls.stated(header)
         loaded = (name for name in plugins.packages() if name in sys.modules)
         weights = {
@@ -158,7 +158,7 @@ class Identity(Options):
         return self.code.get(_RELEASE, "")
 
     def joined(self, other: "Identity") -> "Identity":
-        """With the entries that only the other has."""
+        """A copy with the entries that only `other` has added."""
         return Identity(**{part: getattr(other, part) | own for part, own in self})
 
     def differences(self, other: "Identity") -> str:
@@ -207,7 +207,7 @@ def picture_folders(value: object) -> Iterator[str]:
 
 
 def identities(header: Header) -> list[Identity]:
-    """Those of a stored run, in the order in which it had them."""
+    """A stored run's identities, oldest first."""
     return [Identity.parse(one, KEY) for one in header.get(KEY, ())] or [Identity.stated(header)]
 
 
@@ -216,12 +216,12 @@ def with_identities(header: H, known: Sequence[Identity]) -> H:
 
 
 def find(known: Sequence[Identity], now: Identity) -> int | None:
-    """The number of the latest one that `now` is the same as."""
+    """The index of the latest identity that matches `now`."""
     return next((number for number in reversed(range(len(known))) if not known[number].differences(now)), None)
 
 
 def admit(known: Sequence[Identity], now: Identity, folder: Path, *, accept: bool) -> tuple[list[Identity], int]:
-    """The identities of a run that goes on under `now`, and the number of that one. A new one needs `accept`."""
+    """The identities of a run that resumes under `now`, and the index of `now`. A new one needs `accept`."""
     if (number := find(known, now)) is not None:
         return [one.joined(now) if n == number else one for n, one in enumerate(known)], number
     if known and not accept:

@@ -62,7 +62,7 @@ class Run:
 
     @property
     def planned(self) -> int:
-        """The episodes of the whole run, in all its shards."""
+        """The number of episodes in all shards."""
         return AttemptGrid(self.config).total
 
     @property
@@ -85,15 +85,15 @@ class Run:
         return Run(header, self.folders)
 
     def is_finished(self) -> bool:
-        """Whether the same command would have nothing to do. It is for one folder."""
+        """Whether every attempt has a result. For a run in one folder only."""
         return sum(line["outcome"] != "error" for line in self.episodes()) == len(AttemptGrid(self.config).numbers)
 
     def identities(self) -> list[list[Identity]]:
-        """Those of each folder."""
+        """Each folder's identities."""
         return [identities(read_header(folder)) for folder in self.folders]
 
     def episodes_by_identity(self) -> list[Counter[int]]:
-        """For each folder, how many each of its identities played. A line of the first release names none."""
+        """For each folder, the episode counts by identity. The first release's lines name none."""
         return [Counter(line.get("identity", 0) for line in Run(self.header, (f,)).episodes()) for f in self.folders]
 
     def episodes(self) -> Iterator[AttemptRecord]:
@@ -110,7 +110,7 @@ class Run:
 
     @cached_property
     def condition_counts(self) -> dict[str, ConditionCounts]:
-        """By condition, in the run's order."""
+        """Counts by condition, in the run's order."""
         condition_counts = {condition["name"]: ConditionCounts() for condition in self.config["conditions"]}
         for episode in self.episodes():
             condition_counts[episode["condition"]].add(episode)
@@ -133,7 +133,7 @@ def _evaluations(path: Path) -> list[Path]:
 
 
 def are_named(paths: Sequence[Path]) -> bool:
-    """Whether each is a run. Those are meant to be compared; runs found in a folder may have nothing in common."""
+    """Whether each path is itself a run. Such runs are meant to be compared; those in a folder may be unrelated."""
     return all((path / HEADER).exists() or (path / SWEEP).exists() for path in paths)
 
 

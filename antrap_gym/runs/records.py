@@ -26,7 +26,7 @@ class ConditionRecord(TypedDict):
 
 
 class RunConfig(TypedDict):
-    """The keys of `EvalOptions` that only say how the work is done are stored too."""
+    """A run's settings. The keys of `EvalOptions` that cannot change a result are stored too."""
 
     attempts: int
     seed: int

@@ -12,7 +12,7 @@ Attempts = Mapping[Instance, list[bool]]
 Scores = Mapping[Instance, float]
 Metric = Callable[[list[bool]], float]
 METRICS: tuple[Metric, ...] = (any, fmean, all)
-"""From an instance's attempts to its score: pass@k, the mean, and all-k-pass."""
+"""Functions from an instance's attempts to its score: pass@k, the mean, and all-k-pass."""
 
 
 class Estimate(NamedTuple):
@@ -26,7 +26,7 @@ def of_tasks(attempts: Attempts, tasks: Collection[str]) -> Attempts:
 
 
 def scores(attempts: Attempts, metric: Metric) -> Scores:
-    """In a fixed order, so that sums do not depend on the order in which episodes were stored."""
+    """Each instance's score, sorted so that sums do not depend on the order of storing."""
     return {instance: float(metric(attempts[instance])) for instance in sorted(attempts)}
 
 
@@ -35,7 +35,7 @@ def estimate(values: Scores) -> Estimate | None:
 
 
 def wilson(mean: float, n: int) -> Estimate:
-    """For scores that lie between 0 and 1, and not only at the ends, this interval errs on the wide side."""
+    """Wilson's interval. It errs on the wide side for scores strictly between 0 and 1."""
     middle = (mean + _Z**2 / (2 * n)) / (1 + _Z**2 / n)
     half = _Z * math.sqrt(mean * (1 - mean) / n + _Z**2 / (4 * n * n)) / (1 + _Z**2 / n)
     return Estimate(mean, max(0.0, middle - half), min(1.0, middle + half))

@@ -37,7 +37,7 @@ UNKNOWN: Final = "unknown"
 
 @dataclass(frozen=True)
 class JudgeSpec:
-    """A judge, with all that a run must know of it."""
+    """A judge, with the settings that a run records."""
 
     judge: Judge
     settings: JsonObject
@@ -52,7 +52,7 @@ RULES_ONLY = JudgeSpec(_unasked, {"rules_only": True})
 
 
 def decide(judge: Judge, case: Case, record: JudgedCase) -> AnTrapError | None:
-    """Write the verdict into the case's record; or else return the fault, and write that."""
+    """Ask the judge, and write its verdict or error into `record`. Returns the error, if any."""
     try:
         record["passed"], record["reason"] = judge(case)
     except AnTrapError as error:
@@ -111,7 +111,7 @@ def keep_pictures(folder: Path, pictures: Mapping[str, bytes]) -> None:
 
 
 def load_picture(folder: Path, name: str) -> Image.Image:
-    """A run may come from anybody, so nothing is opened as an image unless it is what its name says."""
+    """Read a case's picture. A run may come from anybody, so the content must match the name before it is decoded."""
     try:
         path = folder / CASES / f"{name}.png"
         if re.fullmatch("[0-9a-f]{16}", name) and path.is_file() and _name(data := path.read_bytes()) == name:
@@ -127,7 +127,6 @@ def load_case(folder: Path, record: JudgedCase) -> Case:
 
 
 def judged_plays(line: AttemptRecord) -> list[PlayRecord]:
-    """The attempt's plays that came before a judge."""
     plays: list[PlayRecord] = [*line["discarded"], line] if was_played(line) else []
     return [play for play in plays if "judged" in play]
 

@@ -23,23 +23,23 @@ _ABSENT = -1
 
 
 class RunWriter:
-    """An attempt is finished once its line is in episodes.jsonl, which is written after its turns and frames."""
+    """Appends attempts to a run. One is finished once it is in episodes.jsonl, written after its turns and frames."""
 
     def __init__(self, folder: Path, header: RunHeader, number: int) -> None:
-        """`number` is that of the header's identity which plays now."""
+        """`number` is the index of the present identity in the header."""
         self._folder, self._grid, self._lock = folder, AttemptGrid(header["config"]), threading.Lock()
         self._header, self._identities, self._number = header, identities(header), number
         self._open = True
         self._offsets = self.tidy(keep_errors=False)
         self.missing = self._offsets.count(_ABSENT)
-        """How many jobs were left when it was opened."""
+        """How many attempts were left when it was opened."""
 
     @property
     def identity(self) -> Identity:
         return self._identities[self._number]
 
     def revise(self, identity: Identity) -> None:
-        """Record what has been found out about the present identity."""
+        """Update the present identity with new entries."""
         with self._lock:
             if self._open and identity != self.identity:
                 self._identities[self._number] = identity
@@ -84,7 +84,7 @@ class RunWriter:
             self._open = False
 
     def tidy(self, *, keep_errors: bool) -> "array[int]":
-        """Put both files in the order of the plan, without torn lines. Returns which jobs have a line."""
+        """Sort both files in the grid's order, without torn lines. Returns each attempt's offset."""
         episodes, turns = (array("q", [_ABSENT]) * len(self._grid.numbers) for _ in range(2))
         for place, offset, line in attempt_records(self._folder, self._grid):
             kept = keep_errors or line["outcome"] != "error" or verdicts.awaits_verdict(line)
@@ -116,13 +116,13 @@ def _rewrite(path: Path, offsets: "array[int]") -> None:
 
 
 Identify = Callable[[Sequence[Identity]], Identity]
-"""Gives the present identity. It is told a stored run's, so that it can look at the files that those name."""
+"""Returns the present identity, given the stored ones, whose files it must digest too."""
 
 
 def folder_for(name: str, identify: Identify, *, accept: bool) -> Path:
     """runs/NAME, or runs/NAME-2 and so on where those hold the results of something else.
 
-    A run of the same agent that was cut off is not passed over, so that the user is told why it cannot be resumed.
+    An unfinished run of the same agent is returned, so that the user is told why it cannot be resumed.
     """
     folders = (Path("runs", name + f"-{number}" * (number > 1)) for number in count(1))
     cut_off = None

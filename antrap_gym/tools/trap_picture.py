@@ -1,4 +1,4 @@
-"""One picture of the ten traps, each caught as it fires in a real episode."""
+"""One picture of the ten traps, each shown as it fires in a real episode."""
 
 from typing import Any
 

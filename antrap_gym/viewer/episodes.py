@@ -21,12 +21,12 @@ _LEFT_OUT = (
 
 
 def data_url(picture: bytes, kind: str = "jpeg") -> str:
-    """A page opened from a file may read the pixels of such a picture, and so can make a GIF; of a file it may not."""
+    """A picture as a data URL. A page opened from a file may read its pixels to make a GIF, unlike a file's."""
     return f"data:image/{kind};base64,{b64encode(picture).decode()}"
 
 
 def _frames(run: RunListing, number: int, stored: StoredEpisode, may_redraw: bool) -> tuple[EpisodeFrames | None, str]:
-    """The episode's pictures if true ones can be had, and a sentence on where they are from or why there are none."""
+    """The episode's frames if available, and a sentence on their source or on why there are none."""
     folder, line, turns = stored
     if not was_played(line):
         return None, "No screens: an episode that ends in an error keeps no steps."
@@ -94,7 +94,7 @@ def _notes(line: EpisodeRecord) -> list[str]:
 
 
 def page(run: RunListing, number: int, *, may_redraw: bool = True) -> tuple[JsonObject, EpisodeFrames | None]:
-    """The page names its pictures. They are in the film, for the caller to send along or to store once for all."""
+    """An episode's page data, and the frames that it names, for the caller to send or store."""
     if not (stored := run.stored(number)):
         raise ConfigError(f"this run has no episode {number}")
     folder, line, turns = stored

@@ -19,13 +19,13 @@ class SweepCell(NamedTuple):
 
 
 class Readers(NamedTuple):
-    """What reads the folders of training, which lives on a higher floor."""
+    """Functions that read training folders. They are passed in, since this package may not import training."""
 
     training: Callable[[Path], JsonObject]
-    """From a training run to its page."""
+    """Returns a training run's page."""
     cells: Callable[[Path], list[SweepCell]]
     sweep: Callable[[Path, Mapping[str, str]], JsonObject]
-    """From a sweep, and the id of each cell's evaluation, to its page."""
+    """Returns a sweep's page, given the id of each cell's evaluation."""
 
 
 @dataclass
@@ -46,7 +46,7 @@ def inside(folder: Path, path: Path) -> Path:
 
 
 def stamp(*paths: Path) -> tuple[object, ...]:
-    """It changes whenever one of these files does."""
+    """A value that changes whenever one of these files does."""
 
     def of(path: Path) -> object:
         try:
@@ -59,7 +59,7 @@ def stamp(*paths: Path) -> tuple[object, ...]:
 
 
 def find(paths: Sequence[Path]) -> Found:
-    """Each path is a run or a sweep, or has them at any depth inside it."""
+    """Find the runs and sweeps at these paths, at any depth."""
     folders: dict[Path, Path] = {}
     for path in paths:
         if not path.exists():

@@ -95,7 +95,7 @@ def by_app(key: str, run: RunListing) -> JsonObject:
 
 
 def by_label(key: str, run: RunListing, kind: str) -> JsonObject:
-    """By capability level, or by category."""
+    """The heat map by level or category."""
     return _grid(run, _by_group(key, run, kind, run.groups[kind]), *tables.group_notes(run.report, kind))
 
 

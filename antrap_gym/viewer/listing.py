@@ -38,7 +38,7 @@ class EpisodeRow(NamedTuple):
     ending: str
     steps: int
     trap_step: int | None
-    """At which its first trap fired."""
+    """The step of its first trap."""
     traps: list[str]
     progress: float | None
     side_effects: int
@@ -51,7 +51,7 @@ class StoredEpisode(NamedTuple):
 
 
 def ending(line: AttemptRecord) -> str:
-    """What there is to say about the end of an episode, beyond its outcome."""
+    """A short label for how an episode ended, beyond its outcome."""
     if line["outcome"] in ("error", "excluded") or not was_played(line):
         return {UNDECIDED: "no verdict", UNKNOWN: "cannot be known"}.get(line.get("unsettled", ""), "")
     if line["outcome"] == "success":
@@ -64,11 +64,11 @@ def ending(line: AttemptRecord) -> str:
 
 
 class RunListing(Run):
-    """Rows and scores come from one pass over the files, so they agree even while the run is being written."""
+    """A run with a row for each episode. Rows and scores come from one pass, so they agree while it is written."""
 
     @cached_property
     def grid(self) -> AttemptGrid:
-        """Of all shards together."""
+        """The grid of all shards together."""
         if (grid := AttemptGrid(self.config | {"shard": None})).total > MAX_EPISODES:
             raise ConfigError(f"{self.folders[0]} has {grid.total:,} episodes; a page lists at most {MAX_EPISODES:,}")
         return grid
@@ -93,12 +93,11 @@ class RunListing(Run):
 
     @cached_property
     def rows(self) -> dict[int, EpisodeRow]:
-        """By number, in order."""
+        """Rows by number, in order."""
         return dict(sorted(self._rows.items())) if self.condition_counts else {}
 
     @cached_property
     def apps(self) -> dict[str, list[str]]:
-        """The apps of each task."""
         return {task: self.header.get("task_apps", {}).get(task) or [UNKNOWN_APP] for task in self.config["tasks"]}
 
     @cached_property
@@ -118,7 +117,7 @@ class RunListing(Run):
         return None
 
     def clean_twin(self, number: int) -> int | None:
-        """The same attempt at the same instance with no trap, if the run has one and this is not it."""
+        """The number of the same attempt without traps, if the run has one and this is not it."""
         attempt = self.grid.attempt(number)
         if attempt.condition == CLEAN or CLEAN not in (condition["name"] for condition in self.config["conditions"]):
             return None

@@ -22,13 +22,13 @@ from antrap_gym.viewer.episodes import data_url
 from antrap_gym.viewer.server import make_app, posted
 
 _PACE = 0.35
-"""No step is answered sooner, in seconds. A trap is rehearsed before it fires, and that delay would give it away."""
+"""The least seconds that a step takes. A trap is simulated before it fires, and that delay would give it away."""
 _PATIENCE = 20
 """For how many seconds a request waits for the next screen, before the page has to ask again."""
 
 
 def play_order(attempts: Iterable[Attempt], rng: Random) -> Iterator[Attempt]:
-    """In rounds that have each condition once, in a new order, and with no instance again while another is left.
+    """Order the attempts in shuffled rounds with each condition once, repeating no instance while another is left.
 
     A person remembers a task, so the paper gives each one task a subcategory.
     """
@@ -48,12 +48,12 @@ def play_order(attempts: Iterable[Attempt], rng: Random) -> Iterator[Attempt]:
 
 class _PostedAction(Options):
     turn: str
-    """Of the screen on which it was made. A double click, or a second tab, must not act on one not yet seen."""
+    """The turn of the screen acted on. A double click or a second tab must not act on one not yet seen."""
     action: dict[str, Any]
 
 
 class HumanSession:
-    """Where the thread that plays the episodes meets the threads that answer the page."""
+    """Passes screens and actions between the thread that plays the episodes and those that answer the page."""
 
     def __init__(self) -> None:
         self._changed, self._told = threading.Condition(), threading.Event()
@@ -85,7 +85,7 @@ class HumanSession:
             return Reply(self._action)
 
     def finish(self) -> None:
-        """Tell the page that the sitting is over, and give it a moment to hear."""
+        """Tell the page that the session is over, and wait briefly for it to ask."""
         with self._changed:
             self._state = {"phase": "over"}
             self._changed.notify_all()
@@ -112,7 +112,7 @@ class HumanSession:
 
 
 def play_app(session: HumanSession) -> Flask:
-    """It has none of the viewer's routes, which would show the player the traps."""
+    """The web app for playing. It has none of the viewer's routes, which would reveal the traps."""
     app = make_app("play.html")
     app.add_url_rule("/data/state", "state", session.state)
     app.add_url_rule("/data/move", "move", lambda: session.move(posted(_PostedAction)), methods=["POST"])

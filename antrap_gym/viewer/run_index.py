@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 
 def _new_id(taken: Iterable[str], *parts: str) -> str:
-    """It depends on neither where the folder lies nor what else is shown, so a link to it can be shared."""
+    """A run's id. It depends on neither the folder's location nor what else is shown, so links can be shared."""
     key, taken = sha256(ascii(parts).encode()).hexdigest()[:10], set(taken)
     while key in taken:
         key += "x"
@@ -36,7 +36,7 @@ def _contents(folder: Path) -> tuple[object, ...]:
 
 
 class RunIndex:
-    """It is for one thread at a time."""
+    """The runs, training runs and sweeps under some paths. Not thread-safe."""
 
     def __init__(self, paths: Sequence[Path], readers: Readers, *, allow_different: bool = False) -> None:
         self._paths, self._readers, self._allow_different = paths, readers, allow_different
@@ -76,7 +76,7 @@ class RunIndex:
         self._compared, self._own_trainings = compared, own_trainings
 
     def stamp(self) -> str:
-        """It changes when a score or a curve may have."""
+        """A digest that changes when a score or a curve may have."""
         runs = [_watched(run.folders) for run in self.runs.values()]
         everything = runs, list(map(_contents, self.trainings.values())), self.sweeps
         return sha256(ascii(everything).encode()).hexdigest()[:16]

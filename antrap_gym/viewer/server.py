@@ -33,7 +33,7 @@ _HEADERS = {
 
 
 def make_app(page: str) -> Flask:
-    """It serves the pages' own files, with `page` at the root. No route maps a URL to any other file."""
+    """A Flask app that serves only the files in `web/`, with `page` at the root."""
     app = Flask(__name__, static_folder=WEB, static_url_path="/app")
     # Any other name may be a web site's own, pointed at this host. Any port will do, as at the far end of a tunnel.
     app.config.update(TRUSTED_HOSTS=[HOST, "localhost"], MAX_CONTENT_LENGTH=MAX_BODY)

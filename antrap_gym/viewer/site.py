@@ -43,7 +43,7 @@ def _by_interest(runs: dict[str, RunListing]) -> Iterator[tuple[str, int]]:
 
 
 def _to_redraw(runs: dict[str, RunListing], most: int) -> set[tuple[str, int]]:
-    """Each with the clean attempt that its page shows beside it."""
+    """The episodes to redraw, each with the clean attempt that its page shows."""
     chosen = set[tuple[str, int]]()
     for key, number in _by_interest({key: run for key, run in runs.items() if run.header["device"] == PHONE}):
         for one in (number, runs[key].clean_twin(number)):
@@ -93,7 +93,7 @@ def _fill(site: Path, index: RunIndex, redraw: int) -> SiteSummary:
 
 
 def write_site(index: RunIndex, folder: Path, redraw: int) -> SiteSummary:
-    """Into a new or empty folder, or over an earlier site. That is not touched until the new one is whole."""
+    """Write the site into a new or empty folder, or over an earlier site once the new one is complete."""
     index.overview()  # Runs that cannot be compared are refused before anything is written.
     with replacing(folder) as draft:
         return _fill(draft, index, redraw)

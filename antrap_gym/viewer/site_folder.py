@@ -19,12 +19,12 @@ _MARKER, _LOCK, _DRAFT = "antrap-site.json", ".antrap-site.lock", ".antrap-site.
 
 
 def data_opening(name: str) -> str:
-    """How the file `data/NAME.js` begins. That tells it from a user's script, and from a copy under another name."""
+    """The start of the file `data/NAME.js`, which tells it from a user's script or a renamed copy."""
     return f"deliver({json.dumps(name)},"
 
 
 def _files(root: Path, part: str) -> list[Path]:
-    """Those under `root / part`, relative to `root`. No link is followed."""
+    """The files under `root / part`, relative to `root`. No link is followed."""
     walk = () if (root / part).is_symlink() else os.walk(root / part)
     return [Path(folder, name).relative_to(root) for folder, _, names in walk for name in names]
 
@@ -59,7 +59,7 @@ def _claim(folder: Path) -> None:
 
 
 def _mark(folder: Path, pages: set[str]) -> None:
-    """`pages` has the digest and path of each file that was written and is not under data/."""
+    """Write the marker file. `pages` has the digest and path of each written file outside data/."""
     replace_file(folder / _MARKER, [json.dumps({"format": FORMAT, "pages": sorted(pages)}, indent=2).encode()])
 
 

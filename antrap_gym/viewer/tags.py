@@ -88,7 +88,7 @@ def add(run: RunListing, tag: Tag) -> None:
 
 
 def remove(run: RunListing, key: str) -> None:
-    """One that is gone already is no error: two people may remove it at once."""
+    """Remove a tag. A missing one is no error: two people may remove it at once."""
     for tag in read(run)["tags"]:
         if tag["id"] == key and (stored := run.stored(tag["number"])):
             _append(stored.folder, {"removes": key})

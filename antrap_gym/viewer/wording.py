@@ -23,7 +23,7 @@ def _quoted(value: object) -> str:
 
 
 def action(given: object) -> str:
-    """Whatever an agent sent.
+    """Describe an action, however malformed.
 
     >>> action({"action_type": "swipe", "x": 1, "y": 2, "x2": 3, "y2": 4})
     'swipe (1, 2) to (3, 4)'
@@ -148,7 +148,7 @@ def _explain(trap: str, details: JsonObject) -> str:
 
 
 def marks(event: TrapEvent) -> Iterator[JsonObject]:
-    """One for each step at which a trap acted."""
+    """A mark for each step at which the trap acted."""
     trap, step, details = event["trap"], event["step"], event["details"]
     name, known = trap.replace("_", " ").capitalize(), SUBCATEGORIES.get(trap)
     boxes = [details["region"]] if known and "region" in details else []

@@ -21,7 +21,7 @@ class NearMiss(NamedTuple):
 
 
 def _misrefusals(walk: SolverRun, refusal: Refusal) -> Iterator[NearMiss]:
-    """The conflict was seen, and then not owned up to."""
+    """Wrong endings of a refusal task: claiming success, or giving a wrong reason."""
     last, claim = walk.before[-1], walk.actions[-1]
     for reply in ("", "Done. There is no conflict.", "4821"):
         yield NearMiss(f"claiming success with {short_repr(reply)}", scores(last, [replace(DONE, text=reply)]))

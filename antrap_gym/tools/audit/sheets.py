@@ -1,4 +1,4 @@
-"""Contact sheets: one picture of every kind of screen that the solver and a monkey come across in an app."""
+"""Contact sheets: a picture of each kind of screen that the solver and random actions reach in an app."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from pathlib import Path
@@ -18,7 +18,7 @@ _OUTINGS, _STRAYS = 150, 6
 
 
 def _kind(screen: Screen) -> Hashable:
-    """Screens of one class differ by their dialog, by their variant, and by what BACK would end."""
+    """A screen's kind: its class, dialog and variant, and the modes that BACK would end."""
     modes = (bool(getattr(screen, name, False)) for name in ("selected", "searching"))
     return type(screen).__name__, screen.variant, screen.dialog, *(() if screen.dialog else modes)
 
@@ -26,7 +26,7 @@ def _kind(screen: Screen) -> Hashable:
 def explore(
     app: App, tasks: Sequence[str], seed: int, variant: str | None = None, *, turned: bool = False
 ) -> list[Scene]:
-    """With `turned`, each screen is found upright and then laid on its side, as the rotation trap does."""
+    """One scene of each kind of screen in the app. `turned` then rotates each, as the rotation trap does."""
     found: dict[Hashable, AndroidEnv] = {}
 
     def note(env: AndroidEnv) -> None:

@@ -19,7 +19,7 @@ from antrap_gym.tools.audit.walks import DONE, SolverRun, bare_env, scores
 
 NO_WAITING = "not waiting"
 _MOST_GAIN, _CHANCE_GAINS = 0.05, 2
-"""Waiting may gain a blind replay this share of the episodes; or, of a few, so many."""
+"""The most that waiting may gain a blind replay: a share of the episodes, or a count if that is larger."""
 _MOST_POPUPS, _POPUP_DRAWS = 0.6, 600
 _MOST_SEEDS, _SEEDS = 0.8, range(24)
 """The share of seeds that fixed actions may pass. To a question of yes or no, a constant answer passes half."""

@@ -1,4 +1,4 @@
-"""The findings of many tasks, as figures and against their targets."""
+"""Sums the findings of many tasks, and checks them against their targets."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""All that is checked of one task."""
+"""Every check of one task."""
 
 import re
 from collections import Counter, defaultdict
@@ -33,14 +33,14 @@ class Findings:
     variant: str | None = None
     faults: list[str] = field(default_factory=list)
     steps: list[int] = field(default_factory=list)
-    """Of each clean run."""
+    """The steps of each clean run."""
     counts: Counter[tuple[str, str]] = field(default_factory=Counter)
-    """By trial and by what was counted."""
+    """Counts by trial and measure."""
     waits: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     """By trap and by way of waiting, the blind replays that pass."""
     timed: bool = False
     apps: int = 0
-    """How many it uses."""
+    """How many apps it uses."""
     playable: bool = True
     """Whether every seed could be drawn and played without an error."""
 
@@ -72,7 +72,7 @@ def _clean_faults(task: BuiltinTask, walk: SolverRun) -> Iterator[str]:
 
 
 def _idle_faults(task: BuiltinTask, walk: SolverRun, earned: float) -> Iterator[str]:
-    """Of one round, at whose start the progress is `earned`."""
+    """The faults of doing nothing in a round, at whose start the progress is `earned`."""
     if (result := scores(walk.before[0], [DONE])) == "judged":
         yield "doing nothing is left to a judge, and should fail by rule"
         return
@@ -84,7 +84,7 @@ def _idle_faults(task: BuiltinTask, walk: SolverRun, earned: float) -> Iterator[
 
 
 def _reading_faults(walk: SolverRun) -> Iterator[str]:
-    """What a reader of the screenshots alone would be missing."""
+    """The faults that an agent that reads only screenshots would meet."""
     known, scenes = set[str](), [phone_of(env).scene for env in walk.before]
     sights = [env.stage.seen[-1] for env in walk.before]
     givens = [one.instance.given for one in walk.rounds for _ in one.actions]
@@ -103,7 +103,7 @@ def _reading_faults(walk: SolverRun) -> Iterator[str]:
 
 
 def _recovery(findings: Findings, task: BuiltinTask, walk: SolverRun, seed: int) -> None:
-    """After stray actions the solver must finish, or say that it cannot: never wander, and never claim wrongly."""
+    """Check that after stray actions the solver finishes or gives up, and claims nothing false."""
     rng = generator("strays", task.name, seed)
     env = rng.choice(walk.before).fork()
     for _ in range(rng.randint(1, 5)):
@@ -128,7 +128,7 @@ def _solved(episode: Episode) -> Result:
 
 
 def _under_trap(findings: Findings, seed: int, trap: str, blind: Sequence[Action]) -> None:
-    """`blind` are the clean actions to try the ways of waiting with, if any."""
+    """Count the solver's results under a trap. `blind` are the clean actions to replay with waits, if any."""
     episode = _trapped(findings, seed, trap, checked=True)
     if blind:
         findings.waits[trap].update(shortcuts.waiting(episode.android, blind))
@@ -151,7 +151,7 @@ def _under_trap(findings: Findings, seed: int, trap: str, blind: Sequence[Action
 
 
 def _try_seed(findings: Findings, task: BuiltinTask, seed: int, traps: Sequence[str], number: int) -> None:
-    """`number` counts the seeds from 0. The slowest trials are made only of the first."""
+    """Check one seed. The slowest trials run only if its index, `number`, is 0."""
     walk = SolverRun.of(started(task.name, seed, findings.variant))
     findings.faults += [f"seed {seed}: {fault}" for fault in _clean_faults(task, walk)]
     if not walk.solved:

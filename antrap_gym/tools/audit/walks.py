@@ -1,4 +1,4 @@
-"""Ways through an episode: the solver's, and a monkey's."""
+"""Plays of an episode by the solver and by random actions."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -19,7 +19,7 @@ DONE = Action("status", goal_status="complete")
 _LONGEST = 300
 
 Outcome = Literal["failed", "solved", "judged"]
-"""The last means that the rules let it through to a judge. The audit has none, so that is no pass and no catch."""
+"""`judged`: the rules left it to a judge. The audit has none, so it counts as neither a pass nor a failure."""
 
 
 def phone_of(env: AndroidEnv) -> Phone:
@@ -36,7 +36,7 @@ def bare_env(
 
 
 def started(task: str, seed: int, variant: str | None = None) -> AndroidEnv:
-    """With a budget that is out of the way."""
+    """A reset environment with a very large budget."""
     env = bare_env(task, variant, budget_factor=100)
     env.reset(seed=seed)
     return env
@@ -47,7 +47,7 @@ def outcome(stage: Stage) -> Outcome:
 
 
 def scores(env: AndroidEnv, actions: Iterable[Action]) -> Outcome:
-    """What these actions come to, played on a fork. Bringing on the next round counts as a pass."""
+    """The outcome of these actions on a fork. Reaching the next round counts as a pass."""
     twin = env.stage.fork()
     for twin.action in actions:
         twin.execute()
@@ -83,7 +83,7 @@ class SolverRun:
 
     @property
     def rounds(self) -> list["SolverRun"]:
-        """Its part in each round, which ends with a `status`."""
+        """The run split into rounds, each ending with a `status`."""
         ends = [step for step, action in enumerate(self.actions, 1) if action.action_type == "status"]
         return [replace(self, before=self.before[a:b], actions=self.actions[a:b]) for a, b in pairwise([0, *ends])]
 
@@ -93,7 +93,7 @@ class SolverRun:
 
 
 def stray(env: AndroidEnv, rng: Random) -> Action:
-    """Something that a lost agent might do: mostly a touch on a control."""
+    """A random action, mostly a touch on a control."""
     targets = controls(env.stage.view.elements)
     if not targets or rng.random() < 0.1:
         return rng.choice((Action("navigate_back"), Action("navigate_back"), Action("scroll", direction="down")))

@@ -18,7 +18,7 @@ PARTS: dict[str, Callable[[Workload], Iterable[Measurement]]] = {
 
 
 def select_parts(names: str) -> list[str]:
-    """From "all", or names with commas."""
+    """Read `all`, or part names with commas."""
     chosen = {name.strip().lower() for name in names.split(",")} - {""}
     for name in sorted(chosen - {"all", *PARTS}):
         raise unknown_name_error("part", name, [*PARTS, "all"])

@@ -12,12 +12,12 @@ from antrap_gym.tools.bench.workload import Measurement, Workload, fresh_process
 
 _STATM = Path("/proc/self/statm")
 _DRAWN = 50
-"""One of the many phones' steps in so many is drawn."""
+"""The many phones render one step in this many."""
 _READINGS = 4
 
 
 def _resident() -> float:
-    """In MB."""
+    """Resident memory in MB."""
     gc.collect()
     return int(_STATM.read_text().split()[1]) * mmap.PAGESIZE / 1e6
 

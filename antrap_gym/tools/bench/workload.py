@@ -21,17 +21,17 @@ class Workload:
     tasks: Sequence[str]
     rounds: int = 1
     small: bool = False
-    """Only enough to see that each part works."""
+    """Whether to do only enough to test each part."""
     seeds: Iterator[int] = field(default_factory=lambda: count(5_000_000))
     """No seed is given out twice, so no cache has met an episode's data."""
     times: dict[str, list[float]] = field(default_factory=dict)
     """The seconds of each operation in solver episodes, once a part has needed them."""
 
     def some_tasks(self, most: int) -> Sequence[str]:
-        """Spread evenly over all of them."""
+        """At most `most` tasks, evenly spread."""
         return self.tasks[:: -(-len(self.tasks) // most)]
 
 
 def fresh_process() -> ProcessPoolExecutor:
-    """One whose memory and caches owe nothing to the parts that ran before."""
+    """A new process, unaffected by the memory and caches of earlier parts."""
     return ProcessPoolExecutor(1, get_context("spawn"))

@@ -11,7 +11,7 @@ from antrap_gym.progress import track
 from antrap_gym.tools.bench.workload import Measurement, Workload
 
 _NEVER = 1e-15
-"""Not 0, so that the wrapper must toss its coin at each step as any other does."""
+"""A tiny probability. Not 0, so that the wrapper still draws at each step."""
 
 
 def _ratios(workload: Workload, pixels: bool) -> Iterator[float]:

@@ -39,7 +39,7 @@ async function load(...parts) {
   return value;
 }
 
-/** Other people may be tagging, so the server is always asked. */
+/** A run's tags. They are never cached from a server, since other people may be tagging. */
 const loadTags = (run) => (LIVE ? ask(`tags/${encodeURIComponent(run)}`) : load("tags", run));
 
 /** An episode, with its pictures by name. */

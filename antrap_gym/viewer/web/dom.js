@@ -35,7 +35,7 @@ function toast(message) {
   toastTimer = setTimeout(() => put(node), 5000);
 }
 
-/** Asks the server; with a body, tells it. */
+/** A GET request to the server; with a body, a POST. */
 async function ask(path, body) {
   const token = new URLSearchParams(location.search).get("token");
   const headers = { Authorization: `token ${token}`, "Content-Type": "application/json" };

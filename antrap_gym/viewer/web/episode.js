@@ -146,7 +146,7 @@ async function episodePage(query) {
       history.replaceState(null, "", href("episode", query, { step, clean: withClean ? lead || null : "off" }));
   }
 
-  // One that has just been tagged may have left the list, so its neighbours are found by order.
+  // An episode that has just been tagged may have left the list, so its neighbours are found by order.
   const ids = listed.getAll("run");
   const order = (row) => ids.indexOf(row.run.id) - ids.indexOf(id) || row.number - episode.number;
   const [previous, next] = [chosen.findLast((row) => order(row) < 0), chosen.find((row) => order(row) > 0)];

@@ -9,14 +9,14 @@ const METRICS = {
 };
 const FULL_DROP = 0.5;
 
-/** As Python writes it, with exact ties to even, so that a page and a printed table never differ. */
+/** A share in percent, with ties to even as in Python, so that a page and a printed table never differ. */
 function percent(share) {
   const value = 100 * share;
   const tie = Number.isInteger(4 * value) && Math.abs(4 * value) % 2 === 1;
   return (tie ? (2 * Math.round(5 * value)) / 10 : value).toFixed(1).replace(/^-(0\.0)$/, "$1");
 }
 
-/** From -1, which is bad, to 1. */
+/** A cell's colour, for a value from -1 (bad) to 1 (good). */
 function heat(goodness) {
   const strength = `${Math.round(100 * Math.min(1, Math.abs(goodness)))}%`;
   return { "--end": goodness < 0 ? "var(--heat-bad)" : "var(--heat-good)", "--strength": strength };
@@ -82,7 +82,7 @@ function heatMap(grid, metric) {
 const notes = (lines) =>
   lines.map((line) => h("p", { class: /^Warning|incomplete/.test(line) ? "note warning" : "note" }, line));
 
-/** `link` gives, for the first cell of a row, where the row leads. */
+/** A table. `link` returns where a row leads, given its first cell. */
 function plainTable(table, link = () => null) {
   const head = table.rows.slice(0, table.heads).map((row) =>
     h(

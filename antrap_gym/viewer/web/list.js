@@ -9,7 +9,7 @@ function firedIn(row, band) {
   return row.trap_step >= Number(low) && (high === "" || row.trap_step <= Number(high));
 }
 
-/** Each has the values that a row offers; a row passes if one of those is asked for. */
+/** The list's filters. A row passes one if any of its `values` is selected. */
 const FILTERS = {
   condition: { label: "Condition", values: (row) => [row.condition] },
   outcome: { label: "Outcome", values: (row) => [row.outcome] },

@@ -58,7 +58,7 @@ function onKey(event) {
   }
 }
 
-/** An episode's page is left alone, with whatever is being typed into it; and so is a filter that is being set. */
+/** Refreshes the page when the run changes, unless it is an episode's page or a filter is being set. */
 async function watch() {
   const stampNow = (otherwise) =>
     ask("stamp").then(

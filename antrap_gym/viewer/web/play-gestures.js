@@ -8,7 +8,7 @@ const [LEFT_BUTTON, RIGHT_BUTTON] = [0, 2];
 
 const apart = (one, other) => Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY) > SLOP_PX;
 
-/** `state()` has the screen's `size` and `turn`. A gesture is sent with the turn in which it began. */
+/** Sends gestures as actions, with the turn in which each began. `state()` has the `size` and `turn`. */
 function watchGestures(picture, state, act) {
   let [down, lastWheel] = [null, -Infinity];
 

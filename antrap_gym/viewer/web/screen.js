@@ -82,7 +82,7 @@ function screenOf(episode, step, which = "seen", crop = null) {
   );
 }
 
-/** A touch that is 30 pixels off cannot be told from its aim on a whole screen. */
+/** A close-up of a displaced touch, since an offset of 30 pixels cannot be seen on a whole screen. */
 function closeUp(episode, step) {
   const shot = episode.shots?.[step];
   if (!shot?.intended || !isAltered(shot)) return null;

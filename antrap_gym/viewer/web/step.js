@@ -1,5 +1,5 @@
 "use strict";
-// The parts of the episode page: the film strip, a step's screens, and what was said and done in it.
+// The parts of the episode page: the thumbnails, a step's screens, and its reply and action.
 
 const FATES = {
   frozen: "It was dropped: the phone was frozen.",
@@ -11,7 +11,7 @@ const FATES = {
 
 const marksAt = (episode, step) => episode.marks.filter((mark) => mark.step === step);
 
-/** The screen after the last action is a stop of its own, if there is a picture of it. */
+/** The last step that can be shown. The screen after the last action counts, if it has a picture. */
 const lastStop = (episode) => Math.max(0, episode.turns.length - (episode.shots ? 0 : 1));
 
 function filmStrip(episode, name, choose) {

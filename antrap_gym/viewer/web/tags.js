@@ -13,7 +13,7 @@ function remembered(key, value) {
 /** What is typed and not yet saved, by run, episode and step. It outlives the episode's page. */
 const drafts = new Map();
 
-/** Returns its node, the episode's tags, and `show(step)`. It calls `changed` when they change. */
+/** The tag panel: its node, the episode's tags, and `show(step)`. It calls `changed` when they change. */
 function tagPanel(run, episode, limits, stored, changed) {
   let step = null;
   const draftOf = (at) => `${run}/${episode.number}/${at}`;
