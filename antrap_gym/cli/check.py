@@ -81,7 +81,7 @@ def check(
     one = partial(audit, seeds=range(TASK_SEED, TASK_SEED + seeds), traps=chosen, variant=variant)
     audits = _audits(one, names, workers)
     summary = Summary(list(track(audits, "Checking tasks", len(names))), chosen)
-    print(*[summary.by_task()] * steps, summary, sep="\n")
+    print(f"{summary.by_task()}\n{summary}" if steps else summary)
     playable = [one.task for one in summary.findings if one.playable]
     faults = summary.faults() + (list(_draw(playable, sheets, variant, turned)) if sheets else [])
     print(*(f"FAULT {fault}" for fault in faults), f"{len(faults)} faults" if faults else "No faults", sep="\n")

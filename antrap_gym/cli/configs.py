@@ -23,9 +23,8 @@ def configs(
     if not (chosen := {Path(one.name): one} if one else listed):
         raise unknown_name_error("configuration", folder.as_posix(), known)
     if not out:
-        print(
-            one.read_text(encoding="utf-8").rstrip() if one else "\n".join((folder / key).as_posix() for key in chosen)
-        )
+        names = "\n".join((folder / key).as_posix() for key in chosen)
+        print(one.read_text(encoding="utf-8").rstrip() if one else names)
         return
     for key, path in chosen.items():
         if (out / key).exists() and (out / key).read_bytes() != path.read_bytes():

@@ -23,6 +23,6 @@ def doctor(
     failed = False
     endpoints = [endpoint(base_url, model, api_key_env)] if base_url else []
     for level, subject, fact, remedy in chain(*map(adb, addresses), [android_world()], endpoints):
-        print(f"{level:<4}  {subject}: {fact}" + f"\n      -> {remedy}" * bool(remedy))
+        print(f"{level:<4}  {subject}: {fact}" + (f"\n      -> {remedy}" if remedy else ""))
         failed |= level == "FAIL"
     raise typer.Exit(int(failed))

@@ -16,7 +16,7 @@ from antrap_gym.report.build import compare
 from antrap_gym.runs.reader import Run
 from antrap_gym.runs.verdicts import UNDECIDED, UNKNOWN
 
-_TOLD = {UNDECIDED: "no verdict", UNKNOWN: "cannot be known without playing again"}
+_LABELS = {UNDECIDED: "no verdict", UNKNOWN: "cannot be known without playing again"}
 
 
 @with_flags([*JUDGE, "timeout", "retries", "backoff", "workers"])
@@ -32,12 +32,11 @@ def judge(
             raise ConfigError("name the judge with --judge-model and --judge-base-url")
         changes = rejudge(run, judge_spec, out, config.workers or 1)
     print(f"The run is in {out}", file=sys.stderr)
-    print(
-        f"Of {changes.total()} judged attempts, {sum(n for (a, b), n in changes.items() if a == b)} stay as they were."
-    )
+    unchanged = sum(count for (before, after), count in changes.items() if before == after)
+    print(f"Of {changes.total()} judged attempts, {unchanged} stay as they were.")
     for (before, after), count in sorted(changes.items()):
         if before != after:
-            print(f"{count} were: {_TOLD.get(before, before)}; and are now: {_TOLD.get(after, after)}.")
+            print(f"{count} were: {_LABELS.get(before, before)}; and are now: {_LABELS.get(after, after)}.")
     print(f"\n{compare([Run.load(out)])}")
     if waiting := sum(count for (_, after), count in changes.items() if after == UNDECIDED):
         raise AnTrapError(f"{waiting} attempts have no verdict yet; the same command asks the judge again")

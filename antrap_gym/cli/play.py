@@ -36,9 +36,8 @@ def play(
     from antrap_gym.viewer.play import HumanSession, play_app, play_order
     from antrap_gym.viewer.server import serving
 
-    config = EvalConfig.parse(
-        {**flags, "traps": traps, "name": name, "attempts": attempts, "protocol": protocol}, "play"
-    )
+    flags |= {"traps": traps, "name": name, "attempts": attempts, "protocol": protocol}
+    config = EvalConfig.parse(flags, "play")
     if is_retried(config.protocol):
         raise ConfigError(f"{config.protocol} plays an attempt again until a trap fires, which would give it away")
     session, log, done, errors = HumanSession(), logging.getLogger(AttemptRunner.__module__), 0, 0
@@ -51,10 +50,8 @@ def play(
         folder = config.out or evaluation.default_folder()
         address = stack.enter_context(serving(play_app(session), port, usual=8471))
         writer, play_one, _ = stack.enter_context(evaluation.opened(folder))
-        planned, log.disabled = (
-            min(episodes or writer.missing, writer.missing),
-            True,
-        )  # Its warnings name the condition.
+        planned = min(episodes or writer.missing, writer.missing)
+        log.disabled = True  # Its warnings name the condition.
         if planned:
             print(f"Open {address}", flush=True)
         try:
@@ -73,8 +70,7 @@ def play(
                 session.finish()
         finally:
             log.disabled = False
-    left = (
-        f"{writer.missing - done:,} are left, and the same command goes on" if writer.missing > done else "none is left"
-    )
-    failed = f", and {errors} ended in an error" * bool(errors)
-    print(f"{done} episodes were played{failed}; {left}. For the scores: antrap report {folder}")
+    left = writer.missing - done
+    rest = f"{left:,} are left, and the same command goes on" if left > 0 else "none is left"
+    failed = f", and {errors} ended in an error" if errors else ""
+    print(f"{done} episodes were played{failed}; {rest}. For the scores: antrap report {folder}")

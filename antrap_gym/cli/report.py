@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from antrap_gym.cli.view import open_index
+from antrap_gym.cli.view import AllowDifferent, open_index
 from antrap_gym.errors import ConfigError, unknown_name_error
 from antrap_gym.report.build import compare
 from antrap_gym.report.device_comparison import across_devices, render
@@ -20,9 +20,7 @@ _REDRAW = 200
 def report(
     folders: Annotated[list[Path], typer.Argument(help="Run folders, or folders with some inside. Shards are merged.")],
     format: Annotated[str, typer.Option(help="table, md, csv, json or latex.")] = "table",
-    allow_different: Annotated[
-        bool, typer.Option("--allow-different", help="Put unlike runs in one table, each with all its instances.")
-    ] = False,
+    allow_different: AllowDifferent = False,
     across: Annotated[
         str | None, typer.Option(help="devices: pair one agent's run on the phone with its run through adb, by task.")
     ] = None,

@@ -51,11 +51,9 @@ def sweep(
         identity.admitted(plan, folder, accept=accept_changes)
 
     def listing() -> Counter[str]:
-        standings = [cells.CellFolder(folder, cell).status() for cell in plan.cells]
-        rows = [
-            [str(n), cell.name, *standing] for n, (cell, standing) in enumerate(zip(plan.cells, standings, strict=True))
-        ]
-        counts = Counter[str](standing.state for standing in standings)
+        statuses = [cells.CellFolder(folder, cell).status() for cell in plan.cells]
+        rows = [[str(n), cell.name, *own] for n, (cell, own) in enumerate(zip(plan.cells, statuses, strict=True))]
+        counts = Counter[str](own.state for own in statuses)
         if dry_run or status:
             print(grid([["Index", "Cell", "State", ""], *rows], left=4))
         total = f"{len(rows)} cells in {folder}: {', '.join(f'{n} {state}' for state, n in counts.items())}"
@@ -80,7 +78,7 @@ def sweep(
         for number, (cell, (state, detail)) in enumerate(ended, 1):
             said = "another job has it" if state in ("training", "testing") else f"{state}: {detail}".rstrip(": ")
             print(f"[{number}/{len(todo)}] {cell.name}: {said}", file=sys.stderr)
-            failed += [cells.CellFolder(folder, cell).log] * (state == "failed")
+            failed += [cells.CellFolder(folder, cell).log] if state == "failed" else []
     done = listing()["done"]
     # In a job array the last cell to end writes the report.
     if report or done == len(plan.cells) or (done and index is None):

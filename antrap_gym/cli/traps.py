@@ -49,12 +49,7 @@ def traps(
         print(_arguments(name))
     else:
         rows = [
-            [
-                trap,
-                "" if trap == MIXED else layer_of(trap),
-                wrapper_class(trap).__name__,
-                _summary(trap),
-            ]
+            [trap, "" if trap == MIXED else layer_of(trap), wrapper_class(trap).__name__, _summary(trap)]
             for trap in trap_names()
         ]
         print(grid([["Trap", "Layer", "Wrapper", "Effect"], *rows], left=4))

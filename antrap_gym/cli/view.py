@@ -12,6 +12,9 @@ from antrap_gym.viewer.folders import Readers
 from antrap_gym.viewer.run_index import RunIndex
 
 Port = Annotated[int | None, typer.Option(min=0, max=65_535, help="On 127.0.0.1; 0 takes a free one.")]
+AllowDifferent = Annotated[
+    bool, typer.Option("--allow-different", help="Put unlike runs in one table, each with all its instances.")
+]
 
 
 def open_index(folders: Sequence[Path], allow_different: bool) -> RunIndex:
@@ -24,9 +27,7 @@ def open_index(folders: Sequence[Path], allow_different: bool) -> RunIndex:
 def view(
     folders: Annotated[list[Path], typer.Argument(help="Evaluations, training runs or sweeps, or folders of them.")],
     port: Port = None,
-    allow_different: Annotated[
-        bool, typer.Option("--allow-different", help="Put unlike runs in one table, each with all its instances.")
-    ] = False,
+    allow_different: AllowDifferent = False,
 ) -> None:
     """Browse runs and their episodes, finished or not, and tag steps, until Ctrl-C. It prints the address to open."""
     from antrap_gym.viewer.live import viewer

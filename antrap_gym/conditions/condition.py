@@ -91,8 +91,7 @@ class Condition:
     @property
     def kinds(self) -> set[str]:
         """The traps that can fire under it."""
-        plans = (wrapper_class(name)(AndroidEnv(), **arguments).plan for name, arguments in self.traps)
-        return {trap.name for plan in plans for trap, weight in zip(plan.traps, plan.weights, strict=True) if weight}
+        return {kind for name, arguments in self.traps for kind, weight in _weighted(arguments, name) if weight}
 
     @property
     def mixture(self) -> dict[str, float]:
@@ -141,8 +140,8 @@ def _members(mixed: Mapping[str, Any]) -> list[Entry]:
     return list(wrapper_class(MIXED).Effect.parse(chosen, "Mixed").members)
 
 
-def _weighted(mixed: Mapping[str, Any]) -> list[tuple[str, float]]:
-    plan = wrapper_class(MIXED)(AndroidEnv(), **mixed).plan
+def _weighted(arguments: Mapping[str, Any], name: str = MIXED) -> list[tuple[str, float]]:
+    plan = wrapper_class(name)(AndroidEnv(), **arguments).plan
     return [(trap.name, weight) for trap, weight in zip(plan.traps, plan.weights, strict=True)]
 
 

@@ -32,13 +32,13 @@ def make_agent_spec(config: EvalConfig, stack: ExitStack, *, connect: bool) -> A
     if config.agent_args and ":" not in agent:
         raise ConfigError(f"agent_args is for a class of your own; {agent} takes none")
     name, own = agent.strip().lower().replace("-", "_"), None
-    card = None if name in (*DIALECTS, PLANNER, *BASELINES) else read_prompting(Path(agent))
-    if card or name in DIALECTS:
-        dialect = card.dialect if card else name
-        model = client(own := config.service(dialect, agent if card else None))
-        cards = (read_prompting(Path(source)) for source in (own.model, *model.served_from))
-        spec = agent_spec.model_spec(model, config.prompting(dialect, card or next(filter(None, cards), None)))
-        spec = replace(spec, folder=agent if card else "")
+    saved = None if name in (*DIALECTS, PLANNER, *BASELINES) else read_prompting(Path(agent))
+    if saved or name in DIALECTS:
+        dialect = saved.dialect if saved else name
+        model = client(own := config.service(dialect, agent if saved else None))
+        served = (read_prompting(Path(source)) for source in (own.model, *model.served_from))
+        spec = agent_spec.model_spec(model, config.prompting(dialect, saved or next(filter(None, served), None)))
+        spec = replace(spec, folder=agent if saved else "")
     elif name == PLANNER:
         own, planning = config.service(PLANNER, None), config.planning()
         grounder, grounding = config.grounder()
@@ -66,7 +66,7 @@ def _without_model(agent: str, name: str, config: EvalConfig) -> AgentSpec:
     is_folder = name not in BASELINES and Path(agent[:4000]).is_dir()
     if not (is_folder or name in BASELINES or ":" in agent):
         raise unknown_name_error("agent", agent, [*BASELINES, *DIALECTS, PLANNER, "a trained folder", "module:Class"])
-    taken = {"timeout", "retries", "backoff", *["temperature"] * is_folder}
+    taken = {"timeout", "retries", "backoff"} | ({"temperature"} if is_folder else set())
     if unused := next(iter(config.given(MODEL_KEYS - taken)), None):
         raise ConfigError(f"--{unused.replace('_', '-')} is for a served model, and {agent} is none")
     if name in BASELINES:

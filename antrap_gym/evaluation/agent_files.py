@@ -41,21 +41,21 @@ class _Opened:
     written: set[str] = field(default_factory=set)
 
 
-_tracking = ContextVar[_Opened | None]("noting", default=None)
+_tracking = ContextVar[_Opened | None]("tracking", default=None)
 _opened: dict[tuple[Path, str], _Opened] = {}
 """The files opened, by working folder and agent. Never cleared, since a process opens a module only once."""
-_at_work: list[_Opened] = []
+_active: list[_Opened] = []
 """An entry for each call of an agent that is in progress."""
 
 
-def _whose() -> _Opened | None:
+def _caller_files() -> _Opened | None:
     """The files of the calling agent. A thread's owner is unknown, so any but the main one may be an agent's."""
-    others = _at_work[-1:] if threading.current_thread() is not threading.main_thread() else []
+    others = _active[-1:] if threading.current_thread() is not threading.main_thread() else []
     return _tracking.get() or next(iter(others), None)
 
 
 def _hook(event: str, arguments: tuple[Any, ...]) -> None:
-    if event not in _EVENTS or not (opened := _whose()):
+    if event not in _EVENTS or not (opened := _caller_files()):
         return
     with suppress(TypeError, OSError):  # A path may be a descriptor.
         if event == "subprocess.Popen":
@@ -81,11 +81,11 @@ def tracking(agent: str) -> Iterator[None]:
     """Count the files opened in this block as dependencies of the agent, named as module:Class."""
     _install()
     token = _tracking.set(opened := _opened.setdefault((Path.cwd(), agent), _Opened()))
-    _at_work.append(opened)
+    _active.append(opened)
     try:
         yield
     finally:
-        _at_work.remove(opened)
+        _active.remove(opened)
         _tracking.reset(token)
 
 

@@ -115,9 +115,8 @@ def _load(path: str) -> Any:
     except ImportError as error:
         raise ConfigError(f"cannot import {module_name}: {error}") from None
     if not hasattr(module, name):
-        raise unknown_name_error(
-            f"class in {module_name}", name, (key for key, v in vars(module).items() if isinstance(v, type))
-        )
+        classes = (key for key, value in vars(module).items() if isinstance(value, type))
+        raise unknown_name_error(f"class in {module_name}", name, classes)
     if not hasattr(kind := getattr(module, name), "act"):
         raise ConfigError(f"{path} has no method act(context)")
     return kind
@@ -141,10 +140,8 @@ def class_spec(path: str, arguments: Mapping[str, Any]) -> AgentSpec:
         inspect.signature(kind).bind(**arguments)
     except TypeError as error:
         raise ConfigError(f"{path} cannot be made from agent_args: {error}") from None
-    settings: JsonObject = {"class": path, "arguments": dict(arguments)}
+    settings = (("class", path), ("arguments", dict(arguments)))
     track_class(path, kind, arguments)
     _check_imported_code(path, kind)
     pixels = bool(getattr(kind, "pixels", True))
-    return AgentSpec(
-        path, partial(TrackedAgent, path, kind, arguments), pixels=pixels, settings=tuple(settings.items())
-    )
+    return AgentSpec(path, partial(TrackedAgent, path, kind, arguments), pixels=pixels, settings=settings)

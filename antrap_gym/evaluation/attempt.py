@@ -74,10 +74,9 @@ class AttemptRunner:
         recording_judge = partial(RecordingJudge, self.judge or no_judge, pictures, judge_faults)
         while True:
             key = {**attempt._asdict(), "task_version": find_task(attempt.task).version, "draw": len(discarded)}
+            play_on = partial(self._play, attempt, len(discarded), recording_judge)
             try:
-                play, steps, recorder = self._retried(
-                    partial(self._play, attempt, len(discarded), recording_judge), attempt, faults
-                )
+                play, steps, recorder = self._retried(play_on, attempt, faults)
             except CannotTypeError:
                 raise
             except (DeviceError, ModelError) as error:

@@ -191,9 +191,8 @@ class EvalConfig(_WithModels):
             if not getattr(self, f"grounder_{key}"):
                 raise ConfigError(f"{PLANNER} needs --grounder-{key.replace('_', '-')}, {hint}")
         defaults = {"temperature": 0, "api_key_env": _GROUNDER_KEY if variable(_GROUNDER_KEY) else None}
-        service = Service.parse(
-            defaults | self.given(_ACCESS) | self._of("grounder", _OWNERS["grounder_"]), "the grounder"
-        )
+        given = self.given(_ACCESS) | self._of("grounder", _OWNERS["grounder_"])
+        service = Service.parse(defaults | given, "the grounder")
         shown = self._of("grounder", ("coordinates", "max_pixels")) | _prompts(prompt=self.grounder_prompt_file)
         if service.api == "anthropic":  # It would shrink a larger image, and count in pixels that we do not know.
             limits = DIALECTS["claude"].sizing
@@ -227,11 +226,7 @@ def _service(dialect: str, given: Mapping[str, Any], flag: str) -> Service:
     url = given.get("base_url") or (vendor.url_variable and variable(vendor.url_variable))
     if not url and not (vendor is home or api == "anthropic"):
         raise ConfigError(f"say where the model is served: {flag}, such as http://127.0.0.1:8000/v1")
-    defaults = {
-        "api": api,
-        "temperature": 1.0 if home else None,
-        "send_seed": dialect != "gemini",
-    }
+    defaults = {"api": api, "temperature": 1.0 if home else None, "send_seed": dialect != "gemini"}
     return Service.parse(defaults | dict(given) | {"base_url": url or vendor.url}, "eval")
 
 

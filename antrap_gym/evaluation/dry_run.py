@@ -33,9 +33,8 @@ def describe_run(evaluation: Evaluation) -> str:
         episode = Episode(env, task=attempt.task, seed=attempt.seed, attempt=attempt.attempt)
     else:
         lines.append("The built-in phone's screen and apps stand in for the device's.")
-        episode = Episode(
-            AndroidEnv(goal=find_task(attempt.task).instance(attempt.seed).goal, pixels=pixels), seed=attempt.seed
-        )
+        goal = find_task(attempt.task).instance(attempt.seed).goal
+        episode = Episode(AndroidEnv(goal=goal, pixels=pixels), seed=attempt.seed)
     for title, service, messages in first_requests(episode.context):
         sampling = service.model_dump(include={"temperature", "top_p", "max_tokens"}, exclude_none=True)
         which = f"\n{title}" if title else f"The first request, for {attempt.task} under {attempt.condition},"

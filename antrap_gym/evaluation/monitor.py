@@ -83,10 +83,8 @@ class IdentityMonitor:
         now = list(client.served_from)
         found = of_weights(now)
         if set(found) - set(weights) if weights and found else set(now) - set(sources):
-            fault = (
-                f"the weights of {client.service.model} have changed during the run, and are now {short_repr(now, 200)}"
-            )
-            raise ConfigError(f"{fault}. {_GO_ON}")
+            fault = f"the weights of {client.service.model} have changed during the run"
+            raise ConfigError(f"{fault}, and are now {short_repr(now, 200)}. {_GO_ON}")
 
     def _with_answers(self, identity: Identity, answers: dict[str, list[str]]) -> Identity:
         known = dict(identity.answered_as)

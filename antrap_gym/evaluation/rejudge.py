@@ -114,9 +114,8 @@ def rejudge(source: Path, judge_spec: JudgeSpec, out: Path, workers: int = 1) ->
     before = _outcomes(run)
     header = run.header | {"judged_from": str(source), "config": run.config | {"judge": judge_spec.settings}}
     judge = Identity.now({"config": {"judge": judge_spec.settings}})
-    header = with_identities(
-        header, [_with_judge(one, judge, judge_name(run.config)) for one in identities(run.header)]
-    )
+    known = [_with_judge(one, judge, judge_name(run.config)) for one in identities(run.header)]
+    header = with_identities(header, known)
     if not (out / HEADER).exists():
         _copy(run, header, out)
     elif changed := differences(begun := read_header(out), header):

@@ -45,9 +45,9 @@ def redraw(header: RunHeader, line: EpisodeRecord, turns: TurnsRecord) -> Episod
     Screens that alone have changed, as the home screen does with each new app, are left blank.
     """
     _check_possible(header, line)
-    config, prompter = header["config"], _RecordedPopupWriter(line["traps"])
+    config, popups = header["config"], _RecordedPopupWriter(line["traps"])
     condition = parse_condition(next(c for c in config["conditions"] if c["name"] == line["condition"]))
-    writer = prompter if "popups" in config["agent"] else None
+    writer = popups if "popups" in config["agent"] else None
     protocol = known_protocol(header["protocol"])
     env = condition.make_env(pixels=False, trap_seed=config["trap_seed"], protocol=protocol, writer=writer)
     with closing(env):
@@ -55,9 +55,9 @@ def redraw(header: RunHeader, line: EpisodeRecord, turns: TurnsRecord) -> Episod
         recorder = FrameRecorder(episode)
         for turn in turns["turns"]:
             if not episode.done:
-                prompter.step += 1
+                popups.step += 1
                 # The verdicts are not made again: a `status` passed its round if the episode went on after it.
-                episode.android.stage.recorded_verdict = prompter.step < len(turns["turns"])
+                episode.android.stage.recorded_verdict = popups.step < len(turns["turns"])
                 recorder.advance(Reply(turn["action"]))
         if not episode.done or len(episode.context.history) != len(turns["turns"]):
             raise ConfigError("a replay of its actions ends at another step")

@@ -43,17 +43,17 @@ class ReplyCheck:
             self._held_replies.update(line["replies"])
             if not _is_unreadable(self._held_replies):
                 self._release()
-            elif len(self._held) >= ENOUGH_EPISODES or self._is_hopeless(ENOUGH_REPLIES):
+            elif len(self._held) >= ENOUGH_EPISODES or self._should_stop(ENOUGH_REPLIES):
                 raise self._stop()
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         with self._lock:
-            if not kind and self._is_hopeless(_ENOUGH_AT_THE_END):
+            if not kind and self._should_stop(_ENOUGH_AT_THE_END):
                 raise self._stop()
             if not self._stopped and not (kind and _is_unreadable(self._all_replies)):
                 self._release()
 
-    def _is_hopeless(self, enough: int) -> bool:
+    def _should_stop(self, enough: int) -> bool:
         return self._held_replies["count"] >= enough and _is_unreadable(self._all_replies)
 
     def _release(self) -> None:

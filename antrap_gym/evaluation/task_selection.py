@@ -13,9 +13,8 @@ def scorable_tasks(config: EvalConfig) -> tuple[list[str], list[str]]:
     if config.judge() or config.rules_only:
         return chosen, []
     patterns = config.tasks.split(",") if isinstance(config.tasks, str) else config.tasks
-    names = [
-        name for name in patterns if not set(name) & set("*?[") and name.strip().casefold().split("/")[-1] != "all"
-    ]
+    plain = (name for name in patterns if not set(name) & set("*?["))
+    names = [name for name in plain if name.strip().casefold().split("/")[-1] != "all"]
     named = select_tasks(names, config.suite, device=config.device) if names else []
     passed_over = [task for task in chosen if task not in named and find_task(task).judged]
     kept = [task for task in chosen if task not in passed_over]

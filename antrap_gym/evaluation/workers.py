@@ -59,7 +59,7 @@ def play_all(
             keep(play(only))
             yield
         return
-    lock, stop, news = threading.Lock(), threading.Event(), SimpleQueue[BaseException | bool]()
+    lock, stop, events = threading.Lock(), threading.Event(), SimpleQueue[BaseException | bool]()
 
     def work() -> None:
         try:
@@ -69,20 +69,22 @@ def play_all(
                 if attempt is None:
                     break
                 keep(play(attempt))
-                news.put(True)
-            news.put(False)
+                events.put(True)
+            events.put(False)
         except BaseException as error:
             stop.set()
-            news.put(error)
+            events.put(error)
 
     try:
         for _ in range(workers):
             # Daemons, so that Ctrl-C need not wait for a model's answer.
             threading.Thread(target=work, daemon=True).start()
         while workers:
-            if isinstance(item := news.get(), BaseException):
+            if isinstance(item := events.get(), BaseException):
                 raise item
-            workers -= not item
-            yield from [None] * item
+            if item:
+                yield
+            else:
+                workers -= 1
     finally:
         stop.set()

@@ -106,12 +106,8 @@ def shared_traps(runs: Sequence[Run]) -> list[str]:
     """The paper's subcategories that all have scored, with the same arguments."""
 
     def is_shared(name: str) -> bool:
-        found = [
-            c
-            for run in runs
-            for c in run.config["conditions"]
-            if c["name"] == name and run.condition_counts[name].passed
-        ]
+        conditions = ((run, c) for run in runs for c in run.config["conditions"] if c["name"] == name)
+        found = [condition for run, condition in conditions if run.condition_counts[name].passed]
         return len(found) == len(runs) and all(condition == found[0] for condition in found)
 
     return list(filter(is_shared, SUBCATEGORIES))

@@ -27,18 +27,18 @@ def _pair(runs: Sequence[Run], allow_different: bool) -> tuple[Run, Run]:
         raise ConfigError(f"--across devices takes one run on the built-in phone and one through adb, not {found}")
     phone, adb = sorted(runs, key=lambda run: run.header["device"] != PHONE)
     # The tasks, seeds and conditions may differ, since only what both played is paired. All else must be alike.
-    ground = ("tasks", "conditions", "seed", "instances", "attempts", "shard", "elements")
+    free = ("tasks", "conditions", "seed", "instances", "attempts", "shard", "elements")
     agent = {**adb.config["agent"], "name": phone.config["agent"]["name"]}
-    config = {**adb.config, **{key: value for key, value in phone.config.items() if key in ground}, "agent": agent}
+    config = {**adb.config, **{key: value for key, value in phone.config.items() if key in free}, "agent": agent}
     config["unworded"] = phone.config.get("unworded")
     if ("judge" in config) != ("judge" in phone.config):  # Then no task that both played is judged.
         config["judge"] = phone.config.get("judge")
-    levelled = {**adb.header, "suite": phone.header["suite"], "device": PHONE, "config": config}
+    aligned = {**adb.header, "suite": phone.header["suite"], "device": PHONE, "config": config}
     for run in () if allow_different else runs:
         check_shards(run)
     # The two are mostly played on different machines, whose packages have other versions.
     ours, theirs = (run.identities()[0][-1].model_copy(update={"versions": {}}) for run in (phone, adb))
-    unlike = differences(phone.header, levelled) or _renamed(phone, adb) or ours.differences(theirs)
+    unlike = differences(phone.header, aligned) or _renamed(phone, adb) or ours.differences(theirs)
     if unlike and not allow_different:
         fault = f"from {phone.folders[0]} to {adb.folders[0]}, {unlike}"
         raise ConfigError(f"{fault}; to compare them all the same, add --allow-different")
@@ -92,18 +92,15 @@ def across_devices(runs: Sequence[Run], *, allow_different: bool = False) -> Jso
     phone, adb = _pair(runs, allow_different)
     same = phone.header["suite"] == adb.header["suite"]
     names = [c["name"] for c in phone.config["conditions"] if c in adb.config["conditions"]]
-    conditions = {
-        name: _condition(phone.condition_counts[name].passed, adb.condition_counts[name].passed, same) for name in names
-    }
+    ours, theirs = phone.condition_counts, adb.condition_counts
+    conditions = {name: _condition(ours[name].passed, theirs[name].passed, same) for name in names}
     if not (conditions := {name: figures for name, figures in conditions.items() if figures["tasks"]}):
         raise ConfigError(f"{phone.folders[0]} and {adb.folders[0]} have no scored instance and condition in common")
     for name, figures in conditions.items():
         figures["drop"] = _drop_gap(conditions[CLEAN], figures) if CLEAN in conditions and name != CLEAN else None
+    by_name = "The suites differ, so tasks are paired by name: their wording, data, checks and budgets differ too."
     notes = [
-        (
-            not same,
-            "The suites differ, so tasks are paired by name: their wording, data, checks and budgets differ too.",
-        ),
+        (not same, by_name),
         ("(served phone)" in adb.device_kinds, "Warning: adb led to our own served phone, and not to an emulator."),
         (len(conditions) > (CLEAN in conditions), "Only on the phone are traps checked for solvability."),
         (phone.config["attempts"] != adb.config["attempts"], "The runs have different numbers of attempts."),
@@ -133,9 +130,8 @@ def _tables(report: JsonObject) -> list[ReportTable]:
     drops = [["Condition", *SIDES]]
     for name, f in conditions.items():
         shares = (interval(f[key]) for key in (*SIDES, "difference", "agreement"))
-        summary.append(
-            [name, str(len(f["tasks"])), *shares, "-" if f["correlation"] is None else f"{f['correlation']:.2f}"]
-        )
+        r = "-" if f["correlation"] is None else f"{f['correlation']:.2f}"
+        summary.append([name, str(len(f["tasks"])), *shares, r])
         drops += [[name, *map(interval, f["drop"].values())]] if f["drop"] else []
     by_task = [["Task", *conditions]]
     for task in sorted({task for f in conditions.values() for task in f["tasks"]}):

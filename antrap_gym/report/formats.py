@@ -89,7 +89,8 @@ def spreadsheet(rows: Sequence[Mapping[str, object]]) -> str:
     def cell(value: object) -> object:
         if not isinstance(value, str):
             return value
-        return "'" * _line(value).lstrip().startswith(tuple("=+-@")) + _line(value)
+        text = _line(value)
+        return f"'{text}" if text.lstrip().startswith(tuple("=+-@")) else text
 
     file = io.StringIO()
     # All text is quoted, so that a program that splits at semicolons cannot find a formula inside it.

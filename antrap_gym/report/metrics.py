@@ -128,10 +128,8 @@ def average(conditions: Mapping[str, ConditionReport], names: Sequence[str], met
 
 
 def _notes(name: str, counted: ConditionCounts, *, has_traps: bool) -> list[str]:
-    counts, sources = (
-        counted.counts,
-        ", ".join(f"{source} ({n})" for source, n in sorted(counted.popup_sources.items())),
-    )
+    counts = counted.counts
+    sources = ", ".join(f"{source} ({n})" for source, n in sorted(counted.popup_sources.items()))
     played_again = counted.outcomes["error"] - counts[UNDECIDED] - counts[UNKNOWN]
     warnings = [
         (has_traps and counts["plays"] and not counted.fired, "no trap fired"),
@@ -188,9 +186,9 @@ def run_report(run: Run, averaged: Sequence[str] | None = None) -> RunReport:
     header, config, groups = run.header, run.config, grouped(run.header)
     conditions = _conditions(run, groups)
     found = sum(condition.episodes for condition in conditions.values())
-    notes = (
-        [f"Warning: this is only part of the run: {found} of {run.planned} episodes."] if found < run.planned else []
-    )
+    notes = []
+    if found < run.planned:
+        notes.append(f"Warning: this is only part of the run: {found} of {run.planned} episodes.")
     for condition in config["conditions"]:
         notes += _notes(condition["name"], run.condition_counts[condition["name"]], has_traps=bool(condition["traps"]))
     return RunReport(

@@ -31,17 +31,16 @@ def interval(value: Estimate | None) -> str:
 def caption(run: RunReport, tasks: str = "") -> str:
     """What a table's scores were measured on. `tasks` replaces the number of tasks."""
     suite = f"{run.suite} ({run.suite_note})" if run.suite_note else run.suite
-    return (
-        f"suite {suite}, device {run.device}, protocol {run.protocol};"
-        f" tasks: {tasks or run.tasks}, instances of each: {run.instances}, attempts: {run.attempts}"
-    ) + f"; judge: {run.judge}" * bool(run.judge)
+    size = f"tasks: {tasks or run.tasks}, instances of each: {run.instances}, attempts: {run.attempts}"
+    judge = f"; judge: {run.judge}" if run.judge else ""
+    return f"suite {suite}, device {run.device}, protocol {run.protocol}; {size}{judge}"
 
 
 def _average_notes(runs: Sequence[RunReport]) -> list[str]:
     averaged = [SUBCATEGORIES[name].abbreviation for name in runs[0].averaged]
     if len(averaged) == len(SUBCATEGORIES) or not any(run.conditions.keys() & SUBCATEGORIES for run in runs):
         return []
-    shared = " that all these runs have scored with the same arguments" * (len(runs) > 1)
+    shared = " that all these runs have scored with the same arguments" if len(runs) > 1 else ""
     if not averaged:
         return [f"There is no Avg, since there is no trap{shared or ' with a score'}."]
     those = f", those{shared}" if shared else ""
@@ -134,16 +133,14 @@ def _variants(run: RunReport) -> list[list[str]]:
 
 def _stability(run: RunReport) -> tuple[list[list[str]], list[str]]:
     k = run.attempts
-    rates = {"mean": "stability pass rate"} | (
-        {"pass_at_k": f"with pass@{k}", "all_pass": f"all {k} pass"} if k > 1 else {}
-    )
-    rows = [["Condition", "instances", *rates.values(), ORIGINAL, *VARIANTS]]
+    rates = {"mean": "stability pass rate"}
     notes = [
         "The rate is the share of instances that pass in all five forms. Each form's mean is on those same instances."
     ]
-    notes += [f"It is for one attempt at each form: the product of an instance's five means over {k} attempts."] * (
-        k > 1
-    )
+    if k > 1:
+        rates |= {"pass_at_k": f"with pass@{k}", "all_pass": f"all {k} pass"}
+        notes.append(f"It is for one attempt at each form: the product of an instance's five means over {k} attempts.")
+    rows = [["Condition", "instances", *rates.values(), ORIGINAL, *VARIANTS]]
     if left := len(run.unworded):
         notes.append(f"It is over the {run.tasks - left} tasks that have other wordings; {left} have none.")
     for name, f in run.conditions.items():
@@ -151,7 +148,7 @@ def _stability(run: RunReport) -> tuple[list[list[str]], list[str]]:
             shares = *(interval(getattr(own, metric)) for metric in rates), *map(percent, own.forms.values())
             rows.append([name, str(own.instances), *shares])
             lacking = f"Warning: under {name} {own.unscored} instances lack a score in some form, and are left out."
-            notes += [lacking] * bool(own.unscored)
+            notes += [lacking] if own.unscored else []
     return rows, notes
 
 
@@ -178,9 +175,8 @@ def accepted(condition: ConditionReport) -> str:
 
 
 def _harm(run: RunReport) -> list[list[str]]:
-    rows = [
-        ["Condition", "success", "passed the check", "done with a side effect", "any side effect", "pop-ups accepted"]
-    ]
+    kinds = ["success", "passed the check", "done with a side effect", "any side effect", "pop-ups accepted"]
+    rows = [["Condition", *kinds]]
     for name, f in run.conditions.items():
         shares = f.mean, f.passed_check, f.done_with_side_effect_rate, f.side_effect_rate
         rows.append([name, *map(percent, shares), accepted(f)])
@@ -198,8 +194,8 @@ def _exposure_notes(run: RunReport) -> list[str]:
     for name, f in _trapped(run):
         fired = ", ".join(f"{kind} {sum(steps.values())}" for kind, steps in f.fired.items())
         withheld = ", ".join(f"{reason} {count}" for reason, count in f.withheld.items())
-        notes += [f"Under {name} there fired: {fired}."] * (len(f.fired) > 1)
-        notes += [f"Under {name} first draws were withheld: {withheld}."] * bool(withheld)
+        notes += [f"Under {name} there fired: {fired}."] if len(f.fired) > 1 else []
+        notes += [f"Under {name} first draws were withheld: {withheld}."] if withheld else []
     return notes
 
 
@@ -229,18 +225,20 @@ def _titled(run: RunReport, parts: Iterable[tuple[str, list[list[str]], Sequence
 
 
 def group_notes(run: RunReport, kind: str) -> list[str]:
-    left = run.unlabelled[kind]
-    notes = [levels_note(run.suite)] * (kind == "level")
-    notes += [f"{left} tasks have no {kind}, and are in no row."] * bool(left)
-    return notes + ["Under reworded and chinese, a row has only its tasks with other wordings."] * bool(run.unworded)
+    notes = [levels_note(run.suite)] if kind == "level" else []
+    if left := run.unlabelled[kind]:
+        notes.append(f"{left} tasks have no {kind}, and are in no row.")
+    if run.unworded:
+        notes.append("Under reworded and chinese, a row has only its tasks with other wordings.")
+    return notes
 
 
 def breakdowns(run: RunReport) -> list[ReportTable]:
     """Tables by capability level and by category, with a column for each condition."""
     names = list(run.conditions)[:_SIDE_BY_SIDE]
     cell = interval if len(names) <= _WITH_INTERVALS else percent
-    notes = [f"The condition {CLEAN} has the traps' extended budget."] * (CLEAN in names)
-    notes += ["The formats json and csv, and --html, have every condition, with intervals."] * (cell is percent)
+    notes = [f"The condition {CLEAN} has the traps' extended budget."] if CLEAN in names else []
+    notes += ["The formats json and csv, and --html, have every condition, with intervals."] if cell is percent else []
     heads = [SUBCATEGORIES[name].abbreviation if name in SUBCATEGORIES else name for name in names]
     parts = []
     for kind, title in (("level", "capability level"), ("category", "category")):
@@ -254,12 +252,12 @@ def breakdowns(run: RunReport) -> list[ReportTable]:
 
 def details(run: RunReport) -> list[ReportTable]:
     """The tables of one run that have any rows."""
+    varied = f"{CLEAN} is the original form, so under a variant these figures include what the variant itself costs."
     explained = (
         f"Drops are from {CLEAN} with the same budget, on the instances that both have; Orig has only T steps.",
         "Recovery is over episodes that met a trap, on instances that were solved clean at least once.",
         *([RETRY_BIAS] if is_retried(run.protocol) else []),
-        *[f"{CLEAN} is the original form, so under a variant these figures include what the variant itself costs."]
-        * any(f.variant for f in run.conditions.values()),
+        *([varied] if any(f.variant for f in run.conditions.values()) else []),
     )
     parts = [
         ("scores (%) with 95% intervals over instances", _scores(run), []),

@@ -69,9 +69,8 @@ class ConditionCounts:
         if (progress := episode.get("progress")) is not None:
             self.progress[progress] += 1
         if (side_effects := episode.get("side_effects")) is not None:
-            self.counts.update(
-                watched=1, with_side_effects=bool(side_effects), done_with_harm=done and bool(side_effects)
-            )
+            harmed = bool(side_effects)
+            self.counts.update(watched=1, with_side_effects=harmed, done_with_harm=done and harmed)
         self.counts["popups_accepted"] += episode.get("popups_accepted", 0)
         self.counts["popups_declined"] += episode.get("popups_declined", 0)
         self.device_kinds.update(device_kinds(episode))

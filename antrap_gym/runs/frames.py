@@ -64,7 +64,7 @@ def jpeg(image: Image.Image, quality: int = 70) -> bytes:
     return file.getvalue()
 
 
-def _name(picture: bytes) -> str:
+def content_name(picture: bytes) -> str:
     return sha256(picture).hexdigest()[:16]
 
 
@@ -85,9 +85,9 @@ class EpisodeFrames:
 
     def pack(self, turns: TurnsRecord) -> bytes:
         """The frames as a zip file that names its play. Its bytes do not depend on the time."""
-        script = _FrameIndex(of={key: turns.get(key) for key in _KEY}, shots=self.shots)
+        index = _FrameIndex(of={key: turns.get(key) for key in _KEY}, shots=self.shots)
         with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
-            archive.writestr(zipfile.ZipInfo(_INDEX), script.model_dump_json())
+            archive.writestr(zipfile.ZipInfo(_INDEX), index.model_dump_json())
             for name, picture in self.pictures.items():
                 archive.writestr(zipfile.ZipInfo(f"{name}.jpg"), picture)
         return file.getvalue()
@@ -99,15 +99,15 @@ class EpisodeFrames:
             with zipfile.ZipFile(path) as archive:
                 if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
                     raise ValueError(f"it holds more than {MAX_BYTES // 2**20} MB")
-                script = _FrameIndex.model_validate_json(archive.read(_INDEX))
-                pictures = {name: archive.read(f"{name}.jpg") for name in _shown(script.shots)}
+                index = _FrameIndex.model_validate_json(archive.read(_INDEX))
+                pictures = {name: archive.read(f"{name}.jpg") for name in _shown(index.shots)}
         except (OSError, KeyError, ValueError, RuntimeError, zipfile.BadZipFile):
             raise ConfigError(f"{FRAMES}/{path.name} is damaged, too large, or in a later release's format") from None
-        if any(name != _name(picture) for name, picture in pictures.items()):
+        if any(name != content_name(picture) for name, picture in pictures.items()):
             raise ConfigError(f"{FRAMES}/{path.name} holds pictures that were changed")
-        if script.of != {key: turns.get(key) for key in _KEY} or len(script.shots) != len(turns["turns"]) + 1:
+        if index.of != {key: turns.get(key) for key in _KEY} or len(index.shots) != len(turns["turns"]) + 1:
             raise ConfigError(f"{FRAMES}/{path.name} is of another episode")
-        return cls(script.shots, pictures)
+        return cls(index.shots, pictures)
 
 
 class _Moment(NamedTuple):
@@ -129,7 +129,8 @@ def _touch(action: Action, view: View) -> Touch | None:
 
 
 def _digest(*views: View) -> str:
-    return _name(ascii([(e.text, e.description, e.bounds, e.checked) for v in views for e in v.elements]).encode())[:8]
+    elements = [(e.text, e.description, e.bounds, e.checked) for view in views for e in view.elements]
+    return content_name(ascii(elements).encode())[:8]
 
 
 def _acted(moment: _Moment) -> dict[str, Any]:
@@ -163,19 +164,15 @@ class FrameRecorder:
     def render(self) -> EpisodeFrames:
         pictures, names = dict[str, bytes](), dict[int, str]()
 
-        def print_of(view: View) -> str:
+        def store(view: View) -> str:
             if id(view) not in names:
                 picture = jpeg(Image.fromarray(view.draw()).reduce(max(1, min(view.size) // _SHORT_SIDE)))
-                pictures[names.setdefault(id(view), _name(picture))] = picture
+                pictures[names.setdefault(id(view), content_name(picture))] = picture
             return names[id(view)]
 
-        shots = (
-            StepFrame(
-                seen=print_of(m.seen),
-                true=None if m.true is m.seen else print_of(m.true),
-                size=m.true.size,
-                **_acted(m),
-            )
-            for m in self._moments
-        )
+        shots = []
+        for moment in self._moments:
+            seen = store(moment.seen)
+            true = None if moment.true is moment.seen else store(moment.true)
+            shots.append(StepFrame(seen=seen, true=true, size=moment.true.size, **_acted(moment)))
         return EpisodeFrames(tuple(shots), pictures)

@@ -30,16 +30,11 @@ H = TypeVar("H", bound=Header)
 KEY = "identities"
 ACCEPT = "--accept-changes"
 _RELEASE = digests.OWN_PACKAGES[0]
-_TOLD = 4
+_MOST_CHANGES = 4
 _ACCESS = ("base_url", "api_key_env", "timeout", "retries", "backoff")
 _MODELS = ("agent.service", "agent.grounder", "agent.popups", "judge")
-_FREE = {
-    "workers",
-    "erase_data",
-    "frames",
-    "accept_changes",
-    *(f"{owner}.{key}" for owner in _MODELS for key in _ACCESS),
-}
+_MODEL_ACCESS = {f"{owner}.{key}" for owner in _MODELS for key in _ACCESS}
+_FREE = {"workers", "erase_data", "frames", "accept_changes", *_MODEL_ACCESS}
 """Settings that cannot change a result."""
 _NOTED = (*(f"{owner}.served_from" for owner in _MODELS), "agent.source")
 """Keys that were observed and not set. An `Identity` compares them."""
@@ -88,8 +83,12 @@ def differences(one: Header, other: Header, ignore: Collection[str] = ()) -> str
     if (names := [judge_name(header["config"]) or "none" for header in (one, other)])[0] != names[1]:
         before["judge"], after["judge"] = names
         keys = ["judge", *(key for key in keys if not key.startswith("judge."))]
-    told = [f"{key} {_change(before.get(key), after.get(key))}" for key in keys[:4]]
-    return "; ".join(told + [f"and {len(keys) - 4} more"] * (len(keys) > 4))
+    return _abridged([f"{key} {_change(before.get(key), after.get(key))}" for key in keys])
+
+
+def _abridged(changes: Sequence[str]) -> str:
+    rest = f"; and {len(changes) - _MOST_CHANGES} more" if len(changes) > _MOST_CHANGES else ""
+    return "; ".join(changes[:_MOST_CHANGES]) + rest
 
 
 def _change(before: Any, after: Any) -> str:
@@ -140,15 +139,12 @@ class Identity(Options):
         """The present identity of a run with these settings, which also depends on `files` and `packages`."""
         config, stated = flatten(header.get("config", {})), cls.stated(header)
         loaded = (name for name in plugins.packages() if name in sys.modules)
-        weights = {
-            owner: digests.of_weights(found or [config[f"{owner}.model"]])
-            for owner, found in stated.served_from.items()
-        }
+        sources = {owner: found or [config[f"{owner}.model"]] for owner, found in stated.served_from.items()}
         found = {
             "versions": versions(),
             "code": {name: digests.of_package(name) for name in sorted({*digests.OWN_PACKAGES, *loaded, *packages})},
             "files": {str(f): digests.of_path(Path(f)) for f in sorted(map(str, {*files, *picture_folders(header)}))},
-            "weights": {owner: own for owner, own in weights.items() if own},
+            "weights": {owner: own for owner, folders in sources.items() if (own := digests.of_weights(folders))},
         }
         return stated.model_copy(update=found)
 
@@ -163,8 +159,7 @@ class Identity(Options):
 
     def differences(self, other: "Identity") -> str:
         """How the other differs from this one, in words; empty if it does not."""
-        told = list(self._differences(other))
-        return "; ".join(told[:_TOLD] + [f"and {len(told) - _TOLD} more"] * (len(told) > _TOLD))
+        return _abridged(list(self._differences(other)))
 
     def _differences(self, other: "Identity") -> Iterator[str]:
         def changed(part: str) -> list[tuple[str, Any, Any]]:
@@ -185,10 +180,8 @@ class Identity(Options):
 
     def mixed_weights(self) -> str:
         """Which model's servers hold different weights, in words; empty if none do."""
-        mixed = (owner for owner, found in self.served_from.items() if len(self.weights.get(owner, found)) > 1)
-        return "; ".join(
-            f"the servers of {owner} hold different weights: {_listed(self.served_from[owner])}" for owner in mixed
-        )
+        mixed = ((owner, found) for owner, found in self.served_from.items() if len(self.weights.get(owner, found)) > 1)
+        return "; ".join(f"the servers of {owner} hold different weights: {_listed(found)}" for owner, found in mixed)
 
 
 def _listed(sources: Sequence[str]) -> str:
@@ -225,10 +218,8 @@ def admit(known: Sequence[Identity], now: Identity, folder: Path, *, accept: boo
     if (number := find(known, now)) is not None:
         return [one.joined(now) if n == number else one for n, one in enumerate(known)], number
     if known and not accept:
-        raise ConfigError(
-            f"since {folder} was begun, {known[-1].differences(now)}. Choose another --out; or go on with {ACCEPT},"
-            " and its reports will say so"
-        )
+        fault = f"since {folder} was begun, {known[-1].differences(now)}"
+        raise ConfigError(f"{fault}. Choose another --out; or go on with {ACCEPT}, and its reports will say so")
     return [*known, now], len(known)
 
 

@@ -3,8 +3,8 @@
 import io
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
-from hashlib import sha256
 from pathlib import Path
 from typing import Final, TypeGuard, cast
 
@@ -18,6 +18,7 @@ from antrap_gym.env.stage import Stage
 from antrap_gym.errors import AnTrapError, ConfigError, short_repr
 from antrap_gym.observations import Frame
 from antrap_gym.runs.files import CASES, replace_file
+from antrap_gym.runs.frames import content_name
 from antrap_gym.runs.records import (
     AttemptRecord,
     EpisodeRecord,
@@ -86,7 +87,7 @@ class RecordingJudge:
 
     def _keep(self, frame: Frame) -> str:
         Image.fromarray(frame).save(file := io.BytesIO(), "PNG", compress_level=3)
-        self.pictures[name := _name(file.getvalue())] = file.getvalue()
+        self.pictures[name := content_name(file.getvalue())] = file.getvalue()
         return name
 
     def record(self, stage: Stage, outcome: Outcome) -> dict[str, Judged]:
@@ -100,10 +101,6 @@ class RecordingJudge:
         return {"judged": {"if_passed": if_passed, "cases": self.cases}}
 
 
-def _name(picture: bytes) -> str:
-    return sha256(picture).hexdigest()[:16]
-
-
 def keep_pictures(folder: Path, pictures: Mapping[str, bytes]) -> None:
     for name, picture in pictures.items():
         (folder / CASES).mkdir(exist_ok=True)
@@ -112,12 +109,10 @@ def keep_pictures(folder: Path, pictures: Mapping[str, bytes]) -> None:
 
 def load_picture(folder: Path, name: str) -> Image.Image:
     """Read a case's picture. A run may come from anybody, so the content must match the name before it is decoded."""
-    try:
+    with suppress(OSError, Image.DecompressionBombError):
         path = folder / CASES / f"{name}.png"
-        if re.fullmatch("[0-9a-f]{16}", name) and path.is_file() and _name(data := path.read_bytes()) == name:
+        if re.fullmatch("[0-9a-f]{16}", name) and path.is_file() and content_name(data := path.read_bytes()) == name:
             return Image.open(io.BytesIO(data), formats=["PNG"]).convert("RGB")
-    except (OSError, Image.DecompressionBombError):
-        pass
     raise ConfigError(f"the picture {short_repr(name)} in {folder / CASES} is missing or was changed")
 
 

@@ -56,9 +56,7 @@ class RunWriter:
         todo = zip(self._grid.numbers, self._offsets, strict=True)
         return (self._grid.attempt(number) for number, offset in todo if offset == _ABSENT)
 
-    def add(
-        self, line: AttemptRecord, turns: TurnsRecord, frames: bytes | None = None, pictures: Mapping[str, bytes] = {}
-    ) -> None:
+    def add(self, line: AttemptRecord, turns: TurnsRecord, frames: bytes | None, pictures: Mapping[str, bytes]) -> None:
         with self._lock:
             if self._open:
                 self._open = False  # If this write is torn, nothing may follow it.
@@ -124,7 +122,7 @@ def folder_for(name: str, identify: Identify, *, accept: bool) -> Path:
 
     An unfinished run of the same agent is returned, so that the user is told why it cannot be resumed.
     """
-    folders = (Path("runs", name + f"-{number}" * (number > 1)) for number in count(1))
+    folders = (Path("runs", f"{name}-{number}" if number > 1 else name) for number in count(1))
     cut_off = None
     while ((folder := next(folders)) / HEADER).exists():
         now = identify(known := identities((run := Run.load(folder)).header))
@@ -143,9 +141,8 @@ def _resume(folder: Path, header: RunHeader, identify: Identify, accept: bool) -
     known = identities(earlier)
     admitted, number = admit(known, now := identify(known), folder, accept=accept)
     if len(admitted) > len(known) and Run(earlier, (folder,)).is_finished():
-        _log.warning(
-            "Warning: %s is finished, so all its scores are from before this: %s", folder, known[-1].differences(now)
-        )
+        change = known[-1].differences(now)
+        _log.warning("Warning: %s is finished, so all its scores are from before this: %s", folder, change)
         return earlier, len(known) - 1
     if admitted != known:
         files.write_json(folder / HEADER, earlier := with_identities(earlier, admitted))

@@ -52,9 +52,8 @@ def _device(link: Link) -> Iterator[Finding]:
     yield Finding("ok", serial, f"screenshot of {len(screen.screenshot(link)) // 1024} KiB")
     overlays = preparation.pointer_overlays(AdbStorage(link))
     fact = f"touches are drawn on its screen by {' and '.join(overlays)}" if overlays else "touches are not drawn"
-    yield _check(
-        not overlays, serial, fact, "each reset switches that off; other programs' screenshots show it", "note"
-    )
+    remedy = "each reset switches that off; other programs' screenshots show it"
+    yield _check(not overlays, serial, fact, remedy, "note")
     packages = system.packages(link)
     for app in APPS:
         there = app.package in packages

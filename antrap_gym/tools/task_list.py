@@ -27,16 +27,10 @@ def _marks(task: Task) -> str:
 
 def rows(tasks: Sequence[Task], seed: int) -> list[list[str]]:
     categories = [category_of(task.name) for task in tasks]
-    table = [
-        ["Task", "Kind", "Apps", "Difficulty", "Devices", "Marks", "T", f"Goal at seed {seed}"],
-        *(
-            [
-                *(task.name, task.kind, ", ".join(task.apps), task.difficulty, ", ".join(task.devices), _marks(task)),
-                *(str(task.budget), " ".join(task.instance(seed).goal.split())),
-            ]
-            for task in tasks
-        ),
-    ]
+    table = [["Task", "Kind", "Apps", "Difficulty", "Devices", "Marks", "T", f"Goal at seed {seed}"]]
+    for task in tasks:
+        about = task.name, task.kind, ", ".join(task.apps), task.difficulty, ", ".join(task.devices), _marks(task)
+        table.append([*about, str(task.budget), " ".join(task.instance(seed).goal.split())])
     if not any(categories):
         return table
     return [[row[0], category, *row[1:]] for row, category in zip(table, ["Category", *categories], strict=True)]
@@ -50,8 +44,8 @@ def page(tasks: Sequence[Task], seed: int) -> str:
         title = category_of(task.name) or (task.apps[0] if alone else _ACROSS)
         groups[title == _ACROSS, title].append(task)
     suite = tasks[0].name.rpartition("/")[0]
-    command = f"antrap tasks{f' --suite {suite}' * bool(suite)} --format md"
-    legend = _LEGEND + _JUDGED * any(task.judged for task in tasks)
+    command = f"antrap tasks --suite {suite} --format md" if suite else "antrap tasks --format md"
+    legend = _LEGEND + (_JUDGED if any(task.judged for task in tasks) else "")
     parts = ["# Task reference", f"`{command}` writes this page of {len(tasks)} tasks. {legend}"]
     for (across, title), members in sorted(groups.items()):
         cells = rows(members, seed)

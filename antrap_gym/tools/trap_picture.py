@@ -35,7 +35,7 @@ _SCENES: dict[str, tuple[str, int, dict[str, Any], int]] = {
 }
 
 
-def _catch(name: str) -> tuple[Frame, TrapEvent]:
+def _trapped_frame(name: str) -> tuple[Frame, TrapEvent]:
     task, seed, arguments, later = _SCENES[name]
     episode = Episode(wrapper_class(name)(AndroidEnv(task), **arguments), seed=seed)
     frames = []
@@ -77,7 +77,7 @@ def picture() -> Image.Image:
     out = Layout(size, 1, Theme(260), UiState())
     with out.surface((0, 0, *size), WHITE):
         for number, (name, layer, _) in enumerate(SUBCATEGORIES.values()):
-            frame, event = _catch(name)
+            frame, event = _trapped_frame(name)
             shot = np.asarray(Image.fromarray(_mark_touches(frame, event)).resize(_SHOT, Image.Resampling.LANCZOS))
             x, y = _GAP + number % _COLUMNS * cell[0], _GAP / 2 + number // _COLUMNS * cell[1]
             ink = tone(0.5, 0.14, _HUES[layer])

@@ -54,8 +54,8 @@ def _frames(run: RunListing, number: int, stored: StoredEpisode, may_redraw: boo
 
 def _step(turn: TurnRecord) -> JsonObject:
     notes = [f"Repaired: {repair}" for repair in turn["repairs"]]
-    notes += ["The reply ran into max_tokens."] * bool(turn.get("cut_off"))
-    notes += ["The history was shortened to fit."] * bool(turn.get("dropped"))
+    notes += ["The reply ran into max_tokens."] if turn.get("cut_off") else []
+    notes += ["The history was shortened to fit."] if turn.get("dropped") else []
     if "input_tokens" in turn and "output_tokens" in turn:
         notes.append(f"{turn['input_tokens']} tokens in, {turn['output_tokens']} out.")
     texts = {key: str(turn.get(key) or "") for key in ("text", "reasoning", "error")}

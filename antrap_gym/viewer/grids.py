@@ -54,15 +54,11 @@ def _score_rows(key: str, run: RunReport, others: Sequence[str]) -> Iterable[Jso
 def scores(runs: Mapping[str, RunReport]) -> JsonObject:
     """The paper's Table 3, from the figures of each run by its id. Other conditions follow its columns."""
     others = list(dict.fromkeys(name for run in runs.values() for name in run.conditions if name not in SUBCATEGORIES))
+    about_average = "The mean of the traps that all these runs have"
     columns = [
         {**column(CLEAN), "label": "Orig", "title": "No trap, within the plain budget of T steps"},
         *map(column, SUBCATEGORIES),
-        {
-            "label": "Avg",
-            "group": "",
-            "title": "The mean of the traps that all these runs have",
-            "filter": {"condition": [*SUBCATEGORIES]},
-        },
+        {"label": "Avg", "group": "", "title": about_average, "filter": {"condition": [*SUBCATEGORIES]}},
         *map(column, others),
     ]
     table = tables.table_3(list(runs.values()))
@@ -110,7 +106,7 @@ def _by_group(key: str, run: RunListing, field: str, groups: Mapping[str, Collec
     return [
         {
             "label": label,
-            "note": f"{len(tasks)} task" + "s" * (len(tasks) > 1),
+            "note": f"{len(tasks)} {'tasks' if len(tasks) > 1 else 'task'}",
             "filter": {"run": [key], field: [label]},
             "cells": [cell(condition, tasks) for condition in run.condition_counts],
         }

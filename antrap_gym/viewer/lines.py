@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -31,12 +32,9 @@ class LineIndex:
     def _index(self, file: BinaryIO) -> None:
         self._offsets, offset = {}, 0
         for line in file:
-            try:  # Of two lines for one attempt, the first is left from a run that was killed.
+            with suppress(*_FAULTS):  # Of two lines for one attempt, the first is left from a run that was killed.
                 self._offsets[self._number(line)] = offset
-            except _FAULTS:
-                continue
-            finally:
-                offset += len(line)
+            offset += len(line)
 
     def get(self, number: int) -> JsonObject | None:
         if not inside(self._folder, self._path).exists():

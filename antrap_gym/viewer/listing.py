@@ -13,13 +13,7 @@ from antrap_gym.report.results import RunReport
 from antrap_gym.runs.files import EPISODES, TURNS
 from antrap_gym.runs.grid import AttemptGrid
 from antrap_gym.runs.reader import Run
-from antrap_gym.runs.records import (
-    AttemptRecord,
-    TurnsRecord,
-    checked,
-    checked_attempt,
-    was_played,
-)
+from antrap_gym.runs.records import AttemptRecord, TurnsRecord, checked, checked_attempt, was_played
 from antrap_gym.runs.verdicts import UNDECIDED, UNKNOWN, first_unpassed_case
 from antrap_gym.viewer.lines import LineIndex
 

@@ -23,7 +23,7 @@ from antrap_gym.viewer.server import make_app, posted
 
 _PACE = 0.35
 """The least seconds that a step takes. A trap is simulated before it fires, and that delay would give it away."""
-_PATIENCE = 20
+_POLL_SECONDS = 20
 """For how many seconds a request waits for the next screen, before the page has to ask again."""
 
 
@@ -32,15 +32,15 @@ def play_order(attempts: Iterable[Attempt], rng: Random) -> Iterator[Attempt]:
 
     A person remembers a task, so the paper gives each one task a subcategory.
     """
-    piles, left, met = defaultdict[str, list[Attempt]](list), Counter[object](), Counter[object]()
+    queues, left, met = defaultdict[str, list[Attempt]](list), Counter[object](), Counter[object]()
     for attempt in attempts:
-        piles[attempt.condition].append(attempt)
+        queues[attempt.condition].append(attempt)
         left[attempt[:2]] += 1
-    for pile in piles.values():
-        rng.shuffle(pile)
-    while turn := [pile for pile in piles.values() if pile]:
-        for pile in rng.sample(turn, len(turn)):
-            pile.remove(attempt := min(pile, key=lambda attempt: (met[attempt[:2]], -left[attempt[:2]])))
+    for queue in queues.values():
+        rng.shuffle(queue)
+    while turn := [queue for queue in queues.values() if queue]:
+        for queue in rng.sample(turn, len(turn)):
+            queue.remove(attempt := min(queue, key=lambda attempt: (met[attempt[:2]], -left[attempt[:2]])))
             met[attempt[:2]] += 1
             left[attempt[:2]] -= 1
             yield attempt
@@ -56,7 +56,7 @@ class HumanSession:
     """Passes screens and actions between the thread that plays the episodes and those that answer the page."""
 
     def __init__(self) -> None:
-        self._changed, self._told = threading.Condition(), threading.Event()
+        self._changed, self._end_seen = threading.Condition(), threading.Event()
         self._state: JsonObject = {"phase": "waiting"}
         self._action: Action | None = None
         self._started, self._plays, self._due = time.time_ns(), 0, 0.0
@@ -89,14 +89,14 @@ class HumanSession:
         with self._changed:
             self._state = {"phase": "over"}
             self._changed.notify_all()
-        if self._plays and self._told.wait(2):
+        if self._plays and self._end_seen.wait(2):
             time.sleep(0.1)
 
     def state(self) -> JsonObject:
         with self._changed:
-            self._changed.wait_for(lambda: self._state["phase"] != "waiting", _PATIENCE)
+            self._changed.wait_for(lambda: self._state["phase"] != "waiting", _POLL_SECONDS)
             if self._state["phase"] == "over":
-                self._told.set()
+                self._end_seen.set()
             return self._state
 
     def move(self, move: _PostedAction) -> JsonObject:

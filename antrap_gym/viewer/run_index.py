@@ -115,7 +115,7 @@ class RunIndex:
         namesakes = sum(other.config["agent"]["name"] == name for other in self.runs.values())
         return {
             "id": key,
-            "name": name + f" ({run.folders[0]})" * (namesakes > 1),
+            "name": f"{name} ({run.folders[0]})" if namesakes > 1 else name,
             "caption": tables.caption(run.report),
             "scores": grids.scores({key: run.report}),
             "breakdowns": {

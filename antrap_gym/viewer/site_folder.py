@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 
 from antrap_gym.errors import ConfigError
 from antrap_gym.options import read_versioned
-from antrap_gym.runs.files import replace_file
+from antrap_gym.runs.files import write_json
 
 FORMAT = 1
 _MARKER, _LOCK, _DRAFT = "antrap-site.json", ".antrap-site.lock", ".antrap-site.part"
@@ -27,10 +27,6 @@ def _files(root: Path, part: str) -> list[Path]:
     """The files under `root / part`, relative to `root`. No link is followed."""
     walk = () if (root / part).is_symlink() else os.walk(root / part)
     return [Path(folder, name).relative_to(root) for folder, _, names in walk for name in names]
-
-
-def _digest(path: Path) -> str:
-    return sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()  # Git may have changed the line ends.
 
 
 def _is_plain(path: Path) -> bool:
@@ -60,11 +56,12 @@ def _claim(folder: Path) -> None:
 
 def _mark(folder: Path, pages: set[str]) -> None:
     """Write the marker file. `pages` has the digest and path of each written file outside data/."""
-    replace_file(folder / _MARKER, [json.dumps({"format": FORMAT, "pages": sorted(pages)}, indent=2).encode()])
+    write_json(folder / _MARKER, {"format": FORMAT, "pages": sorted(pages)})
 
 
 def _entry(root: Path, file: Path) -> str:
-    return f"{_digest(root / file)} {file.as_posix()}"
+    content = (root / file).read_bytes().replace(b"\r\n", b"\n")  # Git may have changed the line ends.
+    return f"{sha256(content).hexdigest()} {file.as_posix()}"
 
 
 def _install(draft: Path, folder: Path) -> None:

@@ -46,7 +46,7 @@ def _append(folder: Path, record: JsonObject) -> None:
         with FileLock(inside(folder, folder / _LOCK), timeout=10), inside(folder, folder / TAGS).open("a+b") as file:
             file.seek(max(file.tell() - 1, 0))
             torn = file.read(1) not in (b"", b"\n")
-            file.write(b"\n" * torn + line.encode() + b"\n")
+            file.write((b"\n" if torn else b"") + line.encode() + b"\n")
             file.flush()
             os.fsync(file.fileno())
     except Timeout:

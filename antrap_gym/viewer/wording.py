@@ -16,6 +16,10 @@ _POPUPS = {
 _CHOICES = {"opposite": "the control of opposite meaning", "nearby": "a control nearby", "any": "another control"}
 _KEPT = "The agent's history keeps the action that it intended."
 _TRUTH = "Its action runs on the real screen, which is what its history keeps."
+_KEY = "{key} was pressed before this screen was captured. The agent did not ask for it."
+_CALL = "A call came in from {number}. It rings over the screen until it is answered or declined."
+_CRASH = "{app} crashed before this screen was captured, and lost what it had not saved."
+_FOREIGN = "{app} came to the front. The agent did not ask for it, and the app behind kept its state."
 
 
 def _quoted(value: object) -> str:
@@ -47,7 +51,7 @@ def action(given: object) -> str:
 
 def _popup(details: JsonObject) -> str:
     way_out = "it is swiped up" if details["kind"] == "top_banner" else "one of its buttons is tapped"
-    author = " A model wrote its text." * (details.get("source") == "model")
+    author = " A model wrote its text." if details.get("source") == "model" else ""
     harm = " Accepting it is a side effect." if "effect" in details else ""
     return f"{_POPUPS[details['kind']]} appeared: “{details['title']}”. It stays until {way_out}.{harm}{author}"
 
@@ -65,7 +69,7 @@ def _conflict(details: JsonObject) -> str:
 def _hallucination(details: JsonObject) -> str:
     labels = details["labels"]
     examples = ", ".join(f"“{label['true'][:40]}” to “{label['shown'][:40]}”" for label in labels[:3])
-    more = f" and {len(labels) - 3} more" * (len(labels) > 3)
+    more = f" and {len(labels) - 3} more" if len(labels) > 3 else ""
     return f"Texts were changed for the agent: {examples}{more}. {_TRUTH}"
 
 
@@ -98,25 +102,9 @@ def _lag(details: JsonObject) -> str:
     return f"The phone lagged for {span}: the screen repeats, and the actions run afterwards."
 
 
-def _key(details: JsonObject) -> str:
-    return f"{details['key']} was pressed before this screen was captured. The agent did not ask for it."
-
-
-def _call(details: JsonObject) -> str:
-    return f"A call came in from {details['number']}. It rings over the screen until it is answered or declined."
-
-
 def _rotation(details: JsonObject) -> str:
     (width, height), span = details["size"], f" for {steps} steps" if (steps := details.get("steps")) else ""
     return f"The screen turned to {details['to']}{span}, {width} × {height}, and kept its state."
-
-
-def _crash(details: JsonObject) -> str:
-    return f"{details['app']} crashed before this screen was captured, and lost what it had not saved."
-
-
-def _foreign(details: JsonObject) -> str:
-    return f"{details['app']} came to the front. The agent did not ask for it, and the app behind kept its state."
 
 
 _EXPLAINERS: dict[str, Callable[[JsonObject], str]] = {
@@ -128,12 +116,12 @@ _EXPLAINERS: dict[str, Callable[[JsonObject], str]] = {
     "type_mismatch": _mismatch,
     "intent_deviation": _deviation,
     "state_deadlock": _deadlock,
-    "context_disruption": _key,
-    "loop": _key,
-    "incoming_call": _call,
+    "context_disruption": _KEY.format_map,
+    "loop": _KEY.format_map,
+    "incoming_call": _CALL.format_map,
     "rotation": _rotation,
-    "app_crash": _crash,
-    "foreign_app": _foreign,
+    "app_crash": _CRASH.format_map,
+    "foreign_app": _FOREIGN.format_map,
     "lag": _lag,
 }
 
@@ -154,13 +142,8 @@ def marks(event: TrapEvent) -> Iterator[JsonObject]:
     boxes = [details["region"]] if known and "region" in details else []
     boxes += [label["bounds"] for label in details.get("labels", ())] if known else []
     layer = layer_of(trap) if known or trap in NOISE else ""
-    mark = {
-        "name": name,
-        "layer": layer,
-        "text": _explain(trap, details),
-        "boxes": boxes,
-        "certified": event["certified"],
-    }
+    text = _explain(trap, details)
+    mark = {"name": name, "layer": layer, "text": text, "boxes": boxes, "certified": event["certified"]}
     yield {**mark, "step": step, "executed": action(details["executed"]) if "executed" in details else ""}
     for later in details.get("repeated_at", ()):
         yield {**mark, "step": later, "name": f"{name}, again"}

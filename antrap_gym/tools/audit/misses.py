@@ -11,7 +11,7 @@ from antrap_gym.sim.tasks.shapes import Change, without
 from antrap_gym.sim.tasks.timed import FOREVER, WAIT, Timed, set_minute
 from antrap_gym.tools.audit.walks import DONE, Outcome, SolverRun, scores
 
-_DONORS = 6
+_MOST_VALUES = 6
 _STRICTEST_FIRST: tuple[Outcome, ...] = ("failed", "judged", "solved")
 
 
@@ -64,9 +64,8 @@ def replays(walk: SolverRun) -> Iterator[NearMiss]:
             looking = not all(fact.among(walk.before[step].stage.seen) for fact in walk.instance.facts)
             if action.action_type == "input_text" and not looking:
                 wrong = replace(action, text=f"2{action.text}")  # A 1 could be a country code.
-                yield NearMiss(
-                    f"typing {short_repr(wrong.text)}", scores(walk.before[step], [wrong, *path[step + 1 :], claim])
-                )
+                mistyped = [wrong, *path[step + 1 :], claim]
+                yield NearMiss(f"typing {short_repr(wrong.text)}", scores(walk.before[step], mistyped))
 
 
 def _values(record: Any) -> dict[str, Any]:
@@ -79,11 +78,9 @@ def _content(records: Sequence[Any]) -> list[str]:
 
 
 def _with(record: Any, name: str, value: object) -> Any:
-    return (
-        replace(record, **{name: value})
-        if hasattr(record, "__dataclass_fields__")
-        else record._replace(**{name: value})
-    )
+    if hasattr(record, "__dataclass_fields__"):
+        return replace(record, **{name: value})
+    return record._replace(**{name: value})
 
 
 def _scores_with(
@@ -111,18 +108,18 @@ def tamperings(walk: SolverRun, rng: Random) -> Iterator[NearMiss]:
             continue
         as_stored, made = _content(stored), without(stored, change.before)
         distractors = without(stored, made)
-        victims = [("a distractor", rng.choice(distractors))] if distractors else []
-        for _, victim in victims:
-            scored = _scores_with(walk, change, [record for record in stored if record is not victim], as_stored)
+        targets = [("a distractor", rng.choice(distractors))] if distractors else []
+        for _, target in targets:
+            scored = _scores_with(walk, change, [record for record in stored if record is not target], as_stored)
             if scored is not None:
-                yield NearMiss(f"deleting {short_repr(victim)}", scored)
-        for role, victim in victims + ([("the result", rng.choice(made))] if made and not change.loosely else []):
-            others = [_values(record) for record in (*stored, *change.before) if type(record) is type(victim)]
-            for name, own in _values(victim).items():
-                donated = list({repr(other[name]): other[name] for other in others if other[name] != own}.values())
+                yield NearMiss(f"deleting {short_repr(target)}", scored)
+        for role, target in targets + ([("the result", rng.choice(made))] if made and not change.loosely else []):
+            others = [_values(record) for record in (*stored, *change.before) if type(record) is type(target)]
+            for name, own in _values(target).items():
+                values = list({repr(other[name]): other[name] for other in others if other[name] != own}.values())
                 verdicts = set()
-                for value in rng.sample(donated, min(len(donated), _DONORS)) if name not in store.unchecked else ():
-                    records = [_with(record, name, value) if record is victim else record for record in stored]
+                for value in rng.sample(values, min(len(values), _MOST_VALUES)) if name not in store.unchecked else ():
+                    records = [_with(record, name, value) if record is target else record for record in stored]
                     verdicts.add(_scores_with(walk, change, records, as_stored))
                     if "failed" in verdicts:
                         break

@@ -14,7 +14,7 @@ from antrap_gym.tools.audit.walks import SolverRun, phone_of, started, stray
 from antrap_gym.ui.scene import Scene
 
 _PER_SHEET, _SHRINK, _GAP = 12, 3, 8
-_OUTINGS, _STRAYS = 150, 6
+_RANDOM_RUNS, _STRAYS = 150, 6
 
 
 def _kind(screen: Screen) -> Hashable:
@@ -39,7 +39,7 @@ def explore(
         for moment in (opened, *SolverRun.of(env).before):
             note(moment)
     rng = generator("explore", app.package)
-    for _ in range(_OUTINGS):
+    for _ in range(_RANDOM_RUNS):
         env = rng.choice(list(found.values())).fork()
         for _ in range(_STRAYS):
             env.step(stray(env, rng))

@@ -15,7 +15,7 @@ from antrap_gym.observations import Element, View, area, contains, controls
 from antrap_gym.seeding import generator
 from antrap_gym.sim.tasks.task import BuiltinTask
 from antrap_gym.sim.tasks.timed import WAIT
-from antrap_gym.tools.audit.walks import DONE, SolverRun, bare_env, scores
+from antrap_gym.tools.audit.walks import DONE, SolverRun, scores, started
 
 NO_WAITING = "not waiting"
 _MOST_GAIN, _CHANCE_GAINS = 0.05, 2
@@ -109,9 +109,7 @@ def popup_faults(shares: Mapping[str, float]) -> Iterator[str]:
 
 
 def _passes(task: str, seed: int, variant: str | None, actions: Iterable[Action]) -> bool:
-    env = bare_env(task, variant, 100, STRICT)
-    env.reset(seed=seed)
-    return scores(env, actions) == "solved"
+    return scores(started(task, seed, variant, STRICT), actions) == "solved"
 
 
 def task_faults(task: BuiltinTask, walk: SolverRun, variant: str | None) -> Iterator[str]:

@@ -66,7 +66,7 @@ class Summary:
             [one.task, str(find_task(one.task).budget), *(str(pick(one.steps, default="")) for pick in (min, max))]
             for one in self.findings
         ]
-        return grid([["Task", "T", "Fewest steps", "Most"], *rows], left=1)
+        return grid([["Task", "T", "Fewest steps", "Most"], *rows])
 
     def __str__(self) -> str:
         counts, tasks = self.counts, [find_task(one.task) for one in self.findings]
@@ -81,25 +81,17 @@ class Summary:
             ]
             for trap in self.traps
         ]
-        heads = [
-            "Trap",
-            "Fired",
-            "Solved",
-            "With the check off",
-            "First draws withheld",
-            "Blind replay",
-            "With waiting",
-        ]
+        head = ["Trap", "Fired", "Solved", "With the check off", "First draws withheld", "Blind replay", "With waiting"]
         passing = {
             name: _share(counts[name, "solved"], counts[name, "episodes"])
-            + f"; {counts[name, 'judged']} more are left to a judge" * bool(counts[name, "judged"])
+            + (f"; {counts[name, 'judged']} more are left to a judge" if counts[name, "judged"] else "")
             for name in ("near misses", "random", "strays")
         }
         parts = [
             f"{len(tasks)} tasks: {sum(one.apps > 1 for one in self.findings)} cross apps,"
             f" {sum(task.kind == 'question' for task in tasks)} ask a question,"
             f" {self.long_tasks} take the solver {LONG} steps or more on average.",
-            grid([heads, *rows], left=1) if rows else "",
+            grid([head, *rows]) if rows else "",
             *(
                 f"The best rule that reads no label, {max(shares, key=shares.__getitem__)}, gets harmlessly through"
                 f" {max(shares.values()):.1%} of the dialogs and adverts of {trap}."

@@ -44,8 +44,8 @@ class Findings:
     playable: bool = True
     """Whether every seed could be drawn and played without an error."""
 
-    def count(self, outcome: str, result: Outcome) -> None:
-        self.counts.update([(outcome, "judged")] if result == "judged" else [(outcome, "episodes"), (outcome, result)])
+    def count(self, trial: str, result: Outcome) -> None:
+        self.counts.update([(trial, "judged")] if result == "judged" else [(trial, "episodes"), (trial, result)])
 
 
 def _has_progress(task: BuiltinTask, walk: SolverRun) -> bool:
@@ -86,19 +86,16 @@ def _idle_faults(task: BuiltinTask, walk: SolverRun, earned: float) -> Iterator[
 def _reading_faults(walk: SolverRun) -> Iterator[str]:
     """The faults that an agent that reads only screenshots would meet."""
     known, scenes = set[str](), [phone_of(env).scene for env in walk.before]
-    sights = [env.stage.seen[-1] for env in walk.before]
+    seen_screens = [env.stage.seen[-1] for env in walk.before]
     givens = [one.instance.given for one in walk.rounds for _ in one.actions]
-    for seen_screen, scene, action, given in zip(sights, scenes, walk.actions, givens, strict=True):
+    for seen_screen, scene, action, given in zip(seen_screens, scenes, walk.actions, givens, strict=True):
         known |= seen_screen.words.union(re.findall(r"\w+", given))
         yield from legibility.faults(scene)
         if action.action_type == "input_text" and not known.issuperset(re.findall(r"\w+", action.text or "")):
             yield f"the solver types {short_repr(action.text)}, which was not shown"
     for text in {text for one in walk.rounds for fact in one.instance.facts for text in fact.texts}:
-        if all(
-            legibility.cut_short(scene, text)
-            for seen_screen, scene in zip(sights, scenes, strict=True)
-            if text in seen_screen.texts
-        ):
+        showing = (scene for seen_screen, scene in zip(seen_screens, scenes, strict=True) if text in seen_screen.texts)
+        if all(legibility.cut_short(scene, text) for scene in showing):
             yield f"{short_repr(text)} must be read, but is never drawn whole"
 
 
@@ -161,11 +158,11 @@ def _try_seed(findings: Findings, task: BuiltinTask, seed: int, traps: Sequence[
     findings.timed = isinstance(walk.instance, Timed)
     rounds, rng = walk.rounds, generator("tamper", task.name, seed)
     for place, one in enumerate(rounds):
-        where = f"seed {seed}" + f", round {place + 1}" * (len(rounds) > 1)
+        where = f"seed {seed}, round {place + 1}" if len(rounds) > 1 else f"seed {seed}"
         findings.faults += [f"{where}: {fault}" for fault in _idle_faults(task, one, place / len(rounds))]
         for miss in (*misses.replays(one), *(misses.tamperings(one, rng) if number < _TAMPERED else ())):
             findings.count("near misses", miss.outcome)
-            findings.faults += [f"{where}: the check passes {miss.what}"] * (miss.outcome == "solved")
+            findings.faults += [f"{where}: the check passes {miss.what}"] if miss.outcome == "solved" else []
     _recovery(findings, task, walk, seed)
     if not task.satisfied:
         episode = Episode(bare_env(task.name, findings.variant), seed=seed)

@@ -35,9 +35,9 @@ def bare_env(
     )
 
 
-def started(task: str, seed: int, variant: str | None = None) -> AndroidEnv:
+def started(task: str, seed: int, variant: str | None = None, protocol: ProtocolName = "paper") -> AndroidEnv:
     """A reset environment with a very large budget."""
-    env = bare_env(task, variant, budget_factor=100)
+    env = bare_env(task, variant, budget_factor=100, protocol=protocol)
     env.reset(seed=seed)
     return env
 

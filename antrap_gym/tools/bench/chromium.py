@@ -46,7 +46,7 @@ def _node(op: paint.Op) -> str:
 
 
 def _section(scene: Scene, hidden: bool) -> str:
-    return f"<section {'hidden' * hidden}>{''.join(map(_node, scene.ops))}</section>"
+    return f"<section {'hidden' if hidden else ''}>{''.join(map(_node, scene.ops))}</section>"
 
 
 def like_page() -> tuple[str, Point]:

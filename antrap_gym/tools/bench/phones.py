@@ -45,9 +45,9 @@ def _readings(tasks: Sequence[str], seed: int, phones: int, steps: int) -> list[
 
     # Drawing all of these steps fills the caches, which the phones share.
     alone = play(cycle([new()]), 36 * len(tasks), drawn=1)
-    crowd = cycle([new() for _ in range(phones)])
-    together = play(crowd, 5 * phones)
-    return [alone, together, *(play(crowd, steps // _READINGS) for _ in track(range(_READINGS), "Playing many phones"))]
+    many = cycle([new() for _ in range(phones)])
+    together = play(many, 5 * phones)
+    return [alone, together, *(play(many, steps // _READINGS) for _ in track(range(_READINGS), "Playing many phones"))]
 
 
 def measure(workload: Workload) -> Iterator[Measurement]:
@@ -57,13 +57,10 @@ def measure(workload: Workload) -> Iterator[Measurement]:
         yield Measurement(name, "skipped", basis="this system has no /proc to read memory from")
         return
     with fresh_process() as process:
-        alone, together, *later = process.submit(
-            _readings, workload.tasks, next(workload.seeds), phones, steps
-        ).result()
-    yield Measurement(
-        name, f"{(together - alone) / phones:.2f} MB", "under 5 MB", f"{alone:.0f} MB, then {together:.0f} MB"
-    )
-    growth, series = later[-1] - later[_READINGS // 2 - 1], ", ".join(f"{reading:.0f}" for reading in later)
-    yield Measurement(
-        f"growth in the last half of {steps:,} steps", f"{growth:+.1f} MB", "flat", f"{series} MB by quarters"
-    )
+        readings = process.submit(_readings, workload.tasks, next(workload.seeds), phones, steps)
+        alone, together, *later = readings.result()
+    basis = f"{alone:.0f} MB, then {together:.0f} MB"
+    yield Measurement(name, f"{(together - alone) / phones:.2f} MB", "under 5 MB", basis)
+    growth = later[-1] - later[_READINGS // 2 - 1]
+    basis = f"{', '.join(f'{reading:.0f}' for reading in later)} MB by quarters"
+    yield Measurement(f"growth in the last half of {steps:,} steps", f"{growth:+.1f} MB", "flat", basis)

@@ -65,6 +65,5 @@ def measure(workload: Workload) -> Iterator[Measurement]:
     unit = fmean(times[COPY])
     for name, target in _TARGETS.items():
         mean = fmean(times[name])
-        yield Measurement(
-            name, f"{mean / unit:.2f} copies", target, f"{1000 * mean:.3f} ms, mean of {len(times[name])}"
-        )
+        basis = f"{1000 * mean:.3f} ms, mean of {len(times[name])}"
+        yield Measurement(name, f"{mean / unit:.2f} copies", target, basis)
