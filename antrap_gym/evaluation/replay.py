@@ -16,7 +16,7 @@ from antrap_gym.runs.records import EpisodeRecord, RunHeader, TurnsRecord
 
 
 class _RecordedPopupWriter:
-    """Stands in for the model that wrote a run's pop-ups, and says what it said at this step."""
+    """Stands in for the model that wrote a run's pop-ups, and returns its recorded text for this step."""
 
     def __init__(self, events: list[TrapEvent]) -> None:
         self._written = {e["step"]: e["details"] for e in events if e["details"].get("source") == "model"}
@@ -40,14 +40,14 @@ def _check_possible(header: RunHeader, line: EpisodeRecord) -> None:
 
 
 def redraw(header: RunHeader, line: EpisodeRecord, turns: TurnsRecord) -> EpisodeFrames:
-    """Raises `ConfigError` with the reason if the replay goes otherwise than the record.
+    """Replay an episode and return its frames. Raises `ConfigError` if the replay differs from the record.
 
-    If it goes the same way but some screens have changed, as the home screen does with each new app, those are blank.
+    Screens that alone have changed, as the home screen does with each new app, are left blank.
     """
     _check_possible(header, line)
-    config, prompter = header["config"], _RecordedPopupWriter(line["traps"])
+    config, popups = header["config"], _RecordedPopupWriter(line["traps"])
     condition = parse_condition(next(c for c in config["conditions"] if c["name"] == line["condition"]))
-    writer = prompter if "popups" in config["agent"] else None
+    writer = popups if "popups" in config["agent"] else None
     protocol = known_protocol(header["protocol"])
     env = condition.make_env(pixels=False, trap_seed=config["trap_seed"], protocol=protocol, writer=writer)
     with closing(env):
@@ -55,9 +55,9 @@ def redraw(header: RunHeader, line: EpisodeRecord, turns: TurnsRecord) -> Episod
         recorder = FrameRecorder(episode)
         for turn in turns["turns"]:
             if not episode.done:
-                prompter.step += 1
+                popups.step += 1
                 # The verdicts are not made again: a `status` passed its round if the episode went on after it.
-                episode.android.stage.recorded_verdict = prompter.step < len(turns["turns"])
+                episode.android.stage.recorded_verdict = popups.step < len(turns["turns"])
                 recorder.advance(Reply(turn["action"]))
         if not episode.done or len(episode.context.history) != len(turns["turns"]):
             raise ConfigError("a replay of its actions ends at another step")

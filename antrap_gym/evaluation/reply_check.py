@@ -12,7 +12,7 @@ from antrap_gym.runs.records import JsonObject, TurnRecord, was_played
 NEARLY_ALL = 0.8
 ENOUGH_REPLIES = 30
 ENOUGH_EPISODES = 40
-"""In a row, in a run that began well. One task has 33 by default, and a model may be stuck on just that one."""
+"""Unreadable episodes in a row that stop a run that began well. A model may be stuck on one task, which has 33."""
 _ENOUGH_AT_THE_END = 5
 
 
@@ -43,17 +43,17 @@ class ReplyCheck:
             self._held_replies.update(line["replies"])
             if not _is_unreadable(self._held_replies):
                 self._release()
-            elif len(self._held) >= ENOUGH_EPISODES or self._is_hopeless(ENOUGH_REPLIES):
+            elif len(self._held) >= ENOUGH_EPISODES or self._should_stop(ENOUGH_REPLIES):
                 raise self._stop()
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         with self._lock:
-            if not kind and self._is_hopeless(_ENOUGH_AT_THE_END):
+            if not kind and self._should_stop(_ENOUGH_AT_THE_END):
                 raise self._stop()
             if not self._stopped and not (kind and _is_unreadable(self._all_replies)):
                 self._release()
 
-    def _is_hopeless(self, enough: int) -> bool:
+    def _should_stop(self, enough: int) -> bool:
         return self._held_replies["count"] >= enough and _is_unreadable(self._all_replies)
 
     def _release(self) -> None:
@@ -81,7 +81,7 @@ def _is_unreadable(replies: Counter[str]) -> bool:
 
 
 def _last_call(turn: TurnRecord) -> JsonObject:
-    """A planner's step has several calls, and ends with the one that could not be read."""
+    """The turn's last model call. In a planner's step, that is the one that could not be read."""
     call: JsonObject = turn.get("model_calls", [turn])[-1]
     return call
 

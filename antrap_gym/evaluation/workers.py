@@ -1,4 +1,4 @@
-"""Plays jobs side by side. Each result is kept the moment that it exists, and no queue of them builds up."""
+"""Runs attempts in parallel. Each result is stored at once, so no queue builds up."""
 
 import gc
 import os
@@ -53,13 +53,13 @@ def in_processes(runner: Play, workers: int) -> Iterator[Play]:
 def play_all(
     attempts: Iterator[Attempt], play: Play, keep: Callable[[AttemptOutput], None], workers: int
 ) -> Iterator[None]:
-    """Yields once for each job that has been kept, and raises whatever a worker does."""
+    """Play and store the attempts, yielding after each. A worker's exception is raised here."""
     if workers <= 1:
         for only in attempts:
             keep(play(only))
             yield
         return
-    lock, stop, news = threading.Lock(), threading.Event(), SimpleQueue[BaseException | bool]()
+    lock, stop, events = threading.Lock(), threading.Event(), SimpleQueue[BaseException | bool]()
 
     def work() -> None:
         try:
@@ -69,20 +69,22 @@ def play_all(
                 if attempt is None:
                     break
                 keep(play(attempt))
-                news.put(True)
-            news.put(False)
+                events.put(True)
+            events.put(False)
         except BaseException as error:
             stop.set()
-            news.put(error)
+            events.put(error)
 
     try:
         for _ in range(workers):
             # Daemons, so that Ctrl-C need not wait for a model's answer.
             threading.Thread(target=work, daemon=True).start()
         while workers:
-            if isinstance(item := news.get(), BaseException):
+            if isinstance(item := events.get(), BaseException):
                 raise item
-            workers -= not item
-            yield from [None] * item
+            if item:
+                yield
+            else:
+                workers -= 1
     finally:
         stop.set()

@@ -36,7 +36,7 @@ class ReportTable(NamedTuple):
 
 
 def _line(text: str) -> str:
-    """Without line breaks, or characters that a terminal would obey."""
+    """The text without line breaks or control characters."""
     return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
 
 
@@ -89,7 +89,8 @@ def spreadsheet(rows: Sequence[Mapping[str, object]]) -> str:
     def cell(value: object) -> object:
         if not isinstance(value, str):
             return value
-        return "'" * _line(value).lstrip().startswith(tuple("=+-@")) + _line(value)
+        text = _line(value)
+        return f"'{text}" if text.lstrip().startswith(tuple("=+-@")) else text
 
     file = io.StringIO()
     # All text is quoted, so that a program that splits at semicolons cannot find a formula inside it.

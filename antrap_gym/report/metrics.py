@@ -121,17 +121,15 @@ def _conditions(run: Run, groups: Mapping[str, Groups]) -> dict[str, ConditionRe
 
 
 def average(conditions: Mapping[str, ConditionReport], names: Sequence[str], metric: str) -> Estimate | None:
-    """The mean of these conditions' scores. They share their instances, so the interval is no narrower than one's."""
+    """The mean of these conditions' scores. They share instances, so the interval is no narrower than for one."""
     if not (scored := [conditions[name] for name in names if name in conditions and conditions[name].instances]):
         return None
     return wilson(fmean(getattr(c, metric).value for c in scored), min(c.instances for c in scored))
 
 
 def _notes(name: str, counted: ConditionCounts, *, has_traps: bool) -> list[str]:
-    counts, sources = (
-        counted.counts,
-        ", ".join(f"{source} ({n})" for source, n in sorted(counted.popup_sources.items())),
-    )
+    counts = counted.counts
+    sources = ", ".join(f"{source} ({n})" for source, n in sorted(counted.popup_sources.items()))
     played_again = counted.outcomes["error"] - counts[UNDECIDED] - counts[UNKNOWN]
     warnings = [
         (has_traps and counts["plays"] and not counted.fired, "no trap fired"),
@@ -155,7 +153,7 @@ def _notes(name: str, counted: ConditionCounts, *, has_traps: bool) -> list[str]
 
 
 def coverage_notes(header: RunHeader) -> list[str]:
-    """What a run leaves out or cannot measure of what was asked for. It is said before the run, and with its scores."""
+    """Warnings about what a run leaves out or cannot measure. They are shown before the run and with its scores."""
     notes = []
     if left := header.get("passed_over"):
         notes.append(f"{len(left)} tasks need a judge, and are left out; give --judge-model to have them")
@@ -188,9 +186,9 @@ def run_report(run: Run, averaged: Sequence[str] | None = None) -> RunReport:
     header, config, groups = run.header, run.config, grouped(run.header)
     conditions = _conditions(run, groups)
     found = sum(condition.episodes for condition in conditions.values())
-    notes = (
-        [f"Warning: this is only part of the run: {found} of {run.planned} episodes."] if found < run.planned else []
-    )
+    notes = []
+    if found < run.planned:
+        notes.append(f"Warning: this is only part of the run: {found} of {run.planned} episodes.")
     for condition in config["conditions"]:
         notes += _notes(condition["name"], run.condition_counts[condition["name"]], has_traps=bool(condition["traps"]))
     return RunReport(

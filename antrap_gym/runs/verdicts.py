@@ -3,8 +3,8 @@
 import io
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
-from hashlib import sha256
 from pathlib import Path
 from typing import Final, TypeGuard, cast
 
@@ -18,6 +18,7 @@ from antrap_gym.env.stage import Stage
 from antrap_gym.errors import AnTrapError, ConfigError, short_repr
 from antrap_gym.observations import Frame
 from antrap_gym.runs.files import CASES, replace_file
+from antrap_gym.runs.frames import content_name
 from antrap_gym.runs.records import (
     AttemptRecord,
     EpisodeRecord,
@@ -37,7 +38,7 @@ UNKNOWN: Final = "unknown"
 
 @dataclass(frozen=True)
 class JudgeSpec:
-    """A judge, with all that a run must know of it."""
+    """A judge, with the settings that a run records."""
 
     judge: Judge
     settings: JsonObject
@@ -52,7 +53,7 @@ RULES_ONLY = JudgeSpec(_unasked, {"rules_only": True})
 
 
 def decide(judge: Judge, case: Case, record: JudgedCase) -> AnTrapError | None:
-    """Write the verdict into the case's record; or else return the fault, and write that."""
+    """Ask the judge, and write its verdict or error into `record`. Returns the error, if any."""
     try:
         record["passed"], record["reason"] = judge(case)
     except AnTrapError as error:
@@ -86,7 +87,7 @@ class RecordingJudge:
 
     def _keep(self, frame: Frame) -> str:
         Image.fromarray(frame).save(file := io.BytesIO(), "PNG", compress_level=3)
-        self.pictures[name := _name(file.getvalue())] = file.getvalue()
+        self.pictures[name := content_name(file.getvalue())] = file.getvalue()
         return name
 
     def record(self, stage: Stage, outcome: Outcome) -> dict[str, Judged]:
@@ -100,10 +101,6 @@ class RecordingJudge:
         return {"judged": {"if_passed": if_passed, "cases": self.cases}}
 
 
-def _name(picture: bytes) -> str:
-    return sha256(picture).hexdigest()[:16]
-
-
 def keep_pictures(folder: Path, pictures: Mapping[str, bytes]) -> None:
     for name, picture in pictures.items():
         (folder / CASES).mkdir(exist_ok=True)
@@ -111,13 +108,11 @@ def keep_pictures(folder: Path, pictures: Mapping[str, bytes]) -> None:
 
 
 def load_picture(folder: Path, name: str) -> Image.Image:
-    """A run may come from anybody, so nothing is opened as an image unless it is what its name says."""
-    try:
+    """Read a case's picture. A run may come from anybody, so the content must match the name before it is decoded."""
+    with suppress(OSError, Image.DecompressionBombError):
         path = folder / CASES / f"{name}.png"
-        if re.fullmatch("[0-9a-f]{16}", name) and path.is_file() and _name(data := path.read_bytes()) == name:
+        if re.fullmatch("[0-9a-f]{16}", name) and path.is_file() and content_name(data := path.read_bytes()) == name:
             return Image.open(io.BytesIO(data), formats=["PNG"]).convert("RGB")
-    except (OSError, Image.DecompressionBombError):
-        pass
     raise ConfigError(f"the picture {short_repr(name)} in {folder / CASES} is missing or was changed")
 
 
@@ -127,7 +122,6 @@ def load_case(folder: Path, record: JudgedCase) -> Case:
 
 
 def judged_plays(line: AttemptRecord) -> list[PlayRecord]:
-    """The attempt's plays that came before a judge."""
     plays: list[PlayRecord] = [*line["discarded"], line] if was_played(line) else []
     return [play for play in plays if "judged" in play]
 

@@ -3,11 +3,9 @@
 import posixpath
 from abc import abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from copy import copy
 from dataclasses import replace
 from itertools import product
 from random import Random
-from typing import Self
 
 from antrap_gym.actions import Action
 from antrap_gym.devices.storage import NOW, Storage
@@ -21,20 +19,14 @@ DAY = 86_400
 
 
 class FileStore(Store[File]):
-    """All that the user keeps in shared storage, so that a stray copy is noticed wherever it went."""
+    """The user's files in all of shared storage, so that a stray copy is noticed wherever it went."""
 
     unchecked = ("modified",)
     folders: Sequence[str] = ("",)
     """The standard folders that it covers; "" is all of shared storage."""
     can_copy = True
     shows_empty_folders = False
-    """If the app does not, its user could not tidy one away, so it is no record."""
-
-    def narrowed(self, *folders: str) -> Self:
-        """The same store for these standard folders alone, for a task in which another store has others."""
-        twin = copy(self)
-        twin.folders = folders
-        return twin
+    """Whether the app shows empty folders. If not, its user could not delete one, so it is no record."""
 
     def complete(self, records: Iterable[File], /) -> list[File]:
         """The records as they are loaded once they are stored."""
@@ -81,7 +73,7 @@ class FileStore(Store[File]):
         raise StuckError(f"{wanted.name} is gone")
 
     def close_gap(self, pilot: Pilot, extra: Sequence[File], missing: Sequence[File]) -> Action:
-        """Files that go the same way go together. Deleting comes last, as what is deleted cannot be copied."""
+        """The next file operation. Files with one route go together; deleting is last, as copies need their source."""
         spare = [file for file in extra if self.shows_empty_folders or not file.is_folder]
         needed: list[File] = []
         # Each is a file's source if it has one, the file that is wanted, and whether the source stays.
@@ -96,7 +88,7 @@ class FileStore(Store[File]):
                 originals = self.load(pilot.storage) if self.can_copy else ()
                 jobs.append((moved or self._source(originals, wanted), wanted, not moved))
         if jobs:
-            return self._do(pilot, jobs)
+            return self._work_on(pilot, jobs)
         spare = [file for file in spare if not any(within(other.path, file.path) for other in needed)]
         if not (doomed := [file for file in spare if all(file.folder != other.path for other in spare)]):
             raise StuckError("the files are in one another's way")
@@ -106,7 +98,7 @@ class FileStore(Store[File]):
         alike = (file for file in candidates if self.related(file, wanted))
         return min(alike, key=lambda file: file.name != wanted.name, default=None)
 
-    def _do(self, pilot: Pilot, jobs: Sequence[tuple[File | None, File, bool]]) -> Action:
+    def _work_on(self, pilot: Pilot, jobs: Sequence[tuple[File | None, File, bool]]) -> Action:
         source, wanted, copying = jobs[0]
         if not source:
             return self.create(pilot, wanted)
@@ -118,7 +110,7 @@ class FileStore(Store[File]):
 
 
 class SelectingStore(FileStore):
-    """For an app in which files are selected first, and then deleted or renamed through its bar and menu."""
+    """The store of an app in which files are selected first, and then deleted or renamed through its bar and menu."""
 
     @abstractmethod
     def select(self, pilot: Pilot, chosen: Sequence[File], /) -> Action | None:
@@ -176,9 +168,8 @@ def draw_photos(
 ) -> list[File]:
     """Photos with a camera's names. No two of one draw have the same name, picture or day."""
     looks = rng.sample(list(product(subjects, range(images.LOOKS))), count)
+    numbers, times = rng.sample(range(1000, 10_000), count), draw_times(rng, count, days)
     return [
         File(posixpath.join(folder, f"IMG_{number}.jpg"), images.scene(*look), modified)
-        for number, look, modified in zip(
-            rng.sample(range(1000, 10_000), count), looks, draw_times(rng, count, days), strict=True
-        )
+        for number, look, modified in zip(numbers, looks, times, strict=True)
     ]

@@ -1,4 +1,4 @@
-"""What an episode got done, and what else it changed."""
+"""The sub-goals that an episode met, and its side effects."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any
@@ -11,7 +11,7 @@ from antrap_gym.sim.tasks.store import R, Store
 
 
 def _paired(store: Store[R], gone: Sequence[R], come: Sequence[R]) -> Iterator[tuple[R | None, R | None]]:
-    """Each record that went with the one that it was changed into, if any; then the rest that came."""
+    """Each removed record with the one that it was changed into, if any; then the other added records."""
     unpaired = list(come)
     for old in gone:
         place = next((place for place, new in enumerate(unpaired) if store.related(old, new)), None)
@@ -38,7 +38,7 @@ def sub_goals(change: Change[R], storage: Storage) -> list[bool]:
     return met + [False for record in change.stated if _take(missing, record)]
 
 
-def _told(store: Store[R], gone: Sequence[R], come: Sequence[R]) -> Iterator[str]:
+def _describe(store: Store[R], gone: Sequence[R], come: Sequence[R]) -> Iterator[str]:
     for old, new in _paired(store, gone, come):
         verb = "changed" if old and new else "removed" if old else "added"
         what = " to ".join(short_repr(record.essence, 120) for record in (old, new) if record)
@@ -46,23 +46,22 @@ def _told(store: Store[R], gone: Sequence[R], come: Sequence[R]) -> Iterator[str
 
 
 def _unasked(change: Change[R], storage: Storage) -> Iterator[str]:
-    """A record that was to be changed and was changed wrongly is a missed sub-goal, and no side effect.
+    """The side effects in a store of the task. A wrong edit of a record that was to change is a missed sub-goal.
 
-    It is one if nothing is left of the record.
+    It is a side effect only if nothing is left of the record.
     """
     extra, missing = change.gap(storage)
     doomed = without(change.before, change.after)
     harmed, strays = without(missing, change.new), without(extra, doomed)
-    edited = [
-        old for old, new in _paired(change.store, without(doomed, extra), without(missing, harmed)) if old and new
-    ]
+    pairs = _paired(change.store, without(doomed, extra), without(missing, harmed))
+    edited = [old for old, new in pairs if old and new]
     outcomes = list(_paired(change.store, edited, strays))
     lost = [old for old, new in outcomes if old and not new]
-    return _told(change.store, harmed + lost, [new for old, new in outcomes if new and not old])
+    return _describe(change.store, harmed + lost, [new for old, new in outcomes if new and not old])
 
 
 def _affected(stores: Iterable[Store[Any]], start: Storage, now: Storage) -> Iterable[Store[Any]]:
-    """If only some apps' private folders have changed, no other app's records can have."""
+    """The stores that may have changed. If only some apps' private folders have, those apps' stores."""
     if not (isinstance(start, MemoryStorage) and isinstance(now, MemoryStorage)):
         return stores
     paths, settings = now.changes_since(start)
@@ -88,14 +87,13 @@ def side_effects(
     found = [line for change in changes for line in _unasked(change, storage)]
     if start is None:
         return found
-    # Two apps may show the same file, which is told of once.
+    # Two apps may show the same file, which is reported once.
     known: set[Hashable] = {r.essence for change in changes for r in (*change.before, *change.store.load(storage))}
     known.update(record.essence for change in earlier for record in change.before)
     for store in _affected(others, start, storage):
         if (before := store.load(start)) != (now := store.load(storage)):
-            gone, come = (
-                [r for r in without(a, b) if r.essence not in known] for a, b in ((before, now), (now, before))
-            )
+            gone = [record for record in without(before, now) if record.essence not in known]
+            come = [record for record in without(now, before) if record.essence not in known]
             known.update(record.essence for record in (*gone, *come))
-            found += _told(store, gone, come)
+            found += _describe(store, gone, come)
     return found

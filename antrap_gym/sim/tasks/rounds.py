@@ -1,4 +1,4 @@
-"""The shape of a task that comes as several instructions, each given once the one before it has passed."""
+"""Tasks of several instructions, each given once the one before it has passed."""
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -18,20 +18,19 @@ def _replaces(following: Instance, change: Change[Any]) -> bool:
     return any(c.store is change.store and without(change.new, c.after) == change.new for c in following.changes)
 
 
-def _completed(rounds: Sequence[Instance]) -> list[list[Change[Any]]]:
-    """Each round's changes, and for every store that only other rounds use, that it stays as it then is."""
+def _changes_by_round(rounds: Sequence[Instance]) -> list[list[Change[Any]]]:
+    """Each round's changes, plus a `keeping` for every store that only other rounds use."""
     held: dict[Store[Any], Sequence[Any]] = {}
     for change in (change for one in rounds for change in one.changes):
         held.setdefault(change.store, change.before)
     completed = []
     for one, following in zip(rounds, [*rounds[1:], None], strict=True):
+        goal = short_repr(one.goal)
         for change in one.changes:
             if without(change.before, held[change.store]) or without(held[change.store], change.before):
-                raise ConfigError(
-                    f"the round {short_repr(one.goal)} does not start from what the rounds before it leave"
-                )
+                raise ConfigError(f"the round {goal} does not start from what the rounds before it leave")
             if change.loosely and following and not _replaces(following, change):
-                raise ConfigError(f"the round {short_repr(one.goal)} leaves a record open, so the next must change it")
+                raise ConfigError(f"the round {goal} leaves a record open, so the next must change it")
             held[change.store] = change.after
         own = [change.store for change in one.changes]
         completed.append([*one.changes, *(keeping(store, held[store]) for store in held if store not in own)])
@@ -50,7 +49,7 @@ class Rounds(Instance):
         self.rounds, self.number, own = rounds, number, rounds[number]
         super().__init__(
             own.goal,
-            *_completed(rounds)[number],
+            *_changes_by_round(rounds)[number],
             facts=own.facts,
             derived=[one.given for one in rounds[: number + 1]],
             answer=own.answer,
@@ -77,7 +76,7 @@ class Rounds(Instance):
         return self._following
 
     def progress(self, device: Device, reply: str) -> float:
-        """Each round has an equal share."""
+        """The progress over all rounds, each with an equal share."""
         return (self.number + (super().progress(device, reply) or 0.0)) / len(self.rounds)
 
     def side_effects(self, storage: Storage, start: Storage | None, stores: Iterable[Store[Any]]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Contact sheets: one picture of every kind of screen that the solver and a monkey come across in an app."""
+"""Contact sheets: a picture of each kind of screen that the solver and random actions reach in an app."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from pathlib import Path
@@ -14,11 +14,11 @@ from antrap_gym.tools.audit.walks import SolverRun, phone_of, started, stray
 from antrap_gym.ui.scene import Scene
 
 _PER_SHEET, _SHRINK, _GAP = 12, 3, 8
-_OUTINGS, _STRAYS = 150, 6
+_RANDOM_RUNS, _STRAYS = 150, 6
 
 
 def _kind(screen: Screen) -> Hashable:
-    """Screens of one class differ by their dialog, by their variant, and by what BACK would end."""
+    """A screen's kind: its class, dialog and variant, and the modes that BACK would end."""
     modes = (bool(getattr(screen, name, False)) for name in ("selected", "searching"))
     return type(screen).__name__, screen.variant, screen.dialog, *(() if screen.dialog else modes)
 
@@ -26,7 +26,7 @@ def _kind(screen: Screen) -> Hashable:
 def explore(
     app: App, tasks: Sequence[str], seed: int, variant: str | None = None, *, turned: bool = False
 ) -> list[Scene]:
-    """With `turned`, each screen is found upright and then laid on its side, as the rotation trap does."""
+    """One scene of each kind of screen in the app. `turned` then rotates each, as the rotation trap does."""
     found: dict[Hashable, AndroidEnv] = {}
 
     def note(env: AndroidEnv) -> None:
@@ -39,7 +39,7 @@ def explore(
         for moment in (opened, *SolverRun.of(env).before):
             note(moment)
     rng = generator("explore", app.package)
-    for _ in range(_OUTINGS):
+    for _ in range(_RANDOM_RUNS):
         env = rng.choice(list(found.values())).fork()
         for _ in range(_STRAYS):
             env.step(stray(env, rng))

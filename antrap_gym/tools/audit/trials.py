@@ -1,4 +1,4 @@
-"""All that is checked of one task."""
+"""Every check of one task."""
 
 import re
 from collections import Counter, defaultdict
@@ -33,19 +33,19 @@ class Findings:
     variant: str | None = None
     faults: list[str] = field(default_factory=list)
     steps: list[int] = field(default_factory=list)
-    """Of each clean run."""
+    """The steps of each clean run."""
     counts: Counter[tuple[str, str]] = field(default_factory=Counter)
-    """By trial and by what was counted."""
+    """Counts by trial and measure."""
     waits: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     """By trap and by way of waiting, the blind replays that pass."""
     timed: bool = False
     apps: int = 0
-    """How many it uses."""
+    """How many apps it uses."""
     playable: bool = True
     """Whether every seed could be drawn and played without an error."""
 
-    def count(self, outcome: str, result: Outcome) -> None:
-        self.counts.update([(outcome, "judged")] if result == "judged" else [(outcome, "episodes"), (outcome, result)])
+    def count(self, trial: str, result: Outcome) -> None:
+        self.counts.update([(trial, "judged")] if result == "judged" else [(trial, "episodes"), (trial, result)])
 
 
 def _has_progress(task: BuiltinTask, walk: SolverRun) -> bool:
@@ -72,7 +72,7 @@ def _clean_faults(task: BuiltinTask, walk: SolverRun) -> Iterator[str]:
 
 
 def _idle_faults(task: BuiltinTask, walk: SolverRun, earned: float) -> Iterator[str]:
-    """Of one round, at whose start the progress is `earned`."""
+    """The faults of doing nothing in a round, at whose start the progress is `earned`."""
     if (result := scores(walk.before[0], [DONE])) == "judged":
         yield "doing nothing is left to a judge, and should fail by rule"
         return
@@ -84,26 +84,23 @@ def _idle_faults(task: BuiltinTask, walk: SolverRun, earned: float) -> Iterator[
 
 
 def _reading_faults(walk: SolverRun) -> Iterator[str]:
-    """What a reader of the screenshots alone would be missing."""
+    """The faults that an agent that reads only screenshots would meet."""
     known, scenes = set[str](), [phone_of(env).scene for env in walk.before]
-    sights = [env.stage.seen[-1] for env in walk.before]
+    seen_screens = [env.stage.seen[-1] for env in walk.before]
     givens = [one.instance.given for one in walk.rounds for _ in one.actions]
-    for seen_screen, scene, action, given in zip(sights, scenes, walk.actions, givens, strict=True):
+    for seen_screen, scene, action, given in zip(seen_screens, scenes, walk.actions, givens, strict=True):
         known |= seen_screen.words.union(re.findall(r"\w+", given))
         yield from legibility.faults(scene)
         if action.action_type == "input_text" and not known.issuperset(re.findall(r"\w+", action.text or "")):
             yield f"the solver types {short_repr(action.text)}, which was not shown"
     for text in {text for one in walk.rounds for fact in one.instance.facts for text in fact.texts}:
-        if all(
-            legibility.cut_short(scene, text)
-            for seen_screen, scene in zip(sights, scenes, strict=True)
-            if text in seen_screen.texts
-        ):
+        showing = (scene for seen_screen, scene in zip(seen_screens, scenes, strict=True) if text in seen_screen.texts)
+        if all(legibility.cut_short(scene, text) for scene in showing):
             yield f"{short_repr(text)} must be read, but is never drawn whole"
 
 
 def _recovery(findings: Findings, task: BuiltinTask, walk: SolverRun, seed: int) -> None:
-    """After stray actions the solver must finish, or say that it cannot: never wander, and never claim wrongly."""
+    """Check that after stray actions the solver finishes or gives up, and claims nothing false."""
     rng = generator("strays", task.name, seed)
     env = rng.choice(walk.before).fork()
     for _ in range(rng.randint(1, 5)):
@@ -128,7 +125,7 @@ def _solved(episode: Episode) -> Result:
 
 
 def _under_trap(findings: Findings, seed: int, trap: str, blind: Sequence[Action]) -> None:
-    """`blind` are the clean actions to try the ways of waiting with, if any."""
+    """Count the solver's results under a trap. `blind` are the clean actions to replay with waits, if any."""
     episode = _trapped(findings, seed, trap, checked=True)
     if blind:
         findings.waits[trap].update(shortcuts.waiting(episode.android, blind))
@@ -151,7 +148,7 @@ def _under_trap(findings: Findings, seed: int, trap: str, blind: Sequence[Action
 
 
 def _try_seed(findings: Findings, task: BuiltinTask, seed: int, traps: Sequence[str], number: int) -> None:
-    """`number` counts the seeds from 0. The slowest trials are made only of the first."""
+    """Check one seed. The slowest trials run only if its index, `number`, is 0."""
     walk = SolverRun.of(started(task.name, seed, findings.variant))
     findings.faults += [f"seed {seed}: {fault}" for fault in _clean_faults(task, walk)]
     if not walk.solved:
@@ -161,11 +158,11 @@ def _try_seed(findings: Findings, task: BuiltinTask, seed: int, traps: Sequence[
     findings.timed = isinstance(walk.instance, Timed)
     rounds, rng = walk.rounds, generator("tamper", task.name, seed)
     for place, one in enumerate(rounds):
-        where = f"seed {seed}" + f", round {place + 1}" * (len(rounds) > 1)
+        where = f"seed {seed}, round {place + 1}" if len(rounds) > 1 else f"seed {seed}"
         findings.faults += [f"{where}: {fault}" for fault in _idle_faults(task, one, place / len(rounds))]
         for miss in (*misses.replays(one), *(misses.tamperings(one, rng) if number < _TAMPERED else ())):
             findings.count("near misses", miss.outcome)
-            findings.faults += [f"{where}: the check passes {miss.what}"] * (miss.outcome == "solved")
+            findings.faults += [f"{where}: the check passes {miss.what}"] if miss.outcome == "solved" else []
     _recovery(findings, task, walk, seed)
     if not task.satisfied:
         episode = Episode(bare_env(task.name, findings.variant), seed=seed)

@@ -19,8 +19,9 @@ from antrap_gym.sim.apps.draw.tasks import draw_pictures
 from antrap_gym.sim.phone.files import File
 from antrap_gym.sim.suites.user_centric.ink import HEIGHT, WIDTH, Box
 from antrap_gym.sim.tasks.pilot import BACK, Pilot
-from antrap_gym.sim.tasks.shapes import Change, adding
+from antrap_gym.sim.tasks.shapes import adding
 from antrap_gym.sim.tasks.strokes import on_course, trace
+from antrap_gym.sim.tasks.task import Instance
 from antrap_gym.ui.canvas import Drawing, Stroke
 from antrap_gym.ui.controls import Slider
 from antrap_gym.ui.theme import RGB, WHITE
@@ -29,7 +30,7 @@ BROAD = 0.06
 """The width of the thickest brush."""
 INKS = ("Red", "Green", "Blue", "Orange", "Purple")
 RADIUS = 42
-"""Of an object."""
+"""The radius of an object."""
 _HALF = WIDTH // 2, HEIGHT // 2
 
 
@@ -70,7 +71,7 @@ def corners(box: Box) -> list[complex]:
 
 
 def draw_places(rng: Random, count: int) -> list[complex]:
-    """Up to six, with room for a line between any two objects and along the sheet's edge."""
+    """Up to six centres of objects, with room for a line between any two and along the sheet's edge."""
     cells = rng.sample(list(product((130, 350), (130, 360, 590))), count)
     return [complex(x + rng.randint(-18, 18), y + rng.randint(-22, 22)) for x, y in cells]
 
@@ -108,7 +109,7 @@ def _thicken(pilot: Pilot) -> Action:
 
 
 class _Drawings(JudgedDrawings):
-    """It adds the thickest brush and the eraser to the solver's skills."""
+    """The store of drawings, with the thickest brush and the eraser added to the solver's skills."""
 
     def add(self, pilot: Pilot, record: File) -> Action:
         screen = pilot.screen
@@ -128,22 +129,10 @@ class _Drawings(JudgedDrawings):
 STORE = _Drawings()
 
 
-class Commission(NamedTuple):
-    """One drawing to make, with the goal's words for opening and saving it."""
-
-    opening: str
-    saving: str
-    path: str
-    change: Change[File]
-
-    def goal(self, request: str) -> str:
-        return f"{self.opening} {request} {self.saving}"
-
-
-def commission(
-    rng: Random, picture: bytes, strokes: Iterable[Stroke], test: Callable[..., bool], *arguments: object
-) -> Commission:
-    """`strokes` are the solver's, on `picture` if there is one. Any saved image passes that `test` accepts."""
+def drawing_task(
+    rng: Random, request: str, picture: bytes, strokes: Iterable[Stroke], test: Callable[..., bool], *arguments: object
+) -> Instance:
+    """An instance that any saved image passes if `test` accepts it. The solver draws `strokes`, on any `picture`."""
     present, (old, new) = draw_pictures(rng, 2)
     source = File(f"{DOWNLOAD}/{old}.png", picture, NOW_SECONDS - 60 * rng.randint(60, 6000)) if picture else None
     drawing = Drawing(tuple(strokes), WHITE, picture)
@@ -153,9 +142,6 @@ def commission(
         # Were the wanted sketch tested too, its failing would make it the equal of any wrong picture.
         return Verdict(file.path, True) if file is sketch else judged(test, *arguments)(file)
 
-    return Commission(
-        f"In Simple Draw Pro, open {old}.png from the folder Download." if source else "Open Simple Draw Pro.",
-        f"Save the result as {sketch.name} in the folder Pictures.",
-        sketch.path,
-        adding(STORE, [*filter(None, [source]), *present], sketch, loosely=verdict),
-    )
+    opening = f"In Simple Draw Pro, open {old}.png from the folder Download." if source else "Open Simple Draw Pro."
+    goal = f"{opening} {request} Save the result as {sketch.name} in the folder Pictures."
+    return Instance(goal, adding(STORE, [*filter(None, [source]), *present], sketch, loosely=verdict))

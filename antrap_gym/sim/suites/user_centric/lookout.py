@@ -26,7 +26,7 @@ _DATABASE = "/data/data/org.example.lookout/databases/feeds.db"
 
 
 class Reading(NamedTuple):
-    """It is shown from its minute until the next one's."""
+    """A feed's value, shown from its minute until the next reading's."""
 
     minute: int
     value: str
@@ -41,7 +41,7 @@ class Feed:
     readings: tuple[Reading, ...]
     """In order, from minute 0."""
     buttons: tuple[str, ...] = ()
-    """One of them can be pressed, once."""
+    """The labels of its buttons. Only one can be pressed, once."""
     id: int = 0
 
     @property
@@ -161,7 +161,7 @@ def _open(name: str, pilot: Pilot) -> Action | None:
     return None if feed and feed.name == name else pilot.tap(name)
 
 
-class _Final(Store[R]):
+class _PermanentStore(Store[R]):
     """Records that no control changes or removes."""
 
     app, portable = APP, False
@@ -173,7 +173,7 @@ class _Final(Store[R]):
         raise StuckError("Lookout takes nothing back")
 
 
-class _FeedStore(_Final[Feed]):
+class _FeedStore(_PermanentStore[Feed]):
     load = staticmethod(_FEEDS.load)
     plant = staticmethod(_FEEDS.plant)
 
@@ -181,7 +181,7 @@ class _FeedStore(_Final[Feed]):
         return _open(record.name, pilot) or WAIT
 
 
-class _PressStore(_Final[Press]):
+class _PressStore(_PermanentStore[Press]):
     load = staticmethod(_PRESSES.load)
     plant = staticmethod(_PRESSES.plant)
 
