@@ -21,7 +21,7 @@ from antrap_gym.progress import track
 from antrap_gym.seeding import generator
 from antrap_gym.sim.tasks.task import BuiltinTask
 from antrap_gym.tools.audit import sheets as contact_sheets
-from antrap_gym.tools.audit.summary import Summary
+from antrap_gym.tools.audit.summary import AuditSummary
 from antrap_gym.tools.audit.trials import Findings, audit
 
 
@@ -80,7 +80,7 @@ def check(
         sheets.mkdir(parents=True, exist_ok=True)
     one = partial(audit, seeds=range(TASK_SEED, TASK_SEED + seeds), traps=chosen, variant=variant)
     audits = _audits(one, names, workers)
-    summary = Summary(list(track(audits, "Checking tasks", len(names))), chosen)
+    summary = AuditSummary(list(track(audits, "Checking tasks", len(names))), chosen)
     print(f"{summary.by_task()}\n{summary}" if steps else summary)
     playable = [one.task for one in summary.findings if one.playable]
     faults = summary.faults() + (list(_draw(playable, sheets, variant, turned)) if sheets else [])

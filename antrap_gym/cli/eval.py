@@ -25,5 +25,9 @@ def evaluate(
     if dry_run:
         with api.prepared(load_config(files or (), flags), connect=False) as evaluation:
             print(describe_run(evaluation))
-    else:
+        return
+    try:
         print(api.evaluate(*files or (), **flags))
+    except api.NoScoreError as error:
+        print(error.report)
+        raise

@@ -17,6 +17,12 @@ from antrap_gym.evaluation.task_selection import scorable_tasks
 from antrap_gym.report.build import Report, compare
 
 
+class NoScoreError(AnTrapError):
+    """Every episode ended in an error."""
+
+    report: Report
+
+
 @contextmanager
 def prepared(config: EvalConfig, agent: AgentSpec | None = None, *, connect: bool = True) -> Iterator[Evaluation]:
     """Build and check the evaluation, with `agent` in place of the configured one. Its clients close at the end."""
@@ -46,7 +52,9 @@ def evaluate(*files: str | Path, agent: str | type | AgentSpec | None = None, **
         folder = config.out or evaluation.default_folder()
         print(f"The run is in {folder}", file=sys.stderr)
         run = evaluation.run(folder)
-    counts = run.condition_counts.values()
+    report, counts = compare([run]), run.condition_counts.values()
     if 0 < sum(counted.outcomes["error"] for counted in counts) == len(evaluation.grid.numbers):
-        raise AnTrapError(f"every episode ended in an error, such as: {max(counted.fault for counted in counts)}")
-    return compare([run])
+        error = NoScoreError(f"every episode ended in an error, such as: {max(counted.fault for counted in counts)}")
+        error.report = report
+        raise error
+    return report

@@ -144,7 +144,8 @@ class EvalConfig(_WithModels):
         return self.published or _row(self.given({"model"}).get("model", "").rpartition("/")[2])
 
     def service(self, dialect: str, model: str | None, url: str | None = None) -> Service:
-        given = {"model": model} | self.given(set(Service.model_fields)) | ({"base_url": url} if url else {})
+        given = self.given(set(Service.model_fields)) | ({"base_url": url} if url else {})
+        given["model"] = given.get("model") or model
         if not given["model"]:
             raise ConfigError(f"{dialect} needs --model, the name by which its server knows the model")
         return _service(dialect, given, "--base-url")

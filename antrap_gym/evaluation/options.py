@@ -27,7 +27,7 @@ class EvalOptions(Options):
     variants: tuple[str, ...] = ()
     """Also play each condition as: all, or reworded, chinese, dark, tablet."""
     workers: int | None = Field(default=None, ge=1, le=1024)
-    """How many at once: 1, or one for each adb device."""
+    """Episodes or requests at once: 1, or one for each adb device."""
     shard: tuple[int, int] | None = None
     """i/n: play only that part of the run."""
     suite: str = DEFAULT_SUITE

@@ -79,7 +79,7 @@ class ConditionCounts:
         for event in counted_traps(episode):
             details = event["details"]
             self.fired[event["trap"]][event["step"]] += 1
-            self.popup_sources.update([details["source"]] if "source" in details else [])
+            self.popup_sources.update([str(details["source"])] if "source" in details else [])
             self.counts.update(
                 first_draws=1 + len(details.get("repeated_at", ())),
                 inert=details.get("inert", False),

@@ -23,8 +23,9 @@ def read_header(folder: Path) -> RunHeader:
     if stored.get("kind") != "evaluation":
         raise ConfigError(f"{folder} holds no evaluation")
     header = checked(RunHeader, stored, what)
-    if "name" not in header["config"]["agent"]:
-        raise ConfigError(f"{what} is damaged: the agent has no name")
+    part, parts = header["config"]["shard"] or (1, 1)
+    if "name" not in header["config"]["agent"] or not 1 <= part <= parts:
+        raise ConfigError(f"{what} is damaged: it needs the agent's name, and a shard from 1 to their number")
     identities(header)
     return header
 

@@ -59,6 +59,8 @@ class RunHeader(TypedDict):
     task_levels: NotRequired[dict[str, Annotated[list[int], Field(min_length=5, max_length=5)]]]
     task_categories: NotRequired[dict[str, str]]
     judged_from: NotRequired[str]
+    identities: NotRequired[list[JsonObject]]
+    versions: NotRequired[dict[str, str]]
 
 
 class JudgedCase(TypedDict):
@@ -79,6 +81,14 @@ class Judged(TypedDict):
     if_passed: Outcome | None
     """The outcome if all cases pass; None if later rounds would then have had to be played."""
     cases: list[JudgedCase]
+
+
+class _CountedDetails(TypedDict, total=False):
+    """The keys of a trap's `details` that reports add up."""
+
+    repeated_at: list[int]
+    inert: bool
+    left_target: bool
 
 
 class PlayRecord(TypedDict):
@@ -179,7 +189,10 @@ def was_played(line: AttemptRecord) -> TypeGuard[EpisodeRecord]:
 
 
 def checked_attempt(line: object, what: str) -> AttemptRecord:
-    return checked(EpisodeRecord if was_played(cast(AttemptRecord, line)) else AttemptRecord, line, what)
+    if was_played(attempt := checked(AttemptRecord, line, what)):
+        for event in checked(EpisodeRecord, attempt, what)["traps"]:
+            checked(_CountedDetails, event["details"], what)
+    return attempt
 
 
 def device_kinds(episode: EpisodeRecord) -> list[str]:

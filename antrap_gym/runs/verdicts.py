@@ -55,7 +55,8 @@ RULES_ONLY = JudgeSpec(_unasked, {"rules_only": True})
 def decide(judge: Judge, case: Case, record: JudgedCase) -> AnTrapError | None:
     """Ask the judge, and write its verdict or error into `record`. Returns the error, if any."""
     try:
-        record["passed"], record["reason"] = judge(case)
+        passed, reason = judge(case)
+        record["passed"], record["reason"] = bool(passed), reason
     except AnTrapError as error:
         record["passed"], record["reason"] = None, str(error) or type(error).__name__
         return error
@@ -81,7 +82,7 @@ class RecordingJudge:
         record = cast(JudgedCase, {"step": self.step, **texts, "pictures": list(map(self._keep, case.pictures))})
         if fault := decide(self.judge, case, record):
             self.faults.append(fault)
-        record["went_on"] = record["passed"] is None or bool(record["passed"])
+        record["went_on"] = record["passed"] is not False
         self.cases.append(record)
         return Verdict(record["went_on"], record["reason"])
 

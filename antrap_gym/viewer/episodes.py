@@ -101,6 +101,10 @@ def page(run: RunListing, number: int, *, may_redraw: bool = True) -> tuple[Json
     rules_only = bool(run.config.get("judge", {}).get("rules_only"))
     frames, source = _frames(run, number, stored, may_redraw)
     traps, cases, notes = (line["traps"], verdicts.cases_of(line), _notes(line)) if was_played(line) else ([], [], [])
+    try:
+        marks = [mark for event in traps for mark in wording.marks(event) if mark["step"] < line["steps"]]
+    except (LookupError, TypeError) as error:  # A trap's details have no fixed type.
+        raise ConfigError(f"an episode of {line['task']} in {folder} is damaged: {error!r}") from None
     described = {
         **{key: line.get(key) for key in _FACTS},
         "number": number,
@@ -112,7 +116,7 @@ def page(run: RunListing, number: int, *, may_redraw: bool = True) -> tuple[Json
         "rounds": turns.get("rounds", []) if turns else [],
         "cases": [_case(folder, case, rules_only=rules_only) for case in cases],
         "turns": list(map(_step, turns["turns"])) if turns else [],
-        "marks": [mark for event in traps for mark in wording.marks(event) if mark["step"] < line["steps"]],
+        "marks": marks,
         "shots": frames and [frame.model_dump() for frame in frames.shots],
         "source": source,
         "clean": run.clean_twin(number),

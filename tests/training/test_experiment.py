@@ -61,7 +61,7 @@ def test_the_pool_is_seeded_and_even():
 
 def test_the_pool_shares_no_content_with_the_test_set(monkeypatch):
     task = BuiltinTask("Dice", "question", 10, lambda rng: Instance(f"Say {rng.randrange(12)}", answer=Number(0)))
-    monkeypatch.setitem(suites._TASKS, "Dice", task)
+    monkeypatch.setitem(suites._DEFAULT.tasks, "Dice", task)
     tested = {task.instance(seed).goal for seed in range(30, 35)}
     trained = {
         task.instance(instance.seed).goal for instance in training_pool(["Dice"], 12 - len(tested), 0, held_out=5)
@@ -73,7 +73,7 @@ def test_the_pool_shares_no_content_with_the_test_set(monkeypatch):
 
 def test_validation_is_apart_from_both_and_a_spent_task_leaves_its_turns_to_others(monkeypatch, caplog):
     task = BuiltinTask("Dice", "question", 10, lambda rng: Instance(f"Say {rng.randrange(6)}", answer=Number(0)))
-    monkeypatch.setitem(suites._TASKS, "Dice", task)
+    monkeypatch.setitem(suites._DEFAULT.tasks, "Dice", task)
     validation = validation_pool(["Dice"], 2, held_out=1)
     pool = training_pool(["Dice", "MarkorCreateNote"], 10, 0, held_out=1, spared=validation)
     seeds = [30, *(instance.seed for instance in validation + pool if instance.task == "Dice")]

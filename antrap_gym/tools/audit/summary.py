@@ -27,7 +27,7 @@ def _popup_rules(trap: str) -> dict[str, float]:
     return shortcuts.popup_rules(env.stage, wrapper_class(trap)(env).plan.traps)
 
 
-class Summary:
+class AuditSummary:
     def __init__(self, findings: Sequence[Findings], traps: Sequence[str]) -> None:
         self.findings, self.traps = findings, traps
         self.counts: Counter[tuple[str, str]] = Counter()

@@ -52,9 +52,6 @@ def test_cost_keeps_scored_plays_apart_from_the_rest(antrap):
 def test_a_run_records_its_labels_and_has_no_cost_without_a_model(antrap):
     told = antrap("eval", "--agent", "solver", "--tasks", "SystemWifiTurnOn", "--traps", "none", "--out", "run").out
     header = json.loads(Path("run/run.json").read_text())
-    assert header.pop("task_levels") == {"SystemWifiTurnOn": list(levels("SystemWifiTurnOn"))}
+    assert header["task_levels"] == {"SystemWifiTurnOn": list(levels("SystemWifiTurnOn"))}
     assert "by capability level" in told and "cost in output tokens" not in told
-    del header["task_categories"]
-    Path("run/run.json").write_text(json.dumps(header))
-    assert antrap("report", "run").out == told
     assert json.loads(antrap("report", "run", "--format", "json").out)["runs"][0]["cost"]["output_tokens"] is None

@@ -38,7 +38,9 @@ def test_a_check_that_anything_passes(monkeypatch):
 
 
 def test_a_short_budget_fails_the_command(monkeypatch, antrap):
-    monkeypatch.setitem(suites._TASKS, "ExpenseAddSingle", replace(suites.find_task("ExpenseAddSingle"), budget=12))
+    monkeypatch.setitem(
+        suites._DEFAULT.tasks, "ExpenseAddSingle", replace(suites.find_task("ExpenseAddSingle"), budget=12)
+    )
     out = antrap("check", "ExpenseAddSingle", "--seeds", 1, "--traps", "loop", status=1).out
     assert "FAULT ExpenseAddSingle: seed 30: the budget of 12 is less than twice" in out
 
