@@ -1,1 +1,1 @@
-"""The widget toolkit: widgets in, pixels and elements out."""
+"""The widget toolkit, which lays out widgets and produces a screen's pixels and elements."""

@@ -1,4 +1,4 @@
-"""A menu that rises from the bottom of the screen, and says what it is about."""
+"""A menu with a title, shown at the bottom of the screen."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,13 +18,13 @@ _RADIUS = 24
 class SheetAction(NamedTuple):
     icon: str
     label: str
-    """Its key too."""
+    """The row's text, which is also its key."""
     act: Handler
 
 
 @dataclass
 class ActionSheet(Modal):
-    """Choosing closes it first."""
+    """A bottom sheet of commands. It closes before the chosen command runs."""
 
     title: str
     commands: Sequence[SheetAction]

@@ -10,9 +10,9 @@ from antrap_gym.ui.scene import Handler, Scroller, Target
 from antrap_gym.ui.theme import BODY, Color, Style
 
 PHONE_WIDTH = 412
-"""In dp, of an upright phone."""
+"""The width of an upright phone, in dp."""
 LOW_SCREEN = 480
-"""A screen of fewer dp than this in height is a phone on its side."""
+"""The height in dp below which a screen counts as a phone in landscape."""
 
 
 @dataclass
@@ -113,7 +113,7 @@ class Box(Widget):
 
     child: Widget
     pad: tuple[float, float] = (0, 0)
-    """At the sides, and above and below."""
+    """The horizontal and the vertical padding."""
     _: KW_ONLY
     fill: Color | None = None
     radius: float = 0
@@ -152,7 +152,7 @@ class Box(Widget):
 
 @dataclass
 class Turning(Widget):
-    """One widget, and another in the same room for a phone on its side."""
+    """A widget that shows `low` on a phone in landscape, and otherwise `upright`."""
 
     upright: Widget
     low: Widget
@@ -173,7 +173,7 @@ class _Group(Widget):
         return self.children
 
     def _share(self, sizes: list[float], room: float) -> list[float]:
-        """The children's sizes once the flexible ones have shared what the others leave."""
+        """The children's sizes after the spare space is divided among the flexible ones."""
         flex = 0.0
         for child in self.children:
             flex += child.flex
@@ -219,7 +219,7 @@ class Row(_Group):
 
 
 class Flow(_Group):
-    """Children of one height, running on to the next line as words do."""
+    """Children of one height, wrapped over as many lines as they need."""
 
     def _spots(self, width: float) -> list[tuple[float, int]]:
         spots, x, line = [], 0.0, 0
@@ -313,7 +313,7 @@ class Scroll(_Group):
         while offset == reach and place and (row := scroller.rows[place := place - 1])[2] > end:
             scroller.rows[place] = row[0], row[1], end
         if reach and h > 0:
-            # Without it, a list that is cut off between two rows would look whole.
+            # Without a scroll bar, a list that is cut off between two rows would look complete.
             thumb = min(max(h * h / (h + reach), 24), h)
             out.fill((x + w - 4, y + (h - thumb) * offset / reach, 3, thumb), "outline_variant")
         out.clip = outer

@@ -1,4 +1,4 @@
-"""Drawings made of straight strokes, and the canvas that takes them from a finger."""
+"""Drawings made of straight strokes, and the canvas on which they are drawn by touch."""
 
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
@@ -16,7 +16,7 @@ from antrap_gym.ui.scene import Handler, Target
 from antrap_gym.ui.theme import RGB, WHITE, contrasting
 
 Spot = tuple[float, float]
-"""A point of a drawing, as shares of its width and height."""
+"""A point of a drawing, as fractions of its width and height."""
 
 
 class Stroke(NamedTuple):
@@ -25,9 +25,9 @@ class Stroke(NamedTuple):
     start: Spot
     end: Spot
     color: RGB | None
-    """None for the eraser, which paints the ground."""
+    """The colour, or None for the eraser, which paints the background colour."""
     width: float = 0.02
-    """As a share of the drawing's width."""
+    """The thickness, as a fraction of the drawing's width."""
 
 
 class Drawing(NamedTuple):
@@ -37,7 +37,7 @@ class Drawing(NamedTuple):
     """An image file that lies beneath the strokes."""
 
     def image(self, size: Size) -> Image.Image:
-        """Edges are left hard, so that every pixel has a colour that was chosen."""
+        """The drawing as an image. Edges are not smoothed, so every pixel has a chosen colour."""
         if self.picture and (picture := decode(self.picture)) and max(picture.size) <= 50 * min(picture.size):
             image = ImageOps.pad(picture, size, Image.Resampling.NEAREST, self.ground)
         else:
@@ -58,13 +58,13 @@ def _frame(drawing: Drawing, size: Size) -> Frame:
 
 @dataclass
 class Canvas(Widget):
-    """A framed sheet, as large as fits. A swipe makes a stroke and a tap a dot. Its key is its description."""
+    """A drawing area, as large as fits. A swipe makes a stroke and a tap a dot. Its key is its description."""
 
     drawing: Drawing
     on_stroke: Callable[[Spot, Spot], object]
     _: KW_ONLY
     aspect: float = 1
-    """Its height over its width."""
+    """The ratio of height to width."""
     key: str = "Canvas"
 
     def height(self, width: float) -> float:
@@ -72,7 +72,7 @@ class Canvas(Widget):
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         outer, out.clip = out.clip, intersect(out.clip, out.pixels((x - 1, y - 1, w + 2, h + 2)))
-        # The keyboard covers the sheet, and does not shrink it.
+        # The keyboard covers the canvas, and does not shrink it.
         width = w if out.state.keyboard else max(min(w, h / self.aspect), 48)
         x, w, h = x + (w - width) / 2, width, width * self.aspect
         left, top, right, bottom = out.pixels((x, y, w, h))

@@ -1,4 +1,4 @@
-"""Buttons, switches and the other things that a finger works."""
+"""Buttons, switches and other touch controls."""
 
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
@@ -11,7 +11,7 @@ from antrap_gym.ui.scene import Handler, Target
 from antrap_gym.ui.theme import BODY, LABEL, Color
 
 TOUCH = 48
-"""The least side of a touch target, in dp."""
+"""The minimum side of a touch target, in dp."""
 ButtonKind = Literal["text", "filled", "tonal"]
 
 
@@ -25,7 +25,7 @@ class _Control(Widget):
 
 @dataclass
 class Button(_Control):
-    """Its key is its label, unless it is given another."""
+    """A button with a label, which is also its default key."""
 
     label: str
     on_tap: Handler
@@ -53,7 +53,7 @@ class Button(_Control):
 
 @dataclass
 class IconButton(_Control):
-    """Its key is by default its description. A long press does not work it: Android shows a tooltip instead."""
+    """A button with an icon, keyed by default by its description. It ignores a long press (a tooltip on Android)."""
 
     icon: str
     description: str
@@ -106,7 +106,7 @@ class Switch(_Control):
 
 @dataclass
 class Checkbox(_Control):
-    """A box, or with `switch` a switch, that takes its own taps, as within a row that opens something else."""
+    """A checkbox, or with `switch` a switch, that handles its own taps, as in a row that opens something else."""
 
     description: str
     checked: bool
@@ -152,7 +152,7 @@ class Chip(_Control):
 
 @dataclass
 class Dropdown(_Control):
-    """Shows the present choice. Its handler opens the others."""
+    """A closed drop-down that shows the current choice. `on_tap` opens the list of choices."""
 
     choice: str
     description: str
@@ -174,7 +174,7 @@ class Dropdown(_Control):
 
 @dataclass
 class Slider(_Control):
-    """A value from 0 to 1, set by a tap or by where a drag ends."""
+    """A slider for a value from 0 to 1, set by a tap or by where a drag ends."""
 
     description: str
     value: float
@@ -183,11 +183,11 @@ class Slider(_Control):
     key: str = ""
 
     INSET = 0.05
-    """The share of the width at either end that lies beyond the track, where a touch gives 0 or 1."""
+    """The fraction of the width at either end that lies beyond the track, where a touch gives 0 or 1."""
 
     @staticmethod
     def reading(description: str, value: float) -> str:
-        """What its element says. Only the very ends read 0% and 100%."""
+        """The description of a slider's element. Only the very ends read 0% and 100%."""
         return f"{description}, {value if value in (0, 1) else min(max(value, 0.01), 0.99):.0%}"
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
@@ -207,7 +207,7 @@ class Slider(_Control):
 
 @dataclass
 class Meter(Widget):
-    """A bar that is filled to a share from 0 to 1."""
+    """A progress bar, filled to a fraction from 0 to 1."""
 
     share: float
     color: Color = "primary"

@@ -9,46 +9,46 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 def short_date(day: date) -> str:
-    """As in "Oct 15, 2023"."""
+    """The date as in "Oct 15, 2023"."""
     return f"{MONTHS[day.month - 1][:3]} {day.day}, {day.year}"
 
 
 def long_date(day: date) -> str:
-    """As in "October 15, 2023"."""
+    """The date as in "October 15, 2023"."""
     return f"{MONTHS[day.month - 1]} {day.day}, {day.year}"
 
 
 def weekday_date(day: date) -> str:
-    """As in "Sun, Oct 15"."""
+    """The date as in "Sun, Oct 15"."""
     return f"{WEEKDAYS[day.weekday()]}, {MONTHS[day.month - 1][:3]} {day.day}"
 
 
 def long_weekday_date(day: date) -> str:
-    """As in "Sunday, October 15"."""
+    """The date as in "Sunday, October 15"."""
     return f"{WEEKDAY_NAMES[day.weekday()]}, {MONTHS[day.month - 1]} {day.day}"
 
 
 def clock_time(moment: time | datetime) -> str:
-    """As in "09:05"."""
+    """The time as in "09:05"."""
     return f"{moment.hour:02}:{moment.minute:02}"
 
 
 def date_and_time(moment: datetime) -> str:
-    """As in "Oct 15, 2023, 09:05"."""
+    """The date and time as in "Oct 15, 2023, 09:05"."""
     return f"{short_date(moment.date())}, {clock_time(moment)}"
 
 
 def duration(seconds: int) -> str:
-    """As in "3:07" or "1:03:07"."""
+    """The duration as in "3:07" or "1:03:07"."""
     hours, minutes = divmod(seconds // 60, 60)
     return f"{hours}:{minutes:02}:{seconds % 60:02}" if hours else f"{minutes}:{seconds % 60:02}"
 
 
 def moment_of(seconds: float) -> datetime:
-    """The time, in UTC, so many seconds after the start of 1970."""
+    """The UTC datetime of a Unix timestamp."""
     return _EPOCH + timedelta(seconds=seconds)
 
 
 def seconds_of(day: date, at: time = time()) -> int:
-    """The seconds from the start of 1970 to a time in UTC."""
+    """The Unix timestamp of a date and time in UTC."""
     return int(datetime.combine(day, at, UTC).timestamp())

@@ -18,7 +18,7 @@ _PAD = 16
 
 @dataclass
 class TextField(Widget):
-    """An outlined field with a floating label, a bare one-line one, or a bare page of many lines.
+    """A text field: outlined with a floating label, bare with one line, or a bare page of many lines.
 
     A tap places the cursor. A long press selects the word under it, if any, and brings up Cut, Copy and Paste.
     """
@@ -66,7 +66,7 @@ class TextField(Widget):
         density = out.density
 
         def touch(point: Point) -> bool:
-            """Returns whether the point lies on the text, and not beyond it."""
+            """Place the cursor, and return whether the point lies on the text."""
             row = int((point[1] / density - top) // BODY.line) if self.kind == "page" else 0
             if row >= len(lines):
                 state.focus_on(self.key)

@@ -17,11 +17,11 @@ ICONS = str(MDI7.__font_file__)
 ROBOTO = str(fontpkg_roboto.ROOT / "files" / "Roboto[wdth,wght].ttf")
 _UNITS = 2048
 ASCENT = 0.342
-"""From the middle of a line down to its baseline, in font sizes."""
+"""The distance from the middle of a line down to its baseline, in font sizes."""
 
 
 class Mask(NamedTuple):
-    """Coverage from 0 to 255, and where its top left corner lies from the point that it is drawn at."""
+    """An alpha mask (0 to 255), and the offset of its top left corner from the point where it is drawn."""
 
     alpha: Frame
     left: int = 0
@@ -58,7 +58,7 @@ _advances = lru_cache(maxsize=16)(_Advances)
 
 
 def offsets(text: str, style: Style) -> list[float]:
-    """Where each character starts, and where the last one ends."""
+    """The x offset in dp at which each character starts, and at which the last one ends."""
     advances, size = _advances(style.weight), style.size
     return list(accumulate([advances[character] * size for character in text], initial=0.0))
 
@@ -113,7 +113,7 @@ class _Glyph(NamedTuple):
     right: int
     bottom: int
     ink: Frame
-    """Without the empty columns at its sides, so that it seldom overlaps the next."""
+    """The mask without the empty columns at its sides, so that it seldom overlaps the next glyph."""
     ink_left: int
 
 
@@ -127,7 +127,7 @@ def _glyph(character: str, pixels: int, weight: int) -> _Glyph:
 
 @lru_cache(maxsize=256)
 def text_mask(text: str, style: Style, density: float) -> Mask:
-    """One line of text, placed from the left end of its baseline. It is put together from cached glyphs."""
+    """The mask of one line of text, anchored at the left end of its baseline and built from cached glyphs."""
     pixels, weight = max(1, round(style.size * density)), style.weight
     lefts, tops, rights, bottoms, inks, ink_lefts = zip(*[_glyph(one, pixels, weight) for one in text], strict=True)
     pens = [round(x * density) for x in offsets(text, style)[:-1]]
@@ -151,6 +151,6 @@ def icon_character(name: str) -> str:
 
 @lru_cache(maxsize=512)
 def icon_mask(character: str, pixels: int) -> Mask:
-    """An icon, placed from its middle."""
+    """The mask of an icon, anchored at its centre."""
     font = ImageFont.truetype(ICONS, max(1, pixels), layout_engine=ImageFont.Layout.BASIC)
     return _render(font, character, "mm")

@@ -10,16 +10,16 @@ from antrap_gym.ui.theme import RGB, Color, Style, Theme, palette
 Rect = marks.Rect
 
 INHERIT = ""
-"""As the colour that something is drawn `on`: that of the enclosing surface. `None` means not a flat colour."""
+"""The value of `on` that means the enclosing surface's colour. `None` means that the background is not flat."""
 
 
 class Widget:
-    """Something that has a size and can place itself. Widgets are built anew from state for each layout."""
+    """A part of a screen that has a size and can place itself. Widgets are rebuilt from state for each layout."""
 
     key: str = ""
     """The name by which solvers and tests find it."""
     flex: float = 0
-    """Its share of the spare room in a row or column; 0 takes its own size."""
+    """The widget's share of the spare space in a row or column; with 0 it keeps its own size."""
 
     def width(self) -> float:
         return 0
@@ -80,14 +80,14 @@ class Layout:
         return marks.pixels(rect, self.density)
 
     def surface(self, rect: Rect, color: Color, radius: float = 0, *, floating: bool = False) -> _Surface:
-        """Fill `rect` as the ground of what is placed inside. A floating one hides what it covers."""
+        """Fill `rect` as the background of what is placed inside. A floating one hides what it covers."""
         if floating:
             self.cover(rect)
         self.fill(rect, color, radius, on=None if floating else INHERIT)
         return _Surface(self, self.color(color))
 
     def cover(self, rect: Rect) -> None:
-        """Take the touches in `rect`, and drop the elements whose middles it hides."""
+        """Block touches in `rect`, and drop the elements whose centres it hides."""
         left, top, right, bottom = bounds = self.pixels(rect)
         self.scene.elements = [
             e
@@ -122,14 +122,14 @@ class Layout:
         stroke: float = 0,
         on: Color | None = INHERIT,
     ) -> None:
-        """A circle around (x, y)."""
+        """Draw a circle centred on (x, y)."""
         radius = diameter / 2
         self.fill((x - radius, y - radius, diameter, diameter), color, radius, stroke=stroke, on=on)
 
     def icon(
         self, name: str, x: float, y: float, color: Color, size: float = 24, *, on: Color | None = INHERIT
     ) -> None:
-        """An icon around (x, y)."""
+        """Draw an icon centred on (x, y)."""
         ground = self.ground if on == INHERIT else self._on(on)
         self.scene.ops.append(marks.icon(self.density, self.clip, name, x, y, self.color(color), size, ground))
 
@@ -144,19 +144,19 @@ class Layout:
         align: float = 0,
         on: Color | None = INHERIT,
     ) -> None:
-        """Ink only: one line whose middle is at height y. `align` is 0 to start at x, 0.5 to centre, 1 to end."""
+        """Draw one line, with no element, centred on y. `align` is 0 to start at x, 0.5 to centre, 1 to end."""
         if text:
             ink, ground = self.color(color), self.ground if on == INHERIT else self._on(on)
             self.scene.ops.append(marks.text(self.density, self.clip, text, x, y, style, ink, align, ground))
 
     def picture(self, x: float, y: float, source: Callable[[], Frame]) -> None:
-        """An image, which is asked for only if the scene is drawn."""
+        """Draw an image. `source` is called only if the scene is rendered."""
         self.scene.ops.append((paint.picture, self.clip, round(x * self.density), round(y * self.density), source))
 
     def label(
         self, text: str, x: float, y: float, room: float, style: Style, color: Color, *, align: float = 0
     ) -> None:
-        """One line of text with its top at y, cut short to fit `room`, and its element."""
+        """Draw one line of text with its top at y, cut short to fit `room`, and add its element."""
         if text:
             ink = self.color(color)
             op, element = marks.label(self.density, self.clip, text, x, y, room, style, ink, align, self.ground)
@@ -166,7 +166,7 @@ class Layout:
                 self.scene.elements.append(element)
 
     def visible(self, rect: Rect, least: float = 8) -> Bounds | None:
-        """The part of `rect` within the clip, unless that is lower than `least` dp."""
+        """The part of `rect` within the clip, or None if that is less than `least` dp high."""
         return marks.visible(self.density, self.clip, rect, least)
 
     def control(
@@ -180,7 +180,7 @@ class Layout:
         description: str = "",
         checked: bool | None = None,
     ) -> None:
-        """An element and its touch target."""
+        """Add an element and its touch target."""
         if element := marks.control(self.density, self.clip, rect, text, description, tap is not None, checked):
             self.scene.elements.append(element)
             self.scene.targets.append(Target(element.bounds, key, tap, hold))

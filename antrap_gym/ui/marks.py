@@ -1,4 +1,4 @@
-"""From dp to drawing operations and elements.
+"""Conversion of shapes and text in dp to drawing operations and elements.
 
 From one step to the next most of a screen stays where it was, so these are cached. Each is a pure function of
 its arguments and returns immutable values, so no entry can go stale.

@@ -15,7 +15,7 @@ FAB_CLEARANCE = 88
 
 
 class AppBar(Widget):
-    """On the fills "brand" and "toolbar", its title and its icon buttons take the ink that goes with them."""
+    """A page's top bar. On the fills "brand" and "toolbar", its title and icon buttons get the matching colour."""
 
     def __init__(
         self,
@@ -96,7 +96,7 @@ def heading(text: str, margin: float = 16) -> Widget:
 
 
 def properties(values: Mapping[str, str], pad: tuple[float, float] = (0, 6)) -> list[Widget]:
-    """Each value that is not empty, under its name."""
+    """A row for each value that is not empty, with its name above it."""
     return [
         Box(Column(Text(name, SMALL, "on_surface_variant"), Text(value, wrap=True)), pad)
         for name, value in values.items()

@@ -1,4 +1,4 @@
-"""What opens over a page and keeps touches from it: dialogs, menus and drawers."""
+"""Dialogs, menus and drawers, which open over a page and block touches to it."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -37,7 +37,7 @@ class _Dialog(Modal):
     buttons: Sequence[Widget]
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
-        # On a phone's side the usual margins would leave no room for a text field above the keyboard.
+        # In landscape the usual margins would leave no room for a text field above the keyboard.
         above, between, around = (12, 4, 4) if out.height < LOW_SCREEN else (24, 16, 16)
         title, buttons = Text(self.title, HEADLINE, wrap=True), Row(Gap().grow(), *self.buttons, gap=8)
         content = Column(Gap(above), Box(title, (24, 0)), Gap(between), self.body, Box(buttons, (20, around)))
@@ -58,7 +58,7 @@ def choice_dialog(
 
 @dataclass
 class Menu(Modal):
-    """An overflow menu at the top right. Choosing closes it first."""
+    """An overflow menu at the top right. It closes before the chosen handler runs."""
 
     items: Mapping[str, Handler]
     close: Handler

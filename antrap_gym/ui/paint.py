@@ -20,9 +20,9 @@ Op = tuple[Any, ...]
 Shape = tuple[Any, ...]
 """A function that returns a `Mask`, and its arguments."""
 _SMALL = 30_000
-"""Up to so many pixels, a rounded shape is cached whole."""
+"""The most pixels of a rounded shape that is cached whole."""
 _BAND = 8
-"""Rows that are copied at once to fill the screen's whole width: they fit the processor's nearest cache."""
+"""The number of rows copied at once in a fill of the screen's whole width. They fit the processor's L1 cache."""
 
 
 def paint(ops: Iterable[Op], frame: Frame) -> Frame:
@@ -106,7 +106,7 @@ def _sprite(shape: Shape, color: RGB, ground: RGB) -> Mask:
 
 @lru_cache(maxsize=256)
 def _glaze(shape: Shape, color: RGB) -> tuple[NDArray[np.uint16], NDArray[np.uint16], int, int]:
-    """For blending into the frame: what each byte is multiplied by and what is added, in 255ths, and its corner."""
+    """The factor and the addend, in 255ths, that blend a shape into each byte of the frame, and the shape's offset."""
     coverage, left, top = shape[0](*shape[1:])
     alpha = np.repeat(coverage, 3, axis=1).astype(np.uint16)
     return 255 - alpha, np.tile(np.array(color, np.uint16), coverage.shape[1]) * alpha + 127, left, top

@@ -39,7 +39,7 @@ class _Day(Widget):
 
 
 def date_picker(chosen: date, on_move: Callable[[date], object], on_accept: Handler, on_cancel: Handler) -> Modal:
-    """A month grid around `chosen`. Turning the month moves the choice to that month's first day."""
+    """A dialog with the month of `chosen`. Changing the month moves the choice to that month's first day."""
     first = chosen.replace(day=1)
     before, after = (first - timedelta(1)).replace(day=1), (first + timedelta(31)).replace(day=1)
 
@@ -98,7 +98,7 @@ class _Dial(Widget):
 def time_picker(
     chosen: time, minutes: bool, on_move: Callable[[time, bool], object], on_accept: Handler, on_cancel: Handler
 ) -> Modal:
-    """A dial of hours, which turns to `minutes` once an hour is chosen. `on_move` is given both anew."""
+    """A dialog with a dial of hours, then of minutes. `on_move` gets the new `chosen` and `minutes`."""
 
     def part(name: str, value: int) -> Widget:
         active = minutes == (name == "Minute")

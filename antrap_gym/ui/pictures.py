@@ -33,7 +33,7 @@ def _opened(data: bytes) -> Iterator[Image.Image | None]:
 
 
 def decode(data: bytes, *, keep_grey: bool = False) -> Image.Image | None:
-    """In RGB. None if the bytes are no image, or a huge one."""
+    """The decoded image, by default in RGB. None if the bytes are not an image, or a huge one."""
     with _opened(data) as image:
         if image:
             return image.convert("L" if keep_grey and image.mode == "L" else "RGB")
@@ -76,14 +76,14 @@ class ImageView(Widget):
     description: str = ""
     _: KW_ONLY
     aspect: float = 1
-    """Its height over its width, unless it grows."""
+    """The ratio of height to width, unless the widget grows."""
     side: float = 0
-    """Its width in a row, unless it grows."""
+    """The width in a row, unless the widget grows."""
     ground: Color | None = None
     icon: str = ""
-    """Drawn in its middle, as for a video, which has no picture."""
+    """An icon drawn in the centre, as for a video, which has no picture."""
     on_swipe: Callable[[int], object] | None = None
-    """Given 1 by a swipe that reveals the right, and -1 by one that reveals the left."""
+    """The swipe handler. It gets 1 for a swipe to the left, and -1 for one to the right."""
     on_tap: Handler | None = None
     on_hold: Handler | None = None
     checked: bool | None = None

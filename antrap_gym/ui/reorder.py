@@ -1,4 +1,4 @@
-"""The grip by which a row is dragged to another place in its list."""
+"""The handle by which a row is dragged to another place in its list."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,11 +10,11 @@ from antrap_gym.ui.scene import Target
 
 @dataclass
 class DragHandle(Widget):
-    """A tap on it goes to its row."""
+    """A handle for dragging a row. A tap on it goes to the row."""
 
     description: str
     on_move: Callable[[int], object]
-    """Is given the number of rows by which it was dragged down."""
+    """The drag handler. It gets the number of rows moved down."""
     pitch: float = 72
     """The height of a row."""
 

@@ -13,7 +13,7 @@ Handler = Callable[[], object]
 
 @dataclass(kw_only=True)
 class UiState:
-    """What widgets remember from one layout to the next. It is plain data."""
+    """The state that widgets keep from one layout to the next, as plain data."""
 
     fields: dict[str, str] = field(default_factory=dict)
     scrolled: dict[str, float] = field(default_factory=dict)
@@ -54,19 +54,19 @@ class UiState:
 
 @dataclass(slots=True)
 class Target:
-    """An area that takes touches. A gesture that it has no use for goes to what lies beneath."""
+    """An area that takes touches. A gesture that it does not handle goes to what lies beneath."""
 
     bounds: Bounds
     key: str = ""
     tap: Handler | None = None
     hold: Handler | None = None
     touch: Callable[[Point], object] | None = None
-    """A tap whose position matters."""
+    """The handler of a tap whose position matters."""
     drag: Callable[[Point, Point], object] | None = None
     opaque: bool = False
-    """Lets no gesture through."""
+    """Whether it blocks every gesture from what lies beneath."""
     hold_at: Callable[[Point], object] | None = None
-    """A long press whose position matters."""
+    """The handler of a long press whose position matters."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +75,7 @@ class FieldRules:
 
     multiline: bool = False
     characters: str = ""
-    """If not empty, the only characters allowed; the keyboard is then a number pad."""
+    """The only characters allowed, or empty for any. If set, the keyboard is a number pad."""
 
 
 class Keyed(Protocol):
@@ -100,13 +100,13 @@ class Scene:
     scrollers: list[Scroller] = field(default_factory=list)
     rules: FieldRules | None = None
     caret: tuple[float, float] = (0, 0)
-    """In dp, the middle of the focused field's selection or its cursor, and the top of that line."""
+    """The position in dp of the focused field's cursor or selection: its middle, and the top of its line."""
 
     def view(self, package: str = "") -> View:
         return View(tuple(self.elements), self.size, partial(render, self.ops, self.size), package=package)
 
     def pressed(self, point: Point) -> Target | None:
-        """What a tap or long press at `point` lands on."""
+        """The target that a tap or long press at `point` hits."""
         for target in reversed(self.targets):
             if contains(target.bounds, point) and (target.tap or target.touch or target.opaque):
                 return target
@@ -120,7 +120,7 @@ class Scene:
                 target.tap()
 
     def hold(self, point: Point) -> None:
-        """As on Android, a long press on something with no use for it is a slow tap."""
+        """Long-press at `point`. As on Android, a target with no handler for that gets a tap."""
         if (target := self.pressed(point)) and target.hold_at:
             target.hold_at(point)
         elif target and target.hold:
