@@ -46,11 +46,8 @@ class Text(Widget):
             out.scene.elements.append(Element(self.text, "", bounds))
 
 
-@dataclass
-class Icon(Widget):
-    name: str
-    color: Color = "on_surface_variant"
-    size: float = 24
+class SquareWidget(Widget):
+    size: float
 
     def width(self) -> float:
         return self.size
@@ -58,12 +55,19 @@ class Icon(Widget):
     def height(self, width: float) -> float:
         return self.size
 
+
+@dataclass
+class Icon(SquareWidget):
+    name: str
+    color: Color = "on_surface_variant"
+    size: float = 24
+
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         out.icon(self.name, x + w / 2, y + h / 2, self.color, self.size)
 
 
 @dataclass
-class Badge(Widget):
+class Badge(SquareWidget):
     """An icon or a letter on a disc: an avatar, or an app's icon."""
 
     fill: Color
@@ -72,12 +76,6 @@ class Badge(Widget):
     icon: str = ""
     letter: str = ""
     size: float = 40
-
-    def width(self) -> float:
-        return self.size
-
-    def height(self, width: float) -> float:
-        return self.size
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         x, y = x + w / 2, y + h / 2
@@ -89,19 +87,12 @@ class Badge(Widget):
 
 
 @dataclass
-class Gap(Widget):
+class Gap(SquareWidget):
     size: float = 0
-
-    def width(self) -> float:
-        return self.size
-
-    def height(self, width: float) -> float:
-        return self.size
 
 
 class Divider(Widget):
-    def height(self, width: float) -> float:
-        return 9
+    HEIGHT = 9
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         out.fill((x, y + 4, w, 1), "outline_variant")

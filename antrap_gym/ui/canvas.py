@@ -99,12 +99,7 @@ class Swatch(Widget):
     _: KW_ONLY
     chosen: bool | None = None
     radius: float = 20
-
-    def width(self) -> float:
-        return 48
-
-    def height(self, width: float) -> float:
-        return 48
+    WIDTH = HEIGHT = 48
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         x, y = x + w / 2, y + h / 2

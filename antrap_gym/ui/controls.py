@@ -16,11 +16,7 @@ ButtonKind = Literal["text", "filled", "tonal"]
 
 
 class _Control(Widget):
-    def width(self) -> float:
-        return TOUCH
-
-    def height(self, width: float) -> float:
-        return TOUCH
+    WIDTH = HEIGHT = TOUCH
 
 
 @dataclass
@@ -89,9 +85,7 @@ class Switch(_Control):
     """The picture of a switch. The row that holds it takes the tap and reports the state."""
 
     on: bool
-
-    def width(self) -> float:
-        return 52
+    WIDTH = 52
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         track, middle = (x, y + h / 2 - 16, 52, 32), y + h / 2
@@ -158,12 +152,8 @@ class Dropdown(_Control):
     description: str
     on_tap: Handler
     key: str = ""
-
-    def width(self) -> float:
-        return 160
-
-    def height(self, width: float) -> float:
-        return 56
+    WIDTH = 160
+    HEIGHT = 56
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         out.fill((x, y + 4, w, 48), "outline", 4, stroke=1)
@@ -211,9 +201,7 @@ class Meter(Widget):
 
     share: float
     color: Color = "primary"
-
-    def height(self, width: float) -> float:
-        return 8
+    HEIGHT = 8
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         out.fill((x, y, w, 8), "container_highest", 4)

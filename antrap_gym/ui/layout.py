@@ -1,6 +1,7 @@
 """The layout pass: widgets place themselves in dp, and a `Layout` records the scene in pixels."""
 
 from collections.abc import Callable, Sequence
+from typing import ClassVar
 
 from antrap_gym.observations import Bounds, Frame, Size
 from antrap_gym.ui import marks, paint
@@ -20,12 +21,15 @@ class Widget:
     """The name by which solvers and tests find it."""
     flex: float = 0
     """The widget's share of the spare space in a row or column; with 0 it keeps its own size."""
+    WIDTH: ClassVar[float] = 0
+    HEIGHT: ClassVar[float] = 0
+    """The size in dp, for a class that does not override `width` or `height`."""
 
     def width(self) -> float:
-        return 0
+        return self.WIDTH
 
     def height(self, width: float) -> float:
-        return 0
+        return self.HEIGHT
 
     def place(self, out: "Layout", x: float, y: float, w: float, h: float) -> None:
         """Draw within the given rectangle, and declare elements and touch targets."""

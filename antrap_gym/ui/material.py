@@ -17,6 +17,8 @@ FAB_CLEARANCE = 88
 class AppBar(Widget):
     """A page's top bar. On the fills "brand" and "toolbar", its title and icon buttons get the matching colour."""
 
+    HEIGHT = 64
+
     def __init__(
         self,
         navigation: Widget | None,
@@ -32,9 +34,6 @@ class AppBar(Widget):
                     button.color = ink
         heading = Box(Text(title, TITLE, ink), (4, 0)) if isinstance(title, str) else title
         self.body = Box(Row(navigation or Gap(8), heading.grow(), *actions), (4, 0), fill=fill)
-
-    def height(self, width: float) -> float:
-        return 64
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         self.body.place(out, x, y, w, h)
@@ -117,9 +116,7 @@ class Tab(Widget):
     label: str
     selected: bool
     on_tap: Handler
-
-    def height(self, width: float) -> float:
-        return 76
+    HEIGHT = 76
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         out.control((x, y, w, h), self.label, self.on_tap, checked=self.selected)
@@ -138,12 +135,10 @@ class TopTab(Widget):
     selected: bool
     on_tap: Handler
     ink: Color = "primary"
+    HEIGHT = 48
 
     def __post_init__(self) -> None:
         self.key = self.label
-
-    def height(self, width: float) -> float:
-        return 48
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         out.control((x, y, w, h), self.label, self.on_tap, checked=self.selected)

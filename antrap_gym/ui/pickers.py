@@ -23,12 +23,10 @@ class _Day(Widget):
     day: date
     chosen: bool
     on_tap: Handler
+    HEIGHT = 46
 
     def __post_init__(self) -> None:
         self.key = self.day.isoformat()
-
-    def height(self, width: float) -> float:
-        return 46
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         number, fill = str(self.day.day), "primary" if self.chosen else ""
@@ -66,6 +64,7 @@ class _Dial(Widget):
     chosen: int
     unit: str
     on_choose: Callable[[int], object]
+    HEIGHT = 296
 
     @property
     def _values(self) -> range:
@@ -74,9 +73,6 @@ class _Dial(Widget):
     def has(self, key: str) -> bool:
         number, _, unit = key.partition(" ")
         return unit == self.unit and number.isdecimal() and int(number) in self._values
-
-    def height(self, width: float) -> float:
-        return 296
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         x, y = x + w / 2, y + h / 2 + 8

@@ -15,17 +15,12 @@ class DragHandle(Widget):
     description: str
     on_move: Callable[[int], object]
     """The drag handler. It gets the number of rows moved down."""
-    pitch: float = 72
+    WIDTH = 32
+    HEIGHT = 72
     """The height of a row."""
 
-    def width(self) -> float:
-        return 32
-
-    def height(self, width: float) -> float:
-        return self.pitch
-
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
-        pitch = self.pitch * out.density
+        pitch = self.HEIGHT * out.density
 
         def drag(start: Point, end: Point) -> None:
             if rows := round((end[1] - start[1]) / pitch):

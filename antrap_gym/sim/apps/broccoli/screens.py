@@ -39,9 +39,7 @@ class _Card(Widget):
     recipe: Recipe
     on_tap: Handler
     key: str = ""
-
-    def height(self, width: float) -> float:
-        return 80
+    HEIGHT = 80
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         recipe, (icon, fill, ink) = self.recipe, look(self.recipe)

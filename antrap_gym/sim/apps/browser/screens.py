@@ -33,9 +33,7 @@ class _Omnibox(Widget):
 
     url: str
     on_tap: Handler
-
-    def height(self, width: float) -> float:
-        return 48
+    HEIGHT = 48
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         with out.surface((x, y + 4, w, 40), "container_high", 20):
@@ -51,12 +49,7 @@ class _Omnibox(Widget):
 class _TabCount(Widget):
     count: int
     on_tap: Handler
-
-    def width(self) -> float:
-        return 48
-
-    def height(self, width: float) -> float:
-        return 48
+    WIDTH = HEIGHT = 48
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         out.fill((x + 13, y + 13, 22, 22), "on_surface_variant", 5, stroke=2)

@@ -64,15 +64,13 @@ class WebButton(Widget):
     key: str = ""
 
     STYLE = Style(15, 20, 500)
+    HEIGHT = 48
 
     def __post_init__(self) -> None:
         self.key = self.key or self.label
 
     def width(self) -> float:
         return max(48, fonts.measure(self.label, self.STYLE) + 32)
-
-    def height(self, width: float) -> float:
-        return 48
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         out.fill((x, y + 3, w, h - 6), "primary", 4, stroke=0 if self.filled else 1)
@@ -84,9 +82,7 @@ class WebButton(Widget):
 @dataclass
 class Rule(Widget):
     color: Color = "outline_variant"
-
-    def height(self, width: float) -> float:
-        return 1
+    HEIGHT = 1
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         out.fill((x, y, w, 1), self.color)

@@ -150,9 +150,7 @@ class MonthGrid(Widget):
 class WeekHead(Widget):
     first: date
     on_day: Callable[[date], object]
-
-    def height(self, width: float) -> float:
-        return 48
+    HEIGHT = 48
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         width = (w - _RULER) / 7
@@ -168,9 +166,7 @@ class WeekGrid(Widget):
     first: date
     schedule: Schedule
     on_event: Callable[[Occurrence], object]
-
-    def height(self, width: float) -> float:
-        return 24 * HOUR + _CHIP
+    HEIGHT = 24 * HOUR + _CHIP
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         width = (w - _RULER) / 7
@@ -201,9 +197,7 @@ class SmallMonth(Widget):
     first_weekday: int
     schedule: Schedule
     on_tap: Handler
-
-    def height(self, width: float) -> float:
-        return 160
+    HEIGHT = 160
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         name, start = MONTHS[self.first.month - 1], week_start(self.first, self.first_weekday)

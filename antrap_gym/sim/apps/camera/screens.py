@@ -45,12 +45,7 @@ class _Shutter(Widget):
     video: bool
     rolling: bool
     on_tap: Handler
-
-    def width(self) -> float:
-        return 80
-
-    def height(self, width: float) -> float:
-        return 80
+    WIDTH = HEIGHT = 80
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         out.disc(x + 40, y + 40, 80, WHITE, stroke=4)

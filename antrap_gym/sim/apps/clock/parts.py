@@ -3,7 +3,7 @@
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
-from antrap_gym.ui.basic import LOW_SCREEN
+from antrap_gym.ui.basic import LOW_SCREEN, SquareWidget
 from antrap_gym.ui.layout import Layout, Widget
 from antrap_gym.ui.scene import Handler
 from antrap_gym.ui.theme import Color, Style
@@ -15,7 +15,7 @@ _BUTTONS_WIDTH = 312
 
 
 @dataclass
-class Round(Widget):
+class Round(SquareWidget):
     """A disc with an icon or a text. Its key is by default its description, or else its text."""
 
     description: str
@@ -31,12 +31,6 @@ class Round(Widget):
 
     def __post_init__(self) -> None:
         self.key = self.key or self.description or self.text
-
-    def width(self) -> float:
-        return self.size
-
-    def height(self, width: float) -> float:
-        return self.size
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         size, (fill, ink), x, y = self.size, self.colors, x + w / 2, y + h / 2

@@ -45,9 +45,7 @@ def shows_keypad(screen: Tabs, storage: Storage) -> bool:
 @dataclass
 class _Entry(Widget):
     digits: str
-
-    def height(self, width: float) -> float:
-        return 112
+    HEIGHT = 112
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         text, spoken = entry_text(self.digits), "{} hours, {} minutes, {} seconds".format(*_fields(self.digits))
@@ -124,9 +122,7 @@ def lap_texts(watch: Stopwatch) -> list[tuple[str, str, str]]:
 @dataclass
 class _Dial(Widget):
     watch: Stopwatch
-
-    def height(self, width: float) -> float:
-        return 272
+    HEIGHT = 272
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         running = self.watch.state == RUNNING

@@ -61,9 +61,7 @@ class _Week(Widget):
     """Bars of what was spent on each of the last seven days."""
 
     expenses: Sequence[Expense]
-
-    def height(self, width: float) -> float:
-        return 96
+    HEIGHT = 96
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         days = [NOW.date() - timedelta(ago) for ago in range(6, -1, -1)]

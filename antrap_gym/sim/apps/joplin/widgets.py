@@ -29,12 +29,10 @@ class NoteRow(Widget):
     on_tick: Handler
     selected: bool | None
     """None while nothing is being selected."""
+    HEIGHT = 54
 
     def has(self, key: str) -> bool:
         return key in (row_key(self.note.id), box_key(self.note.id))
-
-    def height(self, width: float) -> float:
-        return 54
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         out.control((x, y, w, h), row_key(self.note.id), self.on_tap, hold=self.on_hold, checked=self.selected)

@@ -71,9 +71,7 @@ class _Profile(Widget):
 
     track: Track
     units: Units
-
-    def height(self, width: float) -> float:
-        return 380
+    HEIGHT = 380
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         track, left, length, top, span = self.track, x + 68, w - 92, y + 12, h - 72

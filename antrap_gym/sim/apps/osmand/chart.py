@@ -116,9 +116,7 @@ class Chart(Widget):
     on_pick: Callable[[Point], object] | None = None
     buttons: Sequence[tuple[Widget, float, float]] = ()
     """Each with its dp from the left and the top, or if negative from the right and the bottom."""
-
-    def height(self, width: float) -> float:
-        return 340
+    HEIGHT = 340
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         density, scale = out.density, ZOOMS[self.camera.zoom]

@@ -50,9 +50,7 @@ class _Conversation(Widget):
     on_tap: Handler
     on_hold: Handler
     key: str = ""
-
-    def height(self, width: float) -> float:
-        return 76
+    HEIGHT = 76
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         state, stamp = f"{self.unread} unread" if self.unread else "", self.last.stamp

@@ -88,12 +88,10 @@ class Heading(Widget):
     text: str
     folded: bool
     on_tap: Handler
+    HEIGHT = 40
 
     def __post_init__(self) -> None:
         self.key = f"group {self.text}"
-
-    def height(self, width: float) -> float:
-        return 40
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         out.control((x, y, w, h), self.key, self.on_tap, description=f"{'Expand' if self.folded else 'Collapse'} group")
