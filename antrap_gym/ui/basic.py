@@ -125,9 +125,10 @@ class Box(Widget):
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         side, above = self.pad
+        rect = (x, y, w, h)
         if self.on_tap:
             out.control(
-                (x, y, w, h),
+                rect,
                 self.key,
                 self.on_tap,
                 hold=self.on_hold,
@@ -137,7 +138,7 @@ class Box(Widget):
         if self.fill is None:
             self.child.place(out, x + side, y + above, w - 2 * side, h - 2 * above)
         else:
-            with out.surface((x, y, w, h), self.fill, self.radius):
+            with out.surface(rect, self.fill, self.radius):
                 self.child.place(out, x + side, y + above, w - 2 * side, h - 2 * above)
 
 

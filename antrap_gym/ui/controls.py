@@ -200,9 +200,8 @@ class Meter(Widget):
     """A progress bar, filled to a fraction from 0 to 1."""
 
     share: float
-    color: Color = "primary"
     HEIGHT = 8
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         out.fill((x, y, w, 8), "container_highest", 4)
-        out.fill((x, y, w * self.share, 8), self.color, 4, on=None)
+        out.fill((x, y, w * self.share, 8), "primary", 4, on=None)

@@ -53,7 +53,7 @@ class Widget:
 class _Surface:
     __slots__ = ("ground", "out", "outer")
 
-    def __init__(self, out: "Layout", ground: RGB) -> None:
+    def __init__(self, out: "Layout", ground: RGB | None) -> None:
         self.out, self.ground = out, ground
 
     def __enter__(self) -> None:
@@ -89,6 +89,10 @@ class Layout:
             self.cover(rect)
         self.fill(rect, color, radius, on=None if floating else INHERIT)
         return _Surface(self, self.color(color))
+
+    def highlight(self, rect: Rect, selected: bool | None) -> _Surface:
+        """The surface of a list row, which is filled only if the row is selected."""
+        return self.surface(rect, "secondary_container") if selected else _Surface(self, self.ground)
 
     def cover(self, rect: Rect) -> None:
         """Block touches in `rect`, and drop the elements whose centres it hides."""

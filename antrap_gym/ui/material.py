@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 from functools import partial
 
 from antrap_gym.ui.basic import Box, Column, Gap, Icon, Row, Text, Turning
-from antrap_gym.ui.controls import Fab, IconButton
+from antrap_gym.ui.controls import Fab, IconButton, Switch
 from antrap_gym.ui.layout import Layout, Widget
 from antrap_gym.ui.scene import Handler
 from antrap_gym.ui.theme import BODY, LABEL, SMALL, TITLE, Color, Style
@@ -65,10 +65,7 @@ class ListItem(Widget):
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         if self.on_tap:
             out.control((x, y, w, h), self.key, self.on_tap, hold=self.on_hold, checked=self.checked)
-        if self.highlight:
-            with out.surface((x, y, w, h), "secondary_container"):
-                self._content(out, x + self.margin, y, w - 2 * self.margin, h)
-        else:
+        with out.highlight((x, y, w, h), self.highlight):
             self._content(out, x + self.margin, y, w - 2 * self.margin, h)
 
     def _content(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
@@ -88,6 +85,10 @@ class ListItem(Widget):
 def radio_item(label: str, chosen: bool, on_tap: Handler) -> Widget:
     mark = Icon("radiobox_marked", "primary") if chosen else Icon("radiobox_blank")
     return ListItem(label, leading=mark, on_tap=on_tap, checked=chosen, margin=24, key=label)
+
+
+def switch_item(title: str, on: bool, on_tap: Handler, leading: Widget | None = None, key: str = "") -> Widget:
+    return ListItem(title, leading=leading, trailing=Switch(on), on_tap=on_tap, checked=on, key=key)
 
 
 def heading(text: str, margin: float = 16) -> Widget:
@@ -154,9 +155,8 @@ def tab_bar(
     fill: Color = "surface",
     ink: Color = "primary",
 ) -> Widget:
-    return Box(
-        Row(*(TopTab(label, label == chosen, partial(on_choose, label), ink).grow() for label in labels)), fill=fill
-    )
+    tabs = (TopTab(label, label == chosen, partial(on_choose, label), ink).grow() for label in labels)
+    return Box(Row(*tabs), fill=fill)
 
 
 def navigation_bar(*tabs: Tab) -> Widget:

@@ -102,9 +102,8 @@ def time_picker(
         fill, turn = "primary_container" if active else "container_highest", partial(on_move, chosen, name == "Minute")
         return Box(digits, (18, 8), fill=fill, radius=8, on_tap=turn, description=name, key=name)
 
-    face = Row(
-        Gap().grow(), part("Hour", chosen.hour), Text(":", _DIGITS), part("Minute", chosen.minute), Gap().grow(), gap=6
-    )
+    readout = part("Hour", chosen.hour), Text(":", _DIGITS), part("Minute", chosen.minute)
+    face = Row(Gap().grow(), *readout, Gap().grow(), gap=6)
     if minutes:
         dial = _Dial(chosen.minute, "minutes", lambda minute: on_move(chosen.replace(minute=minute), True))
     else:

@@ -58,14 +58,8 @@ def _scaled(data: bytes, size: Size) -> Frame:
     return np.asarray(ImageOps.fit(image, size, Image.Resampling.BILINEAR).convert("RGB"))
 
 
-@lru_cache(maxsize=96)
-def _thumbnail(data: bytes, size: Size) -> Frame:
-    return _scaled(data, size)
-
-
-@lru_cache(maxsize=4)
-def _large(data: bytes, size: Size) -> Frame:
-    return _scaled(data, size)
+_thumbnail = lru_cache(maxsize=96)(_scaled)
+_large = lru_cache(maxsize=4)(_scaled)
 
 
 @dataclass
@@ -102,24 +96,25 @@ class ImageView(Widget):
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         if self.side and not self.flex:
             y, h = y + (h - self.height(w)) / 2, self.height(w)
+        rect = (x, y, w, h)
         size = round(w * out.density), round(h * out.density)
         scale = _thumbnail if size[0] * size[1] < 300_000 else _large
         if self.ground:
-            out.fill((x, y, w, h), self.ground)
+            out.fill(rect, self.ground)
         if min(size) > 0:
             shown = _contained(dimensions(self.data) or size, size) if self.ground else size
             left, top = ((room - side) / 2 / out.density for room, side in zip(size, shown, strict=True))
             out.picture(x + left, y + top, partial(scale, self.data, shown))
         if self.icon:
             out.icon(self.icon, x + w / 2, y + h / 2, WHITE, min(w, h, 120) / 2, on=None)
-        if self.on_swipe and (bounds := out.visible((x, y, w, h))):
+        if self.on_swipe and (bounds := out.visible(rect)):
             out.scene.targets.append(Target(bounds, drag=self._drag))
         if self.checked:
             out.disc(x + 20, y + 20, 22, "on_primary", on=None)
             out.icon("check_circle", x + 20, y + 20, "primary", 28, on=None)
         if self.description or self.on_tap:
             out.control(
-                (x, y, w, h),
+                rect,
                 self.key,
                 self.on_tap,
                 hold=self.on_hold,

@@ -34,6 +34,11 @@ class UiState:
     def blur(self) -> None:
         self.focus, self.keyboard, self.anchor, self.text_toolbar = "", False, None, False
 
+    def set_listing(self, name: str, value: object) -> None:
+        """Set a field that decides what is listed, such as the sort order, and scroll every list to its top."""
+        setattr(self, name, value)
+        self.scrolled.clear()
+
     def select_all_text(self) -> None:
         self.anchor, self.cursor = 0, len(self.fields.get(self.focus, ""))
 

@@ -108,10 +108,7 @@ class Assistant(Screen):
     portion: str = "As written"
 
     def build(self, system: System) -> Widget:
-        def go(step: int) -> None:
-            self.step = step
-            self.scrolled.clear()
-
+        go = partial(self.set_listing, "step")
         steps = lines(self.recipe.directions)
         if self.step:
             rows: list[Widget] = [heading(f"Step {self.step} of {len(steps)}", 24)]

@@ -92,10 +92,8 @@ class Book(ListScreen[int]):
         if self.searching:
             field = Box(TextField(self, "search", SEARCH_HINT, kind="bare"), fill="surface", radius=24)
             return Scaffold(AppBar(self.up(system), Box(field, (8, 8)), fill="brand"), body)
-        search, sort = (
-            IconButton("magnify", "Search", self.search),
-            IconButton("sort", "Sort", partial(self.open, "sort")),
-        )
+        search = IconButton("magnify", "Search", self.search)
+        sort = IconButton("sort", "Sort", partial(self.open, "sort"))
         add = Fab("plus", "New recipe", lambda: system.push(Editor()), "brand", "on_brand", 28)
         return Scaffold(toolbar(menu, self.page, search, sort), body, fab=add)
 
@@ -128,21 +126,16 @@ class Book(ListScreen[int]):
         return Scroll(Box(header, (8, 8)), *rows)
 
     def modal(self, system: System) -> Modal:
-        def sort(order: str) -> None:
-            self.order = order
-            self.scrolled.clear()
-
         if self.dialog == "sort":
-            return self.choose("Sort by", list(_ORDERS), self.order, sort)
+            return self.choose("Sort by", list(_ORDERS), self.order, partial(self.set_listing, "order"))
         rows = (
             ListItem(
                 page, leading=Icon(icon), on_tap=partial(self._turn_to, page), highlight=page == self.page, key=page
             )
             for page, icon in _PAGES.items()
         )
-        return Drawer(
-            Column(Box(Row(Icon("tree", "primary", 40), Text("Broccoli", HEADLINE), gap=12), (16, 28)), *rows)
-        )
+        title = Box(Row(Icon("tree", "primary", 40), Text("Broccoli", HEADLINE), gap=12), (16, 28))
+        return Drawer(Column(title, *rows))
 
 
 APP = App(

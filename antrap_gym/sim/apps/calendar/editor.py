@@ -9,11 +9,11 @@ from antrap_gym.sim.apps.calendar import records
 from antrap_gym.sim.apps.calendar.records import ALL, DAY, MONTH, SCOPES, WEEK, YEAR, Event, Occurrence
 from antrap_gym.sim.phone.app import FormScreen, Screen, System
 from antrap_gym.ui.basic import Badge, Box, Divider, Gap, Icon, Row, Scroll, Text
-from antrap_gym.ui.controls import IconButton, Switch
+from antrap_gym.ui.controls import IconButton
 from antrap_gym.ui.dates import MONTHS, WEEKDAY_NAMES, WEEKDAYS, clock_time, moment_of, seconds_of, short_date
 from antrap_gym.ui.fields import TextField
 from antrap_gym.ui.layout import Widget
-from antrap_gym.ui.material import AppBar, ListItem, Scaffold
+from antrap_gym.ui.material import AppBar, ListItem, Scaffold, switch_item
 from antrap_gym.ui.modals import Modal
 from antrap_gym.ui.scene import Handler
 from antrap_gym.ui.theme import BODY
@@ -125,14 +125,7 @@ class Editor(FormScreen):
             IconButton("content_copy", "Duplicate event", partial(self._duplicate, system)) if stored else None,
             fill="container",
         )
-        all_day = ListItem(
-            "All-day",
-            leading=Icon("clock_outline"),
-            trailing=Switch(event.all_day),
-            on_tap=partial(self._set, all_day=not event.all_day),
-            checked=event.all_day,
-            key="All-day",
-        )
+        toggle = partial(self._set, all_day=not event.all_day)
         body = Scroll(
             TextField(self, "title", "Title", kind="bare"),
             Divider(),
@@ -140,7 +133,7 @@ class Editor(FormScreen):
             Divider(),
             TextField(self, "description", "Description", kind="page"),
             Divider(),
-            all_day,
+            switch_item("All-day", event.all_day, toggle, Icon("clock_outline"), key="All-day"),
             self._moment("Start", event.start),
             self._moment("End", event.end),
             Divider(),

@@ -129,17 +129,13 @@ class Logs(ListScreen[int]):
         return AppBar(self.up(system), "Expense logs", IconButton("magnify", "Search", self.search), sort)
 
     def modal(self, system: System) -> Modal:
-        def sort(order: str) -> None:
-            self.order = order
-            self.scrolled.clear()
-
         def delete() -> None:
             records.TABLE.delete(system.storage, self.selected)
             system.say(f"{len(self.selected)} deleted")
             self.selected.clear()
 
         if self.dialog == "sort":
-            return self.choose("Sort by", list(_ORDERS), self.order, sort)
+            return self.choose("Sort by", list(_ORDERS), self.order, partial(self.set_listing, "order"))
         return self.confirm("Delete the selected expenses?", "This cannot be undone.", "Delete", delete)
 
 

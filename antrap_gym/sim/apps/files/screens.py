@@ -129,10 +129,6 @@ class Browser(ListScreen[str]):
         return AppBar(roots, title, IconButton("magnify", "Search", self.search), more)
 
     def modal(self, system: System) -> Modal:
-        def sort(order: str) -> None:
-            self.order = order
-            self.scrolled.clear()
-
         def make_folder(name: str) -> str:
             if not (fault := files.path_fault(system.storage, self.folder, name)):
                 files.save(system.storage, File(path := posixpath.join(self.folder, name), None))
@@ -157,7 +153,7 @@ class Browser(ListScreen[str]):
             case "roots":
                 return self._roots()
             case "sort":
-                return self.choose("Sort by", list(ORDERS), self.order, sort)
+                return self.choose("Sort by", list(ORDERS), self.order, partial(self.set_listing, "order"))
             case "folder":
                 return self.prompt("New folder", "Folder name", make_folder)
             case "rename":

@@ -95,12 +95,8 @@ class Album(Handling):
         def select_all() -> None:
             self.selected = [file.path for file in self._listed(system)]
 
-        def sort(order: str) -> None:
-            self.order = order
-            self.scrolled.clear()
-
         if self.dialog == "sort":
-            return self.choose("Sort by", list(ORDERS), self.order, sort)
+            return self.choose("Sort by", list(ORDERS), self.order, partial(self.set_listing, "order"))
         if self.dialog == "columns":
             return self.choose("Column count", "234", str(self.columns), lambda n: setattr(self, "columns", int(n)))
         if self.dialog != "menu":

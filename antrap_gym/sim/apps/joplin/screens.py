@@ -44,8 +44,7 @@ class Notes(ListScreen[str]):
             system.pop()
 
     def _set(self, name: str, value: object) -> None:
-        setattr(self, name, value)
-        self.scrolled.clear()
+        self.set_listing(name, value)
         self.close()
 
     def _about(self, name: str, target: str) -> None:

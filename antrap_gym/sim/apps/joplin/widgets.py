@@ -36,10 +36,7 @@ class NoteRow(Widget):
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         out.control((x, y, w, h), row_key(self.note.id), self.on_tap, hold=self.on_hold, checked=self.selected)
-        if self.selected:
-            with out.surface((x, y, w, h), "secondary_container"):
-                self._content(out, x, y, w, h)
-        else:
+        with out.highlight((x, y, w, h), self.selected):
             self._content(out, x, y, w, h)
         out.fill((x, y + h - 1, w, 1), "container_highest")
 

@@ -20,9 +20,9 @@ from antrap_gym.sim.apps.osmand.places import COUNTRY, HERE, Point, away, coordi
 from antrap_gym.sim.apps.osmand.records import Favorite, Marker, Track
 from antrap_gym.sim.phone.app import App, ListScreen, Screen, System
 from antrap_gym.ui.basic import Box, Column, Divider, Gap, Icon, Row, Scroll, Text
-from antrap_gym.ui.controls import Button, IconButton, Switch
+from antrap_gym.ui.controls import Button, IconButton
 from antrap_gym.ui.layout import Widget
-from antrap_gym.ui.material import ListItem, Scaffold, empty_state
+from antrap_gym.ui.material import ListItem, Scaffold, empty_state, switch_item
 from antrap_gym.ui.modals import Drawer, Modal
 from antrap_gym.ui.scene import Handler
 from antrap_gym.ui.theme import HEADLINE, LABEL, SMALL, SUBTITLE, TITLE
@@ -218,19 +218,12 @@ class Map(ListScreen[int]):
             ("magnify", "Search", search),
             ("ruler", "Plan a route", self._plan),
         ]
-        shown = ListItem(
-            "Favorites on the map",
-            leading=Icon("layers"),
-            trailing=Switch(self.shows_favorites),
-            on_tap=switch,
-            checked=self.shows_favorites,
-        )
         return Drawer(
             Scroll(
                 Box(Row(Icon("map_marker_circle", "primary", 40), Text("OsmAnd", HEADLINE), gap=12), (16, 24)),
                 *(ListItem(label, leading=Icon(icon), on_tap=act, key=label) for icon, label, act in items),
                 Divider(),
-                shown,
+                switch_item("Favorites on the map", self.shows_favorites, switch, Icon("layers")),
                 name="dialog",
             )
         )

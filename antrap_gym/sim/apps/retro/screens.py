@@ -127,12 +127,8 @@ class Library(SongList):
         return AppBar(IconButton("magnify", "Search", self.search), logo, *actions)
 
     def modal(self, system: System) -> Modal | None:
-        def sort(order: str) -> None:
-            self.order = order
-            self.scrolled.clear()
-
         if self.dialog == "sort":
-            return self.choose("Sort order", list(_ORDERS), self.order, sort)
+            return self.choose("Sort order", list(_ORDERS), self.order, partial(self.set_listing, "order"))
         return super().modal(system)
 
 

@@ -7,9 +7,8 @@ from antrap_gym.devices.storage import Storage
 from antrap_gym.sim.phone import preferences
 from antrap_gym.sim.phone.app import Screen, System
 from antrap_gym.ui.basic import Scroll
-from antrap_gym.ui.controls import Switch
 from antrap_gym.ui.layout import Widget
-from antrap_gym.ui.material import AppBar, ListItem, Scaffold, heading
+from antrap_gym.ui.material import AppBar, Scaffold, heading, switch_item
 
 PACKAGE = "com.simplemobiletools.smsmessenger"
 _STORED = preferences.Preferences(PACKAGE, "Prefs")
@@ -26,12 +25,7 @@ class Preferences(Screen):
     def build(self, system: System) -> Widget:
         def row(name: str) -> Widget:
             on = is_on(system.storage, name)
-            return ListItem(
-                _TITLES[name],
-                trailing=Switch(on),
-                on_tap=partial(_STORED.update, system.storage, {name: not on}),
-                checked=on,
-            )
+            return switch_item(_TITLES[name], on, partial(_STORED.update, system.storage, {name: not on}))
 
         body = Scroll(heading("Conversations"), row(UNREAD_COUNTS), heading("Outgoing messages"), row(COUNTER))
         return Scaffold(AppBar(self.up(system), "Settings"), body)

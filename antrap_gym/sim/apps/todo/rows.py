@@ -117,10 +117,7 @@ class TodoRow(Widget):
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         out.control((x, y, w, h), row_key(self.todo.id), self.on_tap, hold=self.on_hold, checked=self.selected)
-        if self.selected:
-            with out.surface((x, y, w, h), "secondary_container"):
-                self._content(out, x, y, w)
-        else:
+        with out.highlight((x, y, w, h), self.selected):
             self._content(out, x, y, w)
 
     def _content(self, out: Layout, x: float, y: float, w: float) -> None:

@@ -54,8 +54,7 @@ class Home(ListScreen[int]):
             self._set("page", ALL)
 
     def _set(self, name: str, value: object) -> None:
-        setattr(self, name, value)
-        self.scrolled.clear()
+        self.set_listing(name, value)
         self.close()
 
     def _fold(self, group: str) -> None:

@@ -14,9 +14,9 @@ from antrap_gym.sim.phone.app import App, System
 from antrap_gym.sim.phone.files import within
 from antrap_gym.sim.phone.playlists import Playlist, counted, file_key, playlist_key
 from antrap_gym.ui.basic import Badge, Box, Gap, Icon, Row, Scroll, Text, Tiles
-from antrap_gym.ui.controls import Button, IconButton, Switch
+from antrap_gym.ui.controls import Button, IconButton
 from antrap_gym.ui.layout import Widget
-from antrap_gym.ui.material import AppBar, ListItem, Scaffold, Tab, empty_state, heading, navigation_bar
+from antrap_gym.ui.material import AppBar, ListItem, Scaffold, Tab, empty_state, heading, navigation_bar, switch_item
 from antrap_gym.ui.modals import Modal, dialog
 from antrap_gym.ui.theme import LABEL, SMALL, TITLE
 
@@ -133,7 +133,7 @@ class Main(MediaList):
         clear = Button("Clear history", partial(self.open, "history"))
         return [
             heading("Settings"),
-            ListItem("Show videos in a list", trailing=Switch(self.as_list), on_tap=switch, checked=self.as_list),
+            switch_item("Show videos in a list", self.as_list, switch),
             ListItem("Sort by", self.order, on_tap=partial(self.open, "sort")),
             ListItem("About", on_tap=partial(self.open, "about")),
             Box(Row(Text("History", LABEL, "primary").grow(), clear), (16, 0)),
@@ -157,16 +157,12 @@ class Main(MediaList):
         return AppBar(None, Row(Icon("traffic_cone", ORANGE, 32), Gap(12), Text("VLC", TITLE).grow()), *actions)
 
     def modal(self, system: System) -> Modal | None:
-        def sort(order: str) -> None:
-            self.order = order
-            self.scrolled.clear()
-
         def clear() -> None:
             records.clear_history(system.storage)
             self.selected.clear()
 
         if self.dialog == "sort":
-            return self.choose("Sort by", list(_ORDERS), self.order, sort)
+            return self.choose("Sort by", list(_ORDERS), self.order, partial(self.set_listing, "order"))
         if self.dialog == "history":
             return self.confirm("Clear the history?", "No files will be deleted.", "Clear", clear)
         if self.dialog == "about":
