@@ -128,12 +128,7 @@ class Box(Widget):
         rect = (x, y, w, h)
         if self.on_tap:
             out.control(
-                rect,
-                self.key,
-                self.on_tap,
-                hold=self.on_hold,
-                description=self.description,
-                checked=self.checked,
+                rect, self.key, self.on_tap, hold=self.on_hold, description=self.description, checked=self.checked
             )
         if self.fill is None:
             self.child.place(out, x + side, y + above, w - 2 * side, h - 2 * above)

@@ -121,14 +121,7 @@ class Layout:
         self.scene.ops.append(marks.fill(self.density, self.clip, rect, rgb, radius, stroke, ground))
 
     def disc(
-        self,
-        x: float,
-        y: float,
-        diameter: float,
-        color: Color,
-        *,
-        stroke: float = 0,
-        on: Color | None = INHERIT,
+        self, x: float, y: float, diameter: float, color: Color, *, stroke: float = 0, on: Color | None = INHERIT
     ) -> None:
         """Draw a circle centred on (x, y)."""
         radius = diameter / 2
@@ -142,15 +135,7 @@ class Layout:
         self.scene.ops.append(marks.icon(self.density, self.clip, name, x, y, self.color(color), size, ground))
 
     def text(
-        self,
-        text: str,
-        x: float,
-        y: float,
-        style: Style,
-        color: Color,
-        *,
-        align: float = 0,
-        on: Color | None = INHERIT,
+        self, text: str, x: float, y: float, style: Style, color: Color, *, align: float = 0, on: Color | None = INHERIT
     ) -> None:
         """Draw one line, with no element, centred on y. `align` is 0 to start at x, 0.5 to centre, 1 to end."""
         if text:

@@ -175,10 +175,10 @@ class Scaffold(Widget):
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         Column(self.bar, self.body.grow(), self.bottom).place(out, x, y, w, h)
-        floor = y + h - (self.bottom.height(w) if self.bottom else 0)
+        edge = y + h - (self.bottom.height(w) if self.bottom else 0)
         if out.state.snackbar:
-            floor -= 56
-            with out.surface((x + 12, floor, w - 24, 48), "inverse_surface", 4, floating=True):
-                out.label(out.state.snackbar, x + 28, floor + 14, w - 56, SMALL, "on_inverse_surface")
+            edge -= 56
+            with out.surface((x + 12, edge, w - 24, 48), "inverse_surface", 4, floating=True):
+                out.label(out.state.snackbar, x + 28, edge + 14, w - 56, SMALL, "on_inverse_surface")
         if self.fab:
-            self.fab.place(out, x + w - 72, floor - 72, 56, 56)
+            self.fab.place(out, x + w - 72, edge - 72, 56, 56)

@@ -105,7 +105,7 @@ def _sprite(shape: Shape, color: RGB, ground: RGB) -> Mask:
 
 
 @lru_cache(maxsize=256)
-def _glaze(shape: Shape, color: RGB) -> tuple[NDArray[np.uint16], NDArray[np.uint16], int, int]:
+def _blend_terms(shape: Shape, color: RGB) -> tuple[NDArray[np.uint16], NDArray[np.uint16], int, int]:
     """The factor and the addend, in 255ths, that blend a shape into each byte of the frame, and the shape's offset."""
     coverage, left, top = shape[0](*shape[1:])
     alpha = np.repeat(coverage, 3, axis=1).astype(np.uint16)
@@ -117,7 +117,7 @@ def stamp(rows: Frame, clip: Bounds, x: int, y: int, shape: Shape, color: RGB, g
         sprite, left, top = _sprite(shape, color, ground)
         _copy(rows, clip, sprite, x + left, y + top)
         return
-    kept, ink, left, top = _glaze(shape, color)
+    kept, ink, left, top = _blend_terms(shape, color)
     target, part = _windows(rows, clip, kept, x + left, y + top)
     blend = target * kept[part]
     blend += ink[part]

@@ -114,10 +114,5 @@ class ImageView(Widget):
             out.icon("check_circle", x + 20, y + 20, "primary", 28, on=None)
         if self.description or self.on_tap:
             out.control(
-                rect,
-                self.key,
-                self.on_tap,
-                hold=self.on_hold,
-                description=self.description,
-                checked=self.checked,
+                rect, self.key, self.on_tap, hold=self.on_hold, description=self.description, checked=self.checked
             )

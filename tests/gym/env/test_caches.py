@@ -14,7 +14,7 @@ from tests.helpers import User, some_tasks
 
 CACHES = {
     marks: ("fill", "icon", "text", "label", "control"),
-    paint: ("_sprite", "_glaze", "_small_rounded"),
+    paint: ("_sprite", "_blend_terms", "_small_rounded"),
     fonts: ("measure", "ellipsize", "wrap", "text_mask"),
     storage: ("_query", "_emptied"),
     tables: ("_records",),

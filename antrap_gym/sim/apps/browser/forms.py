@@ -78,10 +78,8 @@ def _choice(window: Window, field: Field, value: str) -> Iterator[Widget]:
 
     if field.kind == "check":
         on = value == YES
-        mark, flip = (
-            Icon("checkbox_marked" if on else "checkbox_blank_outline", "primary"),
-            partial(put, NO if on else YES),
-        )
+        mark = Icon("checkbox_marked" if on else "checkbox_blank_outline", "primary")
+        flip = partial(put, NO if on else YES)
         yield ListItem(field.label, field.hint, leading=mark, on_tap=flip, checked=on, key=field.label)
     elif field.kind == "slider":
         reading = Row(Text(field.label, LABEL).grow(), Text(f"{value} of {SCALE}", LABEL, "primary"))

@@ -66,15 +66,8 @@ def _bookmarks(window: Window, system: System) -> Iterator[Widget]:
             ask = partial(edit_bookmark, window, mark)
             edit = IconButton("dots_vertical", f"Options for {mark.title}", ask, key=f"bookmark {mark.id}")
             visit = partial(window.go, system, mark.url)
-            yield ListItem(
-                mark.title,
-                mark.url,
-                leading=favicon(mark.url),
-                trailing=edit,
-                on_tap=visit,
-                on_hold=ask,
-                key=link_key(mark.url),
-            )
+            icon, key = favicon(mark.url), link_key(mark.url)
+            yield ListItem(mark.title, mark.url, leading=icon, trailing=edit, on_tap=visit, on_hold=ask, key=key)
 
 
 def edit_bookmark(window: Window, bookmark: records.Bookmark) -> None:
@@ -91,14 +84,8 @@ def _history(window: Window, system: System) -> Iterator[Widget]:
         for visit in group:
             remove = IconButton("close", f"Remove {visit.title}", partial(HISTORY.delete, system.storage, [visit.id]))
             go = partial(window.go, system, visit.url)
-            row = ListItem(
-                visit.title,
-                visit_line(visit),
-                leading=favicon(visit.url),
-                trailing=remove,
-                on_tap=go,
-                key=link_key(visit.url),
-            )
+            icon, key = favicon(visit.url), link_key(visit.url)
+            row = ListItem(visit.title, visit_line(visit), leading=icon, trailing=remove, on_tap=go, key=key)
             yield Box(row, key=f"visit {visit.id}")
 
 
@@ -111,16 +98,12 @@ def _downloads(window: Window, system: System) -> Iterator[Widget]:
 
     for file in sorted(records.downloads(system.storage), key=lambda file: -file.modified):
         if file.data is not None and window.matches(file.name):
+            delete = partial(window.ask, "delete", file.path)
             yield ListItem(
                 file.name,
                 f"{len(file.data):,} B · {short_date(moment_of(file.modified).date())}",
                 leading=Icon("web" if file.name.endswith(".html") else "file_document_outline", size=32),
-                trailing=IconButton(
-                    "delete_outline",
-                    f"Delete {file.name}",
-                    partial(window.ask, "delete", file.path),
-                    key=f"delete {file.path}",
-                ),
+                trailing=IconButton("delete_outline", f"Delete {file.name}", delete, key=f"delete {file.path}"),
                 on_tap=partial(open_file, file.path),
                 key=f"file {file.path}",
             )
@@ -136,10 +119,8 @@ _LISTS = {
 def listing(window: Window, system: System) -> Widget:
     make, icon = _LISTS[window.page]
     rows = list(make(window, system))
-    search, close = (
-        IconButton("magnify", "Search", window.search),
-        IconButton("close", "Close", partial(window.show, "web")),
-    )
+    search = IconButton("magnify", "Search", window.search)
+    close = IconButton("close", "Close", partial(window.show, "web"))
     bar = AppBar(None, window.page.capitalize(), search, close)
     body = Scroll(*rows) if rows else empty_state(icon, "Nothing here")
     return Scaffold(window.search_bar(system, f"Search {window.page}") if window.searching else bar, body)

@@ -75,16 +75,14 @@ def _banner(system: System, site: Site) -> Widget:
     def reply(accepted: bool) -> None:
         CONSENTS.insert(system.storage, [Consent(site.host, accepted)])
 
-    buttons = (
-        WebButton("Reject all", partial(reply, False), filled=False),
-        WebButton("Accept all", partial(reply, True)),
-    )
+    reject = WebButton("Reject all", partial(reply, False), filled=False)
+    accept = WebButton("Accept all", partial(reply, True))
     content = Column(
         Row(Icon("cookie", "primary"), Text("We use cookies", SUBTITLE), gap=8),
         Text(
             f"{site.name} would like to store cookies, to count visits and choose what to show you.", SMALL, wrap=True
         ),
-        Row(*(button.grow() for button in buttons), gap=12),
+        Row(reject.grow(), accept.grow(), gap=12),
         gap=12,
     )
     return Box(content, (20, 20), fill="container_high")

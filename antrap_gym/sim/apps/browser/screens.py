@@ -120,15 +120,12 @@ class Browser(Window):
         )
 
     def _failure(self) -> Widget:
-        title, why, code = (
-            (
-                "This file can’t be shown",
-                "This browser does not run the HTML or scripts of files.",
-                "ERR_NOT_IMPLEMENTED",
-            )
-            if self.url.startswith(UNREADABLE)
-            else ("No internet", f"{host_of(self.url)} could not be reached.", "ERR_INTERNET_DISCONNECTED")
-        )
+        if self.url.startswith(UNREADABLE):
+            title, code = "This file can’t be shown", "ERR_NOT_IMPLEMENTED"
+            why = "This browser does not run the HTML or scripts of files."
+        else:
+            title, code = "No internet", "ERR_INTERNET_DISCONNECTED"
+            why = f"{host_of(self.url)} could not be reached."
         content = Column(
             Row(Icon("web_off", "outline", 64)),
             Text(title, HEADLINE),

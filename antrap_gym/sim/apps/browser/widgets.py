@@ -12,7 +12,7 @@ from antrap_gym.ui.basic import Box
 from antrap_gym.ui.controls import Slider
 from antrap_gym.ui.layout import Layout, Widget
 from antrap_gym.ui.scene import Handler
-from antrap_gym.ui.theme import Color, Style, Theme
+from antrap_gym.ui.theme import Style, Theme
 
 _PROSE = Style(16, 30)
 _HAIR = 0.75
@@ -79,13 +79,11 @@ class WebButton(Widget):
         out.control((x, y, w, h), self.key, self.on_tap, text=self.label)
 
 
-@dataclass
 class Rule(Widget):
-    color: Color = "outline_variant"
     HEIGHT = 1
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
-        out.fill((x, y, w, 1), self.color)
+        out.fill((x, y, w, 1), "outline_variant")
 
 
 class PageSlider(Slider):

@@ -51,11 +51,9 @@ class Window(ListScreen[int]):
     def variant(self) -> str:
         """Each site's front page, and one page of each of its sections."""
         host, _, path = self.url.partition("?")[0].partition("/")
-        return (
-            f"web {host} {path.rpartition('/')[0] or bool(path)}"
-            if self.page == "web" and not self.dialog
-            else self.page
-        )
+        if self.page == "web" and not self.dialog:
+            return f"web {host} {path.rpartition('/')[0] or bool(path)}"
+        return self.page
 
     @property
     def url(self) -> str:

@@ -15,13 +15,7 @@ from antrap_gym.ui.material import AppBar, ListItem, Scaffold, empty_state
 from antrap_gym.ui.modals import Menu, Modal
 from antrap_gym.ui.theme import BODY, CAPTION, SUBTITLE, WHITE, Style, tone
 
-FIELDS = {
-    "first": "First name",
-    "last": "Last name",
-    "company": "Company",
-    "phone": "Phone",
-    "email": "Email",
-}
+FIELDS = {"first": "First name", "last": "Last name", "company": "Company", "phone": "Phone", "email": "Email"}
 _AVATARS = [tone(0.62, 0.14, hue) for hue in (25, 60, 150, 200, 255, 300, 345)]
 
 
@@ -61,10 +55,7 @@ class Card(RecordScreen):
             Box(centered(avatar(contact, 144)), (0, 16)),
             Box(Text(contact.title, Style(28, 36), wrap=True, align=0.5), (24, 4)),
             Box(Text(contact.company, BODY, "on_surface_variant", align=0.5), (24, 0)),
-            Box(
-                Row(shortcut("phone", "Call"), shortcut("message_text", "Text"), shortcut("video", "Video")),
-                (32, 12),
-            ),
+            Box(Row(shortcut("phone", "Call"), shortcut("message_text", "Text"), shortcut("video", "Video")), (32, 12)),
             Box(Box(info, (0, 8), fill="container", radius=16), (16, 8)),
         )
         return Scaffold(bar, body)

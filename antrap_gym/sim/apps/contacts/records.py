@@ -39,14 +39,7 @@ class Contact:
         # The real app reformats a number as it is typed, and divides a name by its own rules.
         number = re.sub(r"[^0-9*#,]", "", self.phone)
         number = re.sub(r"^1(?=\d{10}$)", "", number)  # North America's country code may be left out.
-        return (
-            self.name,
-            number,
-            self.email.strip(),
-            self.company.strip(),
-            self.label if number else "",
-            self.starred,
-        )
+        return (self.name, number, self.email.strip(), self.company.strip(), self.label if number else "", self.starred)
 
 
 def _read(storage: Storage) -> tuple[Contact, ...]:
@@ -88,11 +81,7 @@ def _write_details(storage: Storage, contacts: Iterable[Contact]) -> None:
             COMPANY: (contact.company,),
         }
         rows += [
-            {
-                "raw_contact_id": contact.id,
-                "mimetype": kind,
-                **{f"data{n}": v for n, v in enumerate(values, 1)},
-            }
+            {"raw_contact_id": contact.id, "mimetype": kind, **{f"data{n}": v for n, v in enumerate(values, 1)}}
             for kind, values in details.items()
             if values[0]
         ]

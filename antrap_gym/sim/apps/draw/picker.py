@@ -75,24 +75,15 @@ class Picker(Screen):
             IconButton("folder_plus_outline", "New folder", partial(self.open, "folder", name="")) if saving else None,
         )
         parent = posixpath.dirname(self.folder)
-        trail = Row(
-            Button(VOLUME, partial(self.enter, "")),
-            *(
-                (
-                    Icon("chevron_right"),
-                    Button("…", partial(self.enter, parent), key="Parent") if parent else None,
-                    Text(posixpath.basename(self.folder), LABEL).grow(),
-                )
-                if self.folder
-                else ()
-            ),
-            gap=4,
-        )
+        trail: list[Widget | None] = [Button(VOLUME, partial(self.enter, ""))]
+        if self.folder:
+            up = Button("…", partial(self.enter, parent), key="Parent") if parent else None
+            trail += [Icon("chevron_right"), up, Text(posixpath.basename(self.folder), LABEL).grow()]
         name = TextField(self, "file", "File name", kind="bare").grow()
         foot = Box(
             Row(name, Button("Save", partial(self._save, system), "filled", "Save here")), (8, 8), fill="container"
         )
-        body = Scroll(Box(trail, (4, 0)), *rows or [empty_state("folder_open_outline", "No items")])
+        body = Scroll(Box(Row(*trail, gap=4), (4, 0)), *rows or [empty_state("folder_open_outline", "No items")])
         return Scaffold(bar, body, bottom=foot if saving else None)
 
     def _row(self, system: System, entry: FileInfo) -> Widget:

@@ -98,6 +98,7 @@ class Entry(FormScreen):
             for category, name in CATEGORIES.items()
         )
         title = "Edit expense" if self.record_id else "New expense"
+        ask = partial(self.ask_date, "date", draft.day)
         return Scaffold(
             AppBar(self.up(system), title, Button("Save", save, "filled"), Gap(12)),
             Scroll(
@@ -106,13 +107,7 @@ class Entry(FormScreen):
                 Box(TextField(self, "note", "Note"), (16, 0)),
                 heading("Category"),
                 Box(Flow(*chips, gap=8), (16, 0)),
-                ListItem(
-                    short_date(draft.day),
-                    "Date",
-                    leading=Icon("calendar_outline"),
-                    on_tap=partial(self.ask_date, "date", draft.day),
-                    key="date",
-                ),
+                ListItem(short_date(draft.day), "Date", leading=Icon("calendar_outline"), on_tap=ask, key="date"),
             ),
         )
 

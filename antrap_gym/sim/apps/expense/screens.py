@@ -143,24 +143,11 @@ class Logs(ListScreen[int]):
 class Statistics(Screen):
     def build(self, system: System) -> Widget:
         counts = Counter(expense.category for expense in records.TABLE.load(system.storage))
-        rows = (
-            Box(
-                Row(
-                    badge(category),
-                    Column(
-                        Row(
-                            Text(CATEGORIES.get(category, "")).grow(),
-                            Text(f"{count / counts.total():.0%}", SMALL),
-                        ),
-                        Meter(count / counts.total()),
-                        gap=6,
-                    ).grow(),
-                    gap=16,
-                ),
-                (16, 12),
-            )
-            for category, count in counts.most_common()
-        )
+        rows = []
+        for category, count in counts.most_common():
+            share = count / counts.total()
+            label = Row(Text(CATEGORIES.get(category, "")).grow(), Text(f"{share:.0%}", SMALL))
+            rows.append(Box(Row(badge(category), Column(label, Meter(share), gap=6).grow(), gap=16), (16, 12)))
         caption = Box(Text("Share of entries, by category", SMALL, "on_surface_variant"), (16, 8))
         return Scaffold(AppBar(self.up(system), "Statistics"), Scroll(caption, *rows))
 

@@ -95,11 +95,8 @@ class Browser(ListScreen[str]):
         for folders in (True, False) if self.page == "grid" else ():
             tiles = [tile(f, self._row(system, f)) for f in listed if f.is_folder == folders]
             rows += [Tiles(2, tiles, 8)] if tiles else []
-        body = (
-            Scroll(*rows)
-            if rows
-            else empty_state("folder_open_outline", "No matches" if self.searching else "No items")
-        )
+        nothing = "No matches" if self.searching else "No items"
+        body = Scroll(*rows) if rows else empty_state("folder_open_outline", nothing)
         return Scaffold(Column(self._bar(system), self._trail()), body, bottom=self._bottom(system))
 
     def _bottom(self, system: System) -> Widget | None:

@@ -152,21 +152,14 @@ class Totals(Screen):
 class Preferences(Screen):
     def build(self, system: System) -> Widget:
         units, count = records.units(system.storage), len(records.TABLE.load(system.storage))
-        return Scaffold(
-            AppBar(self.up(system), "Settings"),
-            Scroll(
-                heading("Defaults"),
-                ListItem(
-                    "Preferred units",
-                    units.name,
-                    leading=Icon("ruler"),
-                    on_tap=partial(self.open, "units"),
-                    key="units",
-                ),
-                heading("About"),
-                ListItem("Tracks on this phone", str(count), leading=Icon("database_outline")),
-            ),
+        ask = partial(self.open, "units")
+        body = Scroll(
+            heading("Defaults"),
+            ListItem("Preferred units", units.name, leading=Icon("ruler"), on_tap=ask, key="units"),
+            heading("About"),
+            ListItem("Tracks on this phone", str(count), leading=Icon("database_outline")),
         )
+        return Scaffold(AppBar(self.up(system), "Settings"), body)
 
     def modal(self, system: System) -> Modal:
         choices = {units.name: units for units in (METRIC, IMPERIAL)}

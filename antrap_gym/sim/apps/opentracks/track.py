@@ -42,16 +42,11 @@ def figures(track: Track, units: Units) -> dict[str, str]:
 
 
 def _tiles(track: Track, units: Units) -> list[Widget]:
-    tiles = [
-        Box(
-            Column(Text(name, SMALL, "on_surface_variant", align=0.5), Text(value, _FIGURE, align=0.5)),
-            (4, 18),
-            fill="container",
-            radius=12,
-        )
+    faces = (
+        Column(Text(name, SMALL, "on_surface_variant", align=0.5), Text(value, _FIGURE, align=0.5))
         for name, value in figures(track, units).items()
-    ]
-    return grid(2, tiles, 12)
+    )
+    return grid(2, [Box(face, (4, 18), fill="container", radius=12) for face in faces], 12)
 
 
 def _intervals(track: Track, units: Units) -> list[Widget]:

@@ -58,12 +58,8 @@ class MyPlaces(_Tabbed):
 
     def build(self, system: System) -> Widget:
         def favorite_row(favorite: Favorite) -> Widget:
-            edit = IconButton(
-                "pencil_outline",
-                f"Edit {favorite.name}",
-                lambda: system.push(FavoriteForm.of(favorite)),
-                key=f"favorite {favorite.id}",
-            )
+            name, key = f"Edit {favorite.name}", f"favorite {favorite.id}"
+            edit = IconButton("pencil_outline", name, lambda: system.push(FavoriteForm.of(favorite)), key=key)
             return ListItem(
                 *favorite_texts(favorite),
                 leading=Badge(group_color(favorite.group), WHITE, icon="star", size=32),

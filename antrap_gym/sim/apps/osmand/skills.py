@@ -159,11 +159,9 @@ class Tracks(Store[Track]):
         if placed != stops[: len(placed)]:
             return pilot.tap("Undo")
         if placed == stops:
-            return (
-                (pilot.fill("name", record.name) or pilot.tap("confirm"))
-                if screen.dialog == "save"
-                else pilot.tap("Done")
-            )
+            if screen.dialog == "save":
+                return pilot.fill("name", record.name) or pilot.tap("confirm")
+            return pilot.tap("Done")
         if spot(screen.camera.center) == stops[len(placed)] and not screen.searching:
             return pilot.tap("Add point")
         return _search(pilot, screen, next(point for point in record.points if spot(point) == stops[len(placed)]))

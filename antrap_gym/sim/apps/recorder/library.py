@@ -17,7 +17,7 @@ from antrap_gym.ui.layout import Layout, Widget
 from antrap_gym.ui.material import AppBar, ListItem, Scaffold, empty_state, properties
 from antrap_gym.ui.modals import Modal, dialog
 from antrap_gym.ui.scene import Handler
-from antrap_gym.ui.theme import LABEL, Color
+from antrap_gym.ui.theme import LABEL
 
 _ORDERS: dict[str, Callable[[File], int | str]] = {
     "By date, newest first": lambda file: -file.modified,
@@ -43,7 +43,6 @@ class Waveform(Widget):
     seed: int
     share: float = 1
     tall: float = 180
-    color: Color = "on_toolbar"
 
     def height(self, width: float) -> float:
         return self.tall
@@ -52,7 +51,7 @@ class Waveform(Widget):
         out.fill((x, y + h / 2 - 0.5, w, 1), "outline")
         for bar in range(int(self.share * w / 8)):
             reach = 2 + (h / 2 - 2) * abs(math.sin(0.23 * bar + self.seed) * math.sin(1.9 * bar + self.seed))
-            out.fill((x + 8 * bar + 2, y + h / 2 - reach, 4, 2 * reach), self.color)
+            out.fill((x + 8 * bar + 2, y + h / 2 - reach, 4, 2 * reach), "on_toolbar")
 
 
 def tool(icon: str, description: str, on_tap: Handler) -> Widget:

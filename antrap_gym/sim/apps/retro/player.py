@@ -78,20 +78,15 @@ class NowPlaying(SongList):
             IconButton("playlist_play", QUEUE_NAME, lambda: system.push(Queue())),
             self.file_menu(song.path, song.title),
         )
-        repeat, play = (
-            partial(records.set_playback, storage, replace(state, repeat=not state.repeat)),
-            _play_button(storage),
-        )
+        repeat = partial(records.set_playback, storage, replace(state, repeat=not state.repeat))
+        play = _play_button(storage)
+        disc = Badge("primary", "on_primary", icon=play.icon, size=64)
         buttons = (
             IconButton("repeat", "Repeat is on", repeat, "primary")
             if state.repeat
             else IconButton("repeat_off", "Repeat is off", repeat),
             IconButton("skip_previous", "Previous song", partial(_skip, storage, -1)),
-            Box(
-                Badge("primary", "on_primary", icon=play.icon, size=64),
-                on_tap=play.on_tap,
-                description=play.description,
-            ),
+            Box(disc, on_tap=play.on_tap, description=play.description),
             IconButton("skip_next", "Next song", partial(_skip, storage, 1)),
             IconButton("shuffle", "Shuffle", lambda: records.set_queue(storage, shuffled(queue))),
         )

@@ -64,14 +64,9 @@ PAGES = (
                     Item("Wi-Fi", system.WIFI),
                     Item("Mobile data", system.MOBILE_DATA, "Use the mobile network"),
                     "Network preferences",
+                    Item("Turn on automatically", Toggle("global", "wifi_wakeup_enabled", "1"), "Near saved networks"),
                     Item(
-                        "Turn on automatically",
-                        Toggle("global", "wifi_wakeup_enabled", "1"),
-                        "Near saved networks",
-                    ),
-                    Item(
-                        "Notify for public networks",
-                        Toggle("global", "wifi_networks_available_notification_on", "1"),
+                        "Notify for public networks", Toggle("global", "wifi_networks_available_notification_on", "1")
                     ),
                 ),
                 "Wi-Fi and mobile data",
@@ -171,12 +166,7 @@ PAGES = (
         "Languages, time",
         "information_outline",
     ),
-    Item(
-        "About phone",
-        ("Basic info", Item("Device name", DEVICE_NAME), *_MODEL),
-        "Device name, model",
-        "cellphone",
-    ),
+    Item("About phone", ("Basic info", Item("Device name", DEVICE_NAME), *_MODEL), "Device name, model", "cellphone"),
 )
 
 Path = tuple[str, ...]

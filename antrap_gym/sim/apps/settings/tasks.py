@@ -7,16 +7,7 @@ from random import Random
 
 from antrap_gym.sim.apps.settings.records import DEVICE_NAME, PATHS, SCREEN_TIMEOUT, SETTINGS, Choice, Value
 from antrap_gym.sim.apps.settings.skills import STORE
-from antrap_gym.sim.phone.settings import (
-    AIRPLANE_MODE,
-    BLUETOOTH,
-    BRIGHTNESS,
-    DARK_THEME,
-    WIFI,
-    Level,
-    Setting,
-    Toggle,
-)
+from antrap_gym.sim.phone.settings import AIRPLANE_MODE, BLUETOOTH, BRIGHTNESS, DARK_THEME, WIFI, Level, Setting, Toggle
 from antrap_gym.sim.tasks.answers import Number
 from antrap_gym.sim.tasks.pilot import SeenScreen
 from antrap_gym.sim.tasks.shapes import Change, Fact, Look, listing
