@@ -10,9 +10,9 @@ from antrap_gym.ui.scene import Handler, Scroller, Target
 from antrap_gym.ui.theme import BODY, Color, Style
 
 PHONE_WIDTH = 412
-"""In dp, of an upright phone."""
+"""The width of an upright phone, in dp."""
 LOW_SCREEN = 480
-"""A screen of fewer dp than this in height is a phone on its side."""
+"""The height in dp below which a screen counts as a phone in landscape."""
 
 
 @dataclass
@@ -46,11 +46,8 @@ class Text(Widget):
             out.scene.elements.append(Element(self.text, "", bounds))
 
 
-@dataclass
-class Icon(Widget):
-    name: str
-    color: Color = "on_surface_variant"
-    size: float = 24
+class SquareWidget(Widget):
+    size: float
 
     def width(self) -> float:
         return self.size
@@ -58,12 +55,19 @@ class Icon(Widget):
     def height(self, width: float) -> float:
         return self.size
 
+
+@dataclass
+class Icon(SquareWidget):
+    name: str
+    color: Color = "on_surface_variant"
+    size: float = 24
+
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         out.icon(self.name, x + w / 2, y + h / 2, self.color, self.size)
 
 
 @dataclass
-class Badge(Widget):
+class Badge(SquareWidget):
     """An icon or a letter on a disc: an avatar, or an app's icon."""
 
     fill: Color
@@ -72,12 +76,6 @@ class Badge(Widget):
     icon: str = ""
     letter: str = ""
     size: float = 40
-
-    def width(self) -> float:
-        return self.size
-
-    def height(self, width: float) -> float:
-        return self.size
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         x, y = x + w / 2, y + h / 2
@@ -89,19 +87,12 @@ class Badge(Widget):
 
 
 @dataclass
-class Gap(Widget):
+class Gap(SquareWidget):
     size: float = 0
-
-    def width(self) -> float:
-        return self.size
-
-    def height(self, width: float) -> float:
-        return self.size
 
 
 class Divider(Widget):
-    def height(self, width: float) -> float:
-        return 9
+    HEIGHT = 9
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         out.fill((x, y + 4, w, 1), "outline_variant")
@@ -113,7 +104,7 @@ class Box(Widget):
 
     child: Widget
     pad: tuple[float, float] = (0, 0)
-    """At the sides, and above and below."""
+    """The horizontal and the vertical padding."""
     _: KW_ONLY
     fill: Color | None = None
     radius: float = 0
@@ -134,25 +125,21 @@ class Box(Widget):
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         side, above = self.pad
+        rect = (x, y, w, h)
         if self.on_tap:
             out.control(
-                (x, y, w, h),
-                self.key,
-                self.on_tap,
-                hold=self.on_hold,
-                description=self.description,
-                checked=self.checked,
+                rect, self.key, self.on_tap, hold=self.on_hold, description=self.description, checked=self.checked
             )
         if self.fill is None:
             self.child.place(out, x + side, y + above, w - 2 * side, h - 2 * above)
         else:
-            with out.surface((x, y, w, h), self.fill, self.radius):
+            with out.surface(rect, self.fill, self.radius):
                 self.child.place(out, x + side, y + above, w - 2 * side, h - 2 * above)
 
 
 @dataclass
 class Turning(Widget):
-    """One widget, and another in the same room for a phone on its side."""
+    """A widget that shows `low` on a phone in landscape, and otherwise `upright`."""
 
     upright: Widget
     low: Widget
@@ -173,7 +160,7 @@ class _Group(Widget):
         return self.children
 
     def _share(self, sizes: list[float], room: float) -> list[float]:
-        """The children's sizes once the flexible ones have shared what the others leave."""
+        """The children's sizes after the spare space is divided among the flexible ones."""
         flex = 0.0
         for child in self.children:
             flex += child.flex
@@ -219,7 +206,7 @@ class Row(_Group):
 
 
 class Flow(_Group):
-    """Children of one height, running on to the next line as words do."""
+    """Children of one height, wrapped over as many lines as they need."""
 
     def _spots(self, width: float) -> list[tuple[float, int]]:
         spots, x, line = [], 0.0, 0
@@ -313,7 +300,7 @@ class Scroll(_Group):
         while offset == reach and place and (row := scroller.rows[place := place - 1])[2] > end:
             scroller.rows[place] = row[0], row[1], end
         if reach and h > 0:
-            # Without it, a list that is cut off between two rows would look whole.
+            # Without a scroll bar, a list that is cut off between two rows would look complete.
             thumb = min(max(h * h / (h + reach), 24), h)
             out.fill((x + w - 4, y + (h - thumb) * offset / reach, 3, thumb), "outline_variant")
         out.clip = outer

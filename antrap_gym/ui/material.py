@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 from functools import partial
 
 from antrap_gym.ui.basic import Box, Column, Gap, Icon, Row, Text, Turning
-from antrap_gym.ui.controls import Fab, IconButton
+from antrap_gym.ui.controls import Fab, IconButton, Switch
 from antrap_gym.ui.layout import Layout, Widget
 from antrap_gym.ui.scene import Handler
 from antrap_gym.ui.theme import BODY, LABEL, SMALL, TITLE, Color, Style
@@ -15,7 +15,9 @@ FAB_CLEARANCE = 88
 
 
 class AppBar(Widget):
-    """On the fills "brand" and "toolbar", its title and its icon buttons take the ink that goes with them."""
+    """A page's top bar. On the fills "brand" and "toolbar", its title and icon buttons get the matching colour."""
+
+    HEIGHT = 64
 
     def __init__(
         self,
@@ -32,9 +34,6 @@ class AppBar(Widget):
                     button.color = ink
         heading = Box(Text(title, TITLE, ink), (4, 0)) if isinstance(title, str) else title
         self.body = Box(Row(navigation or Gap(8), heading.grow(), *actions), (4, 0), fill=fill)
-
-    def height(self, width: float) -> float:
-        return 64
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         self.body.place(out, x, y, w, h)
@@ -66,10 +65,7 @@ class ListItem(Widget):
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         if self.on_tap:
             out.control((x, y, w, h), self.key, self.on_tap, hold=self.on_hold, checked=self.checked)
-        if self.highlight:
-            with out.surface((x, y, w, h), "secondary_container"):
-                self._content(out, x + self.margin, y, w - 2 * self.margin, h)
-        else:
+        with out.highlight((x, y, w, h), self.highlight):
             self._content(out, x + self.margin, y, w - 2 * self.margin, h)
 
     def _content(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
@@ -91,12 +87,16 @@ def radio_item(label: str, chosen: bool, on_tap: Handler) -> Widget:
     return ListItem(label, leading=mark, on_tap=on_tap, checked=chosen, margin=24, key=label)
 
 
+def switch_item(title: str, on: bool, on_tap: Handler, leading: Widget | None = None, key: str = "") -> Widget:
+    return ListItem(title, leading=leading, trailing=Switch(on), on_tap=on_tap, checked=on, key=key)
+
+
 def heading(text: str, margin: float = 16) -> Widget:
     return Box(Text(text, LABEL, "primary"), (margin, 12))
 
 
 def properties(values: Mapping[str, str], pad: tuple[float, float] = (0, 6)) -> list[Widget]:
-    """Each value that is not empty, under its name."""
+    """A row for each value that is not empty, with its name above it."""
     return [
         Box(Column(Text(name, SMALL, "on_surface_variant"), Text(value, wrap=True)), pad)
         for name, value in values.items()
@@ -117,9 +117,7 @@ class Tab(Widget):
     label: str
     selected: bool
     on_tap: Handler
-
-    def height(self, width: float) -> float:
-        return 76
+    HEIGHT = 76
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         out.control((x, y, w, h), self.label, self.on_tap, checked=self.selected)
@@ -138,12 +136,10 @@ class TopTab(Widget):
     selected: bool
     on_tap: Handler
     ink: Color = "primary"
+    HEIGHT = 48
 
     def __post_init__(self) -> None:
         self.key = self.label
-
-    def height(self, width: float) -> float:
-        return 48
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         out.control((x, y, w, h), self.label, self.on_tap, checked=self.selected)
@@ -159,9 +155,8 @@ def tab_bar(
     fill: Color = "surface",
     ink: Color = "primary",
 ) -> Widget:
-    return Box(
-        Row(*(TopTab(label, label == chosen, partial(on_choose, label), ink).grow() for label in labels)), fill=fill
-    )
+    tabs = (TopTab(label, label == chosen, partial(on_choose, label), ink).grow() for label in labels)
+    return Box(Row(*tabs), fill=fill)
 
 
 def navigation_bar(*tabs: Tab) -> Widget:
@@ -180,10 +175,10 @@ class Scaffold(Widget):
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         Column(self.bar, self.body.grow(), self.bottom).place(out, x, y, w, h)
-        floor = y + h - (self.bottom.height(w) if self.bottom else 0)
+        edge = y + h - (self.bottom.height(w) if self.bottom else 0)
         if out.state.snackbar:
-            floor -= 56
-            with out.surface((x + 12, floor, w - 24, 48), "inverse_surface", 4, floating=True):
-                out.label(out.state.snackbar, x + 28, floor + 14, w - 56, SMALL, "on_inverse_surface")
+            edge -= 56
+            with out.surface((x + 12, edge, w - 24, 48), "inverse_surface", 4, floating=True):
+                out.label(out.state.snackbar, x + 28, edge + 14, w - 56, SMALL, "on_inverse_surface")
         if self.fab:
-            self.fab.place(out, x + w - 72, floor - 72, 56, 56)
+            self.fab.place(out, x + w - 72, edge - 72, 56, 56)

@@ -23,12 +23,10 @@ class _Day(Widget):
     day: date
     chosen: bool
     on_tap: Handler
+    HEIGHT = 46
 
     def __post_init__(self) -> None:
         self.key = self.day.isoformat()
-
-    def height(self, width: float) -> float:
-        return 46
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         number, fill = str(self.day.day), "primary" if self.chosen else ""
@@ -39,7 +37,7 @@ class _Day(Widget):
 
 
 def date_picker(chosen: date, on_move: Callable[[date], object], on_accept: Handler, on_cancel: Handler) -> Modal:
-    """A month grid around `chosen`. Turning the month moves the choice to that month's first day."""
+    """A dialog with the month of `chosen`. Changing the month moves the choice to that month's first day."""
     first = chosen.replace(day=1)
     before, after = (first - timedelta(1)).replace(day=1), (first + timedelta(31)).replace(day=1)
 
@@ -66,6 +64,7 @@ class _Dial(Widget):
     chosen: int
     unit: str
     on_choose: Callable[[int], object]
+    HEIGHT = 296
 
     @property
     def _values(self) -> range:
@@ -74,9 +73,6 @@ class _Dial(Widget):
     def has(self, key: str) -> bool:
         number, _, unit = key.partition(" ")
         return unit == self.unit and number.isdecimal() and int(number) in self._values
-
-    def height(self, width: float) -> float:
-        return 296
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         x, y = x + w / 2, y + h / 2 + 8
@@ -98,7 +94,7 @@ class _Dial(Widget):
 def time_picker(
     chosen: time, minutes: bool, on_move: Callable[[time, bool], object], on_accept: Handler, on_cancel: Handler
 ) -> Modal:
-    """A dial of hours, which turns to `minutes` once an hour is chosen. `on_move` is given both anew."""
+    """A dialog with a dial of hours, then of minutes. `on_move` gets the new `chosen` and `minutes`."""
 
     def part(name: str, value: int) -> Widget:
         active = minutes == (name == "Minute")
@@ -106,9 +102,8 @@ def time_picker(
         fill, turn = "primary_container" if active else "container_highest", partial(on_move, chosen, name == "Minute")
         return Box(digits, (18, 8), fill=fill, radius=8, on_tap=turn, description=name, key=name)
 
-    face = Row(
-        Gap().grow(), part("Hour", chosen.hour), Text(":", _DIGITS), part("Minute", chosen.minute), Gap().grow(), gap=6
-    )
+    readout = part("Hour", chosen.hour), Text(":", _DIGITS), part("Minute", chosen.minute)
+    face = Row(Gap().grow(), *readout, Gap().grow(), gap=6)
     if minutes:
         dial = _Dial(chosen.minute, "minutes", lambda minute: on_move(chosen.replace(minute=minute), True))
     else:

@@ -33,7 +33,7 @@ def _opened(data: bytes) -> Iterator[Image.Image | None]:
 
 
 def decode(data: bytes, *, keep_grey: bool = False) -> Image.Image | None:
-    """In RGB. None if the bytes are no image, or a huge one."""
+    """The decoded image, by default in RGB. None if the bytes are not an image, or a huge one."""
     with _opened(data) as image:
         if image:
             return image.convert("L" if keep_grey and image.mode == "L" else "RGB")
@@ -58,14 +58,8 @@ def _scaled(data: bytes, size: Size) -> Frame:
     return np.asarray(ImageOps.fit(image, size, Image.Resampling.BILINEAR).convert("RGB"))
 
 
-@lru_cache(maxsize=96)
-def _thumbnail(data: bytes, size: Size) -> Frame:
-    return _scaled(data, size)
-
-
-@lru_cache(maxsize=4)
-def _large(data: bytes, size: Size) -> Frame:
-    return _scaled(data, size)
+_thumbnail = lru_cache(maxsize=96)(_scaled)
+_large = lru_cache(maxsize=4)(_scaled)
 
 
 @dataclass
@@ -76,14 +70,14 @@ class ImageView(Widget):
     description: str = ""
     _: KW_ONLY
     aspect: float = 1
-    """Its height over its width, unless it grows."""
+    """The ratio of height to width, unless the widget grows."""
     side: float = 0
-    """Its width in a row, unless it grows."""
+    """The width in a row, unless the widget grows."""
     ground: Color | None = None
     icon: str = ""
-    """Drawn in its middle, as for a video, which has no picture."""
+    """An icon drawn in the centre, as for a video, which has no picture."""
     on_swipe: Callable[[int], object] | None = None
-    """Given 1 by a swipe that reveals the right, and -1 by one that reveals the left."""
+    """The swipe handler. It gets 1 for a swipe to the left, and -1 for one to the right."""
     on_tap: Handler | None = None
     on_hold: Handler | None = None
     checked: bool | None = None
@@ -102,27 +96,23 @@ class ImageView(Widget):
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         if self.side and not self.flex:
             y, h = y + (h - self.height(w)) / 2, self.height(w)
+        rect = (x, y, w, h)
         size = round(w * out.density), round(h * out.density)
         scale = _thumbnail if size[0] * size[1] < 300_000 else _large
         if self.ground:
-            out.fill((x, y, w, h), self.ground)
+            out.fill(rect, self.ground)
         if min(size) > 0:
             shown = _contained(dimensions(self.data) or size, size) if self.ground else size
             left, top = ((room - side) / 2 / out.density for room, side in zip(size, shown, strict=True))
             out.picture(x + left, y + top, partial(scale, self.data, shown))
         if self.icon:
             out.icon(self.icon, x + w / 2, y + h / 2, WHITE, min(w, h, 120) / 2, on=None)
-        if self.on_swipe and (bounds := out.visible((x, y, w, h))):
+        if self.on_swipe and (bounds := out.visible(rect)):
             out.scene.targets.append(Target(bounds, drag=self._drag))
         if self.checked:
             out.disc(x + 20, y + 20, 22, "on_primary", on=None)
             out.icon("check_circle", x + 20, y + 20, "primary", 28, on=None)
         if self.description or self.on_tap:
             out.control(
-                (x, y, w, h),
-                self.key,
-                self.on_tap,
-                hold=self.on_hold,
-                description=self.description,
-                checked=self.checked,
+                rect, self.key, self.on_tap, hold=self.on_hold, description=self.description, checked=self.checked
             )

@@ -1,4 +1,4 @@
-"""The grip by which a row is dragged to another place in its list."""
+"""The handle by which a row is dragged to another place in its list."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,22 +10,17 @@ from antrap_gym.ui.scene import Target
 
 @dataclass
 class DragHandle(Widget):
-    """A tap on it goes to its row."""
+    """A handle for dragging a row. A tap on it goes to the row."""
 
     description: str
     on_move: Callable[[int], object]
-    """Is given the number of rows by which it was dragged down."""
-    pitch: float = 72
+    """The drag handler. It gets the number of rows moved down."""
+    WIDTH = 32
+    HEIGHT = 72
     """The height of a row."""
 
-    def width(self) -> float:
-        return 32
-
-    def height(self, width: float) -> float:
-        return self.pitch
-
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
-        pitch = self.pitch * out.density
+        pitch = self.HEIGHT * out.density
 
         def drag(start: Point, end: Point) -> None:
             if rows := round((end[1] - start[1]) / pitch):

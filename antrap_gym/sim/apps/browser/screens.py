@@ -33,9 +33,7 @@ class _Omnibox(Widget):
 
     url: str
     on_tap: Handler
-
-    def height(self, width: float) -> float:
-        return 48
+    HEIGHT = 48
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         with out.surface((x, y + 4, w, 40), "container_high", 20):
@@ -51,12 +49,7 @@ class _Omnibox(Widget):
 class _TabCount(Widget):
     count: int
     on_tap: Handler
-
-    def width(self) -> float:
-        return 48
-
-    def height(self, width: float) -> float:
-        return 48
+    WIDTH = HEIGHT = 48
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         out.fill((x + 13, y + 13, 22, 22), "on_surface_variant", 5, stroke=2)
@@ -127,15 +120,12 @@ class Browser(Window):
         )
 
     def _failure(self) -> Widget:
-        title, why, code = (
-            (
-                "This file can’t be shown",
-                "This browser does not run the HTML or scripts of files.",
-                "ERR_NOT_IMPLEMENTED",
-            )
-            if self.url.startswith(UNREADABLE)
-            else ("No internet", f"{host_of(self.url)} could not be reached.", "ERR_INTERNET_DISCONNECTED")
-        )
+        if self.url.startswith(UNREADABLE):
+            title, code = "This file can’t be shown", "ERR_NOT_IMPLEMENTED"
+            why = "This browser does not run the HTML or scripts of files."
+        else:
+            title, code = "No internet", "ERR_INTERNET_DISCONNECTED"
+            why = f"{host_of(self.url)} could not be reached."
         content = Column(
             Row(Icon("web_off", "outline", 64)),
             Text(title, HEADLINE),

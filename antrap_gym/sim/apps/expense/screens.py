@@ -61,9 +61,7 @@ class _Week(Widget):
     """Bars of what was spent on each of the last seven days."""
 
     expenses: Sequence[Expense]
-
-    def height(self, width: float) -> float:
-        return 96
+    HEIGHT = 96
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         days = [NOW.date() - timedelta(ago) for ago in range(6, -1, -1)]
@@ -131,17 +129,13 @@ class Logs(ListScreen[int]):
         return AppBar(self.up(system), "Expense logs", IconButton("magnify", "Search", self.search), sort)
 
     def modal(self, system: System) -> Modal:
-        def sort(order: str) -> None:
-            self.order = order
-            self.scrolled.clear()
-
         def delete() -> None:
             records.TABLE.delete(system.storage, self.selected)
             system.say(f"{len(self.selected)} deleted")
             self.selected.clear()
 
         if self.dialog == "sort":
-            return self.choose("Sort by", list(_ORDERS), self.order, sort)
+            return self.choose("Sort by", list(_ORDERS), self.order, partial(self.set_listing, "order"))
         return self.confirm("Delete the selected expenses?", "This cannot be undone.", "Delete", delete)
 
 
@@ -149,24 +143,11 @@ class Logs(ListScreen[int]):
 class Statistics(Screen):
     def build(self, system: System) -> Widget:
         counts = Counter(expense.category for expense in records.TABLE.load(system.storage))
-        rows = (
-            Box(
-                Row(
-                    badge(category),
-                    Column(
-                        Row(
-                            Text(CATEGORIES.get(category, "")).grow(),
-                            Text(f"{count / counts.total():.0%}", SMALL),
-                        ),
-                        Meter(count / counts.total()),
-                        gap=6,
-                    ).grow(),
-                    gap=16,
-                ),
-                (16, 12),
-            )
-            for category, count in counts.most_common()
-        )
+        rows = []
+        for category, count in counts.most_common():
+            share = count / counts.total()
+            label = Row(Text(CATEGORIES.get(category, "")).grow(), Text(f"{share:.0%}", SMALL))
+            rows.append(Box(Row(badge(category), Column(label, Meter(share), gap=6).grow(), gap=16), (16, 12)))
         caption = Box(Text("Share of entries, by category", SMALL, "on_surface_variant"), (16, 8))
         return Scaffold(AppBar(self.up(system), "Statistics"), Scroll(caption, *rows))
 

@@ -95,11 +95,8 @@ class Browser(ListScreen[str]):
         for folders in (True, False) if self.page == "grid" else ():
             tiles = [tile(f, self._row(system, f)) for f in listed if f.is_folder == folders]
             rows += [Tiles(2, tiles, 8)] if tiles else []
-        body = (
-            Scroll(*rows)
-            if rows
-            else empty_state("folder_open_outline", "No matches" if self.searching else "No items")
-        )
+        nothing = "No matches" if self.searching else "No items"
+        body = Scroll(*rows) if rows else empty_state("folder_open_outline", nothing)
         return Scaffold(Column(self._bar(system), self._trail()), body, bottom=self._bottom(system))
 
     def _bottom(self, system: System) -> Widget | None:
@@ -129,10 +126,6 @@ class Browser(ListScreen[str]):
         return AppBar(roots, title, IconButton("magnify", "Search", self.search), more)
 
     def modal(self, system: System) -> Modal:
-        def sort(order: str) -> None:
-            self.order = order
-            self.scrolled.clear()
-
         def make_folder(name: str) -> str:
             if not (fault := files.path_fault(system.storage, self.folder, name)):
                 files.save(system.storage, File(path := posixpath.join(self.folder, name), None))
@@ -157,7 +150,7 @@ class Browser(ListScreen[str]):
             case "roots":
                 return self._roots()
             case "sort":
-                return self.choose("Sort by", list(ORDERS), self.order, sort)
+                return self.choose("Sort by", list(ORDERS), self.order, partial(self.set_listing, "order"))
             case "folder":
                 return self.prompt("New folder", "Folder name", make_folder)
             case "rename":

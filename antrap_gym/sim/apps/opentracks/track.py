@@ -42,16 +42,11 @@ def figures(track: Track, units: Units) -> dict[str, str]:
 
 
 def _tiles(track: Track, units: Units) -> list[Widget]:
-    tiles = [
-        Box(
-            Column(Text(name, SMALL, "on_surface_variant", align=0.5), Text(value, _FIGURE, align=0.5)),
-            (4, 18),
-            fill="container",
-            radius=12,
-        )
+    faces = (
+        Column(Text(name, SMALL, "on_surface_variant", align=0.5), Text(value, _FIGURE, align=0.5))
         for name, value in figures(track, units).items()
-    ]
-    return grid(2, tiles, 12)
+    )
+    return grid(2, [Box(face, (4, 18), fill="container", radius=12) for face in faces], 12)
 
 
 def _intervals(track: Track, units: Units) -> list[Widget]:
@@ -71,9 +66,7 @@ class _Profile(Widget):
 
     track: Track
     units: Units
-
-    def height(self, width: float) -> float:
-        return 380
+    HEIGHT = 380
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         track, left, length, top, span = self.track, x + 68, w - 92, y + 12, h - 72
