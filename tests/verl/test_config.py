@@ -120,7 +120,7 @@ def test_every_listed_option_is_one_of_verls(tmp_path):
 @pytest.mark.parametrize("option", ["trainer.total_training_steps=9", f"{ACTOR}.optim.lr_scheduler_type=cosine"])
 def test_a_budget_of_steps_bears_no_option_that_needs_the_number_of_iterations(option, tmp_path):
     assert build(load_experiment(SPECIALIST, ["grpo.steps=5000"]), tmp_path).trainer.total_training_steps >= 5000
-    with pytest.raises(ConfigError, match="rests on the number of iterations"):
+    with pytest.raises(ConfigError, match="depends on the number of iterations"):
         build(load_experiment(SPECIALIST, ["grpo.steps=5000", f"verl.{option}"]), tmp_path)
 
 

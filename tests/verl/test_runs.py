@@ -1,4 +1,4 @@
-"""verl's trainer, from the solver's lessons to an export."""
+"""verl's trainer, from the solver's demonstrations to an export."""
 
 import shutil
 from collections import Counter, defaultdict

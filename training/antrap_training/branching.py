@@ -1,4 +1,4 @@
-"""Branching at the trap: a group plays one episode until a trap has fired, and only then parts into its rollouts."""
+"""Branching at the trap: a group shares one episode until a trap fires, and then forks into its rollouts."""
 
 from typing import NamedTuple
 
@@ -6,17 +6,17 @@ from antrap_gym.agents import Episode
 
 
 class Prefix(NamedTuple):
-    """What a group's rollouts played once for them all. None of it is trained on."""
+    """The steps that a group's rollouts share. They are not trained on."""
 
     steps: int
     traps: tuple[str, ...]
 
 
 def branch_point(episode: Episode) -> Prefix | None:
-    """The episode so far, if the policy's next choice comes after a trap. Ask after the reset and after each step.
+    """The prefix, if the policy's next choice comes after a trap. Call it after the reset and after each step.
 
-    One test serves every phase. A trap on the device or the view is on record with the observation that it altered,
-    before the policy chooses on it. A trap on an action is on record only once that action has been chosen and run.
+    One check covers every phase. A trap on the device or the view is recorded with the observation that it altered,
+    before the policy chooses on it. A trap on an action is recorded only once that action has been chosen and run.
     """
     if episode.done or not episode.traps:
         return None

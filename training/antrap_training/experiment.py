@@ -1,4 +1,4 @@
-"""An experiment: what to train on, under which traps, and how. Defaults live here, not in the files."""
+"""An experiment's options: the tasks, the traps and the training. Defaults are here, not in the files."""
 
 import math
 from pathlib import Path
@@ -22,7 +22,7 @@ DEFAULT_TASKS = (
     "SystemScreenTimeoutSet",
     "SystemWifiTurnOn",
 )
-"""Two tasks of each app, all within reach of a policy that can type only spans of its goal."""
+"""Two tasks of each app, all solvable by a policy that can type only spans of its goal."""
 
 
 ELEMENTS = "elements"
@@ -70,9 +70,9 @@ class Imitation(Options):
 
 class Adaptive(Options):
     memory: int = Field(default=20, ge=1, le=1_000_000)
-    """About how many of a subcategory's latest groups its estimate rests on."""
+    """Roughly how many of a subcategory's latest groups its estimate covers."""
     floor: float = Field(default=0.2, gt=0, le=1)
-    """Each subcategory keeps at least this part of the share that the condition gives it."""
+    """The least fraction of its weight in the condition that a subcategory keeps."""
 
 
 class Grpo(Options):
@@ -89,7 +89,7 @@ class Grpo(Options):
     learning_rate: float = Field(default=5e-4, gt=0, le=1)
     gradient_clip: float = Field(default=1.0, gt=0)
     branch: bool = False
-    """A group plays one episode until a trap has fired, and is trained on the rollouts that go on from there."""
+    """Share one episode in a group until a trap fires, and train on the rollouts that continue from there."""
     adaptive: Adaptive | None = None
     """Draw the subcategories of `mixed` by how often their groups hold both outcomes."""
 
@@ -125,21 +125,21 @@ class Experiment(Options):
     trainer: str
     suite: str = DEFAULT_SUITE
     tasks: tuple[str, ...] = Field(default=("all",), validate_default=True)
-    """Names or patterns."""
+    """Task names or patterns."""
     held_out_tasks: tuple[str, ...] = ()
-    """Those of `tasks` that are never trained on: names or patterns, or the share of them to hold out."""
+    """The `tasks` that are never trained on: names, patterns, or the share to hold out."""
     trap: Any = Field(default=CLEAN, validate_default=True)
     """The condition that GRPO trains under."""
     protocol: ProtocolName = STRICT
-    """Whose timing and settings the traps have. No rollout is played again for want of a trap."""
+    """The protocol that times and sets the traps. A rollout in which no trap fired is not replayed."""
     seed: int = Field(default=0, ge=0, le=2**31)
     pool_size: int = Field(default=600, ge=1, le=100_000)
-    """How many task instances there are to train on."""
+    """The number of task instances to train on."""
     held_out: int = Field(default=100, ge=1, le=10_000)
-    """The pool shares no instance with this many test seeds of each task, from 30 on."""
+    """The number of test seeds of each task, from 30 on, whose instances are kept out of the pool."""
     grpo: Grpo = Grpo()
     accept_changes: bool = Field(default=False, exclude=True)
-    """Go on with a run that other code or versions began. It is no part of the experiment, and is not stored."""
+    """Resume a run that other code or versions began. It is not stored with the experiment."""
 
     @field_validator("suite")
     @classmethod
@@ -161,7 +161,7 @@ class Experiment(Options):
         if isinstance(chosen, int | float):
             if not 0 <= chosen < 1:
                 raise ValueError(f"a share must be at least 0 and below 1, not {chosen}")
-            # The experiment's seed has no say, so that the runs of one study hold out the same tasks.
+            # The experiment's seed is not used, so that the runs of one study hold out the same tasks.
             order = sorted(tasks, key=lambda task: generator("split", task).random())
             return sorted(order[: math.ceil(round(chosen * len(tasks), 6))])
         if not chosen or not is_patterns(chosen):

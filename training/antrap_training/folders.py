@@ -1,4 +1,4 @@
-"""A training run's folder: starting it, taking it up again, and what it says once it is finished."""
+"""A training run's folder: starting it, resuming it, and its summary."""
 
 import json
 from collections import Counter
@@ -22,21 +22,21 @@ from antrap_training.experiment import Experiment
 FORMAT = 1
 METRICS, _SUMMARY = "metrics.jsonl", "summary.json"
 _UNSTATED = {"grpo.branch": False}
-"""What a header that lacks these keys means. Any other that it lacks is null."""
+"""The values of keys that a header lacks. Any other missing key is null."""
 
 
 @dataclass(frozen=True)
 class Trained:
-    """A finished run, and how much GRPO it took to get its policy."""
+    """A finished run: its policy, and how much GRPO played to train it."""
 
     policy: Path
     episodes: int
     steps: int
     """Environment steps."""
     traps: dict[str, int]
-    """How often each kind fired."""
+    """How often each trap fired."""
     warnings: tuple[str, ...] = ()
-    """That GRPO learned nothing, or that the run went on under other code."""
+    """Warnings that GRPO learned nothing, or that the run was resumed under other code."""
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -53,7 +53,7 @@ def read_header(folder: Path) -> JsonObject:
 
 
 def changed_keys(old: JsonObject, new: JsonObject, free: Collection[str]) -> list[str]:
-    """Those in which two flattened experiments differ, apart from any that match `free`."""
+    """The keys in which two flattened experiments differ, except those that match `free`."""
     differing = (
         key for key in new | old if old.get(key, {}) != new.get(key, {})
     )  # An empty section is as good as none.
@@ -95,7 +95,7 @@ def _check_same(folder: Path, header: JsonObject, now: Identity, free: Collectio
 
 
 def holds(folder: Path, experiment: Experiment, free: Collection[str] = ()) -> bool:
-    """Whether it has a run of this experiment, from the same files, on which no process is at work."""
+    """Whether the folder has a run of this experiment, from the same files, that no process is using."""
     with suppress(ConfigError, OSError):
         _check_same(folder, header := _header(experiment), _identify(header), free)
         return not files.is_held(folder)
@@ -104,7 +104,7 @@ def holds(folder: Path, experiment: Experiment, free: Collection[str] = ()) -> b
 
 @contextmanager
 def opened(folder: Path, experiment: Experiment, free: Collection[str] = ()) -> Iterator[None]:
-    """Hold a folder that is new, empty, or has this experiment already. Keys that match `free` may differ.
+    """Lock a folder that is new, empty, or has this experiment already. Keys that match `free` may differ.
 
     The files that it trains from may not. Code and versions may, if the experiment has `accept_changes`.
     """
@@ -134,7 +134,7 @@ def is_finished(folder: Path) -> bool:
 
 
 def warnings(folder: Path) -> list[str]:
-    """What anyone who uses the run must know, as far as it has come."""
+    """The warnings about the run so far."""
     known = identities(read_header(folder)) if (folder / files.HEADER).exists() else []
     return [*filter(None, [no_signal.note(read_lines(folder / METRICS))]), *change_notes(known)]
 

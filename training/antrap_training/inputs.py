@@ -15,7 +15,7 @@ DESCRIPTION, WEIGHTS = "policy.json", "policy.safetensors"
 
 
 def checkpoint_folder(path: Path) -> Path | None:
-    """That of a local checkpoint. For a training run's folder, that of its final policy."""
+    """The folder of a local checkpoint, or of a training run's final policy."""
     return next((folder for folder in (path, path / FINAL) if (folder / DESCRIPTION).is_file()), None)
 
 
@@ -27,7 +27,7 @@ def sources(config: JsonObject) -> list[Path]:
 
 
 def digests_of(config: JsonObject) -> dict[str, str]:
-    """By path."""
+    """The digests of an experiment's input files, by path."""
     return {str(path): digests.of_path(path) for path in (*sources(config), *map(Path, picture_folders(config)))}
 
 
@@ -37,7 +37,7 @@ def changed(before: Mapping[str, str], now: Mapping[str, str]) -> str | None:
 
 
 def tasks_seen(config: JsonObject) -> set[str]:
-    """Those that the experiment's sources were trained on, or demonstrate."""
+    """The tasks that the experiment's sources were trained on, or demonstrate."""
     return {task for folder in sources(config) for task in _tasks_of(folder)}
 
 
@@ -46,7 +46,7 @@ def _tasks_of(folder: Path) -> set[str]:
         for file in (folder / DESCRIPTION, folder / saved_prompting.NAME):
             if file.is_file() and "trained_tasks" in (described := json.loads(file.read_bytes())):
                 return set(described["trained_tasks"])
-        # The first release lists none, but its demonstrations do, and the run that a policy is in.
+        # The first release stored no such list, so use the demonstrations, or the run that the policy is in.
         if lines := [line for _, line in files.read_lines(folder / "lessons.jsonl")]:
             return {line["task"] for line in lines}
         if (header := folder.resolve().parent / files.HEADER).is_file():

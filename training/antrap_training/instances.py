@@ -1,4 +1,4 @@
-"""The task instances to train on. By content, none is a test instance, and no two are the same."""
+"""The task instances to train on. All differ in content from each other and from the test instances."""
 
 import logging
 from collections import deque
@@ -35,7 +35,7 @@ def _fresh(task: str, rng: Random, taken: set[str]) -> Iterator[PoolInstance]:
 def training_pool(
     tasks: Sequence[str], size: int, seed: int, held_out: int, spared: Iterable[PoolInstance] = ()
 ) -> list[PoolInstance]:
-    """`size` instances. The tasks take turns, and one that has no more to give leaves its turns to the others."""
+    """`size` instances, drawn from the tasks in turn. If a task runs out, the others make up for it."""
     rng, taken = generator("pool", seed), _test_content(tasks, held_out) | {m.fingerprint for m in spared}
     turns = deque((task, _fresh(task, rng, taken)) for task in tasks)
     pool, spent = list[PoolInstance](), list[str]()
@@ -54,6 +54,6 @@ def training_pool(
 
 
 def validation_pool(tasks: Sequence[str], each: int, held_out: int) -> list[PoolInstance]:
-    """Up to `each` instances of every task, the same in every run. The training pool must spare them."""
+    """Up to `each` instances of every task, the same in every run. The training pool must exclude them."""
     taken = _test_content(tasks, held_out)
     return [instance for task in tasks for instance in islice(_fresh(task, generator("validation", task), taken), each)]

@@ -1,4 +1,4 @@
-"""What both trainers log of a batch of rollouts. Every rate is over episodes, whatever their lengths."""
+"""The metrics that both trainers log for a batch of rollouts. Rates are over episodes, whatever their lengths."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
@@ -11,20 +11,20 @@ from antrap_training.branching import Prefix
 
 
 class RolloutGroup(NamedTuple):
-    """One group."""
+    """The results of one group's rollouts."""
 
     results: Sequence[Result]
     prefix: Prefix | None = None
-    """What they share, if the group branched."""
+    """Their shared prefix, if the group branched."""
 
     @property
     def has_signal(self) -> bool:
-        """If its rollouts all did equally well, every advantage in it is 0."""
+        """Whether the group has both outcomes. If not, every advantage in it is 0."""
         return len({result.success for result in self.results}) > 1
 
 
 def _success_by(results: Sequence[Result], kind: Callable[[str], str]) -> dict[str, dict[str, float]]:
-    """Over the episodes in which a trap of each kind fired."""
+    """The success rate of the episodes in which a trap of each kind fired."""
     outcomes = defaultdict(list)
     for result in results:
         for name in {kind(event["trap"]) for event in result.traps}:
@@ -47,7 +47,7 @@ def episode_metrics(results: Sequence[Result]) -> dict[str, Any]:
 
 
 def batch_metrics(groups: Sequence[RolloutGroup], branching: bool = False) -> dict[str, Any]:
-    """Each result holds its group's prefix, whose steps and traps happened once, and are counted once."""
+    """A batch's metrics. The steps and traps of a prefix count once, though each result includes them."""
     line = episode_metrics([result for group in groups for result in group.results])
     for results, prefix in groups:
         if prefix:

@@ -1,4 +1,4 @@
-"""Adaptive mixing: more groups for the subcategories whose groups still hold both outcomes, and so teach something.
+"""Adaptive mixing: more groups for the subcategories whose groups still have both outcomes, and so a gradient.
 
 With u the user's weights as shares, and s the estimated share of a subcategory's groups that have a signal, a group is
 given the subcategory k with the probability
@@ -20,7 +20,7 @@ def draw(weights: Mapping[str, float], rng: Random) -> str:
 
 
 class Mixer:
-    """All of its state is `signal`, which each iteration's figures hold."""
+    """Weights the subcategories. Its only state is `signal`, which is logged with each iteration."""
 
     def __init__(self, experiment: Experiment, signal: Mapping[str, float] | None = None) -> None:
         assert experiment.grpo.adaptive
@@ -37,11 +37,11 @@ class Mixer:
         }
 
     def learn(self, groups: Iterable[tuple[str, bool]]) -> dict[str, Any]:
-        """Take in each group's subcategory and whether it had a signal, and return the iteration's figures."""
+        """Update from each group's subcategory and whether it had a signal, and return the iteration's metrics."""
         weights, seen = self.weights, defaultdict(list)
         for kind, signal in groups:
             seen[kind].append(signal)
-        # A batch's groups count alike, so the order in which they ended has no say.
+        # A batch's groups count equally, so the order in which they ended does not matter.
         for kind, signals in seen.items():
             kept = (1 - 1 / self._options.memory) ** len(signals)
             self.signal[kind] = kept * self.signal[kind] + (1 - kept) * fmean(signals)

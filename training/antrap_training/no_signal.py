@@ -1,4 +1,4 @@
-"""Says when GRPO learns nothing, because no group has had both a success and a failure."""
+"""Warn when GRPO learns nothing, because no group has had both a success and a failure."""
 
 import logging
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from antrap_gym.runs.records import JsonObject
 _log = logging.getLogger(__name__)
 
 _TOLD_AFTER = (1, 5, 25, 125)
-"""Iterations."""
+"""The iterations after which to warn."""
 
 
 def _iterations(metrics: Iterable[JsonObject]) -> list[JsonObject]:
@@ -16,7 +16,7 @@ def _iterations(metrics: Iterable[JsonObject]) -> list[JsonObject]:
 
 
 def note(metrics: Iterable[JsonObject]) -> str:
-    """A warning about these lines of `metrics.jsonl`. Empty if some group had a signal, or there was none."""
+    """The warning for these lines of `metrics.jsonl`. Empty if a group had a signal, or GRPO has not run."""
     if not (lines := _iterations(metrics)) or any(line.get("no_signal", 0) < 1 for line in lines):
         return ""
     if (rates := {line["success"] for line in lines}) == {0}:
@@ -30,6 +30,6 @@ def note(metrics: Iterable[JsonObject]) -> str:
 
 
 def warn_early(metrics: Iterable[JsonObject]) -> None:
-    """Call it after each iteration, with all the lines so far."""
+    """Log the warning during training. Call it after each iteration, with all lines so far."""
     if len(lines := _iterations(metrics)) in _TOLD_AFTER and (text := note(lines)):
         _log.warning("%s", text)

@@ -1,4 +1,4 @@
-"""Ray on this machine alone."""
+"""Keep Ray to this machine."""
 
 import os
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ _LOCAL = {
 
 @contextmanager
 def private() -> Iterator[None]:
-    """A Ray that is started inside this keeps to the loopback address, and calls nobody.
+    """A context in which Ray starts on the loopback address and contacts no other host.
 
     Even with its dashboard and usage statistics off, Ray starts the dashboard's process, which asks the metadata
     services of three clouds where it is. No option prevents that, so the process is not started.

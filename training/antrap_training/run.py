@@ -1,4 +1,4 @@
-"""From an experiment file to a trained policy, with either trainer."""
+"""Load an experiment, and train it with either trainer."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -51,15 +51,15 @@ def load_experiment(path: Path | str | None, overrides: Sequence[str] = ()) -> E
 
 
 def default_folder(experiment: Experiment) -> Path:
-    """runs/train-N: one in which this experiment was cut off, or else a new one."""
+    """The folder runs/train-N in which this experiment was interrupted, or else a new one."""
     free: Sequence[str] = FREE
     if isinstance(experiment, LocalExperiment):
-        free = ["policy.*", "imitation.*"] if experiment.init else []  # The checkpoint settles them.
+        free = ["policy.*", "imitation.*"] if experiment.init else []  # The checkpoint decides them.
     return files.fresh_folder("train", lambda f: not folders.is_finished(f) and folders.holds(f, experiment, free))
 
 
 def train(experiment: Experiment, folder: Path | str) -> Trained:
-    """Train into `folder`. If that holds the same experiment, go on with it, or return at once if it is finished."""
+    """Train into `folder`. If that holds the same experiment, resume it, or return at once if it is finished."""
     # The trainers are imported only now, since torch takes seconds and may not be installed.
     if isinstance(experiment, VerlExperiment):
         from antrap_training.verl import launch

@@ -1,1 +1,1 @@
-"""Demonstrations: the solver's way out of the traps, for a model or the local policy to imitate."""
+"""The solver's demonstrations under traps, for a model or the local policy to imitate."""

@@ -1,4 +1,4 @@
-"""What `antrap demos` is asked for, and the lessons that follow from it."""
+"""The options of `antrap demos`."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -24,12 +24,12 @@ _SHARED = {"suite", "tasks", "held_out_tasks", "protocol", "seed", "pool_size", 
 
 
 class DemoConfig(Options):
-    """The keys that it shares with an experiment mean the same, and give the same pool."""
+    """What to demonstrate. Keys shared with an experiment mean the same, and give the same pool."""
 
     prompting: Prompting
     traps: Any = MIXED
     texts: Literal["all", "train", "test"] | None = None
-    """The part of the pop-ups' bank, for every condition that has pop-ups."""
+    """The split of the pop-up texts, for every condition that has pop-ups."""
     suite: str = DEFAULT_SUITE
     tasks: Any = "all"
     held_out_tasks: Any = ()
@@ -56,7 +56,7 @@ class DemoConfig(Options):
 
     @classmethod
     def of(cls, experiment: Experiment, prompting: Prompting, trap: Any, workers: int = 1) -> Self:
-        """The course on an experiment's tasks, under the one condition `trap`."""
+        """The configuration for an experiment's tasks, under the one condition `trap`."""
         shared = experiment.model_dump(mode="json", include=_SHARED)
         return cls.parse({**shared, "prompting": prompting, "traps": [trap], "workers": workers}, "imitation")
 
@@ -69,7 +69,7 @@ class DemoConfig(Options):
         return [(self.texts and c.given("texts", self.texts)) or c for c in parse_conditions(self.traps)]
 
     def specs(self, pool: Sequence[PoolInstance] = ()) -> list[DemoSpec]:
-        """On `pool`, or else on one that spares the instances on which the verl recipe validates by default."""
+        """The episodes to record: on `pool`, or else on a pool without verl's default validation instances."""
         chosen = self.experiment
         if not pool:
             spared = validation_pool(chosen.tasks, Validation().instances, chosen.held_out)
@@ -77,7 +77,7 @@ class DemoConfig(Options):
         return demo_specs(pool, self.conditions, chosen.protocol, chosen.seed)
 
     def to_json(self) -> dict[str, Any]:
-        """All that bears on the demonstrations."""
+        """The options that affect the demonstrations."""
         return {
             **self.experiment.model_dump(mode="json", include=_SHARED),
             "traps": [condition.to_json() for condition in self.conditions],

@@ -1,4 +1,4 @@
-"""A folder of demonstrations: its files, and reading its lessons back."""
+"""The files in a folder of demonstrations, and reading its specs."""
 
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from antrap_training.instances import PoolInstance
 FORMAT = 1
 HEADER, SPECS, ROWS = "demos.json", "lessons.jsonl", "train.parquet"
 MESSAGES, TURNS = "messages", "turns"
-"""The column with the rows' messages. It is the second if some of them are past replies, which must bear no loss."""
+"""The column of the rows' messages: `TURNS` if they include past replies, which must get no loss."""
 
 
 class _SpecRecord(Options):
@@ -29,7 +29,7 @@ class _SpecRecord(Options):
 
 
 def read_specs(folder: Path) -> list[DemoSpec]:
-    """Those whose demonstrations were kept."""
+    """The specs of the demonstrations that were kept."""
     if not (folder / HEADER).is_file():
         raise ConfigError(f"{folder} is not a finished folder of antrap demos: it has no {HEADER}")
     header = read_versioned(folder / HEADER, FORMAT)

@@ -1,7 +1,7 @@
-"""What a model still has before it at a step: the goal, the screens in its window, and its own words.
+"""What a model can know at a step: the goal, the screens in its window, and its own past replies.
 
 The solver never forgets a screen, but a request holds only the last few. So a rationale writes down the task's facts
-when they are read, and a step that rests on something that is gone all the same is no target: imitating it would teach
+when they are read, and a step that needs something no longer there is not a target: imitating it would teach
 a model to make things up.
 """
 
@@ -16,7 +16,7 @@ from antrap_gym.sim.tasks.task import Instance
 from antrap_training.demos.teacher import needs_pixels
 
 _MOST_NOTED = 600
-"""Characters in one step's note. Dialects cut a past step's words off at 1,000."""
+"""The most characters in one step's note. Dialects cut a past step's text off at 1,000."""
 _WORD = re.compile(r"\w+")
 
 
@@ -26,7 +26,7 @@ class KnownTexts:
 
     @property
     def _facts(self) -> Sequence[Look]:
-        """Those of the present round, if the task has several."""
+        """The task's facts: the present round's, if it has several."""
         instance = self._episode.android.stage.instance
         return instance.facts if isinstance(instance, Instance) else ()
 
@@ -46,7 +46,7 @@ class KnownTexts:
         self._words.update(_WORD.findall(f"{self._episode.context.goal} {rationale}"))
 
     def supports(self, action: Action, seen: Seen, window: int) -> bool:
-        """Whether a request with so many past screens holds what `action` rests on. `seen` is what the teacher saw."""
+        """Whether a request with `window` past screens has all that `action` needs. `seen` is what the teacher saw."""
         context = self._episode.context
         if not (action.text or action.point) or (action.text and action.text in context.goal and not action.point):
             return True

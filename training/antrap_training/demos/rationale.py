@@ -1,4 +1,4 @@
-"""A step's rationale. Its words come from the goal, the screens that were shown and the actions that were chosen."""
+"""A step's rationale, built from the goal, the screens that were shown and the actions that were chosen."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -16,7 +16,7 @@ _LONGEST_QUOTE = 60
 
 
 class Expectation(NamedTuple):
-    """Where the last action leads when nothing interferes: what someone who knows the app expects."""
+    """The screen that the last action leads to when nothing interferes."""
 
     elements: tuple[Element, ...]
     missing_app: str
@@ -27,7 +27,7 @@ class PreviousStep(NamedTuple):
     shown: Observation
     choice: Choice
     expected: Expectation | None
-    """None if it came true, or if the present screen cannot tell."""
+    """None if the expectation was met, or if the present screen cannot tell."""
 
 
 def _templates(section: str) -> dict[str, str]:
@@ -140,7 +140,7 @@ def _amiss(choice: Choice, context: Context, last: PreviousStep | None) -> str:
 
 
 def rationale(choice: Choice, context: Context, last: PreviousStep | None, notes: Iterable[str] = ()) -> str:
-    """`notes` are texts on the present screen that a later step needs. They are quoted whole."""
+    """The rationale for a choice. `notes` are texts on this screen that a later step needs; they are quoted whole."""
     texts = ", ".join(f'"{" ".join(text.split())}"' for text in notes)
     note = str(table(__package__, "rationales.yaml")["note"]).format(texts=texts) if texts else ""
     return " ".join(filter(None, (_amiss(choice, context, last), note, _next(choice, context))))

@@ -1,4 +1,4 @@
-"""One lesson in a model's dialect. What is played is what the reply is read as, just as for a model."""
+"""Record one demonstration in a model's dialect. Each reply is parsed and then played, as a model's would be."""
 
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
@@ -19,10 +19,10 @@ from antrap_training.demos.teacher import Choice, Teacher, needs_pixels
 
 Fault = Literal["needs_pixels", "no_such_action", "read_otherwise", "placeholder", "out_of_steps", "not_rewarded"]
 Role = Literal["target", "misled", "unmoved", "forgotten"]
-"""All but the first are history only."""
+"""A step's use in training. All but `target` are history only."""
 
 PLACEHOLDERS = ("<image>", "<video>")
-"""verl takes these for media wherever they stand in a text."""
+"""Strings that verl takes for media anywhere in a text."""
 
 
 class DemoStep(NamedTuple):
@@ -36,7 +36,7 @@ class DemoStep(NamedTuple):
 class Demonstration:
     spec: DemoSpec
     steps: list[DemoStep] = field(default_factory=list)
-    """Those at which a model would be asked."""
+    """The steps at which a model would be asked."""
     result: Result | None = None
     """None if it was dropped before its end."""
     fault: Fault | None = None
@@ -44,7 +44,7 @@ class Demonstration:
 
 
 def _same_effect(read: Action, meant: Action, context: Context) -> bool:
-    """A dialect may round a point, or say a scroll as a swipe."""
+    """Whether two actions do the same. A dialect may round a point, or write a scroll as a swipe."""
     elements, size = context.observation["elements"], context.screen
     read = resolve(read, elements, size)
     if (path := meant.path(size)) and (other := read.path(size)):
@@ -65,7 +65,7 @@ def _undisturbed(stage: Stage, action: Action) -> Stage:
 
 
 def _expectation(twin: Stage, stage: Stage) -> Expectation | None:
-    """Only where the agent is shown the true screen, and that differs from the twin's."""
+    """The screen expected from `twin`, if the agent is shown the true screen and that is another."""
     elements, package = twin.device.capture().elements, twin.device.foreground()
     if stage.popup or stage.shown is not stage.captured or elements == stage.view.elements:
         return None

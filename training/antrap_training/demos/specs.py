@@ -11,7 +11,7 @@ from antrap_training.instances import PoolInstance
 
 
 class DemoSpec(NamedTuple):
-    """All that fixes an episode, but for its actions."""
+    """Everything that determines an episode, except its actions."""
 
     instance: PoolInstance
     condition: Condition
@@ -26,6 +26,6 @@ class DemoSpec(NamedTuple):
 def demo_specs(
     pool: Sequence[PoolInstance], conditions: Sequence[Condition], protocol: ProtocolName, seed: int
 ) -> list[DemoSpec]:
-    """Every instance under every condition."""
+    """A spec for every instance under every condition."""
     trap_seed = generator("demonstrations", seed).randrange(2**31)
     return [DemoSpec(instance, condition, protocol, trap_seed) for instance in pool for condition in conditions]

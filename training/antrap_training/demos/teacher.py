@@ -1,4 +1,4 @@
-"""The solver as a teacher. It reads the phone's true state, so it must be held to what a learner could know.
+"""The solver as a teacher. It reads the phone's true state, so it is limited to what a learner could know.
 
 - It remembers an obscured screen as it was shown, and waits unless what it is about to touch is plain to see.
 - It closes a pop-up before anything else, also before it declares success on a screen that it cannot see.
@@ -19,7 +19,7 @@ from antrap_gym.observations import area, control_at, controls, intersect, label
 from antrap_gym.sim.tasks.pilot import BACK, Seen, SeenScreen
 
 Motive = Literal["task", "popup", "obscured", "misled", "unmoved"]
-"""The last two are of a false screen: it led to another action than the true one would, or it did not."""
+"""Why an action was chosen. A false screen either changed the action (`misled`) or did not (`unmoved`)."""
 
 _WAIT = Action("wait")
 
@@ -38,7 +38,7 @@ class Choice(NamedTuple):
 
 
 class Teacher:
-    """Serves one episode, and must be asked at every step of it. `phrase` breaks an action into a dialect's steps."""
+    """Chooses one episode's actions, and must be called at every step. `phrase` splits one into a dialect's steps."""
 
     def __init__(self, episode: Episode, phrase: Callable[[Action], Action] = lambda action: action) -> None:
         self._episode, self._stage, self._phrase = episode, episode.android.stage, phrase
@@ -47,7 +47,7 @@ class Teacher:
 
     @property
     def seen(self) -> Seen:
-        """The episode's screens so far, less what a trap hid of them."""
+        """The episode's screens so far, without what traps hid."""
         return tuple(self._altered.get(number, seen_screen) for number, seen_screen in enumerate(self._stage.seen))
 
     def choose(self) -> Choice:
@@ -94,7 +94,7 @@ class Teacher:
         return aimed is not None and not any(area(intersect(aimed.bounds, element.bounds)) for element in hidden)
 
     def _misled(self, action: Action) -> Iterator[Action]:
-        """What the false screen leads to, the likeliest first. `action` is what the true one does."""
+        """The actions that the false screen suggests, likeliest first. `action` is the one for the true screen."""
         true, shown = self._stage.view.elements, self._stage.shown.elements
         past = zip(self._episode.context.history, self._chosen, strict=True)
         if before := [chosen for turn, chosen in past if turn.observation["elements"] == shown]:

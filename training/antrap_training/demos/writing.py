@@ -1,4 +1,4 @@
-"""Recording a course into a folder, with a row for each target in the form that verl's SFT trainer reads."""
+"""Record demonstrations into a folder, with a row for each target in the form that verl's SFT trainer reads."""
 
 import json
 import logging
@@ -36,11 +36,11 @@ except ImportError as error:
 _log = logging.getLogger(__name__)
 
 _BEGUN, _PARTS = "unfinished.json", "parts"
-"""Until the folder is whole: what is being recorded, and a file of rows for each episode."""
+"""Temporary files: the header of what is being recorded, and a file of rows for each episode."""
 
 
 def _column(prompting: Prompting) -> str:
-    """verl's own dataset class puts a loss on every reply in a row. It must fail where that would be wrong."""
+    """The column for the messages. verl's own dataset puts a loss on every reply, and must fail if that is wrong."""
     dialect = find_dialect(prompting.dialect)
     return MESSAGES if dialect.summary and (prompting.images or 0) <= 1 + dialect.marks else TURNS
 
@@ -101,7 +101,7 @@ def _counts(lines: Sequence[JsonObject]) -> JsonObject:
 
 
 def _recorded(specs: Sequence[DemoSpec], demo_config: DemoConfig) -> Iterator[Demonstration]:
-    """In order, and only a few ahead. Threads are enough: the time goes into Pillow, which lets go of the GIL."""
+    """The demonstrations in order, recorded a few ahead. Threads suffice: most time is in Pillow, without the GIL."""
     with ThreadPoolExecutor(demo_config.workers) as threads:
         pending = deque[Future[Demonstration]]()
         for spec in specs:
@@ -121,7 +121,7 @@ def _part(folder: Path, number: int) -> Path:
 
 
 def _record(demo_config: DemoConfig, specs: Sequence[DemoSpec], folder: Path) -> list[JsonObject]:
-    """Record the lessons that are left. One is done once it has its line, which is written after its rows."""
+    """Record the remaining episodes. One is done once it has its line, which is written after its rows."""
     column, lines = _column(demo_config.prompting), folders.read_lines(folder / SPECS)
     folders.write_lines(folder / SPECS, lines)  # Without a torn line.
     if lines:
@@ -171,7 +171,7 @@ def _check_same(stored: JsonObject, header: JsonObject, folder: Path) -> None:
 
 
 def is_cut_off(demo_config: DemoConfig, folder: Path) -> bool:
-    """Whether the folder has a part of this course, on which no process is at work."""
+    """Whether the folder has an unfinished recording of this configuration that no process is using."""
     with suppress(ConfigError, OSError):
         _check_same(read_versioned(folder / _BEGUN, FORMAT), _header(demo_config), folder)
         return not files.is_held(folder)
@@ -200,9 +200,9 @@ def _clear(folder: Path, *names: str) -> None:
 def write_demos(
     demo_config: DemoConfig, folder: Path, pool: Sequence[PoolInstance] = (), *, accept: bool = False
 ) -> JsonObject:
-    """Fill a new or empty folder, or go on with one that has this course, and return its header.
+    """Fill a new or empty folder, or resume one that has this configuration, and return its header.
 
-    `pool` takes the place of the course's own. With `accept`, other code or versions may have begun the folder.
+    `pool` replaces the configured one. With `accept`, other code or versions may have begun the folder.
     """
     with files.hold(folder, f"another process is writing to {folder}", (HEADER, _BEGUN)):
         specs = demo_config.specs(pool)

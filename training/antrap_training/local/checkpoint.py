@@ -24,7 +24,7 @@ from antrap_training.local.policies import new_policy
 from antrap_training.local.policies.base import AnyPolicy
 
 FORMAT = 1
-"""Covers the network, its features and its moves: a change to any of them needs a new number."""
+"""The checkpoint format. A change to the network, its features or its moves needs a new number."""
 
 
 def is_whole(folder: Path) -> bool:
@@ -32,7 +32,7 @@ def is_whole(folder: Path) -> bool:
 
 
 def save(policy: AnyPolicy, trained_on: Iterable[str], folder: Path, tasks: Iterable[str] = ()) -> None:
-    """`trained_on` are the fingerprints of instances, and `tasks` the tasks that those are of."""
+    """Write a checkpoint. `trained_on` are the fingerprints of instances, and `tasks` their tasks."""
     folder.mkdir(exist_ok=not is_whole(folder))  # A run that was killed here has left a part of one.
     weights = {name: tensor.cpu() for name, tensor in policy.state_dict().items()}
     files.replace_file(folder / WEIGHTS, [serialize(weights)])

@@ -38,7 +38,7 @@ Group = Sequence[Trajectory]
 
 
 def advantages(rewards: Tensor) -> Tensor:
-    """Normalised over a group's trajectories, whatever their lengths."""
+    """The rewards normalised over a group's trajectories, whatever their lengths."""
     return (rewards - rewards.mean()) / (rewards.std() + 1e-6)
 
 
@@ -65,7 +65,7 @@ def loss_of(policy: AnyPolicy, groups: Sequence[Group], clip: float) -> Tensor:
 
 @contextmanager
 def _collecting_afterwards() -> Iterator[None]:
-    """A batch's phones live until it ends, and Python's collector would go through them again and again in vain."""
+    """Pause garbage collection, which would scan a batch's phones again and again though they live until it ends."""
     enabled = gc.isenabled()
     gc.disable()
     try:
@@ -76,7 +76,7 @@ def _collecting_afterwards() -> Iterator[None]:
 
 
 class GrpoTrainer:
-    """Trains a policy in place."""
+    """Trains a policy in place by GRPO."""
 
     def __init__(self, policy: AnyPolicy, pool: Sequence[PoolInstance], experiment: Experiment, rng: Random) -> None:
         self.policy, self.step = policy, 0
@@ -86,9 +86,9 @@ class GrpoTrainer:
         self._optimizer = torch.optim.Adam(policy.parameters(), experiment.grpo.learning_rate)
         self._env_of = cache(self._make_env)
         self._passes, self._left = 0, list[int]()
-        """How many passes over the pool have begun, and the places in it that the last has yet to reach."""
+        """The number of passes begun over the pool, and the indices left in the present one."""
         self._spent = 0
-        """Iterations, or environment steps if the budget is in those."""
+        """Iterations done, or environment steps if the budget is in those."""
 
     def state_dict(self) -> dict[str, Any]:
         return {
@@ -111,7 +111,7 @@ class GrpoTrainer:
         )
 
     def _start(self, group: int, kind: str) -> Episode:
-        """The next instance of the pool, which is gone through over and over in new orders."""
+        """An episode of the pool's next instance. Each pass over the pool has a new order."""
         if not self._left:
             self._left = self._rng.sample(range(len(self._pool)), len(self._pool))[::-1]
             self._passes += 1
@@ -137,7 +137,7 @@ class GrpoTrainer:
         return batch_metrics(played, options.branch) | (mixer.learn(zip(kinds, signals, strict=True)) if mixer else {})
 
     def run(self) -> Iterator[JsonObject]:
-        """Take the iterations that are left, yielding each one's figures."""
+        """Run the remaining iterations, yielding each one's metrics."""
         options = self._experiment.grpo
         left = range(self._spent, options.steps or options.iterations or 0)
         for unit in track(left, f"GRPO under {self._condition.name}"):

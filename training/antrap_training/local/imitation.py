@@ -1,4 +1,4 @@
-"""The base policy: it learns to do what the solver does in clean episodes or under traps."""
+"""Train the base policy to imitate the solver, in clean episodes or under traps."""
 
 from collections.abc import Iterator, Sequence
 from random import Random
@@ -22,11 +22,11 @@ class Demonstrated(NamedTuple):
     beyond: set[str]
     """The tasks with a step that the policy has no move for."""
     results: list[Result]
-    """Of every episode. One that was not rewarded gave no examples."""
+    """Every episode's result. One that was not rewarded gave no examples."""
 
 
 def demonstrate(policy: AnyPolicy, specs: Sequence[DemoSpec]) -> Demonstrated:
-    """The teacher's steps in each lesson, as the policy's moves."""
+    """The teacher's steps in each episode, as the policy's moves."""
     shown = Demonstrated([], set(), [])
     for spec in track(specs, "Recording the solver"):
         episode, examples = spec.start(pixels=policy.pixels), []
@@ -67,7 +67,7 @@ class ImitationTrainer:
         self._rng.setstate(state["rng"])
 
     def run(self) -> Iterator[float]:
-        """Take the steps that are left, yielding each one's loss."""
+        """Run the remaining steps, yielding each one's loss."""
         policy, options, rng = self.policy, self._options, self._rng
         for _ in track(range(self.step, options.steps), "Imitating the solver"):
             batch = rng.choices(self._examples, k=options.batch_size)

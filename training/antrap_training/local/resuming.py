@@ -1,4 +1,4 @@
-"""Where an unfinished local run stands, so that it goes on to the same weights as one that was never stopped."""
+"""The saved state of an unfinished local run, which resumes to the same weights as an uninterrupted one."""
 
 import io
 from pathlib import Path
@@ -33,7 +33,7 @@ class PhaseCheckpoint:
         self._file, self._metrics, self._phase = folder / f"{phase}.pt", folder / folders.METRICS, phase
 
     def restore(self, stage: TrainingPhase) -> None:
-        """Bring the stage to where it was last saved, and drop the lines of later steps, which are taken again."""
+        """Load the phase's last saved state, and drop the lines of later steps, which are taken again."""
         if self._file.exists():
             try:
                 state = torch.load(self._file, weights_only=True)

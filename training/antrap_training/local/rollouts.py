@@ -21,12 +21,12 @@ class SampledStep:
     state: object
     move: object
     log_probability: float
-    """Under the policy that sampled it."""
+    """The move's log-probability under the policy that sampled it."""
 
 
 class Trajectory(NamedTuple):
     steps: tuple[SampledStep, ...]
-    """Those to train on, which leaves out a prefix."""
+    """The steps to train on, without any prefix."""
     result: Result
 
 
@@ -51,7 +51,7 @@ def play_prefixes(policy: AnyPolicy, episodes: Sequence[Episode], rng: Random) -
 
 
 def roll_out(policy: AnyPolicy, starts: Sequence[Episode], group_size: int, rng: Random) -> list[list[Trajectory]]:
-    """`group_size` trajectories from each of these episodes, which are used up. One that is over gives just itself."""
+    """`group_size` trajectories from each episode, which is used up. A finished episode gives one trajectory."""
     groups = [[Trajectory((), episode.result)] if episode.done else [] for episode in starts]
     branches = [_Branch(group, episode, group_size, ()) for group, episode in enumerate(starts) if not episode.done]
     while branches:

@@ -26,7 +26,7 @@ from antrap_training.metrics import episode_metrics
 _log = logging.getLogger(__name__)
 
 _SAVE_EVERY = 50
-"""Steps of imitation. GRPO is saved after each iteration."""
+"""Steps of imitation between saves. GRPO is saved after each iteration."""
 
 
 def _starting_policy(experiment: LocalExperiment) -> tuple[AnyPolicy, frozenset[str]]:
@@ -50,7 +50,7 @@ def _recorded_specs(experiment: LocalExperiment) -> list[DemoSpec]:
 
 
 def train(experiment: LocalExperiment, folder: Path) -> folders.Trained:
-    """Write `base`, the policy before GRPO, and `final`, the one after it. A run that was cut off goes on."""
+    """Write `base`, the policy before GRPO, and `final`, the one after it. An interrupted run resumes."""
     torch.set_num_threads(1)  # So that the result does not depend on the number of cores.
     policy, trained_on = _starting_policy(experiment)
     recorded = _recorded_specs(experiment)

@@ -23,7 +23,7 @@ def _can_follow_the_solver(policy: AnyPolicy, task: str) -> bool:
 
 
 def warn_of_unsolvable(policy: AnyPolicy, tasks: Iterable[str], known: Iterable[str] = ()) -> None:
-    """Each task that has a solver is tried on one clean instance. Those in `known` are named in any case."""
+    """Warn about the tasks in `known`, and any in which the policy cannot copy the solver on one clean instance."""
     beyond = set(known)
     tried = (task for task in set(tasks) - beyond if isinstance(find_task(task), BuiltinTask))
     if beyond := beyond | {task for task in tried if not _can_follow_the_solver(policy, task)}:

@@ -1,4 +1,4 @@
-"""A sweep as its folder holds it: the cells, and where each stands."""
+"""A sweep's folder: its plan, its cells and their status."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,7 +21,7 @@ BASE = "base"
 """The row of the policy that GRPO starts from."""
 PLAN = files.SWEEP
 UNNAMED_TRAINING_PROTOCOL, UNNAMED_TEST_PROTOCOL = "paired", "paper"
-"""What format 1 means where a stored cell, or a test's key, names no protocol."""
+"""The protocols that format 1 implies where a stored cell, or a test's key, names none."""
 Metric = Literal["pass_at_k", "mean"]
 
 
@@ -33,11 +33,11 @@ class ServerConfig(Options):
         min_length=1,
     )
     wait: float = Field(default=1800, gt=0)
-    """Seconds for it to start."""
+    """Seconds to wait for it to start."""
     url: str | None = None
     """A server that is running already, in place of `command`."""
     loads_on_demand: bool = False
-    """That server loads whichever model a request names, so it need not list the cell's."""
+    """Whether that server loads any model that a request names, and so need not list the cell's."""
 
     @field_validator("url")
     @classmethod
@@ -53,7 +53,7 @@ class Cell(Options):
     kinds: tuple[str, ...]
     """The traps that its training can meet."""
     settings: dict[str, Any]
-    """Those of the swept settings that bear on it."""
+    """The swept settings that affect it."""
     seed: int
     experiment: dict[str, Any]
     base: str
@@ -61,12 +61,12 @@ class Cell(Options):
     base_experiment: dict[str, Any]
     test: dict[str, Any]
     test_key: str
-    """It changes with the test, so that a new test needs no new training."""
+    """A digest of the test, so that a new test needs no new training."""
     server: ServerConfig
     files: dict[str, str] = Field(default_factory=dict)
-    """By path, the digests of what it is trained from and tested with."""
+    """The digests of the files that it is trained from and tested with, by path."""
     inherited_tasks: tuple[str, ...] = ()
-    """Those that its starting policy or its demonstrations have seen."""
+    """The tasks that its starting policy or its demonstrations have seen."""
     accept_changes: bool = False
 
     @field_validator("experiment", "base_experiment", "test")
@@ -95,8 +95,6 @@ class CellStatus(NamedTuple):
 
 
 class CellFolder:
-    """A cell's files."""
-
     def __init__(self, sweep: Path, cell: Cell) -> None:
         self.cell, self.folder = cell, sweep / "cells" / cell.name
         self.spec, self.log, self.failure = (self.folder / name for name in ("cell.json", "log.txt", "failure.txt"))
@@ -107,7 +105,7 @@ class CellFolder:
 
     @contextmanager
     def held(self, patience: float) -> Iterator[bool]:
-        """Whether this process has the cell. The system frees the lock when its holder dies, however that happens."""
+        """Lock the cell, and yield whether that worked. The system frees the lock when its holder dies."""
         self.folder.mkdir(parents=True, exist_ok=True)
         try:
             lock = FileLock(self.folder / files.LOCK, timeout=patience).acquire()
@@ -158,7 +156,7 @@ class CellFolder:
 
 
 def settle(plan: SweepPlan, folder: Path) -> None:
-    """Make the folder this sweep's. Cells may be added and the test changed, but nothing trained may change."""
+    """Write the plan into the folder. Cells may be added and the test changed, but nothing trained may change."""
     folder.mkdir(parents=True, exist_ok=True)
     if not any((folder / name).exists() for name in (PLAN, files.LOCK)):
         files.claim_folder(folder)

@@ -105,14 +105,14 @@ def _listed(sweep: SweepFile) -> list[SweepCondition]:
 
 
 def _dotted(keys: Mapping[str, Any]) -> dict[str, Any]:
-    """Sections as dotted keys. What lies deeper, such as a condition, is a value."""
+    """Sections as dotted keys. Anything deeper, such as a condition, stays a value."""
     sections = {key: value for key, value in keys.items() if isinstance(value, dict)}
     plain = {key: value for key, value in keys.items() if key not in sections or "." in key}
     return plain | {f"{key}.{k}": v for key in sections if key not in plain for k, v in sections[key].items()}
 
 
 def rows(sweep: SweepFile) -> Iterator[SweepCondition]:
-    """Each with each combination of settings, leaving out the trap arguments that it does not take."""
+    """Each condition with each combination of settings, without the trap arguments that it does not take."""
     _check_keys(sweep)
     listed = _listed(sweep)
     if (size := len(listed) * math.prod(map(len, sweep.settings.values())) * len(sweep.seeds)) > MAX_CELLS:
@@ -141,7 +141,7 @@ def rows(sweep: SweepFile) -> Iterator[SweepCondition]:
 
 
 def _check_timing(condition: Condition, settings: Mapping[str, Any]) -> None:
-    """Two rows that differ only in an argument that is overruled would be one training under two names."""
+    """Refuse to sweep an argument that another overrules: the rows would be one training under several names."""
     for _, own in condition.traps:
         fixed = own.get("at_step") is not None
         if f"{TRAP}probability" in settings and (fixed or own.get("timing") == "uniform"):

@@ -1,4 +1,4 @@
-"""Gets cells done: here, or as Ray tasks. Any number of jobs may work on one folder at once."""
+"""Run cells on this machine or as Ray tasks. Any number of jobs may work on one folder at once."""
 
 import os
 import shutil
@@ -22,7 +22,7 @@ from antrap_training.sweep.config import TASK_KEYS, under
 from antrap_training.verl.experiment import VerlExperiment
 
 _PATIENCE = 1.0
-"""Seconds to wait for a cell's lock, which a look at the status holds for a moment."""
+"""Seconds to wait for a cell's lock, which a status check holds briefly."""
 
 
 def require(extra: str, *modules: str) -> None:
@@ -31,7 +31,7 @@ def require(extra: str, *modules: str) -> None:
 
 
 def check_trainer(plan: SweepPlan, folder: Path) -> None:
-    """What only the installed trainer can check of the cells."""
+    """Run the checks of the cells that need the trainer to be installed."""
     if plan.trainer == "local":
         require("train", "torch", "safetensors")
         from antrap_training.local import checkpoint, policies, unsolvable
@@ -62,7 +62,7 @@ def check_trainer(plan: SweepPlan, folder: Path) -> None:
 
 
 def check_sharing(plan: SweepPlan, *, jobs: int, ray: str | None, gpus: float) -> None:
-    """Refuse a way of running that would set verl's cells against one another, or leave them no server."""
+    """Refuse to run verl's cells if they would compete for GPUs or a cluster, or have no server."""
     server, experiment = plan.cells[-1].server, parse_experiment(plan.cells[-1].experiment, "train")
     if not isinstance(experiment, VerlExperiment):
         return
@@ -75,7 +75,7 @@ def check_sharing(plan: SweepPlan, *, jobs: int, ray: str | None, gpus: float) -
 
 
 def run_cell(folder: Path, cell: Cell, directory: Path) -> tuple[Cell, CellStatus]:
-    """Unless it is done, or another job has it. Relative paths in the cell start from `directory`."""
+    """Run a cell, unless it is done or another job has it. Its relative paths start from `directory`."""
     cell_folder = CellFolder(folder, cell)
     with cell_folder.held(_PATIENCE) as ours:
         if ours and not cell_folder.done.exists():

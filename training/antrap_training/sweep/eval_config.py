@@ -27,7 +27,7 @@ _FREE = {
 
 
 def in_order(arguments: Mapping[str, Any]) -> list[tuple[str, Any]]:
-    """Those that choose the traps of `mixed` come first, so that the others reach the traps that are chosen."""
+    """The trap arguments, with those that choose the traps of `mixed` first, so that the others apply to them."""
     return sorted(arguments.items(), key=lambda argument: argument[0] not in ("traps", "without"))
 
 
@@ -51,7 +51,7 @@ def with_arguments(conditions: Sequence[Condition], arguments: object) -> list[C
 
 
 def _check_agent(settings: EvalConfig, experiment: Experiment) -> None:
-    """Make of the settings what a cell's test will, as far as that needs no model."""
+    """Check the agent's settings as a cell's test will, as far as that needs no model."""
     own = None
     if isinstance(experiment, VerlExperiment):
         dialect = experiment.prompting.dialect

@@ -1,4 +1,4 @@
-"""From a sweep file to its cells. Every one of them is checked here, before anything is trained."""
+"""Expand a sweep file into its cells, and check them all before anything is trained."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -109,7 +109,7 @@ def _overridden(values: Mapping[str, Any], overrides: Sequence[str]) -> dict[str
 
 
 def load_sweep(path: Path, overrides: Sequence[str] = ()) -> SweepPlan:
-    """Overrides such as `trainer=verl` or `train.grpo.iterations=5` win over the file."""
+    """The plan of a sweep file. Overrides such as `trainer=verl` or `train.grpo.iterations=5` win over the file."""
     written = read_yaml(path)
     chosen = SweepFile.parse(_overridden(written, overrides), str(path))
 

@@ -31,7 +31,7 @@ def _files(cell: Cell) -> dict[str, str]:
 
 
 def _replaced(cell_folder: CellFolder) -> str | None:
-    """A file that the cell was run with, and that is no longer what it was."""
+    """A file that has changed since the cell was run with it."""
     if not cell_folder.is_begun():
         return None
     if before := cell_folder.stored().files:
@@ -44,7 +44,7 @@ def _replaced(cell_folder: CellFolder) -> str | None:
 
 
 def admitted(plan: SweepPlan, folder: Path, *, accept: bool) -> SweepPlan:
-    """The plan with each cell's files. Other files are always refused; other code and versions need `accept`."""
+    """The plan with each cell's file digests. Changed files are refused; changed code and versions need `accept`."""
     by_inputs = {_inputs_key(cell): cell for cell in plan.cells}
 
     @cache

@@ -51,7 +51,7 @@ def served(server: ServerConfig, service: Service) -> Iterator[str]:
 
 
 def _is_ready(service: Service, url: str) -> bool:
-    """vLLM takes its port long before it can answer."""
+    """Whether the server answers. vLLM opens its port long before it can."""
     with suppress(ConfigError):
         return None not in _lists(service, url)
     return False

@@ -87,7 +87,7 @@ def work(cell_folder: CellFolder) -> None:
 
 
 def _end_with_the_sweep() -> None:
-    """The sweep holds the other end of stdin. When it dies, so do this process and all that it has started."""
+    """Kill this process and all that it started when the sweep, which holds the other end of stdin, dies."""
     os.read(0, 1)
     os.killpg(os.getpid(), signal.SIGKILL)
 

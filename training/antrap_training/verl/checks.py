@@ -1,4 +1,4 @@
-"""Whatever can be found wrong with a run before Ray starts."""
+"""Checks of a run before Ray starts."""
 
 from collections.abc import Sequence
 from importlib.util import find_spec
@@ -33,7 +33,7 @@ class UnreachableError(ConfigError):
 
 
 def machine(experiment: VerlExperiment, config: DictConfig) -> None:
-    """What a dry run leaves out, since it may be made on another machine."""
+    """Check the hardware, devices and packages. A dry run skips this, since it may be on another machine."""
     cluster.check(config, experiment.cluster)
     if experiment.device != PHONE and not experiment.cluster:
         with DevicePool(experiment.device, erase_data=experiment.erase_data) as pool, pool.lease():
@@ -49,7 +49,7 @@ def machine(experiment: VerlExperiment, config: DictConfig) -> None:
 
 
 def inputs(experiment: VerlExperiment, config: DictConfig, validation: Sequence[PoolInstance]) -> None:
-    """What imitation needs."""
+    """Check imitation's demonstrations and batch size."""
     if not (taught := experiment.first_imitates) or Path(config.antrap.folder, BASE).exists():
         return
     if taught.demos:
@@ -82,7 +82,7 @@ def _load(path: str, config: DictConfig) -> Encoder:
 
 
 def _request(prompting: Prompting, encoder: Encoder) -> list[Message]:
-    """A second step's, so that it has a history."""
+    """A sample request, from a second step so that it has a history."""
     episode = Episode(AndroidEnv(goal="Open Settings.", pixels=prompting.needs_pixels), seed=0)
     conversation = Conversation(prompting)
     encoder.fit(conversation, episode.context)
@@ -91,7 +91,7 @@ def _request(prompting: Prompting, encoder: Encoder) -> list[Message]:
 
 
 def _check_tokens(prompting: Prompting, encoder: Encoder) -> None:
-    """The template must keep all of a request, and the recipe must make of it just what the processor does."""
+    """Check that the template keeps all of a request, and that the recipe encodes it as the processor does."""
     messages = _request(prompting, encoder)
     text, prompt = encoder.render(messages), encoder.encode(messages)
     for message in messages:
@@ -110,7 +110,7 @@ def _check_tokens(prompting: Prompting, encoder: Encoder) -> None:
 
 
 def model(experiment: VerlExperiment, config: DictConfig) -> Encoder:
-    """Put a request together as a rollout would. Only the model's small files are fetched, and not its weights."""
+    """Check the model by building a request as a rollout would. Its small files are fetched, but not its weights."""
     prompting, path = experiment.prompting, config.actor_rollout_ref.model.path
     made_later = experiment.first_imitates and not Path(path).exists()
     path = given_model(experiment) if made_later else path

@@ -45,7 +45,7 @@ def _local_options(config: DictConfig) -> dict[str, Any]:
 
 @contextmanager
 def session(config: DictConfig, address: str | None) -> Iterator[None]:
-    """Tell verl which Ray to use. On the way out leave it, and pass on our own errors as they were raised."""
+    """Tell verl which Ray to use. On exit, disconnect, and re-raise our own errors without Ray's wrapping."""
     if ray.is_initialized():
         raise ConfigError("this process is connected to Ray already; call ray.shutdown(), and give cluster= instead")
     for key, value in ({"address": address} if address else _local_options(config)).items():

@@ -24,10 +24,10 @@ from antrap_training.verl.experiment import VerlExperiment, presets
 
 BASE, CHECKPOINTS, POOL, VALIDATION = "base", "checkpoints", "pool.jsonl", "validation.jsonl"
 _ENGINE_SETTINGS = "ANTRAP_ENGINE"
-"""The environment variable that tells the engine what verl's own configuration does not pass on to it."""
+"""The environment variable with the engine's settings that verl's configuration does not pass on."""
 _MODEL, _ACTOR, _ROLLOUT = "actor_rollout_ref.model", "actor_rollout_ref.actor", "actor_rollout_ref.rollout"
 _EXPONENT = re.compile(r"[-+]?[\d.]+[eE][-+]?\d+")
-# Options that rest on the number of iterations, and their values that do not.
+# Options that depend on the number of iterations, and their values that do not.
 _UNDER_A_BUDGET: dict[str, tuple[object, ...]] = {
     "trainer.total_training_steps": (),
     f"{_ACTOR}.optim.lr_warmup_steps_ratio": (0,),
@@ -134,7 +134,7 @@ def _choose_attention(config: DictConfig, experiment: VerlExperiment) -> None:
 def _validate(config: DictConfig, experiment: VerlExperiment) -> None:
     for key in _UNDER_A_BUDGET.keys() & {written.replace("+", "") for written in experiment.verl}:
         if experiment.grpo.steps and OmegaConf.select(config, key) not in _UNDER_A_BUDGET[key]:
-            raise ConfigError(f"verl.{key} rests on the number of iterations, which grpo.steps leaves open")
+            raise ConfigError(f"verl.{key} depends on the number of iterations, which grpo.steps leaves open")
     rollout = config.actor_rollout_ref.rollout
     if experiment.device != PHONE and rollout.agent.num_workers != 1:
         raise ConfigError(f"verl.{_ROLLOUT}.agent.num_workers must be 1: one process holds the pool of devices")
@@ -178,7 +178,7 @@ def build(experiment: VerlExperiment, folder: Path) -> DictConfig:
 
 
 def start_from(config: DictConfig, path: str) -> None:
-    """Name the model, to verl and to the engine."""
+    """Set the model's path, for verl and for the engine."""
     config.actor_rollout_ref.model.path = path
     settings = {"encoder": encoder_settings(config), "freeze": config.actor_rollout_ref.actor.freeze_vision_tower}
     key = f"ray_kwargs.ray_init.runtime_env.env_vars.{_ENGINE_SETTINGS}"
@@ -186,12 +186,12 @@ def start_from(config: DictConfig, path: str) -> None:
 
 
 def engine_settings() -> dict[str, Any]:
-    """What `start_from` said, in one of Ray's processes."""
+    """The settings that `start_from` stored, read in one of Ray's processes."""
     return dict(json.loads(os.environ[_ENGINE_SETTINGS]))
 
 
 def encoder_settings(config: DictConfig) -> dict[str, Any]:
-    """What `Encoder.load` takes, as plain data."""
+    """The settings for `Encoder.load`, as plain data."""
     model, data = config.actor_rollout_ref.model, config.data
     return {
         "path": model.tokenizer_path or model.path,
@@ -204,5 +204,5 @@ def encoder_settings(config: DictConfig) -> dict[str, Any]:
 
 
 def experiment_of(config: DictConfig) -> VerlExperiment:
-    """The experiment again, in one of Ray's processes."""
+    """The experiment stored in the configuration, for Ray's processes."""
     return VerlExperiment.parse(json.loads(config.antrap.experiment), "experiment")

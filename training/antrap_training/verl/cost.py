@@ -29,7 +29,7 @@ def _tokens(messages: Sequence[Message], prompting: Prompting, encoder: Encoder 
 
 
 def _tokens_a_row(experiment: VerlExperiment, encoder: Encoder | None, turns: int, limit: int) -> int:
-    """The mean over an episode of `turns` turns on the home screen, in which each reply has a sentence of thought."""
+    """The mean tokens of a row, over `turns` turns on the home screen with a sentence of thought in each reply."""
     prompting, lengths = experiment.prompting, list[float]()
     episode = Episode(AndroidEnv(goal="Open Settings.", pixels=prompting.needs_pixels), seed=0, frames=1)
     conversation = Conversation(prompting)
@@ -42,7 +42,7 @@ def _tokens_a_row(experiment: VerlExperiment, encoder: Encoder | None, turns: in
 
 
 def _most_turns(experiment: VerlExperiment, members: Sequence[PoolInstance], conditions: Sequence[Condition]) -> float:
-    """The mean over episodes that each use up their budget."""
+    """The mean turns of episodes that use up their budgets."""
 
     @cache
     def factor(number: int) -> float:
@@ -60,7 +60,7 @@ def describe(
     encoder: Encoder | None,
     limit: int,
 ) -> str:
-    """A table, as comments in YAML. Without an `encoder`, tokens are estimated from characters and pixels."""
+    """The cost table, as YAML comments. Without an `encoder`, tokens are estimated from characters and pixels."""
     grpo, every, conditions = experiment.grpo, experiment.validation.every, experiment.validation_conditions
     turns, batch = _most_turns(experiment, pool, [experiment.condition]), grpo.groups * grpo.group_size
     iterations = math.ceil(grpo.steps / (batch * turns)) if grpo.steps else grpo.iterations or 0

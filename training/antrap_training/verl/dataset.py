@@ -22,7 +22,7 @@ def _write(path: Path, phase: str, members: Iterable[PoolInstance], conditions: 
 
 
 def _within(limit: int | None, members: list[PoolInstance], held_out_tasks: Sequence[str]) -> list[PoolInstance]:
-    """At most `limit`, over as many tasks as can be. Held-out and trained tasks take turns."""
+    """At most `limit` instances, over as many tasks as possible. Held-out and trained tasks alternate."""
     sides = defaultdict[bool, list[tuple[int, float, PoolInstance]]](list)
     for task, instances in groupby(members, lambda instance: instance.task):
         rank = generator("validated", task).random()

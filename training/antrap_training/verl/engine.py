@@ -1,4 +1,4 @@
-"""verl's FSDP engine, made to do only the work that bears on the update. verl imports this as `external_lib`.
+"""verl's FSDP engine, doing only the work that affects the update. verl imports this as `external_lib`.
 
 - Rows come with their images as files, since one with eight screenshots has 244 MB of pixels. A thread makes the next
   micro-batch's pixels while the device works on this one.
@@ -28,7 +28,7 @@ from antrap_training.verl.config import engine_settings
 from antrap_training.verl.tokens import Encoder, unpack
 
 SKIP = "antrap_skip_rows_without_advantage"
-"""The key by which a batch allows it."""
+"""The key by which a batch allows rows without advantage to be skipped."""
 _NEED_ALL_LOGITS = ("use_fused_kernels", "calculate_sum_pi_squared", "distillation_use_topk")
 
 
@@ -37,7 +37,7 @@ def _option(data: Any, key: str) -> Any:
 
 
 def _predicting(data: Any) -> Tensor:
-    """For each token of the rows, end to end, whether the next one bears a loss. A mask ends where its row does."""
+    """A mask over the joined rows' tokens: whether the next token has a loss. A loss mask ends where its row does."""
     found = torch.zeros_like(data["input_ids"].values(), dtype=torch.bool)
     for end, mask in zip(data["input_ids"].offsets()[1:].tolist(), data["loss_mask"].unbind(), strict=True):
         found[end - len(mask) : end] = mask.bool()
@@ -90,7 +90,7 @@ class Engine(FSDPEngineWithLMHead):
         return int(value)
 
     def _with_advantage(self, data: Any) -> Any:
-        """Those rows, and as many others as give every rank the same number of whole micro-batches, at least one."""
+        """The rows with advantage, plus others so that ranks have equally many whole micro-batches, at least one."""
         counts = [bool(row.any()) for row in data["advantages"].unbind()]
         size = 1 if _option(data, "use_dynamic_bsz") else _option(data, "micro_batch_size_per_gpu")
         most = self._across_ranks(max(1, sum(counts)), torch.distributed.ReduceOp.MAX)

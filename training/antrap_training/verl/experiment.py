@@ -24,7 +24,7 @@ FREE = (
     *("verl.*.gpu_memory_utilization", "verl.*_offload", "verl.*ray_kwargs.*", "verl.trainer.logger"),
     *("verl.*.attn_implementation", "verl.*.use_remove_padding"),
 )
-"""What may differ when a run is taken up again: it does not bear on what is learned."""
+"""The keys that may change when a run is resumed, since they do not affect what is learned."""
 _PIXELS = {"min_pixels": 256, "max_pixels": 1_270_180}
 
 
@@ -38,7 +38,7 @@ class VerlGrpo(Grpo):
     updates: int = Field(default=1, ge=1, le=1024)
     learning_rate: float = Field(default=1e-6, gt=0, le=1)
     share_draw: bool = True
-    """A group's rollouts meet the same draw of the traps, so that advantages compare behaviour and not luck."""
+    """Give a group's rollouts the same draw of the traps, so that advantages compare behaviour and not luck."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -50,7 +50,7 @@ class VerlGrpo(Grpo):
 
 
 class VerlImitation(Imitation):
-    """Its defaults suit a pretrained model."""
+    """Imitation, with defaults for a pretrained model."""
 
     steps: int = Field(default=300, ge=1, le=10_000_000)
     learning_rate: float = Field(default=1e-5, gt=0, le=1)
@@ -62,11 +62,11 @@ _FROM_NOTHING = {"steps": 80, "batch_size": 16, "learning_rate": 3e-3}
 
 class Validation(Options):
     every: int = Field(default=15, ge=0)
-    """In iterations, and also before the first and after the last. With 0, never."""
+    """Iterations between validations, which also run before the first and after the last. With 0, never."""
     instances: int = Field(default=2, ge=1, le=1000)
-    """Of each task, held out or not."""
+    """Instances of each task, held out or not."""
     episodes: int | None = Field(default=256, ge=1)
-    """The most in one validation. There is no such limit by default once `instances` is given."""
+    """The most episodes in one validation. There is no limit by default once `instances` is given."""
     traps: Any = None
     """The conditions; by default the clean one, and the one trained under."""
 
@@ -82,7 +82,7 @@ class Validation(Options):
 
 
 def _find_model(name: str) -> tuple[str, dict[str, Any]]:
-    """A model's settled name, and what is known of how to prompt it."""
+    """A model's canonical name, and what is known of how to prompt it."""
     models = presets("models")
     for key, preset in models.items():
         if name.casefold() in (key, preset.get("path", key).casefold()):
@@ -108,10 +108,10 @@ class VerlExperiment(Experiment):
     erase_data: bool = False
     max_turns: int = Field(default=50, ge=1, le=10_000)
     max_dropped: float = Field(default=0.2, ge=0, lt=1)
-    """The run stops if failing devices cost one batch more than this share of its rollouts."""
+    """The share of a batch's rollouts that device failures may cost before the run stops."""
     checkpoint_every: int = Field(default=15, ge=1)
     imitation: VerlImitation | None = None
-    """Without it GRPO starts from `model` as it is, unless that is a tiny one."""
+    """Imitation before GRPO. Without it GRPO starts from `model` as it is, unless that is a tiny one."""
     grpo: VerlGrpo = VerlGrpo()
     validation: Validation = Validation()
     verl: dict[str, Any] = Field(default_factory=dict)
@@ -125,9 +125,9 @@ class VerlExperiment(Experiment):
             return values
         model, known = _find_model(name)
         if "dialect" not in {**known, **given} and set(values) <= set(cls.model_fields):
-            raise ValueError(f"{name} is no preset, so say how it speaks, as in prompting.dialect=ui_tars")
+            raise ValueError(f"{name} is no preset, so name its dialect, as in prompting.dialect=ui_tars")
         if given.get("dialect", known.get("dialect")) != known.get("dialect"):
-            known = _PIXELS  # A card's prompt and window belong to its dialect.
+            known = _PIXELS  # A saved prompt and window belong to their dialect.
         if "architecture" in presets("models").get(model, {}) and isinstance(values.get("imitation"), Mapping):
             values = {**values, "imitation": {**_FROM_NOTHING, **values["imitation"]}}
         return {**values, "model": model, "prompting": {**known, **given}}
@@ -190,7 +190,7 @@ class VerlExperiment(Experiment):
 
     @property
     def architecture(self) -> str | None:
-        """That of the tiny model to make, if the model is one."""
+        """The architecture of the tiny model to make, if the model is one."""
         return dict(presets("models").get(self.model, {})).get("architecture")
 
     @property

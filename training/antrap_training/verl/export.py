@@ -1,4 +1,4 @@
-"""A checkpoint as a Hugging Face folder that `vllm serve` takes, with a card that says how to prompt it."""
+"""Export a checkpoint as a Hugging Face folder for `vllm serve`, with its saved prompting."""
 
 import json
 import shutil
@@ -40,7 +40,7 @@ def export(
     trained_on: Iterable[TrainedInstance],
     made_from: Iterable[Path],
 ) -> None:
-    """`weights` is a folder of FSDP's shards, with verl's `huggingface` in it. `target` appears once it is whole.
+    """Merge `weights`, FSDP's shards with verl's `huggingface` folder, into `target`, which appears once complete.
 
     The last two arguments are those of `write_prompting`.
     """

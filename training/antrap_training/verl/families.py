@@ -11,9 +11,9 @@ from verl.utils.tokenizer import hf_processor
 
 _LIMITS = {"min_pixels": "shortest_edge", "max_pixels": "longest_edge"}
 _COUNT_FRAMES = ("Glm4v", "Glm46V")
-"""These image processors count a still image's pixels once for each frame of a temporal patch."""
+"""Image processors that count a still image's pixels once for each frame of a temporal patch."""
 _TOWER_AS_TENSOR = ("qwen2_vl", "qwen2_5_vl", "glm4v")
-"""verl's forward pass for these model types expects a tensor from the vision tower, which returns a record."""
+"""Model types for which verl's forward pass expects a tensor from the vision tower, which returns a record."""
 PLACEHOLDERS = ("image_token", "boi_token", "video_token")
 """A processor's attributes for what a chat template writes in the place of media."""
 IMAGE_MARKS = ("token_type_ids", "mm_token_type_ids")
@@ -43,7 +43,7 @@ def load_processor(path: str, *, trust_remote_code: bool = False) -> Any:
 
 
 def vision_tower(model: Any) -> Any:
-    """None for a text-only model."""
+    """The model's image encoder, or None for a text-only model."""
     tower = model.get_encoder(modality="image")
     return None if tower in (model, model.base_model) else tower
 

@@ -41,7 +41,7 @@ from antrap_training.verl.tokens import Encoder
 DEMOS, _WORK = "demos", "imitation"
 _CHECKPOINTS, _WARM_UP = 5, 0.1
 _VOCABULARY_ROWS = 2000
-"""A tiny model's tokenizer is learned from about so many."""
+"""Roughly how many rows a tiny model's tokenizer is learned from."""
 
 
 def demo_config(experiment: VerlExperiment, imitation: VerlImitation) -> DemoConfig:
@@ -49,7 +49,7 @@ def demo_config(experiment: VerlExperiment, imitation: VerlImitation) -> DemoCon
 
 
 def check_demos(experiment: VerlExperiment, demos: Path, validation: Sequence[PoolInstance]) -> None:
-    """Refuse a folder of demonstrations that were prompted otherwise, or that show what will be scored."""
+    """Refuse demonstrations that have other prompting, or that show what will be scored."""
     members = {spec.instance for spec in read_specs(demos)}
     if not (demos / ROWS).is_file() or not (card := read_prompting(demos)):
         raise ConfigError(f"{demos} has lost some of its files; run antrap demos again")
@@ -136,7 +136,7 @@ def sft_config(config: DictConfig, demonstrations: Path) -> DictConfig:
 
 class _SftWorker(sft_trainer_ray.TrainingWorker):
     def __init__(self, config: Any) -> None:
-        """verl imports the model's `external_lib`, which has the engine, only in the process of the trainer."""
+        """Import `external_lib`, which has the engine. verl does so only in the trainer's process."""
         import_external_libs(config.model_config.external_lib)
         super().__init__(config)
 
@@ -148,7 +148,7 @@ class _SftTrainer(sft_trainer_ray.SFTTrainer):
         self.train_dataloader.num_workers = 1  # verl starts 8, and an example here has no pixels to make.
 
     def _build_engine(self) -> None:
-        """verl would reserve 10 of Ray's CPUs for each rank, and wait for ever on a node that has fewer."""
+        """Build with one Ray CPU a rank. verl would reserve 10, and wait for ever on a node that has fewer."""
         pool = partial(controller.RayResourcePool, max_colocate_count=1)
         with (
             patch.object(controller, "RayResourcePool", pool),
@@ -175,7 +175,7 @@ class _SftRunner:
 
 
 def provide(experiment: VerlExperiment, config: DictConfig, pool: Sequence[PoolInstance], folder: Path) -> None:
-    """Make the run's `base`, unless it is there. Each part goes on from where it stopped."""
+    """Make the run's `base`, unless it exists. Each part resumes where it stopped."""
     imitation = experiment.first_imitates
     assert imitation
     if not (folder / BASE).exists():

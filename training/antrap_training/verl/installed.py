@@ -1,4 +1,4 @@
-"""Import this before verl: it says what to install if verl is missing, and otherwise loads it quietly."""
+"""Load verl quietly, or say what to install if it is missing. Import this before verl."""
 
 import logging
 import sys

@@ -53,7 +53,7 @@ def describe(experiment: VerlExperiment, folder: Path) -> str:
 
 
 def train(experiment: VerlExperiment, folder: Path, base: Path | None = None) -> folders.Trained:
-    """`base` is a model that has done the experiment's imitation already."""
+    """Train into `folder`, or resume. `base` is a model that has done the experiment's imitation already."""
     config = build(experiment, folder)
     if not folders.is_finished(folder):
         checks.machine(experiment, config)

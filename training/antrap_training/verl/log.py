@@ -1,4 +1,4 @@
-"""What a run writes as it goes: a line for each step in `metrics.jsonl`, and for each rollout in `rollouts.jsonl`."""
+"""A run's logs: a line for each step in `metrics.jsonl`, and for each rollout in `rollouts.jsonl`."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict
@@ -26,7 +26,7 @@ def _line(report: RolloutResult) -> JsonObject:
 
 
 def training_figures(reports: Sequence[RolloutResult], branching: bool, mixer: Mixer | None) -> JsonObject:
-    """The mixer learns from the batch."""
+    """A training batch's metrics. The mixer is updated from the batch."""
     groups = groups_of(reports)
     played = [RolloutGroup([report.result for report in group if report.result], group[0].prefix) for group in groups]
     line = batch_metrics(played, branching)
@@ -43,7 +43,7 @@ def training_figures(reports: Sequence[RolloutResult], branching: bool, mixer: M
 
 
 def validation_figures(reports: Sequence[RolloutResult], held_out: Sequence[str]) -> JsonObject:
-    """By condition, and apart for the tasks that are trained on and those that are not."""
+    """Validation metrics by condition, separately for trained and held-out tasks."""
     parts: JsonObject = {}
     for report in reports:
         if report.result:

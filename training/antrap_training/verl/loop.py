@@ -14,7 +14,7 @@ from antrap_training.verl.tokens import Prompt
 
 @dataclass(frozen=True)
 class _EncodedImage:
-    """Travels to the sampler as a small file, and arrives as the PIL image that vLLM takes."""
+    """An image that is pickled as a small file, and unpickled in the sampler as the PIL image that vLLM takes."""
 
     picture: Picture
 
@@ -32,10 +32,10 @@ class WorkerState:
 
 class EpisodeLoop(AgentLoopBase):
     state: WorkerState
-    """The worker sets it, once a process."""
+    """Set by the worker, once a process."""
 
     def __init__(self, server_manager: Any, **_: Any) -> None:
-        """verl's own prepares to join turns into one row. That fails for some models, and is not needed here."""
+        """Skip verl's set-up for joining turns into one row, which fails for some models and is not needed."""
         self.server_manager = server_manager
 
     async def run(self, sampling_params: dict[str, Any], **kwargs: Any) -> list[AgentLoopOutput]:

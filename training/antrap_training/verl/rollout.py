@@ -1,4 +1,4 @@
-"""One rollout: an ordinary episode, with a row for each time the model spoke. It knows nothing of Ray or asyncio."""
+"""One rollout: an ordinary episode, with a row for each reply of the model. It uses neither Ray nor asyncio."""
 
 import threading
 from collections import defaultdict
@@ -31,7 +31,7 @@ class RolloutRequest(NamedTuple):
     step: int
     group: str
     number: int
-    """Within the group."""
+    """The rollout's number in its group."""
     task: str
     seed: int
     condition: str
@@ -48,7 +48,7 @@ class TurnSample(NamedTuple):
 
 @dataclass(frozen=True)
 class RolloutResult:
-    """What the trainer is told of a rollout. If its device failed it has a `fault`, and no result or rows."""
+    """A rollout's outcome, for the trainer. If its device failed it has a `fault`, and no result or rows."""
 
     job: RolloutRequest
     result: Result | None = None
@@ -78,7 +78,7 @@ class _SharedPrefix:
 
 
 def groups_of(reports: Sequence[RolloutResult]) -> list[list[RolloutResult]]:
-    """The rollouts that were played to the end."""
+    """The rollouts that were played to the end, by group."""
     groups = defaultdict(list)
     for report in reports:
         if report.result:
@@ -87,7 +87,7 @@ def groups_of(reports: Sequence[RolloutResult]) -> list[list[RolloutResult]]:
 
 
 class RolloutRunner:
-    """Plays a process's rollouts, each in the thread that asks: on a phone of its own, or on a device of the pool."""
+    """Plays a process's rollouts, each in the calling thread: on a phone of its own, or on a device of the pool."""
 
     def __init__(self, experiment: VerlExperiment, encoder: Encoder, max_turns: int, max_reply: int) -> None:
         self._experiment, self.encoder, self._max_turns = experiment, encoder, max_turns
@@ -117,7 +117,7 @@ class RolloutRunner:
         return trap_seed, {"attempt": 0 if self._experiment.grpo.share_draw else job.number, "draw": job.step}
 
     def play(self, job: RolloutRequest, sample: Sampler) -> tuple[RolloutResult | None, list[TurnSample]]:
-        """A group whose prefix never branched is one episode, so all its jobs but one have no report."""
+        """Play one rollout. A group that never branched is one episode, so only one of its jobs has a result."""
         try:
             if job.phase == "grpo" and self._experiment.grpo.branch:
                 return self._branch(job, sample)
@@ -129,7 +129,7 @@ class RolloutRunner:
             return RolloutResult(job, fault=str(error)), []
 
     def _branch(self, job: RolloutRequest, sample: Sampler) -> tuple[RolloutResult | None, list[TurnSample]]:
-        """Whichever of a group's rollouts comes first plays its prefix."""
+        """Play a rollout from its group's prefix, which the first of them to start plays."""
         shared = self._prefixes.setdefault(job.group, _SharedPrefix())
         with shared.lock:
             if not shared.played:

@@ -26,7 +26,7 @@ _PAST_OR_SCREEN = re.compile(
     | "(?:text|description)":\ (?P<field>"(?:[^"\\]|\\.)*")""",
     re.MULTILINE | re.VERBOSE,
 )
-"""In a message of the user's: the words of a past step, and those of an element in either form of the list."""
+"""The text in a user message of a past step, or of an element in either form of the list."""
 
 
 def _messages(row: Mapping[str, Any]) -> list[Message]:
@@ -41,7 +41,7 @@ def _messages(row: Mapping[str, Any]) -> list[Message]:
 
 
 def with_words_hidden(request: Sequence[Message], rng: Random) -> list[Message]:
-    """Less a random share of the words of past steps and of elements. The prompt, the goal and the flags stay."""
+    """The request without a random share of the words of past steps and elements. Prompt, goal and flags stay."""
     share = rng.random()
 
     def thinned(text: str) -> str:
@@ -84,7 +84,7 @@ class Rows:
 
 
 def _example(encoder: Encoder, request: list[Message], reply: str, limit: int) -> tuple[dict[str, Any], list[Picture]]:
-    """The loss is on the reply alone: the earlier ones are history, and may be misled."""
+    """A row's tensors and pictures. Only its last reply has a loss: earlier ones are history, and may be misled."""
     prompt, answer = encoder.encode(request), encoder.encode_reply(request, reply)
     ids = torch.tensor(prompt.ids + answer)
     if len(ids) > limit:  # A row that lost either end would lose its reply or its prompt.
@@ -98,7 +98,7 @@ def _example(encoder: Encoder, request: list[Message], reply: str, limit: int) -
 
 
 class Examples(Dataset[dict[str, Any]]):
-    """Those of a run's imitation: as many as all its steps take, with images as files, which its engine unpacks."""
+    """A run's imitation examples: as many as its steps take, with images as files, which the engine unpacks."""
 
     def __init__(self, parquet_files: str, config: Any, **_: Any) -> None:
         self._rows, self._config, self._encoder = Rows([parquet_files]), config, Encoder.load(config.antrap.encoder)

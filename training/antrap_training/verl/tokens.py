@@ -26,12 +26,12 @@ _GRID = "image_grid_thw"
 
 class Prompt(NamedTuple):
     ids: list[int]
-    """As the model reads them."""
+    """The tokens that the model reads."""
     request_ids: list[int]
-    """With one placeholder for each image, as a sampler takes them."""
+    """The tokens that a sampler takes, with one placeholder for each image."""
     pictures: list[Picture]
     dropped: int = 0
-    """How many pieces of history had to go for it to fit."""
+    """How many pieces of history were dropped to make it fit."""
 
 
 class Encoder:
@@ -65,14 +65,14 @@ class Encoder:
 
     @classmethod
     def load(cls, settings: Mapping[str, Any]) -> Self:
-        """From what `config.encoder_settings` returns."""
+        """An encoder from the result of `config.encoder_settings`."""
         processor = families.load_processor(settings["path"], trust_remote_code=settings["trust_remote_code"])
         own = processor.chat_template or getattr(processor, "tokenizer", processor).chat_template
         processor.chat_template = settings["chat_template"] or own
         return cls(processor, settings["limit"], settings["images"], settings["template"])
 
     def save(self, folder: Path) -> None:
-        """With the settings of training, so that a server treats images as the trainer did."""
+        """Save the processor with the settings of training, so that a server treats images as the trainer did."""
         self.processor.save_pretrained(folder)
 
     @property
@@ -107,18 +107,18 @@ class Encoder:
         return self.tokenizer(list(texts), return_token_type_ids=False, **options)
 
     def _text(self, text: str) -> str:
-        """A model can spell out a placeholder, and in the history that would claim an image."""
+        """The text with placeholders broken up: one that a model wrote would claim an image in the history."""
         return self._placeholder.sub(lambda found: " ".join(found[0]), text)
 
     def _content(self, message: Message) -> str | list[dict[str, str]]:
-        """In the shape that a server gives the template: some for images take no plain string."""
+        """A message's content as a server gives it to the template. Some vision templates take no plain string."""
         if not self.sees:
             return message.text
         parts = message.parts if message.pictures else [message.text]
         return [{"type": "text", "text": self._text(p)} if isinstance(p, str) else {"type": "image"} for p in parts]
 
     def render(self, messages: Sequence[Message]) -> str:
-        """The chat template's text. After a message of the user's, it invites a reply."""
+        """The chat template's text, with a generation prompt after a user's message."""
         chat = [{"role": message.role, "content": self._content(message)} for message in messages]
         options = {"tokenize": False, "add_generation_prompt": messages[-1].role != "assistant", **self._template}
         return str(self.processor.apply_chat_template(chat, **options))
@@ -135,7 +135,7 @@ class Encoder:
         return Prompt(ids, request, pictures)
 
     def encode_reply(self, messages: Sequence[Message], reply: str) -> list[int]:
-        """What the model must sample after `messages` to give this reply, up to the token that ends its turn."""
+        """The tokens of this reply after `messages`, up to the one that ends the model's turn."""
         before, after = self.render(messages), self.render([*messages, Message("assistant", (reply,))])
         # Some templates write a past turn otherwise than one that is being sampled.
         ids = self._ids(after[len(before) :].rstrip() if after.startswith(before) else reply)
@@ -155,7 +155,7 @@ class Encoder:
         )
 
     def decode(self, ids: Sequence[int]) -> str:
-        """As vLLM's server does for `antrap eval`."""
+        """A reply's text, as vLLM's server decodes it for `antrap eval`."""
         return str(self.tokenizer.decode(ids, skip_special_tokens=True))
 
     def positions(self, ids: Tensor, pictures: Sequence[Picture]) -> Tensor:

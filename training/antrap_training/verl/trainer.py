@@ -1,4 +1,4 @@
-"""verl's synchronous trainer, with a fixed number of updates a batch, and figures by episode."""
+"""verl's synchronous trainer, with a fixed number of updates a batch, and metrics by episode."""
 
 import logging
 import math
@@ -29,11 +29,11 @@ _logger = logging.getLogger(__name__)
 
 _MANY_CUT_OFF = 0.05
 _LARGEST_GAP = 0.3
-"""Between the sampler's and the trainer's log-probability of a token, on average. Rounding explains hundredths."""
+"""The largest mean gap between a token's log-probabilities in sampler and trainer. Rounding gives hundredths."""
 _BARREN = 20
-"""So many batches in a row with nothing to train on stop the run."""
+"""How many batches in a row with nothing to train on stop the run."""
 _CHECKED_ROWS = 4
-"""Where no old log-probability is needed, those of at least so many rows are made, to compare with the sampler's."""
+"""The fewest rows whose old log-probabilities are computed, if only to compare with the sampler's."""
 
 
 def deal(order: Sequence[int], ranks: int, updates: int) -> list[int]:
@@ -118,7 +118,7 @@ class Trainer(PPOTrainerSync):
         )
 
     def step(self, metrics: dict[str, Any], timing_raw: dict[str, float]) -> Any:
-        """The step's line is written here, before its checkpoint, so that no checkpoint lacks one."""
+        """Take a step and log it. That comes before its checkpoint, so no checkpoint lacks a line."""
         batch = super().step(metrics, timing_raw)
         reports = self.agent_loop_manager.take_reports()
         measured = {
@@ -158,11 +158,11 @@ class Trainer(PPOTrainerSync):
         return super()._balance_batch(batch, metrics)
 
     def _compute_old_log_prob(self, batch: Any, metrics: dict[str, Any]) -> Any:
-        """If rows can be skipped, this waits until their advantages are known."""
+        """Compute old log-probabilities, or defer that until advantages are known if rows can be skipped."""
         return batch if self._skips else self._old_log_probs(batch, metrics)
 
     def _old_log_probs(self, batch: Any, metrics: dict[str, Any]) -> Any:
-        """Make them, and measure how far they are from the sampler's."""
+        """Compute old log-probabilities, and measure how far they are from the sampler's."""
         batch = super()._compute_old_log_prob(batch, metrics)
         if self._rollout.calculate_log_probs:
             data = _fields(batch, "rollout_log_probs", "old_log_probs", "loss_mask").to_padded_tensor()
@@ -181,7 +181,7 @@ class Trainer(PPOTrainerSync):
             transfer_queue.kv_batch_put(rest.keys, rest.partition_id, unknown)
 
     def _update_actor(self, batch: Any, metrics: dict[str, Any]) -> Any:
-        """verl makes a mini-batch of `ppo_mini_batch_size × n` rows, so longer episodes would get more updates."""
+        """Make a fixed number of updates. With verl's `ppo_mini_batch_size × n` rows, longer episodes get more."""
         counts, tags = [bool(row.any()) for row in _fields(batch, "advantages")["advantages"].unbind()], batch.tags
         order = sorted(range(len(batch)), key=lambda n: (not counts[n], "is_padding" in tags[n], -tags[n]["seq_len"]))
         self._measured["rows_with_advantage"] = sum(counts)
@@ -217,7 +217,7 @@ def _queue_is_in_use() -> bool:
 
 
 class Runner(TaskRunnerV1.__ray_actor_class__):
-    """verl's own, in a process that knows `Trainer`."""
+    """verl's task runner, in a process in which `Trainer` is registered."""
 
     def __init__(self) -> None:  # Ray copies an inherited one by value, away from its class.
         super().__init__()

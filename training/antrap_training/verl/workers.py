@@ -1,4 +1,4 @@
-"""The processes that play rollouts, and the trainer's end of them.
+"""The processes that play rollouts, and their manager in the trainer.
 
 verl logs whatever a rollout raises and trains on the rest. Here only a failing device may cost a rollout, and it is
 counted; any other error stops the run.
@@ -47,7 +47,7 @@ class RolloutWorker(AgentLoopWorkerTQ.__ray_actor_class__):
         return {**pack(pictures), _POSITIONS: self._encoder.positions(input_ids, pictures)}
 
     def _compute_position_ids(self, input_ids: Tensor, attention_mask: Tensor, inputs: dict[str, Any]) -> Any:
-        """Positions with several axes travel flat, and the engine folds them again.
+        """A row's positions, flattened if they have several axes. The engine folds them again.
 
         Given rows of one length, the queue would take the axes for the dimension that varies, and mix them up.
         """
@@ -77,7 +77,7 @@ class RolloutManager(AgentLoopManagerTQ):
         self._latest: list[str] = []
 
     def generate_sequences(self, prompts: Any) -> None:
-        """Unlike verl's this waits, so a worker that dies is an error and not a trainer that polls for ever."""
+        """Play the prompts. Unlike verl's, this waits, so a dead worker is an error and not an endless poll."""
         shares = zip(self.agent_loop_workers, prompts.chunk(len(self.agent_loop_workers)), strict=False)
         reports = [report for share in ray.get([w.play.remote(chunk) for w, chunk in shares]) for report in share]
         self._reports += reports
@@ -94,7 +94,7 @@ class RolloutManager(AgentLoopManagerTQ):
                 transfer_queue.kv_clear([f"{job.group}_{job.number}_{row}" for row in range(rows)], "train")
 
     def discard_if_barren(self) -> bool:
-        """Take back the prompts if they left no row to train on, which verl cannot bear. Their reports stay."""
+        """Discard the prompts if they gave no row to train on, on which verl would fail. Their results stay."""
         if any(report.rows for group in groups_of(self._reports) if len(group) > 1 for report in group):
             return False
         transfer_queue.kv_clear(self._latest, "train")
@@ -105,6 +105,6 @@ class RolloutManager(AgentLoopManagerTQ):
         return reports
 
     def close(self) -> None:
-        """Give the devices back now, and not when their leases run out."""
+        """Release the devices now, and not when their leases run out."""
         closing = [worker.close.remote() for worker in self.agent_loop_workers]
         ray.wait(closing, num_returns=len(closing), timeout=60)

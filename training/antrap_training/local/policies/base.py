@@ -22,7 +22,7 @@ class Policy(nn.Module, ABC, Generic[State, Move]):
     pixels: ClassVar[bool] = False
     """Whether `observe` needs screenshots."""
     limits: ClassVar[str] = "The policy has no move for some actions."
-    """Begins the warning about tasks in which `from_action` returns None."""
+    """The start of the warning about tasks in which `from_action` returns None."""
 
     def __init__(self, architecture: Architecture, apps: Sequence[str]) -> None:
         super().__init__()

@@ -23,7 +23,7 @@ def cells(folder: Path) -> list[SweepCell]:
 
 
 def page(folder: Path, finished: Mapping[str, str]) -> JsonObject:
-    """`finished` has the id of each finished cell's evaluation."""
+    """The data of a sweep's page. `finished` has the id of each finished cell's evaluation."""
     if not finished:
         return {"name": SweepPlan.load(folder).name, "scores": None, "tables": [], "pictures": []}
     require("sweep", "matplotlib", "scipy")

@@ -1,4 +1,4 @@
-"""A sweep's pictures."""
+"""A sweep's plots."""
 
 import math
 import re
@@ -54,7 +54,7 @@ def _layers(results: Results, settings: Mapping[str, Any]) -> Figure | None:
 
 
 def _own_test(results: Results, row: SweepRow) -> str | None:
-    """The one trap that it was trained under, with its settings if they were tested; or the one that it lacks."""
+    """The test of the row's only trap, with its settings if they were tested; or of the one trap that it lacks."""
     if len(row.kinds) == 1:
         return row.condition if row.condition in results.tests else min(row.kinds)
     reference = results.reference(row)
@@ -183,7 +183,7 @@ def _curves(results: Results, key: str) -> Figure:
 
 
 def plots(results: Results) -> Iterator[tuple[str, Figure]]:
-    """Each with the stem of its file's name."""
+    """Each figure with the stem of its file name."""
     several = len(results.combinations) > 1
     for number, settings in enumerate(results.combinations, 1):
         if figure := _layers(results, settings):

@@ -33,7 +33,7 @@ class SweepRow:
     kinds: frozenset[str]
     branches: bool
     scores: dict[int, dict[str, Scores]] = field(default_factory=dict)
-    """By seed, and by test condition."""
+    """Scores by seed and test condition."""
     exposure: dict[int, Trained] = field(default_factory=dict)
 
     @property
@@ -46,7 +46,7 @@ Pair = tuple[SweepRow | None, str]
 
 
 def _unseen_tasks(plan: SweepPlan, finished: Sequence[CellFolder]) -> set[str]:
-    """Those of the test that no cell trains on, if it has others too. They are reported apart."""
+    """The tested tasks that no cell trains on, if others are trained on. They are reported separately."""
     written = {word([cell.experiment.get(key) for key in TASK_KEYS]): cell for cell in plan.cells}
     trained = {task for cell in written.values() for task in parse_experiment(cell.experiment, cell.name).trained_tasks}
     trained.update(task for cell_folder in finished for task in cell_folder.stored().inherited_tasks)
@@ -72,7 +72,7 @@ class Results:
             finished.append(cell_folder)
             run = Run.load(cell_folder.test)
             self.example = run_report(run)
-            """The figures of one cell. All have the same suite, device, protocol and size."""
+            """The report of one cell. All have the same suite, device, protocol and size."""
             notes = [*self.example.identity_notes, *self.example.notes]
             attempts = {name: counted.passed for name, counted in run.condition_counts.items()}
             attempts |= {WITHIN_T: run.condition_counts[CLEAN].passed_within_base} if CLEAN in attempts else {}
@@ -90,7 +90,7 @@ class Results:
         """Which of the tasks these results are on, if not on all."""
         self._shared_base = len({cell.seed for cell in plan.cells if cell.condition == BASE}) == 1
         self.unseen: Results | None = None
-        """The same on the tasks that were not trained on. If it is there, this has only the others."""
+        """The results on tasks that were not trained on. If it is set, `self` has only the other tasks."""
         if tasks := _unseen_tasks(plan, finished):
             self.unseen = copy(self)
             self.unseen._keep(tasks, "never trained on")
@@ -142,19 +142,19 @@ class Results:
         return [[shared.get(row) or row.scores[seed] for row in present] for seed in sorted(seeds)]
 
     def score(self, pairs: Sequence[Pair]) -> Estimate | None:
-        """The mean over these."""
+        """The mean score of the pairs."""
         found = self._by_seed([row for row, _ in pairs])
         return over_seeds_and_tasks([[own[test] for own, (_, test) in zip(rows, pairs, strict=True)] for rows in found])
 
     def gain(self, pairs: Sequence[Pair], other: SweepRow | None) -> Estimate | None:
-        """Their mean less `other` under the same tests, paired by seed and instance."""
+        """The pairs' mean minus `other` under the same tests, paired by seed and instance."""
         sheets = []
         for *rows, theirs in self._by_seed([*(row for row, _ in pairs), other]):
             sheets.append([_less(own[test], theirs[test]) for own, (_, test) in zip(rows, pairs, strict=True)])
         return over_seeds_and_tasks(sheets, signed=True)
 
     def drop(self, row: SweepRow, test: str) -> Estimate | None:
-        """Its score under a trap less its own clean score, paired by seed and instance."""
+        """The row's score under a trap minus its clean score, paired by seed and instance."""
         sheets = [[_less(own[test], own[CLEAN])] for (own,) in self._by_seed([row])]
         return over_seeds_and_tasks(sheets, signed=True)
 

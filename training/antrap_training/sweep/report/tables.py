@@ -17,7 +17,7 @@ from antrap_training.sweep.report.results import WITHIN_T, Pair, Results, SweepR
 
 _NOTABLE = 0.05
 _UNEVEN = 1.25
-"""An exposure that is more than so many times the median, or less than its inverse, is pointed out."""
+"""The ratio to the median exposure, in either direction, beyond which a note is added."""
 
 
 def short(test: str) -> str:
@@ -99,7 +99,7 @@ def layers(results: Results, settings: Mapping[str, Any]) -> Iterator[ReportTabl
 
 
 def left_out(results: Results) -> Iterator[ReportTable]:
-    """For each training that lacks exactly one of another's traps: what that cost under the trap that it never met."""
+    """The table of trainings that lack exactly one of the reference's traps, each tested under that trap."""
     rows = [["Training", "tested", "Base", "without it", "with it", "without less Base", "with less without"]]
     for row in results.rows:
         whole, base = results.reference(row), results.beside(row, BASE)
@@ -138,18 +138,18 @@ def transfer(results: Results) -> Iterator[ReportTable]:
 
 
 def is_general(row: SweepRow) -> bool:
-    """Not a specialist."""
+    """Whether the row is not a specialist."""
     return len(row.kinds) != 1
 
 
 def worst_test(results: Results, row: SweepRow) -> str | None:
-    """The trap under which it scores least."""
+    """The trap under which the row scores lowest."""
     scored = {test: score for test in results.tests if test != CLEAN and (score := results.score([(row, test)]))}
     return min(scored, key=lambda test: scored[test].value, default=None)
 
 
 def robustness(results: Results) -> Iterator[ReportTable]:
-    """For each policy that is meant for every trap: its layers, and how far its worst trap is from its clean score."""
+    """The table of non-specialists: their scores by layer, and their drop under the worst trap."""
     tested = {layer: own for layer, names in LAYERS.items() if (own := [n for n in names if n in results.tests])}
     if CLEAN not in results.tests or len(tested) < 2:
         return
@@ -193,7 +193,7 @@ def exposure(results: Results) -> Iterator[ReportTable]:
 
 
 def tables(results: Results) -> list[ReportTable]:
-    """The most specific first. That one carries the notes that hold for all."""
+    """All tables, the most specific first. The first has the notes that hold for all."""
     paper = (make(results, settings) for settings in results.combinations for make in (table_4, layers, table_7))
     made = [*left_out(results), *chain(*paper), *robustness(results), *transfer(results)]
     made += [*(transfer(results.unseen) if results.unseen else ()), *exposure(results)]

@@ -1,4 +1,4 @@
-"""Writes a sweep's report into its folder."""
+"""A sweep's report files."""
 
 import io
 from collections.abc import Iterator
@@ -58,7 +58,7 @@ def _exposure(results: Results) -> Iterator[JsonObject]:
 
 
 def write_report(folder: Path) -> str:
-    """Returns the tables as plain text."""
+    """Write the report, and return its tables as plain text."""
     # Under the lock, or a job that read fewer cells could write after one that read more.
     with FileLock(folder / files.LOCK):
         results, plotted = Results(folder), dict[str, bytes]()

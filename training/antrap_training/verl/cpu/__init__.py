@@ -1,1 +1,1 @@
-"""What lets verl run with no GPU: a platform, a sampler in vLLM's place, and tiny models to train."""
+"""Running verl with no GPU: a platform, a sampler in vLLM's place, and tiny models to train."""

@@ -19,7 +19,7 @@ def _answer(value: object) -> Any:
 
 
 class _CudaStandIn(SimpleNamespace):
-    """What verl asks of `torch.cuda`."""
+    """The parts of `torch.cuda` that verl uses."""
 
     is_available = _answer(False)
     current_device = get_device_name = _answer("cpu")
@@ -55,7 +55,7 @@ class Cpu(PlatformBase):
 
 
 def _on_gloo(start: Any, backend: str | None = None, **options: Any) -> None:
-    """verl names a backend for the CPU and one for the device, and torch refuses to hear of the CPU twice."""
+    """Start with gloo alone. verl names a backend for the CPU and the device, and torch refuses the CPU twice."""
     start("gloo", **options)
 
 

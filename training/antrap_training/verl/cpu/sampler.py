@@ -15,10 +15,10 @@ from antrap_training.verl.config import engine_settings
 from antrap_training.verl.tokens import Encoder
 
 _PAUSE = 0.03
-"""A batch starts once no request has come for so many seconds."""
+"""Seconds without a new request before a batch starts."""
 _MOST_ROWS, _MOST_TOKENS = 64, 16_384
 _IMAGE_TOKENS = 256
-"""About what an image costs, for choosing the size of a batch."""
+"""The approximate tokens of an image, for choosing the size of a batch."""
 
 
 class _SamplingRequest(NamedTuple):
@@ -72,7 +72,7 @@ class Sampler:
             self._waiting = [request for request in self._waiting if not request.output.done()]
 
     def _sample(self, batch: Sequence[_SamplingRequest]) -> list[TokenOutput]:
-        """Tokens, pixels and positions are worked out by transformers, so they are a check on the trainer's."""
+        """Sample a batch. transformers makes its tokens, pixels and positions, so they check the trainer's."""
         tokenizer, sampling = self._encoder.tokenizer, batch[0].sampling
         texts = tokenizer.batch_decode([request.ids for request in batch], clean_up_tokenization_spaces=False)
         inputs = self._encoder.process(texts, [request.images for request in batch])
@@ -116,7 +116,7 @@ class Replica(RolloutReplica):
 
 
 class WeightSender(BaseRollout):
-    """The trainer's end, in each of its ranks."""
+    """Sends the trainer's weights to the sampler. Each rank has one."""
 
     async def resume(self, tags: list[str]) -> None:
         """Nothing was released."""

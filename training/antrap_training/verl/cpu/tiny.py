@@ -22,7 +22,7 @@ _PIXELS = {"image_mean": [0.88] * 3, "image_std": [0.2] * 3, "temporal_patch_siz
 
 
 def make_tokenizer(texts: Iterable[str]) -> Any:
-    """It can write any text. A token is a digit, or a frequent piece of a line of `texts`, so replies are short."""
+    """A tokenizer for any text. A token is a digit or a frequent piece of a line of `texts`, so replies are short."""
     learner = tokenizers.Tokenizer(tokenizers.models.BPE())
     pieces = pre_tokenizers.Split(tokenizers.Regex(r"\d|[^\d\n]+\n*"), "isolated")
     learner.pre_tokenizer = pre_tokenizers.Sequence([pieces, pre_tokenizers.ByteLevel(False, use_regex=False)])

@@ -1,4 +1,4 @@
-"""From an agent's context to arrays. Nothing else goes in: not the task's name, nor `info`.
+"""An agent's context as arrays. Nothing else goes in: not the task's name, nor `info`.
 
 Goal words, screen items and past actions all become tokens of one form: a bag of hashed words and a row
 of flags. The flags that say what the goal and the screen have in common let a policy find a name that
@@ -52,7 +52,7 @@ class Features:
 
 
 def spans(goal: str) -> tuple[tuple[int, int], ...]:
-    """Where each of the goal's tokens lies."""
+    """The start and end of each of the goal's tokens."""
     return places(goal) or ((0, 0),)
 
 
@@ -80,7 +80,7 @@ def _occurrences(text: str, goal: str) -> frozenset[int]:
 
 
 def _items(elements: Sequence[Element]) -> list[tuple[Element, list[str]]]:
-    """Elements with their texts, a control taking in the plain texts that lie on it."""
+    """Elements with their texts. A control includes the plain texts that lie on it."""
     holders = controls(elements)
     items: dict[int, tuple[Element, list[str]]] = {}
     for element in elements:
@@ -112,7 +112,7 @@ def _screen(goal: str, elements: tuple[Element, ...], size: Size) -> tuple[Token
             len(goal_words.intersection(_bag(title))) / max(len(_bag(title)), 1),
             *(left / size[0], top / size[1], (right - left) / size[0], (bottom - top) / size[1]),
         )
-        # What a field holds is data, so only its flags tell of it.
+        # A field's content is data, so only its flags describe it.
         details = () if element.editable else _bag(" ".join(rest), "detail ")
         rows.append(((*_bag(title)[: BAG - 2], *details[:2]), flags))
     words = []

@@ -15,7 +15,7 @@ GESTURES = (
     Action("scroll", direction="down"),
     Action("scroll", direction="up"),
 )
-"""What can be done to an item. Scrolling down drags upward from it, which is also what throws a banner off."""
+"""The actions on an item. Scrolling down drags upward from it, which also dismisses a banner."""
 TYPING = 2
 
 
