@@ -95,16 +95,16 @@ def test_a_broken_rollout_leaves_no_row_and_neither_does_a_lone_survivor(manager
 def test_a_batch_with_no_row_is_taken_back_and_its_rollouts_still_count(manager):
     with pytest.raises(RuntimeError, match="no materializable"):
         play(manager, ["lose1"], "SystemWifiTurnOn", size=2)
-    assert manager.discard_if_barren() and not transfer_queue.kv_list().get("train")
+    assert manager.discard_if_empty() and not transfer_queue.kv_list().get("train")
     batch = play(manager, ["whole"], "SystemWifiTurnOn", size=2)
-    assert not manager.discard_if_barren() and len(manager.take_reports()) == 4
+    assert not manager.discard_if_empty() and len(manager.take_reports()) == 4
     transfer_queue.kv_clear(batch.keys, "train")
 
 
 def test_a_step_draws_batches_until_one_has_rows_but_not_for_ever():
     trainer, drawn = Trainer.__new__(Trainer), []
     trainer.timing_raw, trainer._add_batch_to_generate = {}, lambda: drawn.append("batch")
-    trainer.agent_loop_manager = SimpleNamespace(discard_if_barren=lambda: len(drawn) != 3)
+    trainer.agent_loop_manager = SimpleNamespace(discard_if_empty=lambda: len(drawn) != 3)
     trainer.prepare_step()
     assert len(drawn) == 3
     with pytest.raises(AnTrapError, match="20 batches in a row"):

@@ -24,7 +24,7 @@ def _chart(
 
 
 def _successes(section: str) -> Callable[[JsonObject], Mapping[str, object]]:
-    return lambda line: {name: figures["success"] for name, figures in line.get(section, {}).items()}
+    return lambda line: {name: metrics["success"] for name, metrics in line.get(section, {}).items()}
 
 
 def _fields(**names: str) -> Callable[[JsonObject], Mapping[str, object]]:

@@ -36,20 +36,20 @@ def training_pool(
     tasks: Sequence[str], size: int, seed: int, held_out: int, spared: Iterable[PoolInstance] = ()
 ) -> list[PoolInstance]:
     """`size` instances, drawn from the tasks in turn. If a task runs out, the others make up for it."""
-    rng, taken = generator("pool", seed), _test_content(tasks, held_out) | {m.fingerprint for m in spared}
+    rng, taken = generator("pool", seed), _test_content(tasks, held_out) | {instance.fingerprint for instance in spared}
     turns = deque((task, _fresh(task, rng, taken)) for task in tasks)
-    pool, spent = list[PoolInstance](), list[str]()
+    pool, used_up = list[PoolInstance](), list[str]()
     while len(pool) < size:
         if not turns:
             raise ConfigError(f"the tasks have too few different instances for a pool of {size}: found {len(pool)}")
-        task, members = turns.popleft()
-        if instance := next(members, None):
+        task, instances = turns.popleft()
+        if instance := next(instances, None):
             pool.append(instance)
-            turns.append((task, members))
+            turns.append((task, instances))
         else:
-            spent.append(task)
-    if spent:
-        _log.warning("These tasks have too few different instances for their share of the pool: %s", ", ".join(spent))
+            used_up.append(task)
+    if used_up:
+        _log.warning("These tasks have too few different instances for their share of the pool: %s", ", ".join(used_up))
     return pool
 
 

@@ -7,7 +7,7 @@ from antrap_gym.runs.records import JsonObject
 
 _log = logging.getLogger(__name__)
 
-_TOLD_AFTER = (1, 5, 25, 125)
+_WARN_AFTER = (1, 5, 25, 125)
 """The iterations after which to warn."""
 
 
@@ -31,5 +31,5 @@ def note(metrics: Iterable[JsonObject]) -> str:
 
 def warn_early(metrics: Iterable[JsonObject]) -> None:
     """Log the warning during training. Call it after each iteration, with all lines so far."""
-    if len(lines := _iterations(metrics)) in _TOLD_AFTER and (text := note(lines)):
+    if len(lines := _iterations(metrics)) in _WARN_AFTER and (text := note(lines)):
         _log.warning("%s", text)

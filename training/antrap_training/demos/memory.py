@@ -42,7 +42,7 @@ class KnownTexts:
                 self._noted.add(fact)
         return notes
 
-    def hear(self, rationale: str) -> None:
+    def remember(self, rationale: str) -> None:
         self._words.update(_WORD.findall(f"{self._episode.context.goal} {rationale}"))
 
     def supports(self, action: Action, seen: Seen, window: int) -> bool:
@@ -51,14 +51,14 @@ class KnownTexts:
         if not (action.text or action.point) or (action.text and action.text in context.goal and not action.point):
             return True
         past = [turn.observation for turn in context.history[len(context.history) - window :]]
-        sights = [SeenScreen(observation["elements"]) for observation in (*past, context.observation)]
+        screens = [SeenScreen(observation["elements"]) for observation in (*past, context.observation)]
         # A note has the words around a picture, and not what is in it.
         noted = () if needs_pixels(self._episode) else self._noted
-        if any(fact.among(seen) and fact not in noted and not fact.among(sights) for fact in self._facts):
+        if any(fact.among(seen) and fact not in noted and not fact.among(screens) for fact in self._facts):
             return False
         instance = self._episode.android.stage.instance
         given = instance.given if isinstance(instance, Instance) else context.goal
         typed = _WORD.findall(action.text or "") if action.action_type == "input_text" else ()
         return not set(typed).difference(
-            _WORD.findall(given), self._words, *(seen_screen.words for seen_screen in sights)
+            _WORD.findall(given), self._words, *(seen_screen.words for seen_screen in screens)
         )

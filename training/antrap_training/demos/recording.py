@@ -55,18 +55,18 @@ def _same_effect(read: Action, meant: Action, context: Context) -> bool:
 
 
 def _undisturbed(stage: Stage, action: Action) -> Stage:
-    twin = stage.fork()
+    fork = stage.fork()
     if (action := resolve(action, stage.shown.elements, stage.size)).reaches_device:
-        twin.perform(action)
+        fork.perform(action)
     # The goal says that time passes. What other tasks let happen between steps is noise, and so is a surprise.
-    if isinstance(twin.instance, Timed):
-        twin.instance.tick(twin.device, twin.step + 1)
-    return twin
+    if isinstance(fork.instance, Timed):
+        fork.instance.tick(fork.device, fork.step + 1)
+    return fork
 
 
-def _expectation(twin: Stage, stage: Stage) -> Expectation | None:
-    """The screen expected from `twin`, if the agent is shown the true screen and that is another."""
-    elements, package = twin.device.capture().elements, twin.device.foreground()
+def _expectation(fork: Stage, stage: Stage) -> Expectation | None:
+    """The screen expected from `fork`, if the agent is shown the true screen and that is another."""
+    elements, package = fork.device.capture().elements, fork.device.foreground()
     if stage.popup or stage.shown is not stage.captured or elements == stage.view.elements:
         return None
     apps = [app for app in stage.device.app_names() if stage.device.find_app(app) == package]
@@ -106,10 +106,10 @@ class _Recorder:
             return "read_otherwise"
         if any(mark in text for mark in PLACEHOLDERS for text in (reply.text, *(m.text for m in request))):
             return "placeholder"
-        self._memory.hear(words)
-        twin = _undisturbed(episode.android.stage, reply.action)
+        self._memory.remember(words)
+        fork = _undisturbed(episode.android.stage, reply.action)
         episode.advance(reply)
-        self._last = PreviousStep(context.observation, choice, _expectation(twin, episode.android.stage))
+        self._last = PreviousStep(context.observation, choice, _expectation(fork, episode.android.stage))
         return DemoStep(request, reply, words, role)
 
 

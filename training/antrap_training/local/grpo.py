@@ -128,10 +128,10 @@ class GrpoTrainer:
             RolloutGroup([t.result for t in group], prefix) for group, prefix in zip(groups, prefixes, strict=True)
         ]
         signals = [group.has_signal for group in played]
-        telling = list(compress(groups, signals))
-        for update in range(min(options.updates, len(telling))):
+        with_signal = list(compress(groups, signals))
+        for update in range(min(options.updates, len(with_signal))):
             self._optimizer.zero_grad()
-            torch.autograd.backward(loss_of(policy, telling[update :: options.updates], options.clip))
+            torch.autograd.backward(loss_of(policy, with_signal[update :: options.updates], options.clip))
             torch.nn.utils.clip_grad_norm_(policy.parameters(), options.gradient_clip)
             self._optimizer.step()
         return batch_metrics(played, options.branch) | (mixer.learn(zip(kinds, signals, strict=True)) if mixer else {})

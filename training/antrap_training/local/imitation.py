@@ -19,7 +19,7 @@ Example = tuple[object, object]
 
 class Demonstrated(NamedTuple):
     examples: list[Example]
-    beyond: set[str]
+    unsolvable: set[str]
     """The tasks with a step that the policy has no move for."""
     results: list[Result]
     """Every episode's result. One that was not rewarded gave no examples."""
@@ -38,7 +38,7 @@ def demonstrate(policy: AnyPolicy, specs: Sequence[DemoSpec]) -> Demonstrated:
                 if (move := policy.from_action(choice.action, state, on_popup=choice.motive == "popup")) is not None:
                     examples.append((state, move))
                 else:
-                    shown.beyond.add(episode.task)
+                    shown.unsolvable.add(episode.task)
             episode.advance(Reply(choice.action))
         shown.results.append(episode.result)
         if episode.result.success:

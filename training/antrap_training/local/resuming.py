@@ -45,9 +45,9 @@ class PhaseCheckpoint:
         lines = folders.read_lines(self._metrics)
         folders.write_lines(self._metrics, (n for n in lines if n["phase"] != self._phase or n["step"] < stage.step))
 
-    def log(self, stage: TrainingPhase, figures: JsonObject) -> JsonObject:
+    def log(self, stage: TrainingPhase, metrics: JsonObject) -> JsonObject:
         """Add the line of the step that has just been taken."""
-        files.append(self._metrics, line := {"phase": self._phase, "step": stage.step - 1, **figures})
+        files.append(self._metrics, line := {"phase": self._phase, "step": stage.step - 1, **metrics})
         return line
 
     def save(self, stage: TrainingPhase) -> None:

@@ -85,8 +85,8 @@ def _train(
     if not checkpoint.is_whole(folder / FINAL):
         reinforcing.restore(stage := GrpoTrainer(policy, pool, experiment, generator("grpo", experiment.seed)))
         lines = [line for line in folders.read_lines(folder / folders.METRICS) if line["phase"] == "grpo"]
-        for figures in stage.run():
-            lines.append(reinforcing.log(stage, figures))
+        for metrics in stage.run():
+            lines.append(reinforcing.log(stage, metrics))
             reinforcing.save(stage)
             no_signal.warn_early(lines)
         checkpoint.save(policy, trained_on, folder / FINAL, tasks)
@@ -102,13 +102,13 @@ def _imitate(
     progress: PhaseCheckpoint,
 ) -> None:
     condition = parse_condition(experiment.imitation.trap)
-    taught = recorded or demo_specs(pool, [condition], experiment.protocol, experiment.seed)
-    examples, beyond, results = demonstrate(policy, taught)
+    specs = recorded or demo_specs(pool, [condition], experiment.protocol, experiment.seed)
+    examples, unsolvable, results = demonstrate(policy, specs)
     first = {"phase": "demonstration", "step": 0, **episode_metrics(results), "targets": len(examples)}
     folders.write_lines(folder / folders.METRICS, [first, *folders.read_lines(folder / folders.METRICS)[1:]])
     if not examples:
         raise ConfigError("no demonstration was rewarded, so there is nothing to imitate")
-    warn_of_unsolvable(policy, experiment.tasks, beyond)
+    warn_of_unsolvable(policy, experiment.tasks, unsolvable)
     progress.restore(
         stage := ImitationTrainer(policy, examples, experiment.imitation, generator("imitation", experiment.seed))
     )

@@ -24,8 +24,8 @@ def _can_follow_the_solver(policy: AnyPolicy, task: str) -> bool:
 
 def warn_of_unsolvable(policy: AnyPolicy, tasks: Iterable[str], known: Iterable[str] = ()) -> None:
     """Warn about the tasks in `known`, and any in which the policy cannot copy the solver on one clean instance."""
-    beyond = set(known)
-    tried = (task for task in set(tasks) - beyond if isinstance(find_task(task), BuiltinTask))
-    if beyond := beyond | {task for task in tried if not _can_follow_the_solver(policy, task)}:
+    unsolvable = set(known)
+    tried = (task for task in set(tasks) - unsolvable if isinstance(find_task(task), BuiltinTask))
+    if unsolvable := unsolvable | {task for task in tried if not _can_follow_the_solver(policy, task)}:
         expect = "The solver takes such steps in these tasks, so expect the policy to fail them"
-        _log.warning("%s %s: %s", policy.limits, expect, ", ".join(sorted(beyond)))
+        _log.warning("%s %s: %s", policy.limits, expect, ", ".join(sorted(unsolvable)))

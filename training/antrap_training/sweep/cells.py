@@ -104,11 +104,11 @@ class CellFolder:
         self.done = self.folder / f"test-{cell.test_key}.done"
 
     @contextmanager
-    def held(self, patience: float) -> Iterator[bool]:
+    def held(self, timeout: float) -> Iterator[bool]:
         """Lock the cell, and yield whether that worked. The system frees the lock when its holder dies."""
         self.folder.mkdir(parents=True, exist_ok=True)
         try:
-            lock = FileLock(self.folder / files.LOCK, timeout=patience).acquire()
+            lock = FileLock(self.folder / files.LOCK, timeout=timeout).acquire()
         except Timeout:
             yield False
             return
@@ -120,7 +120,7 @@ class CellFolder:
             return CellStatus("done")
         if not self.spec.exists():
             return CellStatus("waiting")
-        with self.held(patience=0) as free:
+        with self.held(timeout=0) as free:
             if free and self.failure.exists():
                 return CellStatus("failed", self.failure.read_text(encoding="utf-8"))
         if (self.test / files.HEADER).exists():

@@ -62,7 +62,7 @@ def under(key: str) -> Iterator[None]:
         raise ConfigError(f"{key}: {error}") from None
 
 
-def word(value: object) -> str:
+def as_text(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value, separators=(",", ":"), default=str)
 
 
@@ -71,7 +71,7 @@ def _check_keys(sweep: SweepFile) -> None:
         for key in keys.keys() & _OWN_KEYS.keys():
             raise ConfigError(f"{section}.{key}: a sweep says that under {_OWN_KEYS[key]}")
     for key, values in sweep.settings.items():
-        if len(set(map(word, values))) < len(values):
+        if len(set(map(as_text, values))) < len(values):
             raise ConfigError(f"settings.{key}: a value is given twice")
         if key.startswith("imitation") and sweep.train.get("init"):
             raise ConfigError(f"settings.{key} does nothing beside train.init, which takes the place of imitation")

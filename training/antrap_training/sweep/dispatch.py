@@ -21,7 +21,7 @@ from antrap_training.sweep.cells import Cell, CellFolder, CellStatus, SweepPlan
 from antrap_training.sweep.config import TASK_KEYS, under
 from antrap_training.verl.experiment import VerlExperiment
 
-_PATIENCE = 1.0
+_LOCK_TIMEOUT = 1.0
 """Seconds to wait for a cell's lock, which a status check holds briefly."""
 
 
@@ -77,7 +77,7 @@ def check_sharing(plan: SweepPlan, *, jobs: int, ray: str | None, gpus: float) -
 def run_cell(folder: Path, cell: Cell, directory: Path) -> tuple[Cell, CellStatus]:
     """Run a cell, unless it is done or another job has it. Its relative paths start from `directory`."""
     cell_folder = CellFolder(folder, cell)
-    with cell_folder.held(_PATIENCE) as ours:
+    with cell_folder.held(_LOCK_TIMEOUT) as ours:
         if ours and not cell_folder.done.exists():
             cell_folder.failure.unlink(missing_ok=True)
             files.replace_file(cell_folder.spec, [cell.model_dump_json(indent=2).encode()])

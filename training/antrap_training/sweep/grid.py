@@ -16,7 +16,7 @@ from antrap_training.experiment import Experiment
 from antrap_training.run import parse_experiment, put, read_override
 from antrap_training.sweep import eval_config
 from antrap_training.sweep.cells import BASE, Cell, SweepPlan
-from antrap_training.sweep.config import TRAP, SweepFile, rows, under, word
+from antrap_training.sweep.config import TRAP, SweepFile, as_text, rows, under
 from antrap_training.verl.experiment import VerlExperiment
 
 _AFTER_THE_BASE = (TRAP, "grpo.", "verl.")
@@ -28,7 +28,7 @@ def _merged(values: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any
 
 
 def label(condition: str, settings: Mapping[str, Any]) -> str:
-    return ", ".join([condition, *(f"{key.removeprefix(TRAP)}={word(value)}" for key, value in settings.items())])
+    return ", ".join([condition, *(f"{key.removeprefix(TRAP)}={as_text(value)}" for key, value in settings.items())])
 
 
 def _folder_name(condition: str, settings: Mapping[str, Any], seed: int) -> str:

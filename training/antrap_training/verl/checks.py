@@ -50,16 +50,16 @@ def machine(experiment: VerlExperiment, config: DictConfig) -> None:
 
 def inputs(experiment: VerlExperiment, config: DictConfig, validation: Sequence[PoolInstance]) -> None:
     """Check imitation's demonstrations and batch size."""
-    if not (taught := experiment.first_imitates) or Path(config.antrap.folder, BASE).exists():
+    if not (options := experiment.first_imitates) or Path(config.antrap.folder, BASE).exists():
         return
-    if taught.demos:
-        imitation.check_demos(experiment, taught.demos, validation)
+    if options.demos:
+        imitation.check_demos(experiment, options.demos, validation)
     else:
-        imitation.demo_config(experiment, taught)
+        imitation.demo_config(experiment, options)
     actor = config.actor_rollout_ref.actor
     rows = config.trainer.nnodes * config.trainer.n_gpus_per_node
     rows *= 1 if actor.use_dynamic_bsz else actor.ppo_micro_batch_size_per_gpu
-    if taught.batch_size % rows:
+    if options.batch_size % rows:
         raise ConfigError(f"imitation.batch_size must be a multiple of {rows}, the rows that all GPUs take at once")
 
 

@@ -51,10 +51,10 @@ def session(config: DictConfig, address: str | None) -> Iterator[None]:
     for key, value in ({"address": address} if address else _local_options(config)).items():
         if config.ray_kwargs.ray_init.get(key) is None:
             OmegaConf.update(config.ray_kwargs.ray_init, key, value, force_add=True)
-    meeting = Path(config.antrap.folder, f"ranks-{uuid4().hex}")
+    init_file = Path(config.antrap.folder, f"ranks-{uuid4().hex}")
     if config.trainer.device == "cpu":  # Otherwise torch would listen for its ranks on every interface.
         key = "runtime_env.env_vars.DIST_INIT_METHOD"
-        OmegaConf.update(config.ray_kwargs.ray_init, key, f"file://{meeting}", force_add=True)
+        OmegaConf.update(config.ray_kwargs.ray_init, key, f"file://{init_file}", force_add=True)
     try:
         with nullcontext() if address else private():
             yield
@@ -71,4 +71,4 @@ def session(config: DictConfig, address: str | None) -> Iterator[None]:
         raise ConfigError(f"cannot join the Ray cluster {address}: {error}") from None
     finally:
         ray.shutdown()
-        meeting.unlink(missing_ok=True)
+        init_file.unlink(missing_ok=True)

@@ -41,7 +41,7 @@ def _tokens_a_row(experiment: VerlExperiment, encoder: Encoder | None, turns: in
     return round(fmean(lengths))
 
 
-def _most_turns(experiment: VerlExperiment, members: Sequence[PoolInstance], conditions: Sequence[Condition]) -> float:
+def _most_turns(experiment: VerlExperiment, pool: Sequence[PoolInstance], conditions: Sequence[Condition]) -> float:
     """The mean turns of episodes that use up their budgets."""
 
     @cache
@@ -49,7 +49,7 @@ def _most_turns(experiment: VerlExperiment, members: Sequence[PoolInstance], con
         env = conditions[number].make_env(pixels=False, trap_seed=0, protocol=experiment.protocol)
         return float(max([1.0, *(plan.schedule.budget_factor for plan in env.get_wrapper_attr("plans"))]))
 
-    budgets = (scale_budget(find_task(m.task).budget, factor(n)) for m in members for n in range(len(conditions)))
+    budgets = (scale_budget(find_task(m.task).budget, factor(n)) for m in pool for n in range(len(conditions)))
     return fmean(min(budget, experiment.max_turns) for budget in budgets)
 
 

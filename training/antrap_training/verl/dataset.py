@@ -16,20 +16,20 @@ from antrap_training.verl.config import POOL, VALIDATION
 from antrap_training.verl.experiment import VerlExperiment
 
 
-def _write(path: Path, phase: str, members: Iterable[PoolInstance], conditions: list[Condition]) -> None:
-    lines = ({**m._asdict(), "phase": phase, "condition": c.name} for m in members for c in conditions)
+def _write(path: Path, phase: str, pool: Iterable[PoolInstance], conditions: list[Condition]) -> None:
+    lines = ({**m._asdict(), "phase": phase, "condition": c.name} for m in pool for c in conditions)
     folders.write_lines(path, lines)
 
 
-def _within(limit: int | None, members: list[PoolInstance], held_out_tasks: Sequence[str]) -> list[PoolInstance]:
+def _within(limit: int | None, pool: list[PoolInstance], held_out_tasks: Sequence[str]) -> list[PoolInstance]:
     """At most `limit` instances, over as many tasks as possible. Held-out and trained tasks alternate."""
     sides = defaultdict[bool, list[tuple[int, float, PoolInstance]]](list)
-    for task, instances in groupby(members, lambda instance: instance.task):
+    for task, instances in groupby(pool, lambda instance: instance.task):
         rank = generator("validated", task).random()
         sides[task in held_out_tasks] += [(number, rank, instance) for number, instance in enumerate(instances)]
     order = [entry[2] for turn in zip_longest(*map(sorted, sides.values())) for entry in turn if entry]
     chosen = set(order[:limit])
-    return [instance for instance in members if instance in chosen]
+    return [instance for instance in pool if instance in chosen]
 
 
 def draw(experiment: VerlExperiment) -> tuple[list[PoolInstance], list[PoolInstance]]:

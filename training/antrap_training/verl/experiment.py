@@ -56,7 +56,7 @@ class VerlImitation(Imitation):
     learning_rate: float = Field(default=1e-5, gt=0, le=1)
 
 
-_FROM_NOTHING = {"steps": 80, "batch_size": 16, "learning_rate": 3e-3}
+_FROM_SCRATCH = {"steps": 80, "batch_size": 16, "learning_rate": 3e-3}
 """A tiny model's defaults, in which it learns one task well enough to succeed some of the time."""
 
 
@@ -88,8 +88,8 @@ def _find_model(name: str) -> tuple[str, dict[str, Any]]:
         if name.casefold() in (key, preset.get("path", key).casefold()):
             return key, {**_PIXELS, "dialect": preset["dialect"]}
     if (folder := Path(name).expanduser()).is_dir():
-        card = read_prompting(folder)
-        return str(folder.resolve()), card.model_dump() if card else _PIXELS
+        saved = read_prompting(folder)
+        return str(folder.resolve()), saved.model_dump() if saved else _PIXELS
     if name.count("/") != 1 or name.startswith((".", "/", "~")):
         raise unknown_name_error("model", name, [*models, "a folder", "OWNER/NAME on the Hugging Face Hub"])
     return name, _PIXELS
@@ -129,7 +129,7 @@ class VerlExperiment(Experiment):
         if given.get("dialect", known.get("dialect")) != known.get("dialect"):
             known = _PIXELS  # A saved prompt and window belong to their dialect.
         if "architecture" in presets("models").get(model, {}) and isinstance(values.get("imitation"), Mapping):
-            values = {**values, "imitation": {**_FROM_NOTHING, **values["imitation"]}}
+            values = {**values, "imitation": {**_FROM_SCRATCH, **values["imitation"]}}
         return {**values, "model": model, "prompting": {**known, **given}}
 
     @field_validator("prompting")
@@ -186,7 +186,7 @@ class VerlExperiment(Experiment):
     @property
     def first_imitates(self) -> VerlImitation | None:
         """The imitation that comes before GRPO, if any. Random weights never earn a reward, so a tiny model has one."""
-        return self.imitation or (VerlImitation.parse(_FROM_NOTHING, "") if self.architecture else None)
+        return self.imitation or (VerlImitation.parse(_FROM_SCRATCH, "") if self.architecture else None)
 
     @property
     def architecture(self) -> str | None:

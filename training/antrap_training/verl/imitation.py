@@ -50,18 +50,18 @@ def demo_config(experiment: VerlExperiment, imitation: VerlImitation) -> DemoCon
 
 def check_demos(experiment: VerlExperiment, demos: Path, validation: Sequence[PoolInstance]) -> None:
     """Refuse demonstrations that have other prompting, or that show what will be scored."""
-    members = {spec.instance for spec in read_specs(demos)}
-    if not (demos / ROWS).is_file() or not (card := read_prompting(demos)):
+    instances = {spec.instance for spec in read_specs(demos)}
+    if not (demos / ROWS).is_file() or not (saved := read_prompting(demos)):
         raise ConfigError(f"{demos} has lost some of its files; run antrap demos again")
-    ours, theirs = experiment.prompting.model_dump(), card.model_dump()
+    ours, theirs = experiment.prompting.model_dump(), saved.model_dump()
     if differing := [key for key in ours if ours[key] != theirs[key]]:
         raise ConfigError(f"{demos} was made with another prompting.{differing[0]} than this experiment has")
-    tasks = {instance.task for instance in members}
+    tasks = {instance.task for instance in instances}
     if shown := sorted(tasks.intersection(experiment.held_out_tasks)):
         raise ConfigError(f"{demos} demonstrates {', '.join(shown)}, which held_out_tasks keeps out of training")
     scored = {instance.fingerprint for instance in validation}
     scored.update(*(held_out_content(task, experiment.held_out) for task in tasks))
-    if shown := sorted(instance.task for instance in members if instance.fingerprint in scored):
+    if shown := sorted(instance.task for instance in instances if instance.fingerprint in scored):
         raise ConfigError(
             f"{demos} demonstrates an instance of {shown[0]} that this experiment validates or tests on;"
             " give imitation.trap instead, and the run records its own"

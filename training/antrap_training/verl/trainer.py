@@ -30,7 +30,7 @@ _logger = logging.getLogger(__name__)
 _MANY_CUT_OFF = 0.05
 _LARGEST_GAP = 0.3
 """The largest mean gap between a token's log-probabilities in sampler and trainer. Rounding gives hundredths."""
-_BARREN = 20
+_MOST_EMPTY = 20
 """How many batches in a row with nothing to train on stop the run."""
 _CHECKED_ROWS = 4
 """The fewest rows whose old log-probabilities are computed, if only to compare with the sampler's."""
@@ -109,12 +109,12 @@ class Trainer(PPOTrainerSync):
 
     def prepare_step(self) -> Any:
         with marked_timer("gen", self.timing_raw):
-            for _ in range(_BARREN):
+            for _ in range(_MOST_EMPTY):
                 prepared = super().prepare_step()
-                if not self.agent_loop_manager.discard_if_barren():
+                if not self.agent_loop_manager.discard_if_empty():
                     return prepared
         raise AnTrapError(
-            f"{_BARREN} batches in a row left nothing to train on. With grpo.branch, the model must reach a trap"
+            f"{_MOST_EMPTY} batches in a row left nothing to train on. With grpo.branch, the model must reach a trap"
         )
 
     def step(self, metrics: dict[str, Any], timing_raw: dict[str, float]) -> Any:
@@ -172,7 +172,7 @@ class Trainer(PPOTrainerSync):
         return batch
 
     def _needed_old_log_probs(self, batch: Any, order: Sequence[int], counting: int, metrics: dict[str, Any]) -> None:
-        """Of the first `counting` rows in `order`, if the weights move between updates. The engine fills in others."""
+        """Old log-probs of the first `counting` rows, if weights move between updates. The engine fills in others."""
         needed = max(counting if self._updates * self._actor.ppo_epochs > 1 else 0, _CHECKED_ROWS)
         needed = math.ceil(needed / self._forward_multiple) * self._forward_multiple
         self._old_log_probs(_part(batch, deal(order[:needed], self._ranks, 1)), metrics)

@@ -93,7 +93,7 @@ class RolloutManager(AgentLoopManagerTQ):
             if job.phase == "grpo" and rows:
                 transfer_queue.kv_clear([f"{job.group}_{job.number}_{row}" for row in range(rows)], "train")
 
-    def discard_if_barren(self) -> bool:
+    def discard_if_empty(self) -> bool:
         """Discard the prompts if they gave no row to train on, on which verl would fail. Their results stay."""
         if any(report.rows for group in groups_of(self._reports) if len(group) > 1 for report in group):
             return False

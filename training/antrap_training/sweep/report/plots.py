@@ -15,7 +15,7 @@ from antrap_gym.conditions.condition import CLEAN
 from antrap_gym.report.tables import percent
 from antrap_gym.runs.statistics import Estimate
 from antrap_training.sweep.cells import BASE
-from antrap_training.sweep.config import word
+from antrap_training.sweep.config import as_text
 from antrap_training.sweep.grid import label
 from antrap_training.sweep.report.results import Results, SweepRow
 from antrap_training.sweep.report.tables import is_clear, is_general, layer_scores, short, worst_test
@@ -165,7 +165,7 @@ def _curves(results: Results, key: str) -> Figure:
             axes.set_xscale("log")
         axes.margins(x=0.12)
         axes.minorticks_off()
-        axes.set_xticks(at, list(map(word, values)), rotation=0 if numeric else 25, fontsize=8)
+        axes.set_xticks(at, list(map(as_text, values)), rotation=0 if numeric else 25, fontsize=8)
         axes.set_title(fill(f"tested under {test}", 34), fontsize=9)
         axes.set(ylim=(0, 103), xlabel=key.removeprefix("trap."))
     for axes in panels[::columns]:

@@ -18,7 +18,7 @@ from antrap_training.folders import Trained
 from antrap_training.run import parse_experiment
 from antrap_training.sweep import identity
 from antrap_training.sweep.cells import BASE, CellFolder, SweepPlan
-from antrap_training.sweep.config import TASK_KEYS, word
+from antrap_training.sweep.config import TASK_KEYS, as_text
 from antrap_training.sweep.grid import label
 from antrap_training.sweep.report.statistics import over_seeds_and_tasks
 
@@ -47,7 +47,7 @@ Pair = tuple[SweepRow | None, str]
 
 def _unseen_tasks(plan: SweepPlan, finished: Sequence[CellFolder]) -> set[str]:
     """The tested tasks that no cell trains on, if others are trained on. They are reported separately."""
-    written = {word([cell.experiment.get(key) for key in TASK_KEYS]): cell for cell in plan.cells}
+    written = {as_text([cell.experiment.get(key) for key in TASK_KEYS]): cell for cell in plan.cells}
     trained = {task for cell in written.values() for task in parse_experiment(cell.experiment, cell.name).trained_tasks}
     trained.update(task for cell_folder in finished for task in cell_folder.stored().inherited_tasks)
     tested = set(plan.cells[0].test["tasks"])
@@ -118,9 +118,9 @@ class Results:
 
     def find(self, condition: str, settings: Mapping[str, Any]) -> SweepRow | None:
         """The row of this condition that has the most of these settings, and no other."""
-        wanted = {(key, word(value)) for key, value in settings.items()}
+        wanted = {(key, as_text(value)) for key, value in settings.items()}
         rows = (row for row in self.rows if row.condition == condition)
-        fitting = (row for row in rows if {(k, word(v)) for k, v in row.settings.items()} <= wanted)
+        fitting = (row for row in rows if {(k, as_text(v)) for k, v in row.settings.items()} <= wanted)
         return max(fitting, key=lambda row: len(row.settings), default=None)
 
     def beside(self, row: SweepRow, condition: str) -> SweepRow | None:
@@ -148,16 +148,16 @@ class Results:
 
     def gain(self, pairs: Sequence[Pair], other: SweepRow | None) -> Estimate | None:
         """The pairs' mean minus `other` under the same tests, paired by seed and instance."""
-        sheets = []
+        by_seed = []
         for *rows, theirs in self._by_seed([*(row for row, _ in pairs), other]):
-            sheets.append([_less(own[test], theirs[test]) for own, (_, test) in zip(rows, pairs, strict=True)])
-        return over_seeds_and_tasks(sheets, signed=True)
+            by_seed.append([_minus(own[test], theirs[test]) for own, (_, test) in zip(rows, pairs, strict=True)])
+        return over_seeds_and_tasks(by_seed, signed=True)
 
     def drop(self, row: SweepRow, test: str) -> Estimate | None:
         """The row's score under a trap minus its clean score, paired by seed and instance."""
-        sheets = [[_less(own[test], own[CLEAN])] for (own,) in self._by_seed([row])]
-        return over_seeds_and_tasks(sheets, signed=True)
+        by_seed = [[_minus(own[test], own[CLEAN])] for (own,) in self._by_seed([row])]
+        return over_seeds_and_tasks(by_seed, signed=True)
 
 
-def _less(ours: Scores, theirs: Scores) -> Scores:
+def _minus(ours: Scores, theirs: Scores) -> Scores:
     return {instance: ours[instance] - theirs[instance] for instance in ours if instance in theirs}

@@ -11,7 +11,7 @@ from scipy.stats import t
 from antrap_gym.runs.statistics import Estimate, Scores, difference, estimate
 
 K = TypeVar("K")
-Sheet = Sequence[Scores]
+SeedScores = Sequence[Scores]
 """One seed's scores under each of the test conditions that are averaged."""
 
 
@@ -27,15 +27,15 @@ def _means(pairs: Iterable[tuple[K, float]]) -> dict[K, float]:
     return {key: fmean(values) for key, values in grouped.items()}
 
 
-def over_seeds_and_tasks(sheets: Sequence[Sheet], *, signed: bool = False) -> Estimate | None:
+def over_seeds_and_tasks(runs: Sequence[SeedScores], *, signed: bool = False) -> Estimate | None:
     """The mean over seeds, with a 95% interval. With `signed`, the scores are paired differences.
 
     Student's half-widths over the seeds' means and over the tasks' means are added in quadrature. Both hold the noise
     of single episodes, so this errs on the wide side. The tasks' part is never less than the interval over instances,
     which keeps it from vanishing when all tasks agree.
     """
-    by_seed = [fmean(fmean(s.values()) for s in sheet if s) for sheet in sheets if any(sheet)]
-    by_instance = _means(pair for sheet in sheets for scores in sheet for pair in scores.items())
+    by_seed = [fmean(fmean(s.values()) for s in run if s) for run in runs if any(run)]
+    by_instance = _means(pair for run in runs for scores in run for pair in scores.items())
     least = difference(by_instance, dict.fromkeys(by_instance, 0.0)) if signed else estimate(by_instance)
     if least is None:
         return None

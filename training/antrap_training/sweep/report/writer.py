@@ -12,7 +12,7 @@ from antrap_gym.runs import files
 from antrap_gym.runs.records import JsonObject
 from antrap_gym.runs.statistics import Estimate
 from antrap_training.sweep.cells import BASE
-from antrap_training.sweep.config import word
+from antrap_training.sweep.config import as_text
 from antrap_training.sweep.grid import label
 from antrap_training.sweep.report.plots import plots
 from antrap_training.sweep.report.results import Results, SweepRow
@@ -26,7 +26,7 @@ def _about(results: Results, row: SweepRow) -> JsonObject:
     settings = {key: row.settings.get(key) for key in results.plan.settings}
     own = {key: value for key, value in row.settings.items() if key not in settings}
     return {"trained_under": label(row.condition, own)} | {
-        k: word(v) if isinstance(v, list | dict) else v for k, v in settings.items()
+        k: as_text(v) if isinstance(v, list | dict) else v for k, v in settings.items()
     }
 
 
