@@ -54,6 +54,6 @@ def page(folder: Path) -> JsonObject:
     except (LookupError, TypeError, AttributeError) as error:
         raise ConfigError(f"the training run in {folder} is damaged: {error!r}") from None
     notes = ["Each point is one batch, with no smoothing. Rollouts are of training instances, so they are no test."]
-    notes += ["This run is not finished."] * (not folders.is_finished(folder))
+    notes += [] if folders.is_finished(folder) else ["This run is not finished."]
     notes += folders.warnings(folder)
     return {"name": "/".join(folder.resolve().parts[-2:]), "caption": caption, "charts": charts, "notes": notes}

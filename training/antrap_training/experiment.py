@@ -2,9 +2,9 @@
 
 import math
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, ValidationInfo, field_validator, model_validator
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
 from antrap_gym.catalog.suites import DEFAULT_SUITE, select_tasks, task_names
 from antrap_gym.conditions.condition import CLEAN, Condition, parse_condition
@@ -24,8 +24,8 @@ DEFAULT_TASKS = (
 )
 """Two tasks of each app, all solvable by a policy that can type only spans of its goal."""
 
-
 ELEMENTS = "elements"
+_ConditionJson = Annotated[Any, AfterValidator(lambda trap: parse_condition(trap).to_json())]
 
 
 class Architecture(Options):
@@ -51,15 +51,10 @@ class Imitation(Options):
     """The peak of a one-cycle schedule."""
     word_dropout: float = Field(default=0.0, ge=0, le=1)
     """The share of examples in which words of the screen and of past actions are hidden."""
-    trap: Any = Field(default=CLEAN, validate_default=True)
+    trap: _ConditionJson = Field(default=CLEAN, validate_default=True)
     """The condition under which the solver demonstrates."""
     demos: Path | None = None
     """A folder written by `antrap demos`, to learn from in place of demonstrations on the pool."""
-
-    @field_validator("trap")
-    @classmethod
-    def _trap(cls, trap: object) -> object:
-        return parse_condition(trap).to_json()
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
@@ -128,7 +123,7 @@ class Experiment(Options):
     """Task names or patterns."""
     held_out_tasks: tuple[str, ...] = ()
     """The `tasks` that are never trained on: names, patterns, or the share to hold out."""
-    trap: Any = Field(default=CLEAN, validate_default=True)
+    trap: _ConditionJson = Field(default=CLEAN, validate_default=True)
     """The condition that GRPO trains under."""
     protocol: ProtocolName = STRICT
     """The protocol that times and sets the traps. A rollout in which no trap fired is not replayed."""
@@ -150,9 +145,8 @@ class Experiment(Options):
     @field_validator("tasks", mode="before")
     @classmethod
     def _tasks(cls, tasks: Any, info: ValidationInfo) -> object:
-        return (
-            select_tasks(tasks, info.data.get("suite", DEFAULT_SUITE), training=True) if is_patterns(tasks) else tasks
-        )
+        suite = info.data.get("suite", DEFAULT_SUITE)
+        return select_tasks(tasks, suite, training=True) if is_patterns(tasks) else tasks
 
     @field_validator("held_out_tasks", mode="before")
     @classmethod
@@ -172,11 +166,6 @@ class Experiment(Options):
                 raise ValueError(f"{pattern} is not among tasks")
             found |= matches
         return sorted(found)
-
-    @field_validator("trap")
-    @classmethod
-    def _trap(cls, trap: object) -> object:
-        return parse_condition(trap).to_json()
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

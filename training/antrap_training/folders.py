@@ -54,9 +54,8 @@ def read_header(folder: Path) -> JsonObject:
 
 def changed_keys(old: JsonObject, new: JsonObject, free: Collection[str]) -> list[str]:
     """The keys in which two flattened experiments differ, except those that match `free`."""
-    differing = (
-        key for key in new | old if old.get(key, {}) != new.get(key, {})
-    )  # An empty section is as good as none.
+    # An empty section counts as no section.
+    differing = (key for key in new | old if old.get(key, {}) != new.get(key, {}))
     return [key for key in differing if not any(fnmatch(key, pattern) for pattern in free)]
 
 

@@ -92,8 +92,8 @@ def test_shared_rollouts_are_what_separate_episodes_would_be(policy):
     for trajectory in groups[0] + groups[1]:
         alone = start()
         for step in trajectory.steps:
-            assert step.features.elements == featurize(alone.context, 3).elements
-            alone.advance(Reply(policy.moves.action(step.move, step.features)))
+            assert step.state.elements == featurize(alone.context, 3).elements
+            alone.advance(Reply(policy.moves.action(step.move, step.state)))
         assert alone.result == trajectory.result
 
 

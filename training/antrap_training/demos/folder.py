@@ -37,16 +37,11 @@ def read_specs(folder: Path) -> list[DemoSpec]:
     try:
         conditions = {condition.name: condition for condition in parse_conditions(header["config"]["traps"])}
         protocol = EvalOptions.parse({"protocol": header["config"]["protocol"]}, str(folder / HEADER)).protocol
-        kept = [
-            DemoSpec(
-                PoolInstance(line.task, line.seed, line.fingerprint),
-                conditions[line.condition],
-                protocol,
-                line.trap_seed,
-            )
-            for line in lines
-            if not line.dropped
-        ]
+        kept = []
+        for line in lines:
+            if not line.dropped:
+                instance = PoolInstance(line.task, line.seed, line.fingerprint)
+                kept.append(DemoSpec(instance, conditions[line.condition], protocol, line.trap_seed))
         expected, versions = sum(count["kept"] for count in header["counts"].values()), dict(header["task_versions"])
     except ConfigError:
         raise

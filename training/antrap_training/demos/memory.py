@@ -59,6 +59,4 @@ class KnownTexts:
         instance = self._episode.android.stage.instance
         given = instance.given if isinstance(instance, Instance) else context.goal
         typed = _WORD.findall(action.text or "") if action.action_type == "input_text" else ()
-        return not set(typed).difference(
-            _WORD.findall(given), self._words, *(seen_screen.words for seen_screen in screens)
-        )
+        return not set(typed).difference(_WORD.findall(given), self._words, *(screen.words for screen in screens))

@@ -109,9 +109,8 @@ def _surprise(last: PreviousStep, expected: Expectation, now: Observation) -> st
     if expected.missing_app:
         return _fill("amiss", "outside", app=expected.missing_app)
     typed = last.choice.action.text
-    filled = {
-        e.description for e in expected.elements if e.editable and e.focused and e.description and e.text == typed
-    }
+    focused = (e for e in expected.elements if e.editable and e.focused)
+    filled = {e.description for e in focused if e.description and e.text == typed}
     for field in now["elements"]:
         if field.focused and field.description in filled and field.text and _short(field.text) != _short(typed or ""):
             return _fill("amiss", "mistyped", field=field.description, held=field.text, text=typed or "")
@@ -126,9 +125,8 @@ def _amiss(choice: Choice, context: Context, last: PreviousStep | None) -> str:
         return _fill("amiss", "obscured")
     if choice.motive == "popup":
         title = next((element.text for element in context.observation["elements"] if element.text), "")
-        return _fill(
-            "amiss", "banner" if choice.action.direction else "popup" if title else "untitled_popup", title=title
-        )
+        kind = "popup" if title else "untitled_popup"
+        return _fill("amiss", "banner" if choice.action.direction else kind, title=title)
     if not last or not choice.is_target:
         return ""
     if last.choice.motive == "misled":

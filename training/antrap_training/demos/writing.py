@@ -100,13 +100,13 @@ def _counts(lines: Sequence[JsonObject]) -> JsonObject:
     }
 
 
-def _recorded(specs: Sequence[DemoSpec], demo_config: DemoConfig) -> Iterator[Demonstration]:
+def _recorded(specs: Sequence[DemoSpec], config: DemoConfig) -> Iterator[Demonstration]:
     """The demonstrations in order, recorded a few ahead. Threads suffice: most time is in Pillow, without the GIL."""
-    with ThreadPoolExecutor(demo_config.workers) as threads:
+    with ThreadPoolExecutor(config.workers) as threads:
         pending = deque[Future[Demonstration]]()
         for spec in specs:
-            pending.append(threads.submit(record, spec, demo_config.prompting))
-            if len(pending) >= 2 * demo_config.workers:
+            pending.append(threads.submit(record, spec, config.prompting))
+            if len(pending) >= 2 * config.workers:
                 yield pending.popleft().result()
         yield from (future.result() for future in pending)
 
@@ -120,14 +120,14 @@ def _part(folder: Path, number: int) -> Path:
     return folder / _PARTS / f"{number}.parquet"
 
 
-def _record(demo_config: DemoConfig, specs: Sequence[DemoSpec], folder: Path) -> list[JsonObject]:
+def _record(config: DemoConfig, specs: Sequence[DemoSpec], folder: Path) -> list[JsonObject]:
     """Record the remaining episodes. One is done once it has its line, which is written after its rows."""
-    column, lines = _column(demo_config.prompting), folders.read_lines(folder / SPECS)
+    column, lines = _column(config.prompting), folders.read_lines(folder / SPECS)
     folders.write_lines(folder / SPECS, lines)  # Without a torn line.
     if lines:
         _log.warning("Resuming %s: %d of %d episodes are done", folder, len(lines), len(specs))
     (folder / _PARTS).mkdir(exist_ok=True)
-    for shown in track(_recorded(specs[len(lines) :], demo_config), "Recording the solver", len(specs) - len(lines)):
+    for shown in track(_recorded(specs[len(lines) :], config), "Recording the solver", len(specs) - len(lines)):
         if not shown.fault and (rows := list(_rows(shown, column))):
             table, buffer = pa.Table.from_pylist(rows, _schema(column)), pa.BufferOutputStream()
             pq.write_table(table, buffer, dictionary_pagesize_limit=2**30)
@@ -138,19 +138,19 @@ def _record(demo_config: DemoConfig, specs: Sequence[DemoSpec], folder: Path) ->
 
 
 def _finish(
-    demo_config: DemoConfig, specs: Sequence[DemoSpec], lines: Sequence[JsonObject], folder: Path, begun: JsonObject
+    config: DemoConfig, specs: Sequence[DemoSpec], lines: Sequence[JsonObject], folder: Path, begun: JsonObject
 ) -> JsonObject:
-    column = _column(demo_config.prompting)
+    column = _column(config.prompting)
     # An episode is a row group, whose dictionary stores a screenshot once, however many of its rows show it.
     with pq.ParquetWriter(folder / ROWS, _schema(column), dictionary_pagesize_limit=2**30) as writer:
         for number, line in enumerate(lines):
             if _counts([line])["targets"]:
                 writer.write_table(pq.ParquetFile(_part(folder, number)).read().cast(writer.schema))
     kept = (spec.instance for spec, line in zip(specs, lines, strict=True) if not line["dropped"])
-    saved_prompting.write_prompting(folder, demo_config.prompting, kept)
+    saved_prompting.write_prompting(folder, config.prompting, kept)
     header = begun | {
         "column": column,
-        "counts": {c.name: _counts([n for n in lines if n["condition"] == c.name]) for c in demo_config.conditions},
+        "counts": {c.name: _counts([n for n in lines if n["condition"] == c.name]) for c in config.conditions},
         "sha256": {name: _digest(folder / name) for name in (SPECS, ROWS)},
         "versions": files.versions() | {"pyarrow": pa.__version__},
     }
@@ -158,9 +158,9 @@ def _finish(
     return header
 
 
-def _header(demo_config: DemoConfig) -> JsonObject:
-    versions = {task: find_task(task).version for task in demo_config.experiment.trained_tasks}
-    return {"format": FORMAT, "config": json.loads(json.dumps(demo_config.to_json())), "task_versions": versions}
+def _header(config: DemoConfig) -> JsonObject:
+    versions = {task: find_task(task).version for task in config.experiment.trained_tasks}
+    return {"format": FORMAT, "config": json.loads(json.dumps(config.to_json())), "task_versions": versions}
 
 
 def _check_same(stored: JsonObject, header: JsonObject, folder: Path) -> None:
@@ -170,10 +170,10 @@ def _check_same(stored: JsonObject, header: JsonObject, folder: Path) -> None:
         raise ConfigError(f"{folder} holds other demonstrations, where {change}; choose another folder with --out")
 
 
-def is_cut_off(demo_config: DemoConfig, folder: Path) -> bool:
+def is_cut_off(config: DemoConfig, folder: Path) -> bool:
     """Whether the folder has an unfinished recording of this configuration that no process is using."""
     with suppress(ConfigError, OSError):
-        _check_same(read_versioned(folder / _BEGUN, FORMAT), _header(demo_config), folder)
+        _check_same(read_versioned(folder / _BEGUN, FORMAT), _header(config), folder)
         return not files.is_held(folder)
     return False
 
@@ -198,21 +198,21 @@ def _clear(folder: Path, *names: str) -> None:
 
 
 def write_demos(
-    demo_config: DemoConfig, folder: Path, pool: Sequence[PoolInstance] = (), *, accept: bool = False
+    config: DemoConfig, folder: Path, pool: Sequence[PoolInstance] = (), *, accept: bool = False
 ) -> JsonObject:
     """Fill a new or empty folder, or resume one that has this configuration, and return its header.
 
     `pool` replaces the configured one. With `accept`, other code or versions may have begun the folder.
     """
     with files.hold(folder, f"another process is writing to {folder}", (HEADER, _BEGUN)):
-        specs = demo_config.specs(pool)
+        specs = config.specs(pool)
         instances = digests.of_text(str([spec.instance for spec in specs]))
-        header = _begin(_header(demo_config) | {"pool": instances}, folder, accept)
+        header = _begin(_header(config) | {"pool": instances}, folder, accept)
         if not (folder / HEADER).exists():
-            lines = _record(demo_config, specs, folder)
+            lines = _record(config, specs, folder)
             if not (total := _counts(lines))["targets"]:
                 _clear(folder, SPECS)
                 raise ConfigError(f"no demonstration could be kept; dropped: {json.dumps(total['dropped'])}")
-            header = _finish(demo_config, specs, lines, folder, header)
+            header = _finish(config, specs, lines, folder, header)
         _clear(folder)
         return header

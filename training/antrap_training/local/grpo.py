@@ -31,7 +31,7 @@ from antrap_training import mixing
 from antrap_training.experiment import Experiment
 from antrap_training.instances import PoolInstance
 from antrap_training.local.policies.base import AnyPolicy
-from antrap_training.local.rollouts import Trajectory, play_prefixes, roll_out
+from antrap_training.local.rollouts import SampledStep, Trajectory, play_prefixes, roll_out
 from antrap_training.metrics import RolloutGroup, batch_metrics
 
 Group = Sequence[Trajectory]
@@ -48,14 +48,10 @@ def clipped_loss(log_probability: Tensor, sampled: Tensor, advantage: Tensor, cl
 
 
 def loss_of(policy: AnyPolicy, groups: Sequence[Group], clip: float) -> Tensor:
-    rows = [
-        (step, advantage)
-        for group in groups
-        for trajectory, advantage in zip(
-            group, advantages(torch.tensor([float(t.result.success) for t in group])).tolist(), strict=True
-        )
-        for step in trajectory.steps
-    ]
+    rows: list[tuple[SampledStep, float]] = []
+    for group in groups:
+        values = advantages(torch.tensor([float(trajectory.result.success) for trajectory in group])).tolist()
+        rows += [(step, value) for trajectory, value in zip(group, values, strict=True) for step in trajectory.steps]
     # A step that several rollouts share counts for each of them, but goes through the network once.
     distinct = {step: number for number, step in enumerate(dict.fromkeys(step for step, _ in rows))}
     now = policy.log_probability([step.state for step in distinct], [step.move for step in distinct])
@@ -106,9 +102,8 @@ class GrpoTrainer:
 
     def _make_env(self, group: int, kind: str) -> gym.Env[Observation, Any]:
         narrowed = self._condition.drawing(kind) if kind else self._condition
-        return narrowed.make_env(
-            pixels=self.policy.pixels, trap_seed=self._trap_seed, protocol=self._experiment.protocol
-        )
+        protocol = self._experiment.protocol
+        return narrowed.make_env(pixels=self.policy.pixels, trap_seed=self._trap_seed, protocol=protocol)
 
     def _start(self, group: int, kind: str) -> Episode:
         """An episode of the pool's next instance. Each pass over the pool has a new order."""

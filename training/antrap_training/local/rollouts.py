@@ -6,7 +6,7 @@ episodes would, for a fraction of the steps.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
@@ -37,14 +37,10 @@ class _Branch(NamedTuple):
     steps: tuple[SampledStep, ...]
 
 
-def _observe(policy: AnyPolicy, episodes: Iterable[Episode]) -> list[object]:
-    return [policy.observe(episode.context) for episode in episodes]
-
-
 def play_prefixes(policy: AnyPolicy, episodes: Sequence[Episode], rng: Random) -> list[Prefix | None]:
     """Play each episode up to its branch point. One that ends first has none."""
     while playing := [episode for episode in episodes if not episode.done and not branch_point(episode)]:
-        batch = _observe(policy, playing)
+        batch = [policy.observe(episode.context) for episode in playing]
         for episode, state, moves in zip(playing, batch, policy.sample(batch, [1] * len(batch), rng), strict=True):
             episode.advance(Reply(policy.to_action(moves[0][0], state)))
     return [branch_point(episode) for episode in episodes]
@@ -55,7 +51,7 @@ def roll_out(policy: AnyPolicy, starts: Sequence[Episode], group_size: int, rng:
     groups = [[Trajectory((), episode.result)] if episode.done else [] for episode in starts]
     branches = [_Branch(group, episode, group_size, ()) for group, episode in enumerate(starts) if not episode.done]
     while branches:
-        batch = _observe(policy, (branch.episode for branch in branches))
+        batch = [policy.observe(branch.episode.context) for branch in branches]
         samples = policy.sample(batch, [branch.rollouts for branch in branches], rng)
         growing = []
         for branch, state, moves in zip(branches, batch, samples, strict=True):

@@ -109,9 +109,8 @@ def _imitate(
     if not examples:
         raise ConfigError("no demonstration was rewarded, so there is nothing to imitate")
     warn_of_unsolvable(policy, experiment.tasks, unsolvable)
-    progress.restore(
-        stage := ImitationTrainer(policy, examples, experiment.imitation, generator("imitation", experiment.seed))
-    )
+    stage = ImitationTrainer(policy, examples, experiment.imitation, generator("imitation", experiment.seed))
+    progress.restore(stage)
     for loss in stage.run():
         progress.log(stage, {"loss": loss})
         if stage.step % _SAVE_EVERY == 0:

@@ -128,7 +128,7 @@ class CellFolder:
             played = sum(1 for _ in files.read_lines(self.test / files.EPISODES))
             return CellStatus("interrupted" if free else "testing", f"{played} of {total} episodes")
         steps = sum(line["phase"] == "grpo" for _, line in files.read_lines(self.train / folders.METRICS))
-        return CellStatus("interrupted" if free else "training", f"{steps} GRPO iterations" * bool(steps))
+        return CellStatus("interrupted" if free else "training", f"{steps} GRPO iterations" if steps else "")
 
     def is_begun(self) -> bool:
         return self.spec.exists() and ((self.train / files.HEADER).exists() or any(self.folder.glob("test-*")))

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext, suppress
+from functools import partial
 from importlib.util import find_spec
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
@@ -55,10 +56,8 @@ def check_trainer(plan: SweepPlan, folder: Path) -> None:
     for cell in {str(cell.settings): cell for cell in plan.cells}.values():
         experiment = parse_experiment(cell.experiment, cell.name)
         assert isinstance(experiment, VerlExperiment)
-        try:
+        with under(f"train, for {cell.name}"):
             launch.describe(experiment, CellFolder(folder, cell).train)
-        except ConfigError as error:
-            raise ConfigError(f"train, for {cell.name}: {error}") from None
 
 
 def check_sharing(plan: SweepPlan, *, jobs: int, ray: str | None, gpus: float) -> None:
@@ -90,12 +89,8 @@ def run_cell(folder: Path, cell: Cell, directory: Path) -> tuple[Cell, CellStatu
 def _work(folder: Path, cell_folder: CellFolder, directory: Path) -> int:
     # A process of its own frees the GPUs and Ray, and lets a cell crash without the rest.
     command = [sys.executable, "-P", "-m", "antrap_training.sweep.worker", str(folder), str(cell_folder.spec)]
-    with (
-        cell_folder.log.open("ab") as log,
-        subprocess.Popen(
-            command, cwd=directory, stdin=subprocess.PIPE, stdout=log, stderr=log, process_group=0
-        ) as process,
-    ):
+    start = partial(subprocess.Popen, command, cwd=directory, stdin=subprocess.PIPE, process_group=0)
+    with cell_folder.log.open("ab") as log, start(stdout=log, stderr=log) as process:
         try:
             return process.wait()
         finally:

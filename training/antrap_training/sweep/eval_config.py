@@ -33,9 +33,8 @@ def in_order(arguments: Mapping[str, Any]) -> list[tuple[str, Any]]:
 
 def taken_by_none(key: str, conditions: Sequence[Condition]) -> ConfigError:
     kinds = sorted({kind for condition in conditions for kind in (*condition.kinds, *dict(condition.traps))})
-    return unknown_name_error(
-        "argument of these traps", key, (name for kind in kinds for name in wrapper_class(kind).option_names())
-    )
+    names = (name for kind in kinds for name in wrapper_class(kind).option_names())
+    return unknown_name_error("argument of these traps", key, names)
 
 
 def with_arguments(conditions: Sequence[Condition], arguments: object) -> list[Condition]:
@@ -78,10 +77,8 @@ def resolve(written: Mapping[str, Any], experiment: Experiment) -> tuple[dict[st
     check_erasing_is_named(settings.device, settings.erase_data)
     if isinstance(experiment, VerlExperiment):
         check_erasing_is_named(experiment.device, experiment.erase_data)
-    tasks, conditions = (
-        select_tasks(settings.tasks, settings.suite, device=settings.device),
-        crossed(with_arguments(parse_conditions(settings.traps), arguments), settings.variants),
-    )
+    tasks = select_tasks(settings.tasks, settings.suite, device=settings.device)
+    conditions = crossed(with_arguments(parse_conditions(settings.traps), arguments), settings.variants)
     if judged := [task for task in tasks if find_task(task).judged]:
         raise ConfigError(f"a sweep has no judge, and one is needed for {short_repr(judged, 200)}; choose other tasks")
     for condition in conditions:

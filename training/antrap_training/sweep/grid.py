@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from copy import deepcopy
+from functools import partial
 from hashlib import sha256
 from itertools import product
 from pathlib import Path
@@ -73,22 +74,10 @@ def _expand(sweep: SweepFile, name: str) -> SweepPlan:
         start = _values(_experiment(sweep, Condition(CLEAN), before, base_seed))
         start |= {"grpo": {"iterations": 0}} if sweep.trainer == "local" else {}
         base = _folder_name(BASE, before, base_seed)
-        common: dict[str, Any] = {
-            "base": base,
-            "base_experiment": start,
-            "test": test[0],
-            "test_key": test[1],
-            "server": sweep.server,
-        }
-        bases[base] = Cell(
-            name=base, condition=BASE, kinds=(), settings=before, seed=base_seed, experiment=start, **common
-        )
-        own: dict[str, Any] = {
-            "condition": row,
-            "kinds": sorted(condition.kinds),
-            "experiment": _values(experiment),
-        }
-        cell = Cell(name=_folder_name(row, settings, seed), settings=settings, seed=seed, **own, **common)
+        new_cell = partial(Cell, base=base, base_experiment=start, test=test[0], test_key=test[1], server=sweep.server)
+        bases[base] = new_cell(name=base, condition=BASE, kinds=(), settings=before, seed=base_seed, experiment=start)
+        own: dict[str, Any] = {"condition": row, "kinds": sorted(condition.kinds), "experiment": _values(experiment)}
+        cell = new_cell(name=_folder_name(row, settings, seed), settings=settings, seed=seed, **own)
         trained[cell.name] = cell
     chosen = sweep.model_dump(mode="json", include={"trainer", "metric", "reference", "settings"})
     return SweepPlan(name=name, cells=(*bases.values(), *trained.values()), **chosen)

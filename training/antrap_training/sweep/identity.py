@@ -1,7 +1,6 @@
 """Keeps a sweep's cells comparable: all are trained from the same files, by the same code and versions."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
 from pathlib import Path
 
 from antrap_gym.errors import ConfigError
@@ -15,9 +14,8 @@ from antrap_training.sweep.cells import Cell, CellFolder, SweepPlan
 def _releases(cell_folders: Iterable[CellFolder]) -> list[Identity]:
     """The different code and versions that these cells were trained and tested by."""
     found: list[Identity] = []
-    for folder in dict.fromkeys(
-        folder for cell_folder in cell_folders for folder in (cell_folder.base, cell_folder.train, cell_folder.test)
-    ):
+    runs = (run for cell_folder in cell_folders for run in (cell_folder.base, cell_folder.train, cell_folder.test))
+    for folder in dict.fromkeys(runs):
         if (folder / files.HEADER).exists():
             for one in identities(read_versioned(folder / files.HEADER, files.FORMAT)):
                 release = Identity(versions=one.versions, code=one.code)
@@ -46,13 +44,11 @@ def _replaced(cell_folder: CellFolder) -> str | None:
 def admitted(plan: SweepPlan, folder: Path, *, accept: bool) -> SweepPlan:
     """The plan with each cell's file digests. Changed files are refused; changed code and versions need `accept`."""
     by_inputs = {_inputs_key(cell): cell for cell in plan.cells}
-
-    @cache
-    def about(key: str) -> dict[str, object]:
-        cell = by_inputs[key]
-        return {"files": _files(cell), "inherited_tasks": tuple(sorted(inputs.tasks_seen(cell.experiment)))}
-
-    cell_folders = [CellFolder(folder, cell.model_copy(update=about(_inputs_key(cell)))) for cell in plan.cells]
+    about = {
+        key: {"files": _files(cell), "inherited_tasks": tuple(sorted(inputs.tasks_seen(cell.experiment)))}
+        for key, cell in by_inputs.items()
+    }
+    cell_folders = [CellFolder(folder, cell.model_copy(update=about[_inputs_key(cell)])) for cell in plan.cells]
     for cell_folder in cell_folders:
         if path := _replaced(cell_folder):
             raise ConfigError(
@@ -62,9 +58,8 @@ def admitted(plan: SweepPlan, folder: Path, *, accept: bool) -> SweepPlan:
     if not all(cell_folder.done.exists() for cell_folder in cell_folders):
         known, _ = admit(known, Identity.now({}), folder, accept=accept)
     accepted = {"accept_changes": accept or len(known) > 1}
-    return plan.model_copy(
-        update={"cells": tuple(cell_folder.cell.model_copy(update=accepted) for cell_folder in cell_folders)}
-    )
+    cells = tuple(cell_folder.cell.model_copy(update=accepted) for cell_folder in cell_folders)
+    return plan.model_copy(update={"cells": cells})
 
 
 def _inputs_key(cell: Cell) -> str:

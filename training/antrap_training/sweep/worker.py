@@ -30,9 +30,7 @@ def _experiment(cell: Cell, values: dict[str, Any], name: str) -> Experiment:
     return parse_experiment(values | {"accept_changes": cell.accept_changes}, name)
 
 
-def _local(
-    cell_folder: CellFolder,
-) -> str:
+def _local(cell_folder: CellFolder) -> str:
     cell = cell_folder.cell
     cell_folder.base.parent.mkdir(exist_ok=True)
     # Whichever cell comes first imitates, once for all that start from the same policy.
@@ -53,9 +51,8 @@ def _verl(cell_folder: CellFolder, experiment: VerlExperiment, settings: EvalCon
         start = cell.base_experiment | {"accept_changes": cell.accept_changes}
         model = launch.untrained(VerlExperiment.parse(start, cell.base), cell_folder.base)
     if cell.condition != BASE:
-        model = str(
-            launch.train(experiment, cell_folder.train, Path(model) if experiment.first_imitates else None).policy
-        )
+        imitated = Path(model) if experiment.first_imitates else None
+        model = str(launch.train(experiment, cell_folder.train, imitated).policy)
     service = settings.service(dialect, model, "http://127.0.0.1")
     url = stack.enter_context(served(cell.server, service))
     service = settings.service(dialect, model, url)

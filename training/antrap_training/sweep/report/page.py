@@ -16,10 +16,7 @@ from antrap_training.sweep.grid import label
 
 def cells(folder: Path) -> list[SweepCell]:
     cell_folders = (CellFolder(folder, cell) for cell in SweepPlan.load(folder).cells)
-    return [
-        SweepCell(cell_folder.cell.name, cell_folder.train, cell_folder.test, cell_folder.done.exists())
-        for cell_folder in cell_folders
-    ]
+    return [SweepCell(each.cell.name, each.train, each.test, each.done.exists()) for each in cell_folders]
 
 
 def page(folder: Path, finished: Mapping[str, str]) -> JsonObject:
@@ -43,7 +40,7 @@ def page(folder: Path, finished: Mapping[str, str]) -> JsonObject:
     rows = [
         {
             "label": row.label,
-            "note": f"{len(row.scores)} seed" + "s" * (len(row.scores) != 1),
+            "note": "1 seed" if len(row.scores) == 1 else f"{len(row.scores)} seeds",
             "filter": {"run": runs[row.label]},
             "cells": [{"values": {"only": s}} if (s := results.score([(row, t)])) else None for t in results.tests],
         }

@@ -12,13 +12,12 @@ from matplotlib.patches import Rectangle
 from matplotlib.transforms import offset_copy
 
 from antrap_gym.conditions.condition import CLEAN
-from antrap_gym.report.tables import percent
 from antrap_gym.runs.statistics import Estimate
 from antrap_training.sweep.cells import BASE
 from antrap_training.sweep.config import as_text
 from antrap_training.sweep.grid import label
 from antrap_training.sweep.report.results import Results, SweepRow
-from antrap_training.sweep.report.tables import is_clear, is_general, layer_scores, short, worst_test
+from antrap_training.sweep.report.tables import is_clear, is_general, layer_scores, short, starred, worst_test
 
 _COLORS = {"Base": "#8c8c8c", "+Orig": "#56b4e9", "+Mixed": "#009e73", "+Trap": "#d55e00"}
 
@@ -26,7 +25,7 @@ _COLORS = {"Base": "#8c8c8c", "+Orig": "#56b4e9", "+Mixed": "#009e73", "+Trap": 
 def _figure(results: Results, title: str, width: float, height: float) -> Figure:
     figure = Figure((width, height), layout="constrained")
     figure.suptitle(fill(title, int(10 * width)), fontsize=12)
-    unfinished = f"; {len(results.unfinished)} cells are not finished" * bool(results.unfinished)
+    unfinished = f"; {len(results.unfinished)} cells are not finished" if results.unfinished else ""
     figure.supxlabel(fill(results.caption + unfinished, int(16 * width)), fontsize=8, color="#555555")
     return figure
 
@@ -82,17 +81,9 @@ def _transfer(results: Results) -> Figure | None:
     for y, row in enumerate(rows):
         own = _own_test(results, row)
         for x, (test, gain) in enumerate(zip(tests, gains[y], strict=True)):
-            ink, clear = "white" if abs(values[y, x]) > 0.6 * limit else "black", is_clear(gain)
-            axes.text(
-                x,
-                y,
-                percent(gain) + "*" * clear,
-                ha="center",
-                va="center",
-                color=ink,
-                size=8,
-                weight="bold" if clear else "normal",
-            )
+            ink = "white" if abs(values[y, x]) > 0.6 * limit else "black"
+            weight = "bold" if is_clear(gain) else "normal"
+            axes.text(x, y, starred(gain), ha="center", va="center", color=ink, size=8, weight=weight)
             if test == own:
                 axes.add_patch(Rectangle((x - 0.5, y - 0.5), 1, 1, fill=False, linewidth=1.5))
     return figure
@@ -145,22 +136,11 @@ def _curves(results: Results, key: str) -> Figure:
             if len(set(rows)) == 1:
                 axes.axhline(heights[0], color=color, linestyle="--", linewidth=1, label=name)
             else:
-                style = "-" if numeric else ":"
+                style = {"marker": "o", "markersize": 4, "linestyle": "-" if numeric else ":", "capsize": 2}
                 # Lines are set a little apart, so that equal scores do not hide one another.
                 apart = offset_copy(axes.transData, figure, x=3 * (number - (len(lines) - 1) / 2), units="points")
                 axes.update_datalim([(min(at), 0), (max(at), 100)])
-                axes.errorbar(
-                    at,
-                    heights,
-                    errors,
-                    color=color,
-                    marker="o",
-                    markersize=4,
-                    linestyle=style,
-                    capsize=2,
-                    label=name,
-                    transform=apart,
-                )
+                axes.errorbar(at, heights, errors, color=color, label=name, transform=apart, **style)
         if numeric and min(values) > 0 and max(values) >= 20 * min(values):
             axes.set_xscale("log")
         axes.margins(x=0.12)
@@ -172,13 +152,8 @@ def _curves(results: Results, key: str) -> Figure:
         axes.set_ylabel(f"{results.metric} (%)")
     for unused in panels[len(tests) :]:
         unused.set_visible(False)
-    figure.legend(
-        *panels[0].get_legend_handles_labels(),
-        loc="outside right center",
-        title="Trained under",
-        frameon=False,
-        fontsize=8,
-    )
+    handles, labels = panels[0].get_legend_handles_labels()
+    figure.legend(handles, labels, loc="outside right center", title="Trained under", frameon=False, fontsize=8)
     return figure
 
 
@@ -187,7 +162,7 @@ def plots(results: Results) -> Iterator[tuple[str, Figure]]:
     several = len(results.combinations) > 1
     for number, settings in enumerate(results.combinations, 1):
         if figure := _layers(results, settings):
-            yield "layers" + f"-{number}" * several, figure
+            yield f"layers-{number}" if several else "layers", figure
     if figure := _transfer(results):
         yield "transfer", figure
     if figure := _worst(results):

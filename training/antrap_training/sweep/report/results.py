@@ -110,7 +110,8 @@ class Results:
     @property
     def metric(self) -> str:
         k = self.example.attempts
-        return f"mean of {k} attempt{'s' * (k > 1)}" if self.plan.metric == "mean" else f"pass@{k}"
+        attempts = "attempts" if k > 1 else "attempt"
+        return f"mean of {k} {attempts}" if self.plan.metric == "mean" else f"pass@{k}"
 
     @property
     def combinations(self) -> list[dict[str, Any]]:
@@ -135,9 +136,8 @@ class Results:
         present = [row for row in rows if row and row.scores]
         if not rows or len(present) < len(rows):
             return []
-        shared = {
-            row: next(iter(row.scores.values())) for row in present if row.condition == BASE and self._shared_base
-        }
+        bases = (row for row in present if row.condition == BASE and self._shared_base)
+        shared = {row: next(iter(row.scores.values())) for row in bases}
         seeds = set.intersection(*(set(row.scores) for row in [row for row in present if row not in shared] or present))
         return [[shared.get(row) or row.scores[seed] for row in present] for seed in sorted(seeds)]
 

@@ -28,18 +28,22 @@ def is_clear(gain: Estimate | None) -> bool:
     return gain is not None and not gain.low <= 0 <= gain.high
 
 
+def starred(gain: Estimate | None) -> str:
+    return percent(gain) + ("*" if is_clear(gain) else "")
+
+
 def _title(results: Results, what: str) -> str:
     return f"{what} ({results.metric}, %): {results.caption}"
 
 
 def _daggered(results: Results, pairs: list[Pair], base: SweepRow | None) -> str:
     gain = results.gain(pairs, base)
-    return percent(results.score(pairs)) + "†" * bool(gain and round(gain.value, 9) >= _NOTABLE)
+    return percent(results.score(pairs)) + ("†" if gain and round(gain.value, 9) >= _NOTABLE else "")
 
 
 def _tested(results: Results) -> list[tuple[str, str]]:
     """The rows of the paper's Tables 4 and 7, each with its layer."""
-    clean = [("-", WITHIN_T)] * (CLEAN in results.tests)
+    clean = [("-", WITHIN_T)] if CLEAN in results.tests else []
     return clean + [(s.layer, name) for name, s in SUBCATEGORIES.items() if name in results.tests]
 
 
@@ -54,10 +58,8 @@ def table_4(results: Results, settings: Mapping[str, Any]) -> Iterator[ReportTab
     rows = [["Test", "Layer", "Base", "+Orig", "+Trap", "+Trap less Base", "+Trap less +Orig"]]
     for layer, test in _tested(results):
         trained: list[Pair] = [(row, test) for name, row in own.items() if test in (name, WITHIN_T)]
-        scores = (
-            percent(results.score([(base, test)])),
-            *(_daggered(results, p, base) for p in ([(clean, test)], trained)),
-        )
+        scores = [percent(results.score([(base, test)]))]
+        scores += [_daggered(results, pairs, base) for pairs in ([(clean, test)], trained)]
         rows.append([test, layer, *scores, *(interval(results.gain(trained, other)) for other in (base, clean))])
     note = (
         "+Orig is GRPO with no trap. +Trap is the specialist for the row's trap, and in the clean row the mean of the"
@@ -91,10 +93,8 @@ def layer_scores(results: Results, settings: Mapping[str, Any]) -> dict[str, dic
 
 def layers(results: Results, settings: Mapping[str, Any]) -> Iterator[ReportTable]:
     if bars := layer_scores(results, settings):
-        rows = [
-            ["Layer", *next(iter(bars.values()))],
-            *([layer, *map(interval, b.values())] for layer, b in bars.items()),
-        ]
+        rows = [["Layer", *next(iter(bars.values()))]]
+        rows += [[layer, *map(interval, scores.values())] for layer, scores in bars.items()]
         yield ReportTable(_title(results, label("Layers, as the paper's Figure 3", settings)), rows)
 
 
@@ -116,24 +116,22 @@ def left_out(results: Results) -> Iterator[ReportTable]:
 
 def transfer(results: Results) -> Iterator[ReportTable]:
     traps = [test for test in results.tests if test != CLEAN]
-    head = ["Trained under", "seeds", *map(short, results.tests), *["mean of the traps"] * bool(traps)]
+    head = ["Trained under", "seeds", *map(short, results.tests), *(["mean of the traps"] if traps else [])]
     scores, gains = [head], [head]
     for row in results.rows:
         columns: list[list[Pair]] = [[(row, test)] for test in results.tests]
-        mean: list[list[Pair]] = [[(row, test) for test in traps]] * bool(traps)
+        mean: list[list[Pair]] = [[(row, test) for test in traps]] if traps else []
         start = [row.label, str(len(row.scores))]
-        scores.append(
-            [*start, *(percent(results.score(c)) for c in columns), *(interval(results.score(m)) for m in mean)]
-        )
+        cells = [percent(results.score(column)) for column in columns]
+        scores.append([*start, *cells, *(interval(results.score(m)) for m in mean)])
         if (reference := results.reference(row)) not in (None, row):
-            found = [results.gain(column, reference) for column in columns]
-            cells = (percent(gain) + "*" * is_clear(gain) for gain in found)
+            cells = [starred(results.gain(column, reference)) for column in columns]
             gains.append([*start, *cells, *(interval(results.gain(m, reference)) for m in mean)])
     yield ReportTable(_title(results, "Transfer: each training under each test"), scores)
     if len(gains) > 1:
         note = "* The interval leaves out 0. Among many cells, some will by chance. scores.csv has every interval."
         apart = "; ".join(row.label for row in results.rows if not results.reference(row))
-        notes = [note, *[f"No single row of the reference has the settings of: {apart}."] * bool(apart)]
+        notes = [note, f"No single row of the reference has the settings of: {apart}."] if apart else [note]
         yield ReportTable(_title(results, f"The same, less {results.plan.reference}"), gains, notes)
 
 
@@ -182,12 +180,9 @@ def exposure(results: Results) -> Iterator[ReportTable]:
         notes.append(f"These count a group's first trap once, though each of its episodes meets it: {branching}.")
     for what, amounts in (("environment steps", steps), ("traps an episode", rates)):
         usual = median(amounts.values()) if amounts else 0
-        uneven = [
-            f"{name} {n / usual:.2f}"
-            for name, n in amounts.items()
-            if usual and not 1 / _UNEVEN <= n / usual <= _UNEVEN
-        ]
-        notes += [f"Unequal exposure, in {what} over the median: {'; '.join(uneven)}."] * bool(uneven)
+        ratios = {name: amount / usual for name, amount in amounts.items()} if usual else {}
+        if uneven := [f"{name} {ratio:.2f}" for name, ratio in ratios.items() if not 1 / _UNEVEN <= ratio <= _UNEVEN]:
+            notes.append(f"Unequal exposure, in {what} over the median: {'; '.join(uneven)}.")
     if trained:
         yield ReportTable(f"What GRPO met, as a mean over seeds: {results.plan.trainer} trainer", rows, notes)
 
@@ -200,11 +195,11 @@ def tables(results: Results) -> list[ReportTable]:
     notes = ["Brackets are 95% intervals over training seeds and tasks; differences are paired by seed and instance."]
     if any(len(row.scores) == 1 for row in results.rows if row.condition != BASE):
         notes.append("Warning: a row with one seed has an interval that leaves out the variation between trainings.")
-    if results.unfinished:
-        notes.append(
-            f"Warning: {len(results.unfinished)} of {len(results.plan.cells)} cells are not finished, and are left out."
-        )
+    if unfinished := len(results.unfinished):
+        notes.append(f"Warning: {unfinished} of {len(results.plan.cells)} cells are not finished, and are left out.")
     if changed := ", ".join(name for name in results.example.with_arguments if name in SUBCATEGORIES):
         notes.append(f"Tested with arguments other than the paper's: {changed}.")
-    notes += results.warnings[:5] + [f"And {len(results.warnings) - 5} more warnings."] * (len(results.warnings) > 5)
+    notes += results.warnings[:5]
+    if len(results.warnings) > 5:
+        notes.append(f"And {len(results.warnings) - 5} more warnings.")
     return [made[0]._replace(notes=[*made[0].notes, *notes]), *made[1:]]

@@ -25,9 +25,8 @@ _MADE = ("layers*", "transfer.*", "worst.*", "curve-*", "exposure.csv")
 def _about(results: Results, row: SweepRow) -> JsonObject:
     settings = {key: row.settings.get(key) for key in results.plan.settings}
     own = {key: value for key, value in row.settings.items() if key not in settings}
-    return {"trained_under": label(row.condition, own)} | {
-        k: as_text(v) if isinstance(v, list | dict) else v for k, v in settings.items()
-    }
+    columns = {key: as_text(value) if isinstance(value, list | dict) else value for key, value in settings.items()}
+    return {"trained_under": label(row.condition, own)} | columns
 
 
 def _bounds(name: str, estimate: Estimate | None) -> JsonObject:
@@ -35,10 +34,8 @@ def _bounds(name: str, estimate: Estimate | None) -> JsonObject:
 
 
 def _scores(results: Results) -> Iterator[JsonObject]:
-    where = {f"test_{key}": getattr(results.example, key) for key in ("suite", "device", "protocol")} | {
-        "metric": results.metric,
-        "tasks": results.tasks or results.example.tasks,
-    }
+    where = {f"test_{key}": getattr(results.example, key) for key in ("suite", "device", "protocol")}
+    where |= {"metric": results.metric, "tasks": results.tasks or results.example.tasks}
     for row in results.rows:
         for test in next(iter(row.scores.values()), ()):
             others = {"over_base": results.beside(row, BASE), "over_reference": results.reference(row)}
@@ -68,12 +65,11 @@ def write_report(folder: Path) -> str:
                     figure.savefig(file := io.BytesIO(), format=kind, dpi=150)
                     plotted[f"{name}.{kind}"] = file.getvalue()
         made, pictures = tables(results), [f"![{name}]({name})" for name in plotted if name.endswith(".png")]
+        scores = [line for part in (results, results.unseen) if part for line in _scores(part)]
         texts = {
             "report.md": "\n\n".join([*map(formats.markdown, made), *pictures]),
             "report.tex": formats.LATEX_HEAD + "\n\n".join(map(formats.latex, made)),
-            "scores.csv": formats.spreadsheet(
-                [line for part in (results, results.unseen) if part for line in _scores(part)]
-            ),
+            "scores.csv": formats.spreadsheet(scores),
             "exposure.csv": formats.spreadsheet(list(_exposure(results))),
         }
         (target := folder / REPORT).mkdir(exist_ok=True)

@@ -119,12 +119,8 @@ def _screen(goal: str, elements: tuple[Element, ...], size: Size) -> tuple[Token
     for i, (start, end) in enumerate(spans(goal)):
         word, quoted = goal[start:end], goal.count('"', 0, start) % 2
         joined = start > 0 and not goal[start - 1].isspace()
-        words.append(
-            (
-                _bag(word),
-                (i in shown, i in entered, i in chosen, word.isdigit(), word.istitle(), quoted, joined),
-            )
-        )
+        word_flags = (i in shown, i in entered, i in chosen, word.isdigit(), word.istitle(), quoted, joined)
+        words.append((_bag(word), word_flags))
     return Tokens.of(words), Tokens.of(rows), tuple(element for element, _ in items)
 
 
