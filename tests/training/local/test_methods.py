@@ -73,7 +73,7 @@ def test_a_branched_group_shares_its_prefix_which_counts_once_and_is_not_learned
         if len(group) > 1:
             assert len(group) == 8 and prefix == first.traps[0]["step"] + chosen_before
             assert all(t.result.traps == first.traps and t.result.steps == prefix + len(t.steps) for t in group)
-            assert len({id(t.steps[0].features) for t in group}) == 1, "all go on from one state"
+            assert len({id(t.steps[0].state) for t in group}) == 1, "all go on from one state"
     assert any(len(group[0].steps) < group[0].result.steps for group in learned), "a prefix was left out of a loss"
     assert (trained.steps, trained.episodes, trained.traps) == (steps, episodes, {trap: fired})
     assert sum(line["branched"] for line in lines) * 6 == pytest.approx(sum(len(group) > 1 for group in groups))
