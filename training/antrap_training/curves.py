@@ -24,7 +24,7 @@ def _chart(
 
 
 def _successes(section: str) -> Callable[[JsonObject], Mapping[str, object]]:
-    return lambda line: {name: figures["success"] for name, figures in line.get(section, {}).items()}
+    return lambda line: {name: metrics["success"] for name, metrics in line.get(section, {}).items()}
 
 
 def _fields(**names: str) -> Callable[[JsonObject], Mapping[str, object]]:
@@ -54,6 +54,6 @@ def page(folder: Path) -> JsonObject:
     except (LookupError, TypeError, AttributeError) as error:
         raise ConfigError(f"the training run in {folder} is damaged: {error!r}") from None
     notes = ["Each point is one batch, with no smoothing. Rollouts are of training instances, so they are no test."]
-    notes += ["This run is not finished."] * (not folders.is_finished(folder))
+    notes += [] if folders.is_finished(folder) else ["This run is not finished."]
     notes += folders.warnings(folder)
     return {"name": "/".join(folder.resolve().parts[-2:]), "caption": caption, "charts": charts, "notes": notes}

@@ -1,10 +1,10 @@
-"""An experiment: what to train on, under which traps, and how. Defaults live here, not in the files."""
+"""An experiment's options: the tasks, the traps and the training. Defaults are here, not in the files."""
 
 import math
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, ValidationInfo, field_validator, model_validator
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
 from antrap_gym.catalog.suites import DEFAULT_SUITE, select_tasks, task_names
 from antrap_gym.conditions.condition import CLEAN, Condition, parse_condition
@@ -22,10 +22,10 @@ DEFAULT_TASKS = (
     "SystemScreenTimeoutSet",
     "SystemWifiTurnOn",
 )
-"""Two tasks of each app, all within reach of a policy that can type only spans of its goal."""
-
+"""Two tasks of each app, all solvable by a policy that can type only spans of its goal."""
 
 ELEMENTS = "elements"
+_ConditionJson = Annotated[Any, AfterValidator(lambda trap: parse_condition(trap).to_json())]
 
 
 class Architecture(Options):
@@ -51,15 +51,10 @@ class Imitation(Options):
     """The peak of a one-cycle schedule."""
     word_dropout: float = Field(default=0.0, ge=0, le=1)
     """The share of examples in which words of the screen and of past actions are hidden."""
-    trap: Any = Field(default=CLEAN, validate_default=True)
+    trap: _ConditionJson = Field(default=CLEAN, validate_default=True)
     """The condition under which the solver demonstrates."""
     demos: Path | None = None
     """A folder written by `antrap demos`, to learn from in place of demonstrations on the pool."""
-
-    @field_validator("trap")
-    @classmethod
-    def _trap(cls, trap: object) -> object:
-        return parse_condition(trap).to_json()
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
@@ -70,9 +65,9 @@ class Imitation(Options):
 
 class Adaptive(Options):
     memory: int = Field(default=20, ge=1, le=1_000_000)
-    """About how many of a subcategory's latest groups its estimate rests on."""
+    """Roughly how many of a subcategory's latest groups its estimate covers."""
     floor: float = Field(default=0.2, gt=0, le=1)
-    """Each subcategory keeps at least this part of the share that the condition gives it."""
+    """The least fraction of its weight in the condition that a subcategory keeps."""
 
 
 class Grpo(Options):
@@ -89,7 +84,7 @@ class Grpo(Options):
     learning_rate: float = Field(default=5e-4, gt=0, le=1)
     gradient_clip: float = Field(default=1.0, gt=0)
     branch: bool = False
-    """A group plays one episode until a trap has fired, and is trained on the rollouts that go on from there."""
+    """Share one episode in a group until a trap fires, and train on the rollouts that continue from there."""
     adaptive: Adaptive | None = None
     """Draw the subcategories of `mixed` by how often their groups hold both outcomes."""
 
@@ -125,21 +120,21 @@ class Experiment(Options):
     trainer: str
     suite: str = DEFAULT_SUITE
     tasks: tuple[str, ...] = Field(default=("all",), validate_default=True)
-    """Names or patterns."""
+    """Task names or patterns."""
     held_out_tasks: tuple[str, ...] = ()
-    """Those of `tasks` that are never trained on: names or patterns, or the share of them to hold out."""
-    trap: Any = Field(default=CLEAN, validate_default=True)
+    """The `tasks` that are never trained on: names, patterns, or the share to hold out."""
+    trap: _ConditionJson = Field(default=CLEAN, validate_default=True)
     """The condition that GRPO trains under."""
     protocol: ProtocolName = STRICT
-    """Whose timing and settings the traps have. No rollout is played again for want of a trap."""
+    """The protocol that times and sets the traps. A rollout in which no trap fired is not replayed."""
     seed: int = Field(default=0, ge=0, le=2**31)
     pool_size: int = Field(default=600, ge=1, le=100_000)
-    """How many task instances there are to train on."""
+    """The number of task instances to train on."""
     held_out: int = Field(default=100, ge=1, le=10_000)
-    """The pool shares no instance with this many test seeds of each task, from 30 on."""
+    """The number of test seeds of each task, from 30 on, whose instances are kept out of the pool."""
     grpo: Grpo = Grpo()
     accept_changes: bool = Field(default=False, exclude=True)
-    """Go on with a run that other code or versions began. It is no part of the experiment, and is not stored."""
+    """Resume a run that other code or versions began. It is not stored with the experiment."""
 
     @field_validator("suite")
     @classmethod
@@ -150,9 +145,8 @@ class Experiment(Options):
     @field_validator("tasks", mode="before")
     @classmethod
     def _tasks(cls, tasks: Any, info: ValidationInfo) -> object:
-        return (
-            select_tasks(tasks, info.data.get("suite", DEFAULT_SUITE), training=True) if is_patterns(tasks) else tasks
-        )
+        suite = info.data.get("suite", DEFAULT_SUITE)
+        return select_tasks(tasks, suite, training=True) if is_patterns(tasks) else tasks
 
     @field_validator("held_out_tasks", mode="before")
     @classmethod
@@ -161,7 +155,7 @@ class Experiment(Options):
         if isinstance(chosen, int | float):
             if not 0 <= chosen < 1:
                 raise ValueError(f"a share must be at least 0 and below 1, not {chosen}")
-            # The experiment's seed has no say, so that the runs of one study hold out the same tasks.
+            # The experiment's seed is not used, so that the runs of one study hold out the same tasks.
             order = sorted(tasks, key=lambda task: generator("split", task).random())
             return sorted(order[: math.ceil(round(chosen * len(tasks), 6))])
         if not chosen or not is_patterns(chosen):
@@ -172,11 +166,6 @@ class Experiment(Options):
                 raise ValueError(f"{pattern} is not among tasks")
             found |= matches
         return sorted(found)
-
-    @field_validator("trap")
-    @classmethod
-    def _trap(cls, trap: object) -> object:
-        return parse_condition(trap).to_json()
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

@@ -1,4 +1,4 @@
-"""The task instances to train on. By content, none is a test instance, and no two are the same."""
+"""The task instances to train on. All differ in content from each other and from the test instances."""
 
 import logging
 from collections import deque
@@ -35,25 +35,25 @@ def _fresh(task: str, rng: Random, taken: set[str]) -> Iterator[PoolInstance]:
 def training_pool(
     tasks: Sequence[str], size: int, seed: int, held_out: int, spared: Iterable[PoolInstance] = ()
 ) -> list[PoolInstance]:
-    """`size` instances. The tasks take turns, and one that has no more to give leaves its turns to the others."""
-    rng, taken = generator("pool", seed), _test_content(tasks, held_out) | {m.fingerprint for m in spared}
+    """`size` instances, drawn from the tasks in turn. If a task runs out, the others make up for it."""
+    rng, taken = generator("pool", seed), _test_content(tasks, held_out) | {instance.fingerprint for instance in spared}
     turns = deque((task, _fresh(task, rng, taken)) for task in tasks)
-    pool, spent = list[PoolInstance](), list[str]()
+    pool, used_up = list[PoolInstance](), list[str]()
     while len(pool) < size:
         if not turns:
             raise ConfigError(f"the tasks have too few different instances for a pool of {size}: found {len(pool)}")
-        task, members = turns.popleft()
-        if instance := next(members, None):
+        task, instances = turns.popleft()
+        if instance := next(instances, None):
             pool.append(instance)
-            turns.append((task, members))
+            turns.append((task, instances))
         else:
-            spent.append(task)
-    if spent:
-        _log.warning("These tasks have too few different instances for their share of the pool: %s", ", ".join(spent))
+            used_up.append(task)
+    if used_up:
+        _log.warning("These tasks have too few different instances for their share of the pool: %s", ", ".join(used_up))
     return pool
 
 
 def validation_pool(tasks: Sequence[str], each: int, held_out: int) -> list[PoolInstance]:
-    """Up to `each` instances of every task, the same in every run. The training pool must spare them."""
+    """Up to `each` instances of every task, the same in every run. The training pool must exclude them."""
     taken = _test_content(tasks, held_out)
     return [instance for task in tasks for instance in islice(_fresh(task, generator("validation", task), taken), each)]

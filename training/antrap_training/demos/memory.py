@@ -1,7 +1,7 @@
-"""What a model still has before it at a step: the goal, the screens in its window, and its own words.
+"""What a model can know at a step: the goal, the screens in its window, and its own past replies.
 
 The solver never forgets a screen, but a request holds only the last few. So a rationale writes down the task's facts
-when they are read, and a step that rests on something that is gone all the same is no target: imitating it would teach
+when they are read, and a step that needs something no longer there is not a target: imitating it would teach
 a model to make things up.
 """
 
@@ -16,7 +16,7 @@ from antrap_gym.sim.tasks.task import Instance
 from antrap_training.demos.teacher import needs_pixels
 
 _MOST_NOTED = 600
-"""Characters in one step's note. Dialects cut a past step's words off at 1,000."""
+"""The most characters in one step's note. Dialects cut a past step's text off at 1,000."""
 _WORD = re.compile(r"\w+")
 
 
@@ -26,7 +26,7 @@ class KnownTexts:
 
     @property
     def _facts(self) -> Sequence[Look]:
-        """Those of the present round, if the task has several."""
+        """The task's facts: the present round's, if it has several."""
         instance = self._episode.android.stage.instance
         return instance.facts if isinstance(instance, Instance) else ()
 
@@ -42,23 +42,21 @@ class KnownTexts:
                 self._noted.add(fact)
         return notes
 
-    def hear(self, rationale: str) -> None:
+    def remember(self, rationale: str) -> None:
         self._words.update(_WORD.findall(f"{self._episode.context.goal} {rationale}"))
 
     def supports(self, action: Action, seen: Seen, window: int) -> bool:
-        """Whether a request with so many past screens holds what `action` rests on. `seen` is what the teacher saw."""
+        """Whether a request with `window` past screens has all that `action` needs. `seen` is what the teacher saw."""
         context = self._episode.context
         if not (action.text or action.point) or (action.text and action.text in context.goal and not action.point):
             return True
         past = [turn.observation for turn in context.history[len(context.history) - window :]]
-        sights = [SeenScreen(observation["elements"]) for observation in (*past, context.observation)]
+        screens = [SeenScreen(observation["elements"]) for observation in (*past, context.observation)]
         # A note has the words around a picture, and not what is in it.
         noted = () if needs_pixels(self._episode) else self._noted
-        if any(fact.among(seen) and fact not in noted and not fact.among(sights) for fact in self._facts):
+        if any(fact.among(seen) and fact not in noted and not fact.among(screens) for fact in self._facts):
             return False
         instance = self._episode.android.stage.instance
         given = instance.given if isinstance(instance, Instance) else context.goal
         typed = _WORD.findall(action.text or "") if action.action_type == "input_text" else ()
-        return not set(typed).difference(
-            _WORD.findall(given), self._words, *(seen_screen.words for seen_screen in sights)
-        )
+        return not set(typed).difference(_WORD.findall(given), self._words, *(screen.words for screen in screens))

@@ -1,4 +1,4 @@
-"""One lesson in a model's dialect. What is played is what the reply is read as, just as for a model."""
+"""Record one demonstration in a model's dialect. Each reply is parsed and then played, as a model's would be."""
 
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
@@ -19,10 +19,10 @@ from antrap_training.demos.teacher import Choice, Teacher, needs_pixels
 
 Fault = Literal["needs_pixels", "no_such_action", "read_otherwise", "placeholder", "out_of_steps", "not_rewarded"]
 Role = Literal["target", "misled", "unmoved", "forgotten"]
-"""All but the first are history only."""
+"""A step's use in training. All but `target` are history only."""
 
 PLACEHOLDERS = ("<image>", "<video>")
-"""verl takes these for media wherever they stand in a text."""
+"""Strings that verl takes for media anywhere in a text."""
 
 
 class DemoStep(NamedTuple):
@@ -36,7 +36,7 @@ class DemoStep(NamedTuple):
 class Demonstration:
     spec: DemoSpec
     steps: list[DemoStep] = field(default_factory=list)
-    """Those at which a model would be asked."""
+    """The steps at which a model would be asked."""
     result: Result | None = None
     """None if it was dropped before its end."""
     fault: Fault | None = None
@@ -44,7 +44,7 @@ class Demonstration:
 
 
 def _same_effect(read: Action, meant: Action, context: Context) -> bool:
-    """A dialect may round a point, or say a scroll as a swipe."""
+    """Whether two actions do the same. A dialect may round a point, or write a scroll as a swipe."""
     elements, size = context.observation["elements"], context.screen
     read = resolve(read, elements, size)
     if (path := meant.path(size)) and (other := read.path(size)):
@@ -55,18 +55,18 @@ def _same_effect(read: Action, meant: Action, context: Context) -> bool:
 
 
 def _undisturbed(stage: Stage, action: Action) -> Stage:
-    twin = stage.fork()
+    fork = stage.fork()
     if (action := resolve(action, stage.shown.elements, stage.size)).reaches_device:
-        twin.perform(action)
+        fork.perform(action)
     # The goal says that time passes. What other tasks let happen between steps is noise, and so is a surprise.
-    if isinstance(twin.instance, Timed):
-        twin.instance.tick(twin.device, twin.step + 1)
-    return twin
+    if isinstance(fork.instance, Timed):
+        fork.instance.tick(fork.device, fork.step + 1)
+    return fork
 
 
-def _expectation(twin: Stage, stage: Stage) -> Expectation | None:
-    """Only where the agent is shown the true screen, and that differs from the twin's."""
-    elements, package = twin.device.capture().elements, twin.device.foreground()
+def _expectation(fork: Stage, stage: Stage) -> Expectation | None:
+    """The screen expected from `fork`, if the agent is shown the true screen and that is another."""
+    elements, package = fork.device.capture().elements, fork.device.foreground()
     if stage.popup or stage.shown is not stage.captured or elements == stage.view.elements:
         return None
     apps = [app for app in stage.device.app_names() if stage.device.find_app(app) == package]
@@ -106,10 +106,10 @@ class _Recorder:
             return "read_otherwise"
         if any(mark in text for mark in PLACEHOLDERS for text in (reply.text, *(m.text for m in request))):
             return "placeholder"
-        self._memory.hear(words)
-        twin = _undisturbed(episode.android.stage, reply.action)
+        self._memory.remember(words)
+        fork = _undisturbed(episode.android.stage, reply.action)
         episode.advance(reply)
-        self._last = PreviousStep(context.observation, choice, _expectation(twin, episode.android.stage))
+        self._last = PreviousStep(context.observation, choice, _expectation(fork, episode.android.stage))
         return DemoStep(request, reply, words, role)
 
 

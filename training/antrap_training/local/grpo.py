@@ -31,14 +31,14 @@ from antrap_training import mixing
 from antrap_training.experiment import Experiment
 from antrap_training.instances import PoolInstance
 from antrap_training.local.policies.base import AnyPolicy
-from antrap_training.local.rollouts import Trajectory, play_prefixes, roll_out
+from antrap_training.local.rollouts import SampledStep, Trajectory, play_prefixes, roll_out
 from antrap_training.metrics import RolloutGroup, batch_metrics
 
 Group = Sequence[Trajectory]
 
 
 def advantages(rewards: Tensor) -> Tensor:
-    """Normalised over a group's trajectories, whatever their lengths."""
+    """The rewards normalised over a group's trajectories, whatever their lengths."""
     return (rewards - rewards.mean()) / (rewards.std() + 1e-6)
 
 
@@ -48,14 +48,10 @@ def clipped_loss(log_probability: Tensor, sampled: Tensor, advantage: Tensor, cl
 
 
 def loss_of(policy: AnyPolicy, groups: Sequence[Group], clip: float) -> Tensor:
-    rows = [
-        (step, advantage)
-        for group in groups
-        for trajectory, advantage in zip(
-            group, advantages(torch.tensor([float(t.result.success) for t in group])).tolist(), strict=True
-        )
-        for step in trajectory.steps
-    ]
+    rows: list[tuple[SampledStep, float]] = []
+    for group in groups:
+        values = advantages(torch.tensor([float(trajectory.result.success) for trajectory in group])).tolist()
+        rows += [(step, value) for trajectory, value in zip(group, values, strict=True) for step in trajectory.steps]
     # A step that several rollouts share counts for each of them, but goes through the network once.
     distinct = {step: number for number, step in enumerate(dict.fromkeys(step for step, _ in rows))}
     now = policy.log_probability([step.state for step in distinct], [step.move for step in distinct])
@@ -65,7 +61,7 @@ def loss_of(policy: AnyPolicy, groups: Sequence[Group], clip: float) -> Tensor:
 
 @contextmanager
 def _collecting_afterwards() -> Iterator[None]:
-    """A batch's phones live until it ends, and Python's collector would go through them again and again in vain."""
+    """Pause garbage collection, which would scan a batch's phones again and again though they live until it ends."""
     enabled = gc.isenabled()
     gc.disable()
     try:
@@ -76,7 +72,7 @@ def _collecting_afterwards() -> Iterator[None]:
 
 
 class GrpoTrainer:
-    """Trains a policy in place."""
+    """Trains a policy in place by GRPO."""
 
     def __init__(self, policy: AnyPolicy, pool: Sequence[PoolInstance], experiment: Experiment, rng: Random) -> None:
         self.policy, self.step = policy, 0
@@ -86,9 +82,9 @@ class GrpoTrainer:
         self._optimizer = torch.optim.Adam(policy.parameters(), experiment.grpo.learning_rate)
         self._env_of = cache(self._make_env)
         self._passes, self._left = 0, list[int]()
-        """How many passes over the pool have begun, and the places in it that the last has yet to reach."""
+        """The number of passes begun over the pool, and the indices left in the present one."""
         self._spent = 0
-        """Iterations, or environment steps if the budget is in those."""
+        """Iterations done, or environment steps if the budget is in those."""
 
     def state_dict(self) -> dict[str, Any]:
         return {
@@ -106,12 +102,11 @@ class GrpoTrainer:
 
     def _make_env(self, group: int, kind: str) -> gym.Env[Observation, Any]:
         narrowed = self._condition.drawing(kind) if kind else self._condition
-        return narrowed.make_env(
-            pixels=self.policy.pixels, trap_seed=self._trap_seed, protocol=self._experiment.protocol
-        )
+        protocol = self._experiment.protocol
+        return narrowed.make_env(pixels=self.policy.pixels, trap_seed=self._trap_seed, protocol=protocol)
 
     def _start(self, group: int, kind: str) -> Episode:
-        """The next instance of the pool, which is gone through over and over in new orders."""
+        """An episode of the pool's next instance. Each pass over the pool has a new order."""
         if not self._left:
             self._left = self._rng.sample(range(len(self._pool)), len(self._pool))[::-1]
             self._passes += 1
@@ -128,16 +123,16 @@ class GrpoTrainer:
             RolloutGroup([t.result for t in group], prefix) for group, prefix in zip(groups, prefixes, strict=True)
         ]
         signals = [group.has_signal for group in played]
-        telling = list(compress(groups, signals))
-        for update in range(min(options.updates, len(telling))):
+        with_signal = list(compress(groups, signals))
+        for update in range(min(options.updates, len(with_signal))):
             self._optimizer.zero_grad()
-            torch.autograd.backward(loss_of(policy, telling[update :: options.updates], options.clip))
+            torch.autograd.backward(loss_of(policy, with_signal[update :: options.updates], options.clip))
             torch.nn.utils.clip_grad_norm_(policy.parameters(), options.gradient_clip)
             self._optimizer.step()
         return batch_metrics(played, options.branch) | (mixer.learn(zip(kinds, signals, strict=True)) if mixer else {})
 
     def run(self) -> Iterator[JsonObject]:
-        """Take the iterations that are left, yielding each one's figures."""
+        """Run the remaining iterations, yielding each one's metrics."""
         options = self._experiment.grpo
         left = range(self._spent, options.steps or options.iterations or 0)
         for unit in track(left, f"GRPO under {self._condition.name}"):

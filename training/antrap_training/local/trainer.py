@@ -26,7 +26,7 @@ from antrap_training.metrics import episode_metrics
 _log = logging.getLogger(__name__)
 
 _SAVE_EVERY = 50
-"""Steps of imitation. GRPO is saved after each iteration."""
+"""Steps of imitation between saves. GRPO is saved after each iteration."""
 
 
 def _starting_policy(experiment: LocalExperiment) -> tuple[AnyPolicy, frozenset[str]]:
@@ -50,7 +50,7 @@ def _recorded_specs(experiment: LocalExperiment) -> list[DemoSpec]:
 
 
 def train(experiment: LocalExperiment, folder: Path) -> folders.Trained:
-    """Write `base`, the policy before GRPO, and `final`, the one after it. A run that was cut off goes on."""
+    """Write `base`, the policy before GRPO, and `final`, the one after it. An interrupted run resumes."""
     torch.set_num_threads(1)  # So that the result does not depend on the number of cores.
     policy, trained_on = _starting_policy(experiment)
     recorded = _recorded_specs(experiment)
@@ -85,8 +85,8 @@ def _train(
     if not checkpoint.is_whole(folder / FINAL):
         reinforcing.restore(stage := GrpoTrainer(policy, pool, experiment, generator("grpo", experiment.seed)))
         lines = [line for line in folders.read_lines(folder / folders.METRICS) if line["phase"] == "grpo"]
-        for figures in stage.run():
-            lines.append(reinforcing.log(stage, figures))
+        for metrics in stage.run():
+            lines.append(reinforcing.log(stage, metrics))
             reinforcing.save(stage)
             no_signal.warn_early(lines)
         checkpoint.save(policy, trained_on, folder / FINAL, tasks)
@@ -102,16 +102,15 @@ def _imitate(
     progress: PhaseCheckpoint,
 ) -> None:
     condition = parse_condition(experiment.imitation.trap)
-    taught = recorded or demo_specs(pool, [condition], experiment.protocol, experiment.seed)
-    examples, beyond, results = demonstrate(policy, taught)
+    specs = recorded or demo_specs(pool, [condition], experiment.protocol, experiment.seed)
+    examples, unsolvable, results = demonstrate(policy, specs)
     first = {"phase": "demonstration", "step": 0, **episode_metrics(results), "targets": len(examples)}
     folders.write_lines(folder / folders.METRICS, [first, *folders.read_lines(folder / folders.METRICS)[1:]])
     if not examples:
         raise ConfigError("no demonstration was rewarded, so there is nothing to imitate")
-    warn_of_unsolvable(policy, experiment.tasks, beyond)
-    progress.restore(
-        stage := ImitationTrainer(policy, examples, experiment.imitation, generator("imitation", experiment.seed))
-    )
+    warn_of_unsolvable(policy, experiment.tasks, unsolvable)
+    stage = ImitationTrainer(policy, examples, experiment.imitation, generator("imitation", experiment.seed))
+    progress.restore(stage)
     for loss in stage.run():
         progress.log(stage, {"loss": loss})
         if stage.step % _SAVE_EVERY == 0:

@@ -62,7 +62,7 @@ def under(key: str) -> Iterator[None]:
         raise ConfigError(f"{key}: {error}") from None
 
 
-def word(value: object) -> str:
+def as_text(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value, separators=(",", ":"), default=str)
 
 
@@ -71,7 +71,7 @@ def _check_keys(sweep: SweepFile) -> None:
         for key in keys.keys() & _OWN_KEYS.keys():
             raise ConfigError(f"{section}.{key}: a sweep says that under {_OWN_KEYS[key]}")
     for key, values in sweep.settings.items():
-        if len(set(map(word, values))) < len(values):
+        if len(set(map(as_text, values))) < len(values):
             raise ConfigError(f"settings.{key}: a value is given twice")
         if key.startswith("imitation") and sweep.train.get("init"):
             raise ConfigError(f"settings.{key} does nothing beside train.init, which takes the place of imitation")
@@ -105,14 +105,14 @@ def _listed(sweep: SweepFile) -> list[SweepCondition]:
 
 
 def _dotted(keys: Mapping[str, Any]) -> dict[str, Any]:
-    """Sections as dotted keys. What lies deeper, such as a condition, is a value."""
+    """Sections as dotted keys. Anything deeper, such as a condition, stays a value."""
     sections = {key: value for key, value in keys.items() if isinstance(value, dict)}
     plain = {key: value for key, value in keys.items() if key not in sections or "." in key}
     return plain | {f"{key}.{k}": v for key in sections if key not in plain for k, v in sections[key].items()}
 
 
 def rows(sweep: SweepFile) -> Iterator[SweepCondition]:
-    """Each with each combination of settings, leaving out the trap arguments that it does not take."""
+    """Each condition with each combination of settings, without the trap arguments that it does not take."""
     _check_keys(sweep)
     listed = _listed(sweep)
     if (size := len(listed) * math.prod(map(len, sweep.settings.values())) * len(sweep.seeds)) > MAX_CELLS:
@@ -141,7 +141,7 @@ def rows(sweep: SweepFile) -> Iterator[SweepCondition]:
 
 
 def _check_timing(condition: Condition, settings: Mapping[str, Any]) -> None:
-    """Two rows that differ only in an argument that is overruled would be one training under two names."""
+    """Refuse to sweep an argument that another overrules: the rows would be one training under several names."""
     for _, own in condition.traps:
         fixed = own.get("at_step") is not None
         if f"{TRAP}probability" in settings and (fixed or own.get("timing") == "uniform"):

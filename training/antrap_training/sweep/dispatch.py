@@ -1,4 +1,4 @@
-"""Gets cells done: here, or as Ray tasks. Any number of jobs may work on one folder at once."""
+"""Run cells on this machine or as Ray tasks. Any number of jobs may work on one folder at once."""
 
 import os
 import shutil
@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext, suppress
+from functools import partial
 from importlib.util import find_spec
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
@@ -21,8 +22,8 @@ from antrap_training.sweep.cells import Cell, CellFolder, CellStatus, SweepPlan
 from antrap_training.sweep.config import TASK_KEYS, under
 from antrap_training.verl.experiment import VerlExperiment
 
-_PATIENCE = 1.0
-"""Seconds to wait for a cell's lock, which a look at the status holds for a moment."""
+_LOCK_TIMEOUT = 1.0
+"""Seconds to wait for a cell's lock, which a status check holds briefly."""
 
 
 def require(extra: str, *modules: str) -> None:
@@ -31,7 +32,7 @@ def require(extra: str, *modules: str) -> None:
 
 
 def check_trainer(plan: SweepPlan, folder: Path) -> None:
-    """What only the installed trainer can check of the cells."""
+    """Run the checks of the cells that need the trainer to be installed."""
     if plan.trainer == "local":
         require("train", "torch", "safetensors")
         from antrap_training.local import checkpoint, policies, unsolvable
@@ -55,14 +56,12 @@ def check_trainer(plan: SweepPlan, folder: Path) -> None:
     for cell in {str(cell.settings): cell for cell in plan.cells}.values():
         experiment = parse_experiment(cell.experiment, cell.name)
         assert isinstance(experiment, VerlExperiment)
-        try:
+        with under(f"train, for {cell.name}"):
             launch.describe(experiment, CellFolder(folder, cell).train)
-        except ConfigError as error:
-            raise ConfigError(f"train, for {cell.name}: {error}") from None
 
 
 def check_sharing(plan: SweepPlan, *, jobs: int, ray: str | None, gpus: float) -> None:
-    """Refuse a way of running that would set verl's cells against one another, or leave them no server."""
+    """Refuse to run verl's cells if they would compete for GPUs or a cluster, or have no server."""
     server, experiment = plan.cells[-1].server, parse_experiment(plan.cells[-1].experiment, "train")
     if not isinstance(experiment, VerlExperiment):
         return
@@ -75,9 +74,9 @@ def check_sharing(plan: SweepPlan, *, jobs: int, ray: str | None, gpus: float) -
 
 
 def run_cell(folder: Path, cell: Cell, directory: Path) -> tuple[Cell, CellStatus]:
-    """Unless it is done, or another job has it. Relative paths in the cell start from `directory`."""
+    """Run a cell, unless it is done or another job has it. Its relative paths start from `directory`."""
     cell_folder = CellFolder(folder, cell)
-    with cell_folder.held(_PATIENCE) as ours:
+    with cell_folder.held(_LOCK_TIMEOUT) as ours:
         if ours and not cell_folder.done.exists():
             cell_folder.failure.unlink(missing_ok=True)
             files.replace_file(cell_folder.spec, [cell.model_dump_json(indent=2).encode()])
@@ -90,12 +89,8 @@ def run_cell(folder: Path, cell: Cell, directory: Path) -> tuple[Cell, CellStatu
 def _work(folder: Path, cell_folder: CellFolder, directory: Path) -> int:
     # A process of its own frees the GPUs and Ray, and lets a cell crash without the rest.
     command = [sys.executable, "-P", "-m", "antrap_training.sweep.worker", str(folder), str(cell_folder.spec)]
-    with (
-        cell_folder.log.open("ab") as log,
-        subprocess.Popen(
-            command, cwd=directory, stdin=subprocess.PIPE, stdout=log, stderr=log, process_group=0
-        ) as process,
-    ):
+    start = partial(subprocess.Popen, command, cwd=directory, stdin=subprocess.PIPE, process_group=0)
+    with cell_folder.log.open("ab") as log, start(stdout=log, stderr=log) as process:
         try:
             return process.wait()
         finally:

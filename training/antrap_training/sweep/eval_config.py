@@ -27,15 +27,14 @@ _FREE = {
 
 
 def in_order(arguments: Mapping[str, Any]) -> list[tuple[str, Any]]:
-    """Those that choose the traps of `mixed` come first, so that the others reach the traps that are chosen."""
+    """The trap arguments, with those that choose the traps of `mixed` first, so that the others apply to them."""
     return sorted(arguments.items(), key=lambda argument: argument[0] not in ("traps", "without"))
 
 
 def taken_by_none(key: str, conditions: Sequence[Condition]) -> ConfigError:
     kinds = sorted({kind for condition in conditions for kind in (*condition.kinds, *dict(condition.traps))})
-    return unknown_name_error(
-        "argument of these traps", key, (name for kind in kinds for name in wrapper_class(kind).option_names())
-    )
+    names = (name for kind in kinds for name in wrapper_class(kind).option_names())
+    return unknown_name_error("argument of these traps", key, names)
 
 
 def with_arguments(conditions: Sequence[Condition], arguments: object) -> list[Condition]:
@@ -51,7 +50,7 @@ def with_arguments(conditions: Sequence[Condition], arguments: object) -> list[C
 
 
 def _check_agent(settings: EvalConfig, experiment: Experiment) -> None:
-    """Make of the settings what a cell's test will, as far as that needs no model."""
+    """Check the agent's settings as a cell's test will, as far as that needs no model."""
     own = None
     if isinstance(experiment, VerlExperiment):
         dialect = experiment.prompting.dialect
@@ -78,10 +77,8 @@ def resolve(written: Mapping[str, Any], experiment: Experiment) -> tuple[dict[st
     check_erasing_is_named(settings.device, settings.erase_data)
     if isinstance(experiment, VerlExperiment):
         check_erasing_is_named(experiment.device, experiment.erase_data)
-    tasks, conditions = (
-        select_tasks(settings.tasks, settings.suite, device=settings.device),
-        crossed(with_arguments(parse_conditions(settings.traps), arguments), settings.variants),
-    )
+    tasks = select_tasks(settings.tasks, settings.suite, device=settings.device)
+    conditions = crossed(with_arguments(parse_conditions(settings.traps), arguments), settings.variants)
     if judged := [task for task in tasks if find_task(task).judged]:
         raise ConfigError(f"a sweep has no judge, and one is needed for {short_repr(judged, 200)}; choose other tasks")
     for condition in conditions:

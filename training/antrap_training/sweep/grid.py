@@ -1,9 +1,10 @@
-"""From a sweep file to its cells. Every one of them is checked here, before anything is trained."""
+"""Expand a sweep file into its cells, and check them all before anything is trained."""
 
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from copy import deepcopy
+from functools import partial
 from hashlib import sha256
 from itertools import product
 from pathlib import Path
@@ -16,7 +17,7 @@ from antrap_training.experiment import Experiment
 from antrap_training.run import parse_experiment, put, read_override
 from antrap_training.sweep import eval_config
 from antrap_training.sweep.cells import BASE, Cell, SweepPlan
-from antrap_training.sweep.config import TRAP, SweepFile, rows, under, word
+from antrap_training.sweep.config import TRAP, SweepFile, as_text, rows, under
 from antrap_training.verl.experiment import VerlExperiment
 
 _AFTER_THE_BASE = (TRAP, "grpo.", "verl.")
@@ -28,7 +29,7 @@ def _merged(values: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any
 
 
 def label(condition: str, settings: Mapping[str, Any]) -> str:
-    return ", ".join([condition, *(f"{key.removeprefix(TRAP)}={word(value)}" for key, value in settings.items())])
+    return ", ".join([condition, *(f"{key.removeprefix(TRAP)}={as_text(value)}" for key, value in settings.items())])
 
 
 def _folder_name(condition: str, settings: Mapping[str, Any], seed: int) -> str:
@@ -73,22 +74,10 @@ def _expand(sweep: SweepFile, name: str) -> SweepPlan:
         start = _values(_experiment(sweep, Condition(CLEAN), before, base_seed))
         start |= {"grpo": {"iterations": 0}} if sweep.trainer == "local" else {}
         base = _folder_name(BASE, before, base_seed)
-        common: dict[str, Any] = {
-            "base": base,
-            "base_experiment": start,
-            "test": test[0],
-            "test_key": test[1],
-            "server": sweep.server,
-        }
-        bases[base] = Cell(
-            name=base, condition=BASE, kinds=(), settings=before, seed=base_seed, experiment=start, **common
-        )
-        own: dict[str, Any] = {
-            "condition": row,
-            "kinds": sorted(condition.kinds),
-            "experiment": _values(experiment),
-        }
-        cell = Cell(name=_folder_name(row, settings, seed), settings=settings, seed=seed, **own, **common)
+        new_cell = partial(Cell, base=base, base_experiment=start, test=test[0], test_key=test[1], server=sweep.server)
+        bases[base] = new_cell(name=base, condition=BASE, kinds=(), settings=before, seed=base_seed, experiment=start)
+        own: dict[str, Any] = {"condition": row, "kinds": sorted(condition.kinds), "experiment": _values(experiment)}
+        cell = new_cell(name=_folder_name(row, settings, seed), settings=settings, seed=seed, **own)
         trained[cell.name] = cell
     chosen = sweep.model_dump(mode="json", include={"trainer", "metric", "reference", "settings"})
     return SweepPlan(name=name, cells=(*bases.values(), *trained.values()), **chosen)
@@ -109,7 +98,7 @@ def _overridden(values: Mapping[str, Any], overrides: Sequence[str]) -> dict[str
 
 
 def load_sweep(path: Path, overrides: Sequence[str] = ()) -> SweepPlan:
-    """Overrides such as `trainer=verl` or `train.grpo.iterations=5` win over the file."""
+    """The plan of a sweep file. Overrides such as `trainer=verl` or `train.grpo.iterations=5` win over the file."""
     written = read_yaml(path)
     chosen = SweepFile.parse(_overridden(written, overrides), str(path))
 

@@ -18,7 +18,7 @@ from antrap_training.folders import Trained
 from antrap_training.run import parse_experiment
 from antrap_training.sweep import identity
 from antrap_training.sweep.cells import BASE, CellFolder, SweepPlan
-from antrap_training.sweep.config import TASK_KEYS, word
+from antrap_training.sweep.config import TASK_KEYS, as_text
 from antrap_training.sweep.grid import label
 from antrap_training.sweep.report.statistics import over_seeds_and_tasks
 
@@ -33,7 +33,7 @@ class SweepRow:
     kinds: frozenset[str]
     branches: bool
     scores: dict[int, dict[str, Scores]] = field(default_factory=dict)
-    """By seed, and by test condition."""
+    """Scores by seed and test condition."""
     exposure: dict[int, Trained] = field(default_factory=dict)
 
     @property
@@ -46,8 +46,8 @@ Pair = tuple[SweepRow | None, str]
 
 
 def _unseen_tasks(plan: SweepPlan, finished: Sequence[CellFolder]) -> set[str]:
-    """Those of the test that no cell trains on, if it has others too. They are reported apart."""
-    written = {word([cell.experiment.get(key) for key in TASK_KEYS]): cell for cell in plan.cells}
+    """The tested tasks that no cell trains on, if others are trained on. They are reported separately."""
+    written = {as_text([cell.experiment.get(key) for key in TASK_KEYS]): cell for cell in plan.cells}
     trained = {task for cell in written.values() for task in parse_experiment(cell.experiment, cell.name).trained_tasks}
     trained.update(task for cell_folder in finished for task in cell_folder.stored().inherited_tasks)
     tested = set(plan.cells[0].test["tasks"])
@@ -72,7 +72,7 @@ class Results:
             finished.append(cell_folder)
             run = Run.load(cell_folder.test)
             self.example = run_report(run)
-            """The figures of one cell. All have the same suite, device, protocol and size."""
+            """The report of one cell. All have the same suite, device, protocol and size."""
             notes = [*self.example.identity_notes, *self.example.notes]
             attempts = {name: counted.passed for name, counted in run.condition_counts.items()}
             attempts |= {WITHIN_T: run.condition_counts[CLEAN].passed_within_base} if CLEAN in attempts else {}
@@ -90,7 +90,7 @@ class Results:
         """Which of the tasks these results are on, if not on all."""
         self._shared_base = len({cell.seed for cell in plan.cells if cell.condition == BASE}) == 1
         self.unseen: Results | None = None
-        """The same on the tasks that were not trained on. If it is there, this has only the others."""
+        """The results on tasks that were not trained on. If it is set, `self` has only the other tasks."""
         if tasks := _unseen_tasks(plan, finished):
             self.unseen = copy(self)
             self.unseen._keep(tasks, "never trained on")
@@ -110,7 +110,8 @@ class Results:
     @property
     def metric(self) -> str:
         k = self.example.attempts
-        return f"mean of {k} attempt{'s' * (k > 1)}" if self.plan.metric == "mean" else f"pass@{k}"
+        attempts = "attempts" if k > 1 else "attempt"
+        return f"mean of {k} {attempts}" if self.plan.metric == "mean" else f"pass@{k}"
 
     @property
     def combinations(self) -> list[dict[str, Any]]:
@@ -118,9 +119,9 @@ class Results:
 
     def find(self, condition: str, settings: Mapping[str, Any]) -> SweepRow | None:
         """The row of this condition that has the most of these settings, and no other."""
-        wanted = {(key, word(value)) for key, value in settings.items()}
+        wanted = {(key, as_text(value)) for key, value in settings.items()}
         rows = (row for row in self.rows if row.condition == condition)
-        fitting = (row for row in rows if {(k, word(v)) for k, v in row.settings.items()} <= wanted)
+        fitting = (row for row in rows if {(k, as_text(v)) for k, v in row.settings.items()} <= wanted)
         return max(fitting, key=lambda row: len(row.settings), default=None)
 
     def beside(self, row: SweepRow, condition: str) -> SweepRow | None:
@@ -135,29 +136,28 @@ class Results:
         present = [row for row in rows if row and row.scores]
         if not rows or len(present) < len(rows):
             return []
-        shared = {
-            row: next(iter(row.scores.values())) for row in present if row.condition == BASE and self._shared_base
-        }
+        bases = (row for row in present if row.condition == BASE and self._shared_base)
+        shared = {row: next(iter(row.scores.values())) for row in bases}
         seeds = set.intersection(*(set(row.scores) for row in [row for row in present if row not in shared] or present))
         return [[shared.get(row) or row.scores[seed] for row in present] for seed in sorted(seeds)]
 
     def score(self, pairs: Sequence[Pair]) -> Estimate | None:
-        """The mean over these."""
+        """The mean score of the pairs."""
         found = self._by_seed([row for row, _ in pairs])
         return over_seeds_and_tasks([[own[test] for own, (_, test) in zip(rows, pairs, strict=True)] for rows in found])
 
     def gain(self, pairs: Sequence[Pair], other: SweepRow | None) -> Estimate | None:
-        """Their mean less `other` under the same tests, paired by seed and instance."""
-        sheets = []
+        """The pairs' mean minus `other` under the same tests, paired by seed and instance."""
+        by_seed = []
         for *rows, theirs in self._by_seed([*(row for row, _ in pairs), other]):
-            sheets.append([_less(own[test], theirs[test]) for own, (_, test) in zip(rows, pairs, strict=True)])
-        return over_seeds_and_tasks(sheets, signed=True)
+            by_seed.append([_minus(own[test], theirs[test]) for own, (_, test) in zip(rows, pairs, strict=True)])
+        return over_seeds_and_tasks(by_seed, signed=True)
 
     def drop(self, row: SweepRow, test: str) -> Estimate | None:
-        """Its score under a trap less its own clean score, paired by seed and instance."""
-        sheets = [[_less(own[test], own[CLEAN])] for (own,) in self._by_seed([row])]
-        return over_seeds_and_tasks(sheets, signed=True)
+        """The row's score under a trap minus its clean score, paired by seed and instance."""
+        by_seed = [[_minus(own[test], own[CLEAN])] for (own,) in self._by_seed([row])]
+        return over_seeds_and_tasks(by_seed, signed=True)
 
 
-def _less(ours: Scores, theirs: Scores) -> Scores:
+def _minus(ours: Scores, theirs: Scores) -> Scores:
     return {instance: ours[instance] - theirs[instance] for instance in ours if instance in theirs}
