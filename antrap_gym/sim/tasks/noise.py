@@ -19,7 +19,7 @@ def draw_number(rng: Random) -> str:
     return f"+1{rng.choice((202, 212, 305, 312, 415, 503, 617, 702))}55501{rng.randrange(100):02}"
 
 
-class NoiseEvent(NamedTuple):
+class Noise(NamedTuple):
     moment: int
     """When it happens, from 1 on; see `Noisy`."""
     kind: Literal["call", "rotation", "crash", "foreign_app", "freeze"]
@@ -35,7 +35,7 @@ class Noisy(Instance):
     waiting elsewhere lets none go by, and a moment that is earlier than the task's shortest way cannot be outrun.
     """
 
-    def __init__(self, plain: Instance, app: App, *noise: NoiseEvent) -> None:
+    def __init__(self, plain: Instance, app: App, *noise: Noise) -> None:
         if type(plain) is not Instance or app not in plain.needs or any(one.moment < 1 for one in noise):
             raise ConfigError(
                 f"{short_repr(plain.goal)}: noise takes a plain Instance, an app of it, and moments from 1 on"
@@ -60,7 +60,7 @@ class Noisy(Instance):
         _MOMENT.put(device.storage, "0")
 
     def _is_frozen(self, moment: int) -> bool:
-        return NoiseEvent(moment, "freeze") in self.noise
+        return Noise(moment, "freeze") in self.noise
 
     def admits(self, device: Device, step: int) -> bool:
         return not self._is_frozen(int(_MOMENT.get(device.storage)))
@@ -76,7 +76,7 @@ class Noisy(Instance):
                 if one.moment == moment + 1:
                     self._apply(one, device)
 
-    def _apply(self, noise: NoiseEvent, device: Device) -> None:
+    def _apply(self, noise: Noise, device: Device) -> None:
         if noise.kind == "call" and device.can_ring():
             device.ring(noise.what)
         elif noise.kind == "rotation":

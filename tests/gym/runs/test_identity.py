@@ -12,7 +12,7 @@ from antrap_gym.agents.conversation import Prompting
 from antrap_gym.agents.saved_prompting import write_prompting
 from antrap_gym.agents.served import is_alias
 from antrap_gym.evaluation import agent_files
-from antrap_gym.runs import digests, files
+from antrap_gym.runs import digests, files, identity
 from antrap_training.instances import training_pool
 from tests.model_server import GIVE_UP, ModelServer
 
@@ -178,7 +178,7 @@ def test_another_version_is_refused_on_resuming_and_in_shards(antrap, monkeypatc
     antrap(*command, "--shard", "1/2", "--out", "shards/1")
     cut_off("run")
     if change == "package":
-        monkeypatch.setattr(files, "versions", lambda now=files.versions(): now | {"antrap-gym": "9.0"})  # noqa: B008
+        monkeypatch.setattr(identity, "versions", lambda now=files.versions(): now | {"antrap-gym": "9.0"})  # noqa: B008
     else:
         monkeypatch.setattr(digests, "_of_own_package", lambda name: "edited")
     assert "--accept-changes" in antrap(*command, "--out", "run", status=2).err

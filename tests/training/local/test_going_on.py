@@ -9,7 +9,7 @@ import pytest
 
 from antrap_gym import ConfigError
 from antrap_gym.agents.saved_prompting import read_trained_on
-from antrap_gym.runs import files
+from antrap_gym.runs import files, identity
 from antrap_training import curves, load_experiment, no_signal
 from antrap_training.demos import writing
 from antrap_training.demos.folder import read_specs
@@ -47,7 +47,7 @@ def stopped_at(monkeypatch, **line):
 
 def upgrade(monkeypatch):
     newer = files.versions() | {"antrap-gym": "9.0"}
-    monkeypatch.setattr(files, "versions", lambda: dict(newer))
+    monkeypatch.setattr(identity, "versions", lambda: dict(newer))
 
 
 def contents(folder):

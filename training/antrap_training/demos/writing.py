@@ -206,7 +206,7 @@ def write_demos(
     """
     with files.hold(folder, f"another process is writing to {folder}", (HEADER, _BEGUN)):
         specs = config.specs(pool)
-        instances = digests.of_text(str([spec.instance for spec in specs]))
+        instances = digests.of_text(str([tuple(spec.instance) for spec in specs]))
         header = _begin(_header(config) | {"pool": instances}, folder, accept)
         if not (folder / HEADER).exists():
             lines = _record(config, specs, folder)

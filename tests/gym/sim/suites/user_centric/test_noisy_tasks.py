@@ -9,7 +9,7 @@ from antrap_gym import AndroidEnv, ConfigError
 from antrap_gym.catalog.installed import CATEGORIES
 from antrap_gym.catalog.suites import find_task
 from antrap_gym.sim.apps.clock.screens import APP as CLOCK
-from antrap_gym.sim.tasks.noise import NoiseEvent, Noisy
+from antrap_gym.sim.tasks.noise import Noise, Noisy
 from antrap_wrappers import StateDeadlock
 from tests.helpers import EXHAUSTIVE, HOME, WAIT, User
 
@@ -64,8 +64,8 @@ def test_a_screen_that_turns_in_a_deadlock_has_the_size_of_the_actions():
 
 
 def test_noise_needs_a_plain_instance_its_app_and_a_moment():
-    plain, crash = find_task("MarkorMoveNote").draw(Random(0)), NoiseEvent(1, "crash")
+    plain, crash = find_task("MarkorMoveNote").draw(Random(0)), Noise(1, "crash")
     (app,) = plain.needs
-    for wrong in ((plain, CLOCK, crash), (plain, app, NoiseEvent(0, "crash")), (Noisy(plain, app, crash), app, crash)):
+    for wrong in ((plain, CLOCK, crash), (plain, app, Noise(0, "crash")), (Noisy(plain, app, crash), app, crash)):
         with pytest.raises(ConfigError, match="noise takes a plain Instance"):
             Noisy(*wrong)
