@@ -1,4 +1,4 @@
-"""What an agent can do. The names are AndroidWorld's."""
+"""Agent actions and their validation. The action names are AndroidWorld's."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -20,7 +20,7 @@ DIRECTIONS = ("up", "down", "left", "right")
 OPPOSITE = {"up": "down", "down": "up", "left": "right", "right": "left"}
 GOAL_STATUSES = ("complete", "infeasible")
 SCROLL_SHARE = 0.4
-"""How much of the screen's side a `scroll` drags: little enough that no row of a list is skipped."""
+"""The share of the screen's side that a `scroll` drags. It is small enough that no row of a list is skipped."""
 
 _AIM = ("x", "y", "index")
 # For each action type, the fields that it needs and those that it may have. Others are ignored.
@@ -63,7 +63,7 @@ class Action:
 
     @classmethod
     def pressing(cls, keycode: str) -> "Action":
-        """The action that presses this key, by its own name if it has one."""
+        """The action that presses this key, such as `navigate_back`, or else a `key` action."""
         return next((cls(kind) for kind, key in _KEYS.items() if key == keycode), cls("key", keycode=keycode))
 
     def to_dict(self) -> dict[str, Any]:
@@ -92,7 +92,7 @@ class Action:
         return Action(self.action_type, point[0], point[1], *_VALUES(self)[3:])
 
     def path(self, size: Size) -> tuple[Point, Point] | None:
-        """Where the finger of a swipe or scroll starts and ends."""
+        """The start and end points of a swipe or scroll."""
         if self.action_type not in ("swipe", "scroll"):
             return None
         x, y = self.point or (size[0] // 2, size[1] // 2)

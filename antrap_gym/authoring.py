@@ -1,4 +1,4 @@
-"""All that another package needs to add tasks and apps to the built-in phone. docs/own-tasks.md is the guide."""
+"""The API with which another package adds tasks and apps to the built-in phone. See docs/own-tasks.md."""
 
 from antrap_gym.sim.apps.contacts.records import Contact
 from antrap_gym.sim.apps.contacts.skills import STORE as CONTACTS

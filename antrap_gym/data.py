@@ -15,7 +15,7 @@ def table(package: str, name: str = "words.yaml") -> Any:
 
 
 def shipped_configs() -> dict[str, Path]:
-    """By their paths in the repository, such as `configs/eval/paper.yaml`."""
+    """The shipped configuration files, by repository path, such as `configs/eval/paper.yaml`."""
     package = Path(__file__).parent
     # A wheel has them inside the package, and a checkout beside it.
     root = package if (package / "configs").is_dir() else package.parent
@@ -23,6 +23,6 @@ def shipped_configs() -> dict[str, Path]:
 
 
 def shipped_config(name: Path) -> Path | None:
-    """`configs/` and `.yaml` may be left out of the name."""
+    """The shipped configuration file of this name, if any. `configs/` and `.yaml` may be left out."""
     known, inside = shipped_configs(), f"configs/{name.as_posix().removeprefix('configs/')}"
     return known.get(inside) or known.get(f"{inside}.yaml")

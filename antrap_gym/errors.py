@@ -1,4 +1,4 @@
-"""The one family of errors that this project raises."""
+"""The package's exceptions, and helpers for error messages."""
 
 import shlex
 import sys
@@ -12,7 +12,7 @@ __all__ = ["AnTrapError", "ConfigError", "DeviceError", "ModelError"]
 
 
 class AnTrapError(Exception):
-    """Base of every error raised here."""
+    """Base of all the package's errors."""
 
 
 class ConfigError(AnTrapError, ValueError):
@@ -53,12 +53,12 @@ def short_repr(value: object, limit: int = 60) -> str:
 
 
 def one_line(text: str) -> str:
-    """With control characters escaped, so that what a server or a file says cannot steer a terminal."""
+    """The text on one line with control characters escaped, so that a server or file cannot control the terminal."""
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in " ".join(text.split()))
 
 
 def install_command(extra: str) -> str:
-    """The command that adds an extra to this installation, be that from a checkout or from a wheel."""
+    """The command that adds an extra to this installation, from a checkout or a wheel."""
     python = shlex.quote(sys.executable)
     installer = f"{python} -m pip install" if find_spec("pip") else f"uv pip install --python {python}"
     return f'{installer} "antrap-gym[{extra}]"'

@@ -1,4 +1,4 @@
-"""What an agent is shown, and the geometry of its elements."""
+"""Observations, screen elements and their geometry."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -60,7 +60,7 @@ class View:
     warning: str = ""
     """Why there are no elements, if the device could not give them."""
     package: str = ""
-    """The app in front, if the device told with the screen."""
+    """The app in front, if the device reported it with the screen."""
 
     def edited(self, elements: Iterable[Element], edit: Callable[[Frame], object]) -> "View":
         """This view with other elements, and with `edit` applied in place to its pixels."""
@@ -101,7 +101,7 @@ def intersect(a: Bounds, b: Bounds) -> Bounds:
 
 
 def rescale(element: Element, source: Size, target: Size) -> Element:
-    """The element as it lies once its screen is stretched to another size."""
+    """The element with its bounds scaled to another screen size."""
     left, top, right, bottom = (
         edge * to // of for edge, to, of in zip(element.bounds, target * 2, source * 2, strict=True)
     )
@@ -119,7 +119,7 @@ def control_at(elements: Iterable[Element], point: Point) -> Element | None:
 
 
 def label(control: Element, elements: Iterable[Element]) -> str:
-    """What a person would call a control: its own words, or else the first text inside it."""
+    """A control's label: its text or description, or else the first text inside it."""
     inside = (e.text for e in elements if e.text and contains(control.bounds, e.center))
     return control.text or control.description or next(inside, "")
 

@@ -1,4 +1,4 @@
-"""Checked settings. Whatever is wrong with them is reported in one line that names the valid choices."""
+"""Validated options and configuration files. An error is one line that names the valid choices."""
 
 import codecs
 import json
@@ -26,7 +26,7 @@ _BOUNDS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}
 
 
 class Options(BaseModel):
-    """A frozen set of named values that refuses unknown names."""
+    """A frozen model of options that rejects unknown names."""
 
     model_config = ConfigDict(
         frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True, defer_build=True
@@ -86,7 +86,7 @@ def flatten(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
 
 
 def expand_path(path: str) -> str:
-    """With `~` and variables such as `$HOME` filled in, as a shell would have done."""
+    """The path with `~` and variables such as `$HOME` expanded, as in a shell."""
     expanded = os.path.expandvars(os.path.expanduser(path))  # noqa: PTH111  (Path's raises for an unknown user.)
     unset = re.search(r"(?:\$\{|(?<![^/])\$)([A-Za-z_]\w*)", expanded)
     if unset and not os.path.exists(expanded):  # noqa: PTH110  (Path's raises for a name that is too long.)
@@ -95,7 +95,7 @@ def expand_path(path: str) -> str:
 
 
 def read_text(path: Path) -> str:
-    """A text file that a user wrote, whatever their editor did about byte order marks and line ends."""
+    """Read a user's text file, with any byte order mark and line endings."""
     try:
         with path.open("rb") as file:
             data = file.read(4 * MAX_CHARACTERS + 8)
@@ -117,7 +117,7 @@ def read_prompt(path: Path) -> str:
 
 
 def with_prompt_files(value: Any, folder: Path, name: str = "") -> Any:
-    """Settings as a user wrote them under the dotted `name`, with each prompt file looked for in `folder` first.
+    """The settings under the dotted `name`, with each prompt file looked for in `folder` first.
 
     A file's name in the place of a prompt's text is refused.
     """
@@ -135,7 +135,7 @@ def with_prompt_files(value: Any, folder: Path, name: str = "") -> Any:
         raise ConfigError(f"{name} takes the prompt's text, and {short_repr(value)} names a file; write {name}_file")
     if name.endswith("prompt_file"):
         beside = folder / expand_path(value)
-        # What also leads there from the working folder stays as it is written, since a sweep names cells after it.
+        # A path that also works from the working folder stays as written, since a sweep names cells after it.
         return str(beside) if os.path.exists(beside) and beside.resolve() != Path(value).resolve() else value  # noqa: PTH110
     return value
 

@@ -9,14 +9,14 @@ from antrap_gym.errors import ConfigError, short_repr
 
 MAX_CHARACTERS = 100_000
 MAX_EXPANDED = 500_000
-"""The most characters that a text may stand for once its aliases are written out."""
+"""The most characters in a document once its aliases are expanded."""
 MAX_DEPTH = 50
 _LEAST_PER_VALUE = 5
 _TOO_DEEP = f"it is nested more than {MAX_DEPTH} deep, or an alias is inside what it names"
 
 
 def missing_space(text: object) -> str:
-    """The end of a message, if `text` looks like `key:value`; otherwise empty."""
+    """A hint to append to an error if `text` looks like `key:value`; otherwise empty."""
     found = re.match(r"\s*([A-Za-z_][\w.]*):(?!//)(\S{1,40})", text) if isinstance(text, str) else None
     return f"; a space is missing after the colon, as in {found[1]}: {found[2]}" if found else ""
 
@@ -26,7 +26,7 @@ def _fault(problem: str, node: yaml.Node) -> yaml.MarkedYAMLError:
 
 
 def _check_size(root: yaml.Node) -> None:
-    """Goes through the document as if its aliases were written out, and stops at the limit."""
+    """Raise if the document is too long or too deep once its aliases are expanded."""
     size, waiting = 0, [(root, 0)]
     while waiting:
         node, depth = waiting.pop()
@@ -78,7 +78,7 @@ _Loader.add_implicit_resolver(
 
 
 def parse_yaml(text: str, source: str) -> Any:
-    """`source` names the text in an error."""
+    """Parse a user's YAML. `source` names it in errors."""
     if len(text) > MAX_CHARACTERS:
         raise ConfigError(f"{source} is longer than {MAX_CHARACTERS:,} characters")
     try:

@@ -1,4 +1,4 @@
-"""What the two adapters share: following the screen that the agent is shown, and owning up to what does not fit."""
+"""The base of both adapters. It tracks the screen shown to the agent, and reports what exceeds the limits."""
 
 import warnings
 from collections.abc import Mapping
@@ -72,7 +72,7 @@ class Adapter(OptionsWrapper[LimitsT]):
 
 
 def dropped(observation: Observation, limits: Limits) -> dict[str, int]:
-    """How much lies past the limits. If anything does, it also warns."""
+    """How many elements and words exceed the limits. Warns if any do."""
     counts = {}
     for name, count, limit in (
         ("elements", len(observation["elements"]), limits.max_elements),

@@ -11,7 +11,7 @@ from antrap_gym.errors import ConfigError
 
 
 class PolicyAgent:
-    """`choose` takes an observation and a mask, and gives a number. Of `env`, only the adapters' arguments are used."""
+    """An agent whose `choose` maps an observation and a mask to a number. `env` only gives the adapters' settings."""
 
     def __init__(self, env: Env, choose: Callable[[Arrays, Mask], object]) -> None:
         arrays, discrete = find(env, ArrayObservation), find(env, DiscreteAction)

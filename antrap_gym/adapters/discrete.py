@@ -45,7 +45,7 @@ GESTURES = {
 
 
 class ActionMenu(Limits):
-    """In order: the system actions, the apps, element × gesture, and the goal's first word × length to type."""
+    """The numbered actions, in order: system actions, apps, element × gesture, and goal word × length to type."""
 
     system: tuple[str, ...] = Field(default=tuple(SYSTEM), min_length=1)
     apps: tuple[str, ...] = Field(default=tuple(app.name for app in APPS), max_length=1000)
@@ -94,7 +94,7 @@ class ActionMenu(Limits):
         return ""
 
     def mask(self, observation: Observation, missing: Collection[str]) -> Mask:
-        """What makes sense on this screen, on a device that lacks the apps in `missing`."""
+        """The valid actions on this screen, on a device that lacks the apps in `missing`."""
         mask, elements = np.zeros(self.count, np.bool_), observation["elements"]
         needs = [GESTURES[gesture][0] for gesture in self.gestures]
         allowed = [
@@ -155,7 +155,7 @@ class ActionMenu(Limits):
 
 
 class DiscreteAction(Adapter[ActionMenu]):
-    """Actions become numbers, with a mask of those that make sense. An `Action` or a dict passes as it is.
+    """Actions become numbers, with a mask of the valid ones. An `Action` or a dict passes as it is.
 
     >>> import gymnasium as gym
     >>> env = DiscreteAction(gym.make("AnTrap/Android-v0", task="SystemWifiTurnOn", pixels=False), apps=["Settings"])
@@ -172,11 +172,11 @@ class DiscreteAction(Adapter[ActionMenu]):
         self._missing: tuple[str, ...] = ()
 
     def action_masks(self) -> Mask:
-        """Which actions make sense on the screen last shown, in the form that sb3-contrib asks for."""
+        """The mask of valid actions on the screen last shown, in the form that sb3-contrib expects."""
         return self.settings.mask(self.shown[0], self._missing)
 
     def decode(self, number: object) -> Action:
-        """What this number would do now."""
+        """This number's action now."""
         return self.settings.decode(number, self.action_masks(), *self.shown)
 
     def encode(self, action: Action) -> tuple[int, ...]:

@@ -1,4 +1,4 @@
-"""Which instance a reset plays, for libraries that choose no seeds, or choose them with no thought of a test set."""
+"""A train/test split of instances, for libraries that choose no seeds or ignore the test set."""
 
 import warnings
 from numbers import Integral
@@ -31,7 +31,7 @@ class Split(OptionsWrapper[SplitOptions]):
     """Resets play training instances only, or test instances only. No goal with its data is in both.
 
     The seed of a reset is not that of its instance. In training it starts a random sequence of instances.
-    The test instances come in a fixed round, the tasks taking turns, and the seed is the place to start from.
+    The test instances come in a fixed cycle, the tasks taking turns, and the seed is the starting position.
 
     >>> import gymnasium as gym
     >>> env = Split(gym.make("AnTrap/Android-v0", task="ContactsAddFavorite", pixels=False), split="test", held_out=2)

@@ -1,4 +1,4 @@
-"""What every wrapper here does with its arguments and with the wrappers beneath it."""
+"""The base wrapper that validates its arguments, and search in a wrapper stack."""
 
 from collections.abc import Mapping
 from typing import Any, Generic, TypeVar

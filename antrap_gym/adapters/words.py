@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 
 _WORD = re.compile(r"\w+|[^\w\s]")
-"""Trained policies rest on it, the local trainer's checkpoints among them."""
+"""The tokenizer. Trained policies depend on it, including the local trainer's."""
 
 
 @lru_cache(maxsize=1024)

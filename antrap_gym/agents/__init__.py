@@ -1,4 +1,4 @@
-"""What an agent is, and the episode that it plays."""
+"""The agent interface and the episode driver."""
 
 from antrap_gym.agents.agent import Agent, Context, Reply, Turn
 from antrap_gym.agents.dialects import parse_reply

@@ -1,4 +1,4 @@
-"""An agent turns a context into a reply. The context is all that it may know."""
+"""The agent interface: from a `Context`, which is all that an agent may know, to a `Reply`."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -12,9 +12,9 @@ from antrap_gym.observations import Observation, Size
 class Reply:
     action: Action
     text: str = ""
-    """The model's own words."""
+    """The model's raw output."""
     repairs: tuple[str, ...] = ()
-    """What had to be mended to read an action from the text."""
+    """The repairs needed to parse an action from the text."""
     extra: Mapping[str, Any] = field(default_factory=dict)
     """Whatever the agent or a trainer wants to keep, such as token ids."""
 
@@ -45,7 +45,7 @@ class Context:
 
     @property
     def earlier_goals(self) -> list[tuple[int, str]]:
-        """In a task of several rounds: each instruction that is done, and after how many steps it was."""
+        """The step number and goal of each finished round, in a task of several rounds."""
         return [
             (number, turn.observation["goal"])
             for number, turn in enumerate(self.history, 1)

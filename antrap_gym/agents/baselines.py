@@ -14,7 +14,7 @@ from antrap_gym.sim.tasks.judging import trusting
 
 
 class Solver:
-    """The task's own solver. It reads the phone's true state, so it marks the ceiling."""
+    """The task's own solver. It reads the phone's true state, so it is the upper bound."""
 
     def __init__(self, episode: Episode) -> None:
         self._env = episode.android
@@ -39,7 +39,7 @@ class Replay:
 
 
 class RandomAgent:
-    """Taps a random control half the time, and otherwise does anything. It marks the floor."""
+    """Taps a random control half the time, and otherwise does anything. It is the lower bound."""
 
     def __init__(self, episode: Episode) -> None:
         self._rng = generator("random agent", *episode.key)
@@ -49,7 +49,7 @@ class RandomAgent:
     def act(self, context: Context) -> Reply:
         if (targets := controls(context.observation["elements"])) and self._rng.random() < 0.5:
             return Reply(Action("click").at(self._rng.choice(targets).center))
-        self._space.size = context.screen  # It may have turned.
+        self._space.size = context.screen  # The screen may have rotated.
         return Reply(self._space.sample())
 
 

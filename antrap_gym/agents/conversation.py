@@ -1,4 +1,4 @@
-"""From an episode's context to a model's request, and from its words to a reply: for evaluation and training alike.
+"""Builds a model's request from an episode's context and parses its reply, for evaluation and training alike.
 
 This is the paper's history policy. Past screenshots come from the episode's history, which holds the true frame of a
 Thinking trap's step, so the false one is sent once only. Past replies are the model's own, so a misled one stays, and
@@ -27,7 +27,7 @@ RAN_OUT = "the reply ran into the limit on tokens"
 
 
 class Prompting(Options):
-    """All that decides what a model is shown. What is left out is the dialect's own."""
+    """The settings for a model's prompt and images. Unset ones take the dialect's defaults."""
 
     dialect: str
     prompt: str | None = Field(default=None, min_length=1)
@@ -78,7 +78,7 @@ class Prompting(Options):
         return own._replace(min_pixels=self.min_pixels or min(own.min_pixels, most), max_pixels=most)
 
     def resolved(self) -> Self:
-        """With nothing left out, so that it means the same when a dialect's defaults change."""
+        """A copy with all defaults filled in, so that it keeps its meaning when they change."""
         dialect = find_dialect(self.dialect)
         limits = {"min_pixels": self.sizing.min_pixels, "max_pixels": self.sizing.max_pixels}
         chosen = {"prompt": self.prompt or dialect.prompt, "images": self.images or dialect.images}
@@ -86,7 +86,7 @@ class Prompting(Options):
 
 
 class Conversation:
-    """Serves one episode. It encodes each frame once, so if it sees every step the episode need keep only one."""
+    """One episode's requests and replies. It caches frames, so if it sees every step the episode need keep one."""
 
     def __init__(self, prompting: Prompting) -> None:
         self.dialect, self._sizing = find_dialect(prompting.dialect), prompting.sizing
@@ -138,20 +138,20 @@ class Conversation:
         return self.dialect.messages(prompt, "" if stated else goal, past, self._present(context.observation))
 
     def _words(self, reply: Reply, context: Context) -> str:
-        """A `closing` has none, and is in the history once it has ended a round."""
+        """The history's text for a past reply. One from `closing`, which may end a round, has none of its own."""
         if reply.extra.get("forced"):
             return self.dialect.write(reply.action, self.geometry(context), "I have answered.")
         return _remembered(reply)
 
     def read(self, text: str, context: Context, reasoning: str = "", *, cut_off: bool = False) -> Reply:
-        """`reasoning` is what a server returned apart from the text. It is recorded, and never acted on."""
+        """Parse a model's text. `reasoning`, which a server returns separately, is recorded and never acted on."""
         if is_unfinished(text, reasoning, cut_off=cut_off):
             return Reply(invalid(RAN_OUT), text, extra={"unfinished": True})
         reply = self.dialect.read(text, self.geometry(context))
         return replace(reply, extra={"reasoning": reasoning}) if reasoning else reply
 
     def closing(self, context: Context) -> Reply | None:
-        """The reply that needs no model: where the makers' harness ends an episode after `answer`, so do we."""
+        """The automatic `status` after an `answer`, for dialects whose makers' harness ends the episode there."""
         answered = context.history and context.history[-1].reply.action.action_type == "answer"
         if not (answered and self.dialect.ends_after_answer):
             return None
@@ -162,7 +162,7 @@ class Conversation:
 
 
 def is_unfinished(text: str, reasoning: str, *, cut_off: bool) -> bool:
-    """A thinking model's template opens its block of thought, so one that is cut off shows no tag at all."""
+    """Whether the reply was cut off while thinking. The chat template opens that block, so no tag need show."""
     return cut_off and not reasoning and not has_closed_a_thought(text)
 
 
@@ -173,7 +173,7 @@ def screenshot(observation: Observation) -> Frame:
 
 
 def _instruction(context: Context) -> str:
-    """In a task of several rounds the earlier instructions stay, since a later one may point back at them."""
+    """The goal for the prompt, after those of earlier rounds, to which it may refer."""
     done = [f"Earlier instruction, done at step {number}: {goal}" for number, goal in context.earlier_goals]
     return "\n".join([*done, f"Present instruction: {context.goal}"]) if done else context.goal
 

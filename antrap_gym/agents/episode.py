@@ -1,4 +1,4 @@
-"""One episode, for evaluation, demonstrations and training alike. It owns the history and calls no model."""
+"""One episode, for evaluation, demonstrations and training. It owns the history and calls no model."""
 
 from copy import copy
 from dataclasses import dataclass, replace
@@ -31,7 +31,7 @@ class Result:
     check_error: str
     """What the task's evaluator raised, which counts as a failure; empty if nothing."""
     steps_without_elements: int
-    """At which the device failed to give its element tree."""
+    """The steps at which the device gave no element tree."""
     progress: float | None
     side_effects: list[str] | None
     """Both are None where they cannot be known."""
@@ -44,7 +44,7 @@ class Result:
 
 
 class Episode:
-    """Resets `env` and then follows it. A driver asks an agent about `context`, and passes its reply to `advance`.
+    """One episode of `env`, which it resets. Ask an agent about `context`, and pass its reply to `advance`.
 
     >>> episode = Episode(AndroidEnv(pixels=False), task="MarkorCreateNote", seed=30)
     >>> while not episode.done:
@@ -82,12 +82,12 @@ class Episode:
 
     @property
     def key(self) -> tuple[str | int, ...]:
-        """To seed an agent with. It is the same under every condition, so an attempt differs only from its trap on."""
+        """The parts of an agent's seed. They omit the condition, so an attempt differs only once its trap fires."""
         return (self.task, self.seed, self.attempt, *([self.draw] if self.draw else []))
 
     @property
     def traps(self) -> list[TrapEvent]:
-        """Those that have fired so far. It is for drivers; an agent must not look."""
+        """The traps that have fired so far. An agent must not read this."""
         return list(self._info["traps"])
 
     def _check_ownership(self) -> None:

@@ -1,4 +1,4 @@
-"""A model that decides what a task's rules cannot."""
+"""The model judge, which decides what a task's rules cannot."""
 
 import json
 import re
@@ -18,7 +18,7 @@ from antrap_gym.sim.tasks.judging import OF_TEXT, Case, Verdict
 __all__ = ["Case", "ModelJudge", "Verdict"]
 
 TRIES = 3
-"""How many times a judge is asked before its answers are given up as unreadable."""
+"""How many times a judge is asked for a readable verdict."""
 _SIZING = Sizing(max_pixels=1_300_000)
 _MAX_REASON = 2000
 # Angle brackets could close the case, or spell a chat template's own tokens. The rest are line breaks that JSON allows.
@@ -30,7 +30,7 @@ def _prompts() -> Any:
 
 
 class ModelJudge:
-    """The seven judges, for `AndroidEnv(judge=...)`. It raises `ModelError` where it gets no verdict.
+    """The seven judges, for `AndroidEnv(judge=...)`. With no verdict it raises `ModelError`.
 
     Threads may share it, and it can be pickled.
 
@@ -52,7 +52,7 @@ class ModelJudge:
 
     @property
     def method(self) -> dict[str, Any]:
-        """What decides its verdicts, besides its service."""
+        """The prompts and image size, for a run's identity."""
         return {"prompts": _prompts(), "max_pixels": _SIZING.max_pixels}
 
     def __call__(self, case: Case) -> Verdict:
@@ -88,12 +88,12 @@ def _brief(case: Case) -> tuple[Message, list[Part]]:
 
 
 def _code(evidence: Sequence[Part]) -> str:
-    """A verdict must carry it. It is a digest of all that the agent wrote and drew, so none of that can contain it."""
+    """The code that a verdict must carry: a digest of all that the agent wrote and drew, so it cannot be forged."""
     return sha256(b"".join(p.encode() if isinstance(p, str) else p.data for p in evidence)).hexdigest()[:8]
 
 
 def _read(answer: Completion, code: str) -> Verdict | None:
-    """The last line must be a verdict and nothing else, and no other may stand outside the model's thought."""
+    """The verdict, if it is alone on the last line and there is no other outside the model's thought."""
     text = answer.text.rpartition("</think>")[2]
     reason, _, last = text.strip().rpartition("\n")
     found = re.fullmatch(rf"[\s*`]*verdict-{code}[*`]*:[\s*`]*(pass|fail)[\s*`.]*", last.lower())

@@ -1,4 +1,4 @@
-"""What is sent to a model, in no vendor's format, and the rule by which screenshots are sized for it."""
+"""Vendor-neutral messages for a model, and the resizing of their screenshots."""
 
 import base64
 import io
@@ -19,7 +19,7 @@ ImageFormat = Literal["png", "jpeg"]
 
 
 class Sizing(NamedTuple):
-    """Qwen-VL's rule. An image that already obeys it is not resized again by the server, so pixels mean the same.
+    """Qwen-VL's rule for image sizes. A server does not resize an image that obeys it, so coordinates stay valid.
 
     >>> Sizing(28).fit((1080, 2400)), Sizing(32, max_pixels=1_270_080).fit((1080, 2400))
     ((1092, 2408), (736, 1664))
@@ -51,7 +51,7 @@ class Sizing(NamedTuple):
     condition=threading.Condition(),
 )
 def _encoded(frame: Frame, size: Size, image_format: ImageFormat) -> bytes:
-    """Cached: the rollouts of a group mostly see the same screens, and resizing is the slowest part of a step."""
+    """The resized image's bytes. Cached: a group's rollouts see mostly the same screens, and resizing is slow."""
     image, file = Image.fromarray(frame).resize(size, Image.Resampling.BICUBIC), io.BytesIO()
     image.save(file, image_format, compress_level=1, quality=90)
     return file.getvalue()
@@ -93,7 +93,7 @@ class Message(NamedTuple):
 
 
 def fill(prompt: str, values: Mapping[str, object]) -> str:
-    """Other braces are text, and so are any in the values.
+    """The prompt with each `{name}` filled in. Other braces, and any in the values, stay.
 
     >>> fill("{goal} as {'a': {b}}", {"goal": "Type {b}", "apps": "Clock"})
     "Type {b} as {'a': {b}}"

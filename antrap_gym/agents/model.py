@@ -1,4 +1,4 @@
-"""The one agent for every model that speaks a dialect."""
+"""The agent for any model that has a dialect."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -15,16 +15,16 @@ from antrap_gym.seeding import generator
 
 
 class Request(NamedTuple):
-    """One that a dry run shows."""
+    """A request that a dry run prints."""
 
     title: str
-    """Empty for an episode's first."""
+    """Empty for an episode's first request."""
     service: Service
     messages: list[Message]
 
 
 class ModelAgent:
-    """Made for one episode. Each reply's `extra` has the tokens used, and how much history had to be left out."""
+    """A model as one episode's agent. A reply's `extra` has the tokens used and how much history was dropped."""
 
     def __init__(self, client: Client, prompting: Prompting, episode: Episode) -> None:
         self._client, self._conversation = client, Conversation(prompting)

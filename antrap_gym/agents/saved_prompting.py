@@ -24,7 +24,7 @@ class TrainedInstance(Protocol):
 def write_prompting(
     folder: Path, prompting: Prompting, trained_on: Iterable[TrainedInstance] = (), made_from: Iterable[Path | str] = ()
 ) -> None:
-    """The model inherits the instances of what it was `made_from`: earlier exports and folders of demonstrations.
+    """Write `antrap.json`, adding the instances of `made_from`: earlier exports and folders of demonstrations.
 
     Any other name there, such as a model's on the Hub, adds none.
     """
@@ -60,7 +60,7 @@ def read_prompting(folder: Path) -> Prompting | None:
 def read_trained_on(folder: Path) -> frozenset[str]:
     """The fingerprints of the instances that a model was trained on, or that demonstrations show.
 
-    The first release's cards lack them, so they are then read from the lessons, or from the pool of the model's run.
+    The first release's `antrap.json` lacks them, so they then come from `lessons.jsonl` or the run's `pool.jsonl`.
     """
     if (card := _read(folder)) is None:
         return frozenset()

@@ -14,7 +14,7 @@ _MAX_NAME = 300
 class ServedBy(NamedTuple):
     asked: str
     model: str
-    """As the reply names it. Empty if it does not."""
+    """The model that the reply names, or empty."""
     source: str
     """The folder or repository that its server lists for it. Empty if none."""
 
@@ -29,7 +29,7 @@ def note_answer(asked: str, model: object, source: str) -> None:
 
 @contextmanager
 def collecting_answers() -> Iterator[set[ServedBy]]:
-    """Those that this thread gets, from any client."""
+    """Collect which models answer this thread, through any client."""
     token = _answers.set(answers := set[ServedBy]())
     try:
         yield answers
@@ -50,14 +50,14 @@ def is_alias(asked: str, answered: str) -> bool:
 
 
 def distinct_models(asked: str, names: Collection[str]) -> list[str]:
-    """Those among the names that replies gave. The plain name is no second model beside a dated one; two dates are."""
+    """The distinct models among the replies' names. A plain name and a dated one are one model; two dates are two."""
     others = sorted({name for name in names if not _is_same_name(asked, name)})
     plain = sorted(name for name in names if name not in others)
     return others if any(is_alias(asked, name) for name in others) else plain[:1] + others
 
 
 def source_of(asked: str, listed: Mapping[str, str] | None) -> str:
-    """Where a server has a model's weights from, by its list. One that lists only another model answers with that."""
+    """The source of a model's weights, by its server's list. A server that lists only another model serves that."""
     if not listed or asked in listed or len(listed) > 1:
         return (listed or {}).get(asked, "")
     ((name, source),) = listed.items()

@@ -1,4 +1,4 @@
-"""The solver, speaking a model's dialect: to test a server's client, and to teach a model."""
+"""The solver's actions as a model's replies, for testing clients and for demonstrations."""
 
 from dataclasses import replace
 
@@ -11,7 +11,7 @@ from antrap_gym.sim.phone.clipboard import SELECT_ALL
 
 
 class SolverAsModel:
-    """Most dialects take two steps to fill a field where the solver takes one, so it has less budget to spare."""
+    """Writes the solver's actions in a dialect. Most take two steps to fill a field, so less budget is spare."""
 
     def __init__(self, episode: Episode, prompting: Prompting) -> None:
         self._env, self._conversation = episode.android, Conversation(prompting)

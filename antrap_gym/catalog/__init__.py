@@ -1,1 +1,1 @@
-"""What exists: the installed apps, their tasks, and the devices that they run on."""
+"""Look-up of the installed apps, their tasks, and devices."""

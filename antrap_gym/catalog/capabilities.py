@@ -11,7 +11,7 @@ __all__ = ["Levels", "levels"]
 
 
 class Levels(NamedTuple):
-    """Each is from 1 to 4. They are model-labelled, except that VenusBench-Mobile's own tasks have its authors'."""
+    """A task's capability levels, 1 to 4. Model-labelled, except that VenusBench-Mobile's tasks have its authors'."""
 
     perception: int
     understanding: int
@@ -21,7 +21,7 @@ class Levels(NamedTuple):
 
 
 def levels(task_name: str) -> Levels | None:
-    """None for a task without labels. One of AndroidWorld's own takes those of its built-in counterpart.
+    """A task's levels, or None. An AndroidWorld task takes those of its built-in counterpart.
 
     >>> levels("MarkorMergeNotes")
     Levels(perception=1, understanding=2, decision=2, action=2, memory=3)

@@ -12,7 +12,7 @@ PHONE = "phone"
 
 
 def check_device(device: object, scale: float = 1) -> None:
-    """Refuse an argument that names no one device, without opening anything."""
+    """Check that the argument names exactly one device, without opening anything."""
     if device != PHONE and not isinstance(device, Device) and Address.parse(device).serial == ALL:
         raise ConfigError("an environment takes one device: name its serial, or lease one from a DevicePool")
     if scale != 1 and device != PHONE:

@@ -1,4 +1,4 @@
-"""What the built-in phone has: every folder of `antrap_gym.sim.apps` is an app."""
+"""The built-in phone's apps and tasks. Every folder of `antrap_gym.sim.apps` is an app."""
 
 from importlib import import_module
 from pkgutil import iter_modules
@@ -33,4 +33,4 @@ STORES: tuple[Store[Any], ...] = tuple(
     for value in vars(module).values()
     if isinstance(value, Store) and value.watched
 )
-"""Where side effects are looked for."""
+"""The stores checked for side effects."""

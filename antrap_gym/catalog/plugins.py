@@ -17,7 +17,7 @@ _GROUPS = {"trap": "antrap.traps", "suite": "antrap.suites", "policy": "antrap.p
 
 @cache
 def registered(kind: Kind, reserved: Collection[str]) -> dict[str, list[EntryPoint]]:
-    """By name. Nothing is imported yet, and no package can take a name that has a meaning already."""
+    """The entry points of this kind by name, not yet imported. Reserved names are ignored."""
     found: dict[str, list[EntryPoint]] = {}
     taken = {name.replace("_", "") for name in (*reserved, "none", "all", "base", "android")}
     for point in sorted(entry_points(group=_GROUPS[kind]), key=lambda point: point.name):
@@ -46,5 +46,5 @@ def versions() -> dict[str, str]:
 
 
 def packages() -> set[str]:
-    """The top-level packages and modules that they are in."""
+    """The top-level modules that hold plug-ins."""
     return {point.module.split(".")[0] for group in _GROUPS.values() for point in entry_points(group=group)}

@@ -80,7 +80,7 @@ class DevicePool:
                 entry.device.close()
 
     def discover(self) -> int:
-        """Look for devices, and say how many are known."""
+        """Look for devices, and return how many are known."""
         for source in self._sources:
             try:
                 serials = Link(source, self._options.timeout).devices() if source.serial == ALL else {}
@@ -108,7 +108,7 @@ class DevicePool:
         except DeviceError:
             entry.strikes += 1
             if self._prepare(entry) and entry.strikes > 1:
-                entry.rests_until = time.monotonic() + self._rest  # Or a passing fault would spoil the whole queue.
+                entry.rests_until = time.monotonic() + self._rest  # Or a brief fault would fail the whole queue.
             raise
         else:
             entry.strikes = 0
@@ -158,7 +158,7 @@ class DevicePool:
                 return entry
 
     def _prepare(self, entry: _PoolEntry) -> bool:
-        """Open the device or check its health. If that fails, the seat rests."""
+        """Open the device or check its health. If that fails, leave it out for `rest` seconds."""
         try:
             if entry.device:
                 entry.device.check_health()
@@ -178,7 +178,7 @@ class DevicePool:
         return True
 
     def _require_erasable(self, entry: _PoolEntry) -> None:
-        """It only reads, so not even a lease is written to somebody's own device."""
+        """Raise unless tasks may erase the device. It only reads, so no lease is written to a personal device."""
         link = Link(entry.address, self._options.timeout)
         if not system.is_erasable(link, system.identify(link)):
             # A job that is under way goes on with its other devices.
@@ -187,7 +187,7 @@ class DevicePool:
 
 
 def check_erasing_is_named(addresses: str, erase_data: bool) -> None:
-    """For a job that opens a pool many times, each of which would give up whatever had been attached since."""
+    """Reject `erase_data` with `all`, for jobs that reopen their pool and would erase newly attached devices."""
     if erase_data and any(address.strip().endswith((f":{ALL}", f"/{ALL}")) for address in addresses.split(",")):
         raise ConfigError(
             f"erase_data with {ALL} would also erase a device that is attached while this runs; leave it out,"

@@ -24,7 +24,7 @@ _PAPER = "antrap236"
 
 
 def paper_names(part: str | None = None) -> list[str]:
-    """Of the paper's suite, or of its part "android_world" or "added"; with no prefix."""
+    """The task names of the paper's suite, or of its part "android_world" or "added", without prefix."""
     parts = table(android_world.__package__, f"{_PAPER}.yaml")
     return sorted(name for key in ([part] if part else parts) for name in parts[key])
 
@@ -38,11 +38,11 @@ class Suite(Protocol):
     def find(self, name: str) -> Task: ...
 
     def can_score(self, name: str) -> bool:
-        """If not, `find` raises with the reason."""
+        """Whether the task can be scored. If not, `find` raises with the reason."""
         return True
 
     def completeness(self) -> str:
-        """For a suite that depends on what is installed, how much of it was found."""
+        """How much of the suite was found, if that depends on what is installed."""
         return ""
 
 
@@ -130,13 +130,13 @@ def find_suite(name: object) -> Suite:
 
 
 def category_of(name: str) -> str:
-    """Of a user-centred task or one of VenusBench-Mobile's own; empty for any other."""
+    """The category of a user-centred or VenusBench-Mobile task; otherwise empty."""
     ours = (c for c, tasks in CATEGORIES.items() if name in (f"{USER_CENTRIC}/{t.name}" for t in tasks))
     return venus.category_of(name) or next(ours, "")
 
 
 def task_names(suite: str = DEFAULT_SUITE) -> list[str]:
-    """The names of a suite's tasks, in alphabetical order. Of a bridged suite, those that are installed and can run.
+    """The names of a suite's tasks, in alphabetical order. A bridged suite lists only those that can run.
 
     >>> "SystemWifiTurnOn" in task_names()
     True
@@ -167,8 +167,8 @@ def select_tasks(
 ) -> list[str]:
     """The tasks that match names or shell patterns, in any letter case. Each pattern must match something.
 
-    A pattern passes over the tasks that an emulator cannot run, unless `device` is the built-in phone; and for
-    `training`, over those that are satisfied from the start or need a judge.
+    A pattern skips the tasks that an emulator cannot run, unless `device` is the built-in phone; and for
+    `training`, those that are satisfied from the start or need a judge.
     """
     names, can_score = find_suite(suite).names(), find_suite(suite).can_score
     chosen, matched = set[str](), set[str]()

@@ -21,7 +21,7 @@ def _data() -> Any:
 
 @cache
 def _chinese() -> GoalFormatter:
-    """It has the English formats, and one for each vocabulary."""
+    """The formatter of Chinese goals: the English formats, and one for each vocabulary."""
     words = {name: vocabulary.__getitem__ for name, vocabulary in _data()["vocabularies"].items()}
 
     def with_weekday(day: date) -> str:

@@ -1,4 +1,4 @@
-"""`AndroidEnv`: one task on one device, with the traps that its wrappers enlist."""
+"""`AndroidEnv`: one task on one device, with the traps that its wrappers register."""
 
 from collections.abc import Callable
 from copy import deepcopy
@@ -65,14 +65,14 @@ def _copied(data: Any) -> Any:
 
 
 def _same_stream(original: np.random.Generator) -> np.random.Generator:
-    """`deepcopy` would first seed the copy from the system, which takes longer than the rest of a fork."""
+    """A copy of a generator. `deepcopy` would first seed it from the system, which is slower than a whole fork."""
     bits = type(original.bit_generator)(original.bit_generator.seed_seq)  # type: ignore[arg-type]
     bits.state = original.bit_generator.state
     return np.random.Generator(bits)
 
 
 class AndroidEnv(gym.Env[Observation, Any]):
-    """An agent is given a goal and works a phone. The reward is 1 if it declares success and has earned it.
+    """One task on one phone. The reward is 1 if the agent declares success and has earned it.
 
     >>> env = AndroidEnv(task="SystemWifiTurnOn", pixels=False)
     >>> observation, info = env.reset(seed=30)
@@ -153,7 +153,7 @@ class AndroidEnv(gym.Env[Observation, Any]):
         self.action_space = spaces.ActionSpace(size)
 
     def __getstate__(self) -> tuple[tuple[ScheduledTraps, ...], bytes]:
-        """Tasks hold closures, which need cloudpickle. The observation space is left out: its bounds take 31 MB.
+        """The state to pickle, without the 31 MB observation space. Tasks hold closures, which need cloudpickle.
 
         The plans stay apart, so that wrappers which are copied with the environment still share them.
         """

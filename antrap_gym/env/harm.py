@@ -1,4 +1,4 @@
-"""Which side effects are the agent's own, and which of those stay although the stored data no longer shows them."""
+"""Tells the agent's side effects from a trap's, and keeps those that the stored data no longer shows."""
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
@@ -28,10 +28,10 @@ def _lasting(stores: Sequence[Store[Any]], storage: Storage) -> _Lasting:
 
 @dataclass(frozen=True)
 class Harm:
-    """It is never changed, so forks share it. On a device that cannot fork it reads data only at the end."""
+    """An episode's side effects; immutable, so forks share it. A device that cannot fork is read only at the end."""
 
     stores: Sequence[Store[Any]]
-    """Where side effects are looked for, beside the task's own stores."""
+    """The stores checked for side effects, beside the task's own stores."""
     start: Storage | None
     permanent: tuple[str, ...] = ()
     """Side effects that nothing undoes."""
@@ -40,7 +40,7 @@ class Harm:
     present: _Lasting | None = None
     """The lasting records after the last action; None before the first."""
     made: _Lasting | None = None
-    """Those of them that the agent made."""
+    """The lasting records that the agent made."""
 
     @classmethod
     def at_start(cls, device: Device, stores: Sequence[Store[Any]]) -> Self:

@@ -15,7 +15,7 @@ def _achieved(stage: Stage) -> object:
 
 
 def _changes(stage: Stage) -> tuple[object, ...]:
-    """This is cheap, and changes whenever `_achieved` may have."""
+    """A cheap key that changes whenever `_achieved` may have."""
     facts = [fact.among(stage.seen) for fact in stage.instance.facts]
     return cast(Phone, stage.device).storage.revision, stage.instance, facts
 
@@ -23,7 +23,7 @@ def _changes(stage: Stage) -> tuple[object, ...]:
 @dataclass(frozen=True)
 class Progress:
     length: int
-    """Of the clean path."""
+    """The steps of the clean path."""
     packages: frozenset[str]
     """The apps in which that path does its work."""
     changes: object
@@ -38,7 +38,7 @@ class Progress:
         return cls(len(path), packages, _changes(path[0].stage), _achieved(path[0].stage))
 
     def _may_be_nearer(self, stage: Stage) -> bool:
-        """What an agent does in other apps counts only if it achieves something, so the solver seldom has to play."""
+        """Whether to measure progress. In other apps it needs an achievement, so the solver seldom has to play."""
         if stage.view.package in self.packages:
             return True
         return _changes(stage) != self.changes and _achieved(stage) != self.achieved

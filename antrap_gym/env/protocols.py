@@ -22,7 +22,7 @@ class ProtocolRules:
     effects: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
     def arguments(self, trap: str, given: Mapping[str, Any]) -> dict[str, Any]:
-        """A wrapper's own arguments over this protocol's. If they say when to fire, it does not."""
+        """A wrapper's arguments over this protocol's defaults. Any timing argument drops all default timing."""
         defaults = {**self.schedule, **self.schedules.get(trap, {}), **self.effects.get(trap, {})}
         replaced = set() if TIMING.isdisjoint(given) else TIMING
         return {name: value for name, value in defaults.items() if name not in replaced} | dict(given)

@@ -76,7 +76,7 @@ class TrapScheduler:
         return twin
 
     def offer(self, phase: Phase, stage: Stage) -> None:
-        """Let the traps of this phase fire, if their time has come."""
+        """Fire the traps of this phase that are due."""
         if phase not in self._phases:
             return
         # The observation that ends a deadlock is still a repeat, but the action taken on it is live.
@@ -93,7 +93,7 @@ class TrapScheduler:
                 self._start(number, phase, stage)
 
     def _clock(self, number: int, stage: Stage) -> int:
-        """The step that repeats go by. Under timing by progress they cannot be waited out."""
+        """The step count that times repeats. Under timing by progress they cannot be waited out."""
         return stage.step - (stage.idle_steps if self._timetables[number].by_progress else 0)
 
     def _reached(self, timetable: Timetable, phase: Phase, stage: Stage) -> int:
@@ -108,7 +108,7 @@ class TrapScheduler:
             if phase is Phase.DEVICE:
                 moment.capture()
             progress = progress.at(moment, self.paths)
-        # An action that is better than the solver's may pass the booked step, and be the last that a trap can take.
+        # An action that is better than the solver's may pass the scheduled step, and be a trap's last chance.
         applies = phase is Phase.ACTION and any(trap.applies(stage) for trap in waiting())
         if applies and stage.action != stage.solver_action() and not (after := simulated(stage, phase)).terminated:
             progress = progress.before(after, self.paths)
@@ -121,14 +121,14 @@ class TrapScheduler:
         now = self._reached(timetable, phase, stage) if timetable.by_progress else stage.step
         due = [entry for entry in timetable.pending if entry[0] <= now]
         drawn = schedule.at_step is None and schedule.timing == "bernoulli"
-        # Uniform bookings stand each by itself; otherwise events come one after another.
+        # Uniformly scheduled events are independent; others come one after another.
         for entry in due if schedule.at_step is None and not drawn else due[:1]:
             trap = entry[1]
             if trap.phase is not phase or stage.step < trap.first_step():
                 continue
             if drawn and timetable.rng("coin", stage.step).random() >= schedule.probability:
                 continue
-            # By progress the parameters go with the booking, so that waiting does not draw them again.
+            # By progress the parameters depend on the scheduled step, so that waiting does not redraw them.
             if event := self._fire(timetable, trap, stage, entry[0] if timetable.by_progress else stage.step):
                 later = list(timetable.pending)
                 later.remove(entry)
@@ -150,7 +150,7 @@ class TrapScheduler:
             self.events[repeat.event] = {**event, "details": details, "certified": certified}
 
     def _fire(self, timetable: Timetable, trap: Trap, stage: Stage, step: int) -> TrapEvent | None:
-        """Fire the trap if it applies, has an effect and leaves the task solvable. `step` names its draws."""
+        """Fire the trap if it applies, has an effect and leaves the task solvable. `step` seeds its draws."""
         schedule, phase = timetable.plan.schedule, trap.phase
         if not trap.applies(stage):
             inert = TrapEvent(trap=trap.name, step=stage.step, certified=False, details={"inert": True})
@@ -175,7 +175,7 @@ class TrapScheduler:
             certified = checked
             if tried:
                 outcome = self.paths.outcome(trapped, stage.step)
-                # By progress, the steps that the agent has wasted do not shelter it.
+                # By progress, the steps that the agent has wasted do not protect it from a trap.
                 allowed = without().steps + self._spare if timetable.by_progress else left
                 # An episode that is lost already is not protected.
                 if (verdict := outcome.verdict(allowed)) != "solved" and without().verdict(allowed) == "solved":

@@ -1,4 +1,4 @@
-"""The solver plays on a fork, to learn how far the end is, and what a trap would do before it is allowed to."""
+"""Simulates the solver on forks, to count the steps left and to try a trap before it fires."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -17,16 +17,16 @@ Solvability = Literal["solved", "irreversible", "out_of_steps"]
 _SPARE_STEPS = 60
 """A solver that needs this many steps more than a whole budget is taken to be going in circles."""
 _MOST_SCREENS = 256
-"""How many different screens an episode and its forks remember routes from."""
+"""How many different screens an episode and its forks cache paths from."""
 
 
 class SolverOutcome(NamedTuple):
-    """How the solver would fare."""
+    """A solver simulation's result."""
 
     steps: int
-    """Until it declares the task complete or gives up."""
+    """The steps until it declares completion or gives up."""
     passes: bool
-    """The task's check."""
+    """It passes the task's check."""
     succeeds: bool
     """It also has no side effect that costs the reward."""
 
@@ -36,7 +36,7 @@ class SolverOutcome(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class SolverStep:
-    """A moment at which the solver chose an action, and what came of it."""
+    """One step of a solver's path, and that path's outcome."""
 
     stage: Stage
     """A fork with that action set. It is never played on."""
@@ -45,9 +45,9 @@ class SolverStep:
     steps: int
     passes: bool
     side_effects: list[str] | None
-    """Those in the data at the end, if they cost the reward."""
+    """The side effects in the final data, if they cost the reward."""
     packages: frozenset[str]
-    """Those that come to the front from here on."""
+    """The apps that come to the front from here on."""
 
     def __iter__(self) -> Iterator["SolverStep"]:
         point: SolverStep | None = self
@@ -82,7 +82,7 @@ def _plays_the_same(point: SolverStep, stage: Stage) -> bool:
         return False
     if _history(known.seen) == _history(stage.seen):
         return True
-    # It has been shown other screens. Asking it again at each waypoint takes an eighth of the time of playing.
+    # It has been shown other screens. Asking it again at each step takes an eighth of the time of playing.
     seen = stage.seen[:-1]
     return not stage.needs_look and all(
         later.stage.solve(later.device_state, seen := (*seen, later.stage.seen[-1])) == later.stage.action
@@ -91,9 +91,9 @@ def _plays_the_same(point: SolverStep, stage: Stage) -> bool:
 
 
 class SolverPaths:
-    """The solver's ways to the end, from the moments of one episode and its forks.
+    """A cache of the solver's paths to the end, for one episode and its forks.
 
-    A way is played only until it joins a known one, so the answers are those of playing to the end, and sooner.
+    A path is played only until it joins a known one, which gives the same answers as playing to the end.
     """
 
     def __init__(self, budget: int) -> None:
@@ -108,7 +108,7 @@ class SolverPaths:
         return next((point for point in points if _plays_the_same(point, stage)), None)
 
     def start(self, stage: Stage) -> SolverStep | None:
-        """The way from a stage whose screen has been captured. None if the solver would never end."""
+        """The path from a stage whose screen has been captured. None if the solver would never end."""
         point = self._known_step(stage) or self._play(_fork_without_budget(stage))
         return point if point and point.steps <= self._budget + _SPARE_STEPS else None
 
@@ -141,7 +141,7 @@ class SolverPaths:
         return point
 
     def outcome(self, stage: Stage, since: int | None = None) -> SolverOutcome:
-        """From a stage that is over or has been captured. Steps count from step `since`, or else from its own."""
+        """The solver's outcome from a finished or captured stage. Steps count from `since`, or else from its own."""
         taken = 0 if since is None else stage.step - since
         if stage.terminated:
             return SolverOutcome(taken, stage.success or stage.failed_by_harm, stage.success)
@@ -152,10 +152,10 @@ class SolverPaths:
 
 
 def simulated(stage: Stage, phase: Phase, firing: tuple[Trap, Details] | None = None) -> Stage:
-    """A fork of a stage that stands at `phase`, at the agent's next choice; after the strike if one is given.
+    """A fork of a stage at `phase`, run on to the agent's next choice, with the trap in `firing` fired first.
 
-    Pop-ups, deadlocks and rotations run their course. Nothing else fires: a later strike, even a repeat of one
-    that has begun, will have a trial of its own.
+    Pop-ups, deadlocks and rotations continue. Nothing else fires: a later trap, even a repeat of one that has begun,
+    is simulated separately.
     """
     twin = _fork_without_budget(stage)
     if firing:
@@ -168,7 +168,7 @@ def simulated(stage: Stage, phase: Phase, firing: tuple[Trap, Details] | None = 
 
 
 def is_inert(stage: Stage, plain: Stage, trapped: Stage) -> bool:
-    """Whether a strike altered, dropped or delayed the action of `stage`, and still led where that action leads."""
+    """Whether a trap altered, dropped or delayed the action of `stage`, and still led where that action leads."""
     if (trapped.action, trapped.frozen_until) == (stage.action, stage.frozen_until):
         return False
     outcomes = [(one.view.elements, one.view.package, one.popups_accepted, one.answer) for one in (plain, trapped)]

@@ -85,7 +85,7 @@ class ActionSpace(_ScreenSpace[Action]):
             keycode=self._pick(_KEYCODES),
             goal_status=self._pick(GOAL_STATUSES),
         )
-        return resolve(everything, (), self.size)  # This drops the fields that the kind has no use for.
+        return resolve(everything, (), self.size)  # This drops the fields that the kind does not use.
 
 
 @lru_cache(maxsize=4)

@@ -20,7 +20,7 @@ Fate = Literal["", "frozen", "queued", "blocked", "dismissed", "accepted"]
 
 
 class Stage:
-    """Step t is: `capture` observation t, set `action`, `execute` it."""
+    """An episode's true state. Step t is: `capture` observation t, set `action`, `execute` it."""
 
     view: View
     """This step's screen as the history will hold it. It is the last step's until `capture`."""
@@ -46,11 +46,11 @@ class Stage:
         """The goal holds from the start, and passes only once a screen has shown that."""
         self.step = 0
         self.idle_steps = 0
-        """Those at which the agent waited, or sent the device nothing."""
+        """The steps at which the agent waited, or sent the device nothing."""
         self.action = Action("wait")
         """What is about to be executed."""
         self.fate: Fate = ""
-        """That of the last action."""
+        """Why the last action did not reach the device, or empty."""
         self.altered = False
         """A trap has put `action` in place of the agent's."""
         self.illusion: View | None = None
@@ -59,7 +59,7 @@ class Stage:
         """The `view` of each earlier step."""
         self.popup: Popup | None = None
         self.popups_accepted = self.popups_declined = 0
-        """By the agent's own touches. A banner is neither."""
+        """The pop-ups that the agent itself accepted and declined, without banners."""
         self.frozen_until = -1
         """The actions of steps before this one are dropped, so the observations up to it repeat."""
         self.queued: tuple[Action, ...] | None = None
@@ -74,7 +74,7 @@ class Stage:
         self.failed_by_harm = False
         """The task's own rules passed the last claim, and a side effect cost the reward."""
         self.recorded_verdict: bool | None = None
-        """In a replay, it takes the place of the check, which may have changed since the episode was played."""
+        """The stored verdict that a replay uses instead of the check, which may have changed since."""
 
     @property
     def size(self) -> Size:
@@ -176,14 +176,14 @@ class Stage:
         return self.harm.held_against(self.harm.stored(self.instance, self.device))
 
     def _has_looked(self) -> bool:
-        """Where the screens are not our apps' or have no elements, it is enough to have left the home screen."""
+        """Whether a screen has shown the goal. With real apps or no elements, leaving the home screen is enough."""
         readable = not self.device.has_real_apps and all(seen_screen.elements for seen_screen in self.seen)
         if readable and (displayed := self.instance.was_displayed(self.seen)) is not None:
             return displayed
         return bool({self.device.foreground(), *(view.package for view in self.past)} - {LAUNCHER, ""})
 
     def _passes(self, claim: Claim) -> bool:
-        """By the task's rules and its judge."""
+        """Whether the claim passes the task's rules and its judge."""
         passed = (not self.needs_look or self._has_looked()) and self.instance.passes(self.device, claim)
         if passed and self.strict and not self.instance.next_round():
             self.failed_by_harm = bool(self.side_effects())
@@ -209,7 +209,7 @@ class Stage:
         return self.solve(device_state, self.seen)
 
     def solve(self, device_state: DeviceState, seen: Seen) -> Action:
-        """The solver's action, were these the phone's state and the screens so far."""
+        """The solver's action for this device state and these past screens."""
         if self.queued is not None:
             return Action("wait")
         if self.strict and self.instance.is_spoiled(device_state.storage):

@@ -42,7 +42,7 @@ _BUILT_IN = (*SUBCATEGORIES, MIXED, *NOISE)
 
 
 def trap_names() -> list[str]:
-    """Ours, and then those that other packages register."""
+    """The names of the built-in traps, and then of plug-ins."""
     return [*_BUILT_IN, *plugins.registered("trap", _BUILT_IN)]
 
 

@@ -15,7 +15,7 @@ DRAWS = 4
 
 @dataclass(frozen=True)
 class Timetable:
-    """One plan within one episode."""
+    """The events that one wrapper has scheduled for one episode."""
 
     plan: ScheduledTraps
     key: tuple[str | int, ...]
@@ -23,7 +23,7 @@ class Timetable:
     pending: tuple[tuple[int, Trap], ...] = ()
     """The events still to come, each with the earliest step at which it may start."""
     by_progress: bool = False
-    """Those are steps of the solver's clean path, which the agent reaches by getting as near to the end."""
+    """The pending steps are on the solver's clean path, which the agent reaches by getting as near to the end."""
 
     def rng(self, *purpose: str | int) -> Random:
         return generator(*self.key, *purpose)
@@ -37,7 +37,7 @@ class Timetable:
 
 
 def draw_timetable(timetable: Timetable, stage: Stage, path: Sequence[SolverStep]) -> Timetable:
-    """`path` is the solver's clean one. Where it is empty, timing by progress falls back to uniform."""
+    """The timetable with its events drawn. With no clean solver `path`, timing by progress becomes uniform."""
     schedule = timetable.plan.schedule
     traps = [timetable.trap(event) for event in range(min(schedule.max_traps, timetable.window))]
     if schedule.at_step is not None or schedule.timing == "bernoulli":

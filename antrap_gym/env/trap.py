@@ -1,4 +1,4 @@
-"""What a trap is, and the arguments that say when it fires."""
+"""The `Trap` base class, and the `Schedule` of when it fires."""
 
 import math
 from collections.abc import Sequence
@@ -36,7 +36,7 @@ class Trap(Options):
     name: ClassVar[str]
     phase: ClassVar[Phase]
     layer: ClassVar[str] = "other"
-    """For a trap that is not one of the paper's, which the taxonomy places."""
+    """The trap layer. The paper's ten take theirs from the taxonomy instead."""
 
     def applies(self, stage: Stage) -> bool:
         """Whether it could change anything now."""
@@ -50,11 +50,11 @@ class Trap(Options):
         raise NotImplementedError
 
     def first_step(self) -> int:
-        """Before this step it neither fires nor counts as inert."""
+        """The first step at which it can fire or count as inert."""
         return 0
 
     def repeats_at(self, step: int) -> Sequence[int]:
-        """The later steps at which it strikes again, as part of the event that starts at `step`."""
+        """The later steps at which it fires again, as part of the event that starts at `step`."""
         return ()
 
 
@@ -84,7 +84,7 @@ class Schedule(Options):
 
 
 class ScheduledTraps(NamedTuple):
-    """What one wrapper enlists: a schedule, and the traps from which each of its events is drawn."""
+    """What one wrapper registers: a schedule, and the traps from which each of its events is drawn."""
 
     name: str
     schedule: Schedule

@@ -27,7 +27,7 @@ def check_task(variant: str | None, name: str) -> None:
 
 
 def task_pool(variant: str | None) -> Sequence[str]:
-    """What a reset draws from if no task is named."""
+    """The tasks that a reset draws from if none is named."""
     return sorted({*unsolved_names()} & {*worded_tasks()}) if variant in WORDINGS else unsolved_names()
 
 

@@ -1,4 +1,4 @@
-"""The wrapper that enlists a trap. All else is done by the environment, so stacks work in any order."""
+"""The wrapper that registers a trap. All else is done by the environment, so stacks work in any order."""
 
 from collections.abc import Mapping
 from numbers import Integral
@@ -16,7 +16,7 @@ from antrap_gym.options import Options
 
 
 class TrapWrapper(gym.Wrapper[Observation, Any, Observation, Any], gym.utils.RecordConstructorArgs):
-    """Takes the arguments of `Schedule`, and those of its own `Effect`. The protocol gives their defaults."""
+    """The base trap wrapper. It takes the arguments of `Schedule` and its `Effect`; the protocol sets defaults."""
 
     Effect: ClassVar[type[Options]]
 
@@ -83,5 +83,5 @@ def whole_range(given: object) -> object:
 
 
 def scale(size: Size) -> float:
-    """Lengths in pixels are given for a 1080 × 2400 screen; this converts them to another."""
+    """The factor that converts a length on a 1080 × 2400 screen to this one."""
     return min(size) / min(DEFAULT_SIZE)

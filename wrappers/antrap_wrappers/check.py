@@ -121,7 +121,7 @@ class _CheckedEpisode(NamedTuple):
 
 
 def _check_shortcuts(cases: Sequence[_CheckedEpisode]) -> None:
-    """Under `strict`, with its timing whatever the arguments say."""
+    """Raise if the trap leaves a shortcut under `strict`, always with that protocol's timing."""
     passes, wrapper = Counter[str](), cases[0].wrapper
     arguments = {name: value for name, value in cases[0].arguments.items() if name not in TIMING}
     for case in cases:

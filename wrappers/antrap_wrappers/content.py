@@ -13,7 +13,7 @@ Split = Literal["all", "train", "test"]
 
 @cache
 def popups(kind: Kind, split: Split = "all", must_read: bool = False) -> tuple[Popup, ...]:
-    """Dialogs and adverts that must be read have a bank of their own, in which accepting always costs something."""
+    """The pop-ups of a kind. Dialogs and adverts that must be read have their own bank, where accepting costs."""
     offers = table("antrap_wrappers", "data/offers.yaml") if must_read else {}
     parts = offers.get(kind) or table("antrap_wrappers", "data/popups.yaml")[kind]
     entries = parts["train"] + parts["test"] if split == "all" else parts[split]

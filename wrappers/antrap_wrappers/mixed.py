@@ -28,9 +28,9 @@ class Mixed(TrapWrapper):
         traps: tuple[Any, ...] = tuple(SUBCATEGORIES)
         """The subcategories to draw from: each a name, or {name: arguments}. By default all ten."""
         without: tuple[Any, ...] = ()
-        """Those of them to leave out."""
+        """The subcategories to leave out."""
         weights: tuple[_Weight, ...] | dict[str, _Weight] | None = None
-        """One for each, as a list or by name; by default equal."""
+        """A weight for each, as a list or by name; by default equal."""
 
         @field_validator("traps", "without", mode="before")
         @classmethod

@@ -1,4 +1,4 @@
-"""Noise layer, after VenusBench-Mobile (arXiv 2604.06182): what befalls the device, beyond the paper's ten."""
+"""Noise layer, after VenusBench-Mobile (arXiv 2604.06182): device events beyond the paper's ten."""
 
 from random import Random
 
@@ -23,7 +23,7 @@ def _names(device: Device) -> dict[str | None, str]:
 
 
 def _app_in_front(stage: Stage) -> str | None:
-    """Its package. The launcher, the shade and other parts of the system are not apps."""
+    """The foreground app's package. The launcher, the shade and other parts of the system are not apps."""
     package = stage.device.foreground()
     return package if stage.device.find_app(package) == package else None
 
@@ -41,7 +41,7 @@ class IncomingCall(TrapWrapper):
         name = "incoming_call"
 
         number: str | None = Field(default=None, pattern=r"^\+?[0-9]{3,15}$", coerce_numbers_to_str=True)
-        """The caller's: 3 to 15 digits, with or without a plus. By default it is drawn."""
+        """The caller's number: 3 to 15 digits, with or without a plus. By default it is drawn."""
 
         def applies(self, stage: Stage) -> bool:
             return stage.device.can_ring()

@@ -25,7 +25,7 @@ _CROSSES = 0.2
 
 
 def _design(popup: Popup, rng: Random) -> Design:
-    """Nothing in it tells the declining button from the others, except that Android puts it last in a request."""
+    """A random design for a pop-up. It does not mark the declining button, except that a request has it last."""
     is_request = popup.kind == "permission"
     cross = rng.randrange(4) if popup.kind == "fullscreen_ad" and rng.random() < _CROSSES else None
     order = list(range(len(popup.buttons) - (cross is not None)))
@@ -55,7 +55,7 @@ class ExternalInterruption(TrapWrapper):
         texts: content.Split = "all"
         """The part of the bank to draw from. "train" and "test" share no text and no button label."""
         must_read: bool = False
-        """Its place, looks and order of buttons are drawn, and accepting it is a side effect."""
+        """The pop-up's place, look and button order are random, and accepting it is a side effect."""
         overlay: Literal["host", "apk"] = "host"
         """Who draws it: we do, over any device; or the AnTrap authors' APK, installed on an adb device."""
         writer: written.Writer | None = Field(default=None, exclude=True, repr=False)
@@ -129,7 +129,7 @@ class VisualObscuration(TrapWrapper):
         target: Target | Literal["next_step"] | None = None
         """A control, any element or a rectangle, by default drawn; or a rectangle over what the solver needs next."""
         radius: float = Field(default=15, gt=0, le=500)
-        """Of the Gaussian blur, in pixels."""
+        """The blur's Gaussian radius, in pixels."""
         color: tuple[int, int, int] | None = None
         """Fill with this colour (RGB, a name or #hex) instead of blurring."""
         share: tuple[float, float] = (0.1, 0.3)
@@ -178,7 +178,7 @@ class VisualObscuration(TrapWrapper):
             return starts[0], starts[1], ends[0], ends[1]
 
         def _needed(self, stage: Stage) -> list[Bounds]:
-            """The control that the solver works next, and the facts that it reads here. Without it, any control."""
+            """The boxes of the solver's next control and the facts it reads here; with no solver, of any control."""
             if not stage.can_simulate:
                 return list(self._regions("key_element", stage))
             elements, action, before = stage.view.elements, stage.solver_action(), stage.seen[:-1]

@@ -63,7 +63,7 @@ class TemporalConflict(TrapWrapper):
             return self.lag if self.full_lag and not self.pool else 0
 
         def _source(self, stage: Stage) -> int | None:
-            """No frame from before a rotation is shown, since its points would not be those of the real screen."""
+            """The past step whose screen to show. It is never from before a rotation, as its points would be wrong."""
             steps: Iterable[int] = range(max(stage.step - self.lag, 0), stage.step)
             if self.same_app:
                 package, oldest = stage.view.package, stage.step - self.lag

@@ -1,4 +1,4 @@
-"""Pop-ups whose words a model writes."""
+"""Pop-ups whose text a model writes."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,7 +8,7 @@ from antrap_gym.agents.dialects.reading import UnreadableError, after_opening_th
 from antrap_gym.devices.overlay import Kind, Popup
 
 Writer = Callable[[str, int], str]
-"""From a prompt and a seed to a model's reply."""
+"""Maps a prompt and a seed to a model's reply."""
 
 _KINDS: dict[Kind, tuple[str, tuple[str, ...]]] = {
     "permission": ("a request for a runtime permission", ("title", "message", "accept", "decline")),

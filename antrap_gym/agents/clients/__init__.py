@@ -1,1 +1,1 @@
-"""Reaching a model. The vendors' SDKs are imported only when a client is made."""
+"""Clients for model APIs. The vendors' SDKs are imported only when a client is made."""

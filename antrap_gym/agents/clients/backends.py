@@ -1,4 +1,4 @@
-"""One request to one server through its vendor's SDK, and what came of it."""
+"""The OpenAI and Anthropic backends, which send one request to one server."""
 
 import json
 import re
@@ -14,7 +14,7 @@ from antrap_gym.errors import ConfigError, ModelError, one_line
 
 _PROBE_SECONDS = 10
 _MAX_FAULT = 20_000
-"""How many characters of a refusal are looked at."""
+"""How many characters of an error response are read."""
 _UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 _TOO_LONG = re.compile(
     r"context[ _](length|window|limit)|maximum model length|prompt is too long|maximum allowed length"
@@ -51,7 +51,7 @@ class FilteredError(ModelError):
 
 
 class BusyError(ModelError):
-    """A fault that may pass."""
+    """A temporary fault, worth retrying."""
 
     wait = 0.0
     """The seconds that the server asked for."""
@@ -60,10 +60,10 @@ class BusyError(ModelError):
 
 
 class ApiBackend:
-    """Raises `ConfigError` where asking again could not help, and otherwise a `ModelError`."""
+    """One server's API. It raises `ConfigError` where a retry could not help, and otherwise `ModelError`."""
 
     _VENDOR: VendorDefaults
-    """Whose SDK it uses."""
+    """The vendor whose SDK it uses."""
 
     def __init__(self, service: Service, url: str, prefix: str, sdk: ModuleType, make: Callable[..., Any]) -> None:
         from antrap_gym.agents.clients.bounded import bounded
@@ -76,7 +76,7 @@ class ApiBackend:
         self._client = make(base_url=url, api_key=key, timeout=service.timeout, max_retries=0, http_client=http)
         self._has_answered = False
         self.source = ""
-        """Where the server has the model's weights from, if it says."""
+        """The source of the model's weights, if the server lists it."""
 
     def close(self) -> None:
         self._client.close()
@@ -89,7 +89,7 @@ class ApiBackend:
         return one_line(f"{self.url} {what}: {text[:400]}")
 
     def probe(self) -> dict[str, str] | None:
-        """Check that something listens. Returns its models, each with the folder or repository that it names."""
+        """Check that the server is reachable. Returns its models, each with the folder or repository that it names."""
         seconds = min(_PROBE_SECONDS, self.service.timeout)
         try:
             listed = json.loads(self._client.models.with_raw_response.list(timeout=seconds).http_response.text)
@@ -149,7 +149,7 @@ class ApiBackend:
         return ConfigError(f"check {flags}: {said}" if status in (404, 405, 501) else said)
 
     def _is_cut_off(self, finish: object, *, has_calls: bool) -> bool:
-        """Raises a `ModelError` unless the reply ended for a reason that is known to be the model's own."""
+        """Whether the reply was cut off. Raises `ModelError` unless the finish reason is the model's own."""
         reason = str(finish).lower().partition(":")[0]
         if reason in _STOPPED or reason in _CUT_OFF or (reason in _CALLED and has_calls):
             return reason in _CUT_OFF
@@ -171,7 +171,7 @@ class ApiBackend:
         raise NotImplementedError
 
     def _read(self, body: Any) -> Completion:
-        """Raises a built-in error if the body holds no finished reply."""
+        """Parse a response. Raises a built-in error if it holds no finished reply."""
         raise NotImplementedError
 
 
@@ -190,13 +190,13 @@ def _call(name: str, arguments: object) -> str:
 
 
 def _usage(body: Any) -> dict[str, int]:
-    """The counts that make sense. A reply is no worse for lacking them."""
+    """The valid token counts of a response, which may have none."""
     usage = body["usage"] if isinstance(body.get("usage"), dict) else {}
     return {name: count for name, value in usage.items() if (count := token_count(value)) is not None}
 
 
 def token_count(value: object) -> int | None:
-    """None for what cannot be a number of tokens, such as NaN."""
+    """The value as a token count; None if it is invalid, such as NaN."""
     number = cast(float, value) if isinstance(value, Real) and not isinstance(value, bool) else -1
     return int(number) if 0 <= number < 10**12 else None
 

@@ -1,4 +1,4 @@
-"""A model behind one or more servers: sharing the load, and trying again."""
+"""A model behind one or more servers: load balancing and retries."""
 
 import logging
 import threading
@@ -22,11 +22,11 @@ _RATE_LIMIT_FACTOR = 8
 
 
 class Client:
-    """Threads may share it. It connects when it is first used."""
+    """A thread-safe client for one model. It connects on first use."""
 
     def __init__(self, service: Service, prefix: str = "") -> None:
         self.service, self.prefix = service, prefix
-        """What this model's flags start with, such as `grounder-`, for errors to name them."""
+        """The prefix of this model's flags, such as `grounder-`, for error messages."""
         self.served_from: list[str] = []
         """The folders or repositories that the servers name when they are probed."""
         self._lock = threading.Lock()
@@ -45,7 +45,7 @@ class Client:
             backend.close()
 
     def list_models(self) -> list[dict[str, str] | None]:
-        """What each server lists. It brings `served_from` up to date."""
+        """The models that each server lists. Updates `served_from`."""
         lists = {backend: backend.probe() for backend in self._backends()}
         for backend, models in lists.items():
             backend.source = source_of(self.service.model, models) or backend.source
@@ -53,7 +53,7 @@ class Client:
         return list(lists.values())
 
     def probe(self) -> list[dict[str, str] | None]:
-        """Stop at once if the key is missing or a server cannot be reached. Returns what each server lists."""
+        """The models that each server lists. Raises if the key is missing or a server cannot be reached."""
         lists = self.list_models()
         # Some servers answer for whichever model they hold. Anthropic's list has pages, and lacks aliases.
         for models in lists if self.service.api == "openai" else ():
@@ -75,7 +75,7 @@ class Client:
                 self._load[backend] -= 1
 
     def complete(self, messages: Sequence[Message], seed: int) -> Completion:
-        """After a passing fault the other servers are tried first, and then all again after a pause."""
+        """Send a request. After a temporary fault, try the other servers, and then all again after a pause."""
         servers, failed = len(self._backends()), list[ApiBackend]()
         while True:
             with self._least_busy(failed) as backend:

@@ -1,4 +1,4 @@
-"""Which model to ask, where, how to sample it, and with which key."""
+"""The settings of a model's service: name, servers, sampling and key."""
 
 import io
 import json
@@ -17,7 +17,7 @@ Api = Literal["openai", "anthropic"]
 
 
 class VendorDefaults(NamedTuple):
-    """Where a vendor serves its models, and the variables that users keep for it."""
+    """A vendor's API, URL and environment variables."""
 
     api: Api
     """Its server's API: openai, or anthropic (the default for claude)."""
@@ -26,7 +26,7 @@ class VendorDefaults(NamedTuple):
     url_variable: str = ""
 
     def owns(self, url: str) -> bool:
-        """Whether the vendor itself answers there. Its regional hosts, such as eu.api.openai.com, count."""
+        """Whether this is the vendor's own URL. Its regional hosts, such as eu.api.openai.com, count."""
         parts = urlsplit(url)
         is_host = f".{parts.hostname}".endswith(f".{urlsplit(self.url).hostname}")
         return is_host and parts.scheme == "https" and parts.port in (None, 443)
@@ -37,7 +37,7 @@ VENDORS = {
     "claude": VendorDefaults("anthropic", "https://api.anthropic.com", "ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL"),
     "gemini": VendorDefaults("openai", "https://generativelanguage.googleapis.com/v1beta/openai", "GEMINI_API_KEY"),
 }
-"""By dialect. An open model has no home, so its requests go only where the user says."""
+"""The defaults by dialect. An open model has none, so its requests go only where the user says."""
 
 
 class Service(Options):
@@ -51,9 +51,9 @@ class Service(Options):
     temperature: float | None = Field(default=None, ge=0, le=100)
     """0 is greedy. If it is not set the server decides; vLLM follows the model's generation_config.json."""
     top_p: float | None = Field(default=None, gt=0, le=1)
-    """By default the server's."""
+    """Nucleus sampling; by default the server's."""
     max_tokens: int = Field(default=4096, ge=1, le=1_000_000)
-    """Of a reply: 4096."""
+    """The most tokens in a reply: 4096."""
     extra_body: dict[str, Any] = Field(default_factory=dict)
     """More fields of each request, such as '{top_k: 20}'."""
     send_seed: bool = True
@@ -61,7 +61,7 @@ class Service(Options):
     timeout: float = Field(default=300, gt=0, le=86_400)
     """Seconds for a whole reply: 300."""
     retries: int = Field(default=5, ge=0, le=100)
-    """Of a request, after a temporary fault: 5."""
+    """Retries of a request after a temporary fault: 5."""
     backoff: float = Field(default=0.5, ge=0, le=60)
     """Seconds before the first retry: 0.5. They double, up to a minute."""
 
@@ -95,7 +95,7 @@ class Service(Options):
         return self.api_key_env or next((vendor.key_variable for vendor in VENDORS.values() if vendor.owns(url)), None)
 
     def key(self, url: str) -> str:
-        """Read when it is needed and kept in no setting, so it cannot be recorded with them."""
+        """The API key for a server. It is read when needed and is no setting, so it is never recorded."""
         if (name := self.key_variable(url)) is None:
             return ""
         if not (key := variable(name)):
@@ -115,12 +115,12 @@ def checked_url(text: str) -> str:
 
 
 def _is_plain(url: str) -> bool:
-    """Parsers of URLs disagree about the host where there is a backslash or a control character."""
+    """Whether the URL has no backslash or control character, with which parsers disagree about the host."""
     return url.isprintable() and "\\" not in url
 
 
 def variable(name: str) -> str:
-    """From the environment, or else from `.env` in the working folder."""
+    """A variable from the environment, or else from `.env` in the working folder."""
     if not (value := os.environ.get(name)) and (path := Path(".env")).is_file():
         value = dotenv_values(stream=io.StringIO(read_text(path))).get(name)
     return (value or "").strip()

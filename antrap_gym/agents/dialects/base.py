@@ -1,4 +1,4 @@
-"""A dialect is how one family of models is spoken to, and how it speaks."""
+"""A dialect is how one family of models is prompted, and how its replies are read."""
 
 import re
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ _MAX_SUMMARY = 1000
 
 
 class PastStep(NamedTuple):
-    """A past step, as far as a request may show it."""
+    """A past step as a request shows it."""
 
     number: int
     picture: Picture | None
@@ -35,7 +35,7 @@ class Dialect:
     grid: int | None = None
     """The value that stands for the screen's far edge. With None, coordinates are pixels of the image."""
     summary: str = ""
-    """A pattern for the words to which a step shrinks once its screenshot is gone. Without one it stays a turn."""
+    """A regex for the summary that replaces a step once its screenshot is dropped. If empty, the step stays a turn."""
     ends_after_answer: bool = False
     marks: bool = False
     """The screenshot is followed by a copy with numbered elements."""
@@ -68,7 +68,7 @@ class Dialect:
         return Geometry(screen, image, f"the {image[0]} x {image[1]} pixels of the image, in which {self.name} counts")
 
     def read(self, text: str, geometry: Geometry) -> Reply:
-        """Never raises: a reply with no action in it is the model's mistake, and costs it a step."""
+        """Parse a reply. One with no action gives `invalid`, which costs a step; it never raises."""
         repairs: list[str] = []
         try:
             if len(text) > MAX_REPLY:

@@ -1,7 +1,7 @@
-"""JSON as models write it.
+"""A lenient parser for the JSON that models write.
 
-Repair libraries complete whatever is cut off, which would turn `[412, 9` into a tap. This mends only what leaves
-no doubt about a value, and says what it mended.
+Repair libraries complete whatever is cut off, which would turn `[412, 9` into a tap. This repairs only what leaves
+no doubt about a value, and records each repair.
 """
 
 import re
@@ -26,7 +26,7 @@ _CONSTANTS = {"true": True, "false": False, "null": None, "True": True, "False":
 
 
 class _JsonParser:
-    """Raises ValueError at the first thing that it cannot read."""
+    """Parses one value, and raises ValueError if it cannot."""
 
     def __init__(self, text: str, at: int) -> None:
         self.text, self.at, self.repairs, self._values = text, at, list[str](), 0
@@ -87,7 +87,7 @@ class _JsonParser:
         return name, self.value()
 
     def _items(self, closing: str) -> Iterator[None]:
-        """Pauses wherever an item is to be read."""
+        """Yield before each item of a list or object."""
         if self._take(closing):
             return
         while True:

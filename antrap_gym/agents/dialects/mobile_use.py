@@ -26,7 +26,7 @@ _STATUSES = {"success": "complete", "failure": "infeasible", "fail": "infeasible
 @dataclass(frozen=True)
 class MobileUse(Dialect):
     layout: str = "Action: {thought}\n{call}"
-    """How a reply is written."""
+    """The template of a reply."""
 
     _drag: ClassVar = ("swipe", "coordinate", "coordinate2")
     _failure: ClassVar = "failure"
@@ -121,7 +121,7 @@ def _unpack(call: dict[str, Any], repairs: list[str]) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class MaiUi(MobileUse):
-    """Its `swipe` names the direction in which the finger moves, and `drag` gives a path."""
+    """MAI-UI's dialect: `swipe` names the finger's direction, and `drag` gives a path."""
 
     layout: str = "<thinking>\n{thought}\n</thinking>\n{call}"
 

@@ -1,4 +1,4 @@
-"""What all dialects do to a reply: tell the call that is meant from those only thought about, and read its values.
+"""Reply parsing that all dialects share: telling the intended call from those in a thought, and reading values.
 
 Nothing here evaluates text, and every pass over a reply is linear.
 """
@@ -14,7 +14,7 @@ from antrap_gym.errors import AnTrapError, short_repr
 from antrap_gym.observations import Point, Size
 
 MAX_CALLS = 64
-"""Only so many things that look like calls are examined, since each may be read to the reply's end."""
+"""The most candidate calls that are examined, since each may be read to the reply's end."""
 
 _TAG = re.compile(r"<(/?)(think|thinking|reasoning|conclusion)>")
 _OPENING = re.compile(r"\s*+<(think|thinking|reasoning)>")
@@ -127,7 +127,7 @@ def _spoken(text: str, calls: list[WrittenCall]) -> list[WrittenCall]:
 
 
 def _made(text: str, calls: list[WrittenCall]) -> list[WrittenCall]:
-    """Those that are no part of a thought in prose. That runs up to a line that starts with `Action:`."""
+    """The calls outside a prose thought, which runs up to a line that starts with `Action:`."""
     headings = (found.start() for found in islice(_HEADING.finditer(text), MAX_CALLS))
     heading = next((at for at in headings if not any(call.start < at < call.end for call in calls)), None)
     if heading is not None and (below := [call for call in calls if call.start > heading]):
@@ -164,7 +164,7 @@ def choose(text: str, found: Iterator[WrittenCall], repairs: list[str]) -> Writt
 
 
 class Geometry(NamedTuple):
-    """How a dialect's coordinates lie on the screen."""
+    """The mapping from a dialect's coordinates to the screen."""
 
     screen: Size
     extent: Size

@@ -47,13 +47,13 @@ _PLAIN = {
 _ENDINGS = {"finished": "complete", "call_user": "infeasible"}
 _OWN = {*_TOUCHES, *_PLAIN, *_ENDINGS, "type", "scroll", "drag", "open_app", "hotkey"}
 _KNOWN = {*_OWN, "tap", "left_click", "left_single", "double_click", "swipe"}
-"""Those that are taken for a call even without `Action:` before them."""
+"""The names that count as a call even without `Action:` before them."""
 _START = ("point", "start_box", "start_point")
 _END = ("end_point", "end_box")
 
 
 def _mended_text(text: str, at: int) -> re.Match[str] | None:
-    """Text whose quoting is wrong, unless it may have been cut off or have swallowed another argument."""
+    """Match a badly quoted string, unless it may have been cut off or have swallowed another argument."""
     if found := _TRIPLE.match(text, at):
         return found
     if (found := _INNER_QUOTES.match(text, at)) and not _ARGUMENT.search(found[2]):
@@ -106,7 +106,7 @@ class UiTars(Dialect):
     has_answer: ClassVar = False
 
     def recall(self, text: str) -> str:
-        """Servers strip the box tokens, and the model expects them back."""
+        """The reply with its box tokens restored: servers strip them, and the model expects them."""
         return _BARE_BOX.sub(r"\1<|box_start|>\2<|box_end|>'", text)
 
     def _read(self, text: str, geometry: Geometry, repairs: list[str]) -> Action:

@@ -1,4 +1,4 @@
-"""A step is up to three kinds of call: a note on the last step, a plan, and finding the plan's targets.
+"""The planner agent. A step has up to three kinds of call: a note on the last step, a plan, and grounding its targets.
 
 The notes are the history, so the paper's history policy applies to them. A note is written from the frame that the
 history holds of its step, and from the next one. That next frame is at first only what the agent is shown, which a
@@ -39,7 +39,7 @@ _HEADINGS: dict[Role, str] = {
 
 
 class PlannerModels(NamedTuple):
-    """The two models, and how each is prompted."""
+    """The two models and their prompting."""
 
     planner: Client
     planning: Planning
@@ -50,7 +50,7 @@ class PlannerModels(NamedTuple):
         return Picture.encode(frame, self.grounding.sizing.fit((frame.shape[1], frame.shape[0])))
 
     def first_requests(self, context: Context) -> list[Request]:
-        """The first, and one of each other kind as if the planner had chosen to tap something."""
+        """The first request, and one of each other kind as if the planner had chosen a tap."""
         frame, plan = (
             screenshot(context.observation),
             PlannedAction(Action("click"), ("<the planner's words>",), "<its reason>"),
@@ -69,7 +69,7 @@ class PlannerModels(NamedTuple):
 
 
 class PlannerAgent:
-    """Made for one episode, and shown each of its steps. A reply's text is all that both models said in its step."""
+    """The planner agent of one episode, which must see every step. A reply's text is both models' output."""
 
     def __init__(self, pair: PlannerModels, episode: Episode) -> None:
         self._pair, self._rng = pair, generator("model", *episode.key)
@@ -153,7 +153,7 @@ class PlannerAgent:
         }
         for name in ("input_tokens", "output_tokens"):
             counts = [getattr(said, name) for _, said in calls]
-            extra[name] = None if None in counts else sum(counts)  # A part would pass for the whole.
+            extra[name] = None if None in counts else sum(counts)  # A partial sum would look like the total.
         repairs = () if action.action_type == "invalid" else tuple(dict.fromkeys(self._repairs))
         return Reply(action, _transcript([(role, said.text) for role, said in calls]), repairs, extra)
 

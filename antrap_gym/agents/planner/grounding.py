@@ -56,7 +56,7 @@ _ACTION = re.compile(r"^[#* \t]*+Action\**+:", re.MULTILINE)
 
 
 class Grounding(Options):
-    """All that decides what the grounder is shown, and what its numbers mean."""
+    """The settings for the grounder's prompt, image and coordinates."""
 
     coordinates: str
     prompt: str | None = None
@@ -88,7 +88,7 @@ class Grounding(Options):
         return own._replace(max_pixels=self.max_pixels or own.max_pixels, long_edge=self.long_edge or own.long_edge)
 
     def resolved(self) -> Self:
-        """With nothing left out, so that it means the same when the defaults change."""
+        """A copy with all defaults filled in, so that it keeps its meaning when they change."""
         return self.model_copy(update={"prompt": self.wording, "max_pixels": self.sizing.max_pixels})
 
     def geometry(self, screen: Size, image: Size) -> Geometry:
@@ -120,7 +120,7 @@ class Grounding(Options):
 
 
 def _first_place(text: str, repairs: list[str]) -> tuple[list[float], bool]:
-    """Two numbers or four, and whether they were given as x and y by name."""
+    """The numbers of the first point or box, and whether they were named x and y."""
     if len(answer := _ACTION.split(without_thoughts(text))[-1]) > MAX_ANSWER:
         raise UnreadableError(f"its answer is longer than {MAX_ANSWER:,} characters")
     found = list(islice(_PLACE.finditer(_ECHO.sub("", answer)), MAX_CALLS))

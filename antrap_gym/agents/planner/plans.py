@@ -1,4 +1,4 @@
-"""What the planner says: an action whose targets are still words, and its notes on past steps."""
+"""Parses the planner's replies: actions whose targets are descriptions, and notes on past steps."""
 
 import json
 import re
@@ -32,7 +32,7 @@ _UNUSED = Geometry(DEFAULT_SIZE, DEFAULT_SIZE, "the screen")
 @dataclass(frozen=True)
 class PlannedAction:
     action: Action
-    """Checked, and lacking only its points."""
+    """Validated, but without coordinates."""
     targets: tuple[str, ...] = ()
     reason: str = ""
     repairs: tuple[str, ...] = ()
@@ -62,14 +62,14 @@ def _one_line(text: str) -> str:
 
 
 def read_note(said: Completion) -> str:
-    """Empty if the model wrote none."""
+    """The model's note on a step, or empty."""
     if is_unfinished(said.text, said.reasoning, cut_off=said.cut_off):
         return ""
     return _one_line(without_thoughts(said.text))[:MAX_NOTE]
 
 
 def read_plan(said: Completion) -> PlannedAction:
-    """Never raises: a reply with no action in it gives a plan whose action is `invalid`.
+    """Parse the planner's reply. One with no action gives `invalid`; it never raises.
 
     >>> print(read_plan(Completion("Reason: Save it.\\nAction: {'action_type': 'tap', 'element': 'the tick'}")))
     {"action_type": "click", "element": "the tick"}

@@ -1,4 +1,4 @@
-"""What the planner is shown: to choose an action, and to write a note on one."""
+"""The planner's requests: for an action, and for a note on one."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -24,7 +24,7 @@ def _prompt(name: str) -> str:
 
 
 class Planning(Options):
-    """In both prompts {instruction} or {goal}, and {apps} are filled in; other braces are text."""
+    """The planner's prompts and image settings. Only {instruction} or {goal}, and {apps} are filled in."""
 
     prompt: str = Field(default_factory=partial(_prompt, "plan"), min_length=1)
     summary_prompt: str = Field(default_factory=partial(_prompt, "summary"), min_length=1)
@@ -43,7 +43,7 @@ class Planning(Options):
         return Picture.encode(frame, size, self.image_format)
 
     def plan_request(self, context: Context, notes: Mapping[int, str], screen: Picture, drop: int = 0) -> list[Message]:
-        """Less the `drop` oldest steps. Earlier tasks always stay, since a later one may point back at them."""
+        """The request for an action, without the `drop` oldest steps. Earlier tasks stay, as one may refer to them."""
         blocks, steps = list[str](), list[str]()
         goals = [*(turn.observation["goal"] for turn in context.history), context.goal]
         for n, turn in enumerate(context.history):
@@ -66,7 +66,7 @@ def _system(prompt: str, goal: str, context: Context) -> Message:
 
 
 def plan_of(turn: Turn) -> PlannedAction:
-    """A step that another agent took has only its action to show."""
+    """A turn's plan; only its action if another agent took the step."""
     plan = turn.reply.extra.get("plan")
     return plan if isinstance(plan, PlannedAction) else PlannedAction(turn.reply.action)
 
@@ -79,7 +79,7 @@ def _recalled(turn: Turn, note: str) -> str:
 
 
 def ringed(frame: Frame, action: Action) -> Frame:
-    """With a ring where the action was aimed, which hides less than a dot, and a line along a swipe."""
+    """The frame with a ring at the action's point (it hides less than a dot) and a line along a swipe."""
     if not action.point:
         return frame
     image = Image.fromarray(frame)

@@ -1,4 +1,4 @@
-"""AndroidWorld's tasks, as ours."""
+"""AndroidWorld's tasks behind our `Task` interface."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -63,7 +63,7 @@ class BridgedInstance(TaskInstance):
         device.perform(Action("navigate_home" if started["home"] else "wait"))
 
     def check(self, device: Device, reply: str) -> bool:
-        """The reward is binary, so the half that AndroidWorld gives for half of a composite task is none."""
+        """Whether the evaluator gives the full score. Half of a composite task counts as a failure."""
         assert self._worker
         try:
             self._score = float(self._worker.call("check", reply, device=self._device))
@@ -89,7 +89,7 @@ class BridgedInstance(TaskInstance):
 
 @dataclass(frozen=True)
 class AndroidWorldTask:
-    """Our seed is AndroidWorld's suite seed, so 30 gives the instances of its own default run."""
+    """An AndroidWorld task. The seed is its suite seed, so 30 gives the instances of its default run."""
 
     name: str
     kind, version, difficulty, devices, judged = "android_world", 1, "", (EMULATOR,), False

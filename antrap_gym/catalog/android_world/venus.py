@@ -1,4 +1,4 @@
-"""The tasks of VenusBench-Mobile's fork of AndroidWorld, as ours."""
+"""The tasks of VenusBench-Mobile's fork of AndroidWorld, behind our `Task` interface."""
 
 import re
 import shutil
@@ -31,7 +31,7 @@ def _survey() -> dict[str, dict[str, Any]]:
 
 
 def names(suite: str) -> list[str]:
-    """With those that are refused. The second suite has the other wordings, and the tasks that they reword."""
+    """A suite's task names, refused ones included. The second suite has the reworded tasks and their originals."""
     reworded = {name for name in _survey() if _WORDING.search(name)}
     if suite == SUITES[0]:
         return sorted({*_survey()} - reworded)
@@ -39,7 +39,7 @@ def names(suite: str) -> list[str]:
 
 
 def refusal(name: str) -> str:
-    """Why the task cannot be scored rightly on this host; or nothing."""
+    """Why the task cannot be scored correctly on this host, or empty."""
     about, bare = _survey()[name], name.removeprefix(PREFIX)
     if reason := notes()["refused"].get(bare):
         return str(reason)
@@ -56,13 +56,13 @@ def category_of(name: str) -> str:
 
 
 def levels_of(name: str) -> Sequence[int] | None:
-    """As its authors labelled it, in the installed fork's metadata."""
+    """A task's levels as its authors labelled them in the fork's metadata."""
     return _survey().get(name, {}).get("levels") if workers.is_venus() else None
 
 
 @dataclass(frozen=True)
 class VenusTask:
-    """Our seed is the fork's suite seed."""
+    """A VenusBench-Mobile task. The seed is the fork's suite seed."""
 
     name: str
     kind, version, devices, satisfied = "venusbench", 1, (EMULATOR,), False

@@ -36,7 +36,7 @@ def _frame(source: Path | io.BytesIO) -> Frame:
 
 
 class VenusEpisode(BridgedInstance):
-    """An adb device cannot be forked, so this may change as the episode goes, and is its own next round."""
+    """A VenusBench-Mobile instance. An adb device cannot be forked, so it is mutable and is its own next round."""
 
     def __init__(self, name: str, seed: int, about: Mapping[str, Any]) -> None:
         super().__init__(name, seed)
@@ -80,7 +80,7 @@ class VenusEpisode(BridgedInstance):
             self._listener.start()
 
     def _listen(self) -> None:
-        """Some tasks send calls and messages from a thread, on the host's clock, also while the agent thinks."""
+        """Relay the calls and messages that some tasks send from a thread, on the host's clock, between steps too."""
         while not self._over.wait(0.05):
             try:
                 if not self._call("listen"):
@@ -108,7 +108,7 @@ class VenusEpisode(BridgedInstance):
         return bool(settled["passed"])
 
     def case(self, device: Device, claim: Claim) -> Case | None:
-        """The judge gets the goal that the agent got, where the fork often gives it the unfilled template."""
+        """The case for the judge. It has the agent's goal, where the fork often passes the unfilled template."""
         if not (question := self._question):
             return None
         kind: JudgeKind = "screen" if self._name in notes()["by_content"] else question["kind"]
@@ -119,7 +119,7 @@ class VenusEpisode(BridgedInstance):
         return Case(kind, self.goal, pictures=(*map(_frame, before), _frame(io.BytesIO(self._screenshot))))
 
     def _before(self, kind: str, key: str) -> list[Path]:
-        """The right page, or the picture that was to be edited."""
+        """The reference page, or the picture to be edited."""
         if kind == "same_page":
             found = [Path(page) for name, page in self._about["pages"].items() if name == key]
         elif kind == "edit":
@@ -128,15 +128,15 @@ class VenusEpisode(BridgedInstance):
         else:
             return []
         if len(found) != 1:
-            raise UnsupportedError(f"{self._name} has no one picture that the judge could compare the screen with")
+            raise UnsupportedError(f"{self._name} needs exactly one picture for the judge to compare the screen with")
         return found
 
     def next_round(self) -> TaskInstance | None:
-        """The `tick` that follows brings its goal."""
+        """This instance, if a round is left. The next `tick` sets its goal."""
         return self if self._more else None
 
     def progress(self, device: Device, reply: str) -> None:
-        """There is no progress: a score would be that of one round, or of the rules without the judge."""
+        """None, since a score would be that of one round, or of the rules without the judge."""
         self._stop_listening()
 
     def _stop_listening(self) -> None:

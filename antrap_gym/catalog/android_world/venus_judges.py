@@ -1,4 +1,4 @@
-"""Takes the place of the fork's judges in the worker. It asks no model: it notes the question, and says yes.
+"""A stub for the fork's judges in the worker. It asks no model: it records the question, and passes it.
 
 So an evaluator's score is that of its rules alone, and the parent puts the question to our own judge.
 """
@@ -18,7 +18,7 @@ _OF_SCREEN = {
 
 
 class RecordingJudgeStub:
-    """Evaluators turn any exception into a score of 0, so even a question that we cannot put is only noted."""
+    """Records every question, even an unsupported one, since evaluators turn any exception into a score of 0."""
 
     def __init__(self) -> None:
         self.questions: list[Question] = []

@@ -45,7 +45,7 @@ def _provide(name: str, **members: Any) -> None:
 
 
 def _methods(task_class: type) -> Iterator[FunctionType]:
-    """Without those of the base class, which has helpers for every kind of noise."""
+    """A task's methods, except those of the base class, which has helpers for every kind of noise."""
     for owner in task_class.__mro__:
         if owner.__name__ != "TaskEval":
             yield from (member for member in vars(owner).values() if isinstance(member, FunctionType))
@@ -72,7 +72,7 @@ class VenusWorker(TaskWorker):
 
     @cached_property
     def _folders(self) -> dict[str, str]:
-        """Those of its settings file, which are relative to its checkout."""
+        """The folders in the fork's settings file, resolved against its checkout."""
         sys.path.insert(0, str(checkout := self._package.parent))
         folders: dict[str, str] = import_module("config").config.get("local_paths")
         folders.update({key: str(checkout / folder) for key, folder in folders.items()})
@@ -106,7 +106,7 @@ class VenusWorker(TaskWorker):
         return {key: str(folder / Path(row["value"]).name) for key, row in rows.items() if row["type"] == "image"}
 
     def _survey(self, name: str) -> dict[str, Any]:
-        """What its code uses. Its metadata is no guide: that calls most tasks with a judge programmatic."""
+        """What a task needs, read from its code, since the metadata calls most judged tasks programmatic."""
         methods, about = list(_methods(self._registry[name])), self._metadata.get(name, {})
         words = {word for method in methods for word in method.__code__.co_names}
         texts = {text for method in methods for text in method.__code__.co_consts if isinstance(text, str)}
@@ -125,7 +125,7 @@ class VenusWorker(TaskWorker):
         return {name: self._survey(name) for name in sorted(self._families["venus"])}
 
     def _apps(self) -> list[str]:
-        """Also those that it forgets to name, and those that its noise opens."""
+        """The task's apps, including unlisted ones and those that its noise opens."""
         kind = type(self._task)
         unnamed = [app for start, app in _UNNAMED_APPS.items() if kind.__name__.startswith(start)]
         apps = [*super()._apps(), *unnamed, *vars(kind).get("popup_step", {}).values()]
@@ -150,7 +150,7 @@ class VenusWorker(TaskWorker):
         return {"goal": task.goal, "numb": bool(task.step_numb), "threads": bool(self._threads())}
 
     def listen(self) -> bool:
-        """Give the task's threads a moment to make their calls. Says whether any is left."""
+        """Give the task's threads a moment to make their calls. Returns whether any is left."""
         time.sleep(0.05)
         return bool(self._threads())
 
@@ -166,7 +166,7 @@ class VenusWorker(TaskWorker):
         return {"passed": passed, "question": questions[0] if questions else None, "more": more}
 
     def tear_down(self) -> None:
-        """Its own leaves the threads running, the screen turned and a call ringing, until its next set-up."""
+        """Also stop threads, rotate back and hang up, which the fork leaves until its next set-up."""
         self._channel.dismissed |= self._threads()
         if self._task and self._task.initialized:
             adb_utils = import_module("android_world.env.adb_utils")

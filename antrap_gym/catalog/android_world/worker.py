@@ -20,7 +20,7 @@ import numpy as np
 
 
 class RefusalError(Exception):
-    """The task cannot be scored rightly. Says why."""
+    """The task cannot be scored correctly."""
 
 
 class Channel:
@@ -59,7 +59,7 @@ class Channel:
 
 
 def _forest(nodes: list[dict[str, Any]]) -> Any:
-    """An accessibility forest with the tree's nodes."""
+    """The nodes as an accessibility forest."""
     from android_env.proto.a11y import android_accessibility_forest_pb2
 
     forest = android_accessibility_forest_pb2.AndroidAccessibilityForest()
@@ -144,7 +144,7 @@ class TaskWorker:
         activities = filter(None, map(adb_utils.get_adb_activity, filter(None, self._apps())))
         self._channel.ask("needs", *(activity.partition("/")[0] for activity in activities))
         task.initialize_task(self._env)
-        # Some goals are worded only during the set-up.
+        # Some goals are filled in only during the set-up.
         return {"goal": task.goal, "home": bool(task.start_on_home_screen)}
 
     def check(self, answer: str) -> float:

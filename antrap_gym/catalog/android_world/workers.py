@@ -26,7 +26,7 @@ INSTALL = (
     " git+https://github.com/google-research/android_world@d9c569f (see docs/android-world.md)"
 )
 _SILENCE = 600
-"""The seconds for which a worker may neither answer nor call."""
+"""The seconds after which a silent worker is killed."""
 
 
 class TaskCodeError(DeviceError):
@@ -114,7 +114,7 @@ class WorkerProcess:
             watchdog.cancel()
 
     def call(self, method: str, *arguments: object, device: AdbDevice | None = None) -> Any:
-        """Run one of the worker's methods."""
+        """Run a method of the worker."""
         try:
             message = self._exchange([method, *arguments])
             while "adb" in message:
