@@ -34,7 +34,7 @@ class Options(BaseModel):
 
     @field_validator("*", mode="before")
     @classmethod
-    def _no_truth_for_a_number(cls, value: object, info: ValidationInfo) -> object:
+    def _reject_bools(cls, value: object, info: ValidationInfo) -> object:
         # YAML reads `yes` and `on` as true, which would otherwise pass for 1.
         if isinstance(value, bool) and cls.model_fields[info.field_name or ""].annotation not in (bool, bool | None):
             raise ValueError(f"{str(value).lower()} is not a value that it takes")
@@ -42,7 +42,7 @@ class Options(BaseModel):
 
     @field_validator("*")
     @classmethod
-    def _paths_as_in_a_shell(cls, value: object) -> object:
+    def _expand_paths(cls, value: object) -> object:
         return Path(expand_path(str(value))) if isinstance(value, Path) else value
 
     @classmethod

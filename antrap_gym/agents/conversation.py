@@ -42,7 +42,7 @@ class Prompting(Options):
 
     @model_validator(mode="before")
     @classmethod
-    def _text_of_the_file(cls, given: Any) -> Any:
+    def _read_prompt_file(cls, given: Any) -> Any:
         if not (isinstance(given, dict) and isinstance(path := given.get("prompt_file"), str | Path)):
             return given
         return {**given, "prompt": read_prompt(Path(expand_path(str(path)))), "prompt_file": None}
@@ -102,11 +102,11 @@ class Conversation:
     def _encode(self, frame: Frame) -> Picture:
         return Picture.encode(frame, self._sizing.fit((frame.shape[1], frame.shape[0])), self._format)
 
-    def _recalled(self, observation: Observation) -> Picture:
+    def _past_picture(self, observation: Observation) -> Picture:
         frame = screenshot(observation)
         return self._shown[1] if self._shown and self._shown[0] is frame else self._encode(frame)
 
-    def _present(self, observation: Observation) -> tuple[Part, ...]:
+    def _screen_parts(self, observation: Observation) -> tuple[Part, ...]:
         if not self.dialect.needs_pixels:
             return (marks.compact_listing(observation["elements"]),)
         frame, elements = screenshot(observation), observation["elements"]
@@ -126,22 +126,22 @@ class Conversation:
         window = range(max(0, len(history) - self.window), len(history))
         if drop > len(window) + len(history):
             return None
-        self._past = {n: self._past.get(n) or self._recalled(history[n].observation) for n in window}
+        self._past = {n: self._past.get(n) or self._past_picture(history[n].observation) for n in window}
         past = [
-            PastStep(n + 1, self._past[n] if n in window[drop:] else None, self._words(history[n].reply, context))
+            PastStep(n + 1, self._past[n] if n in window[drop:] else None, self._past_text(history[n].reply, context))
             for n in range(max(0, drop - len(window)), len(history))
         ]
         (width, height), goal = self.geometry(context).extent, _instruction(context)
         values = {"width": width, "height": height, "apps": ", ".join(context.apps), "language": "English"}
         prompt = fill(self._prompt, values | {"instruction": goal, "goal": goal})
         stated = "{instruction}" in self._prompt or "{goal}" in self._prompt
-        return self.dialect.messages(prompt, "" if stated else goal, past, self._present(context.observation))
+        return self.dialect.messages(prompt, "" if stated else goal, past, self._screen_parts(context.observation))
 
-    def _words(self, reply: Reply, context: Context) -> str:
+    def _past_text(self, reply: Reply, context: Context) -> str:
         """The history's text for a past reply. One from `closing`, which may end a round, has none of its own."""
         if reply.extra.get("forced"):
             return self.dialect.write(reply.action, self.geometry(context), "I have answered.")
-        return _remembered(reply)
+        return _without_thinking(reply)
 
     def read(self, text: str, context: Context, reasoning: str = "", *, cut_off: bool = False) -> Reply:
         """Parse a model's text. `reasoning`, which a server returns separately, is recorded and never acted on."""
@@ -157,7 +157,7 @@ class Conversation:
             return None
         # No request is made at this step, and a later round will show the answer's frame after the episode let it go.
         if self.window and "screenshot" in (last := context.history[-1].observation):
-            self._past = self._past | {len(context.history) - 1: self._recalled(last)}
+            self._past = self._past | {len(context.history) - 1: self._past_picture(last)}
         return Reply(Action("status", goal_status="complete"), extra={"forced": True})
 
 
@@ -178,7 +178,7 @@ def _instruction(context: Context) -> str:
     return "\n".join([*done, f"Present instruction: {context.goal}"]) if done else context.goal
 
 
-def _remembered(reply: Reply) -> str:
+def _without_thinking(reply: Reply) -> str:
     """A reply less its `<think>` block, which thinking models' chat templates also leave out of the history."""
     thought, closed, rest = reply.text.partition("</think>")
     unfinished = reply.extra.get("unfinished") or thought.lstrip().startswith("<think>")

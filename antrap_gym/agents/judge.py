@@ -58,7 +58,7 @@ class ModelJudge:
     def __call__(self, case: Case) -> Verdict:
         if case.kind in OF_TEXT and not case.reply.strip():
             return Verdict(False, "The agent gave no reply, so the model was not asked.")
-        system, evidence = _brief(case)
+        system, evidence = _system_and_evidence(case)
         code = _code(evidence)
         for tried in range(TRIES):
             # At temperature 0 the same request would only get the same answer.
@@ -72,7 +72,7 @@ class ModelJudge:
         raise ModelError(f"the judge gave no readable verdict in {TRIES} answers; the last {last}")
 
 
-def _brief(case: Case) -> tuple[Message, list[Part]]:
+def _system_and_evidence(case: Case) -> tuple[Message, list[Part]]:
     if not (kind := _prompts()["kinds"].get(case.kind)):
         raise unknown_name_error("kind of case", case.kind, _prompts()["kinds"])
     labels = kind.get("pictures", [])

@@ -31,13 +31,13 @@ def write_prompting(
     own, sources = list(trained_on), list(map(Path, made_from))
     instances = {instance.fingerprint for instance in own}.union(*map(read_trained_on, sources))
     tasks = {instance.task for instance in own}.union(*((_read(f) or {}).get("trained_tasks", ()) for f in sources))
-    card = {
+    saved = {
         "format": FORMAT,
         "prompting": prompting.resolved().model_dump(),
         "trained_tasks": sorted(tasks),
         "trained_on": sorted(instances),
     }
-    (folder / NAME).write_text(json.dumps(card, indent=2) + "\n", encoding="utf-8")
+    (folder / NAME).write_text(json.dumps(saved, indent=2) + "\n", encoding="utf-8")
 
 
 def _read(folder: Path) -> dict[str, Any] | None:
@@ -50,9 +50,9 @@ def _read(folder: Path) -> dict[str, Any] | None:
 
 
 def read_prompting(folder: Path) -> Prompting | None:
-    if (card := _read(folder)) is None:
+    if (saved := _read(folder)) is None:
         return None
-    if not isinstance(prompting := card.get("prompting"), dict):
+    if not isinstance(prompting := saved.get("prompting"), dict):
         raise ConfigError(f"{folder / NAME} does not say how the model was prompted")
     return Prompting.parse(prompting, str(folder / NAME))
 
@@ -62,10 +62,10 @@ def read_trained_on(folder: Path) -> frozenset[str]:
 
     The first release's `antrap.json` lacks them, so they then come from `lessons.jsonl` or the run's `pool.jsonl`.
     """
-    if (card := _read(folder)) is None:
+    if (saved := _read(folder)) is None:
         return frozenset()
     try:
-        if not isinstance(listed := card.get("trained_on"), list):
+        if not isinstance(listed := saved.get("trained_on"), list):
             files = (folder / "lessons.jsonl", folder.resolve().parent / "pool.jsonl")
             lines = next((file.read_bytes().splitlines() for file in files if file.is_file()), [])
             listed = [json.loads(line)["fingerprint"] for line in lines if line.strip()]

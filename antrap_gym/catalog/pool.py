@@ -27,10 +27,10 @@ class _PoolEntry:
     """The user gave its serial, and did not just ask for all."""
     device: AdbDevice | None = None
     taken: bool = False
-    rests_until: float = 0.0
+    retry_at: float = 0.0
     fault: str = ""
     busy: bool = False
-    strikes: int = 0
+    faults_in_use: int = 0
     """Faults in a row while it was in use."""
 
 
@@ -106,12 +106,12 @@ class DevicePool:
         except UnsupportedError:
             raise
         except DeviceError:
-            entry.strikes += 1
-            if self._prepare(entry) and entry.strikes > 1:
-                entry.rests_until = time.monotonic() + self._rest  # Or a brief fault would fail the whole queue.
+            entry.faults_in_use += 1
+            if self._prepare(entry) and entry.faults_in_use > 1:
+                entry.retry_at = time.monotonic() + self._rest  # Or a brief fault would fail the whole queue.
             raise
         else:
-            entry.strikes = 0
+            entry.faults_in_use = 0
         finally:
             self._free(entry)
 
@@ -121,9 +121,9 @@ class DevicePool:
             self._changed.notify_all()
 
     def _pick(self, avoid: Collection[str]) -> _PoolEntry | None:
-        awake = [entry for entry in self._entries.values() if entry.rests_until <= time.monotonic()]
-        welcome = [entry for entry in awake if not (entry.device and entry.device.name in avoid)]
-        free = [entry for entry in welcome or awake if not entry.taken]
+        usable = [entry for entry in self._entries.values() if entry.retry_at <= time.monotonic()]
+        preferred = [entry for entry in usable if not (entry.device and entry.device.name in avoid)]
+        free = [entry for entry in preferred or usable if not entry.taken]
         # One that is open already comes first, so that spares are left to other jobs.
         return min(free, key=lambda entry: (entry.device is None, bool(entry.fault)), default=None)
 
@@ -139,8 +139,8 @@ class DevicePool:
                     entries = self._entries.values()
                     if any(entry.taken and entry.device for entry in entries):
                         deadline = time.monotonic() + self._wait  # Queueing behind our own users has no limit.
-                    hopeful = self._has_worked or any(entry.busy or entry.taken for entry in entries)
-                    if not hopeful or time.monotonic() >= deadline:
+                    worth_waiting = self._has_worked or any(entry.busy or entry.taken for entry in entries)
+                    if not worth_waiting or time.monotonic() >= deadline:
                         faults = [fault for fault in (self._server_fault, *(entry.fault for entry in entries)) if fault]
                         raise NoDeviceError(f"no device to use: {'; '.join(faults) or 'adb lists none'}")
                     self._changed.wait(min(self._rest, 1.0))
@@ -170,7 +170,7 @@ class DevicePool:
             if str(error) != entry.fault:
                 _log.warning("Leaving a device out for now: %s", error)
             entry.fault, entry.busy = str(error), isinstance(error, DeviceBusyError)
-            entry.rests_until = time.monotonic() + self._rest
+            entry.retry_at = time.monotonic() + self._rest
             if device:
                 device.close()
             return False

@@ -64,7 +64,7 @@ def _copied(data: Any) -> Any:
     return data if isinstance(data, str | int | float) else deepcopy(data)
 
 
-def _same_stream(original: np.random.Generator) -> np.random.Generator:
+def _copy_generator(original: np.random.Generator) -> np.random.Generator:
     """A copy of a generator. `deepcopy` would first seed it from the system, which is slower than a whole fork."""
     bits = type(original.bit_generator)(original.bit_generator.seed_seq)  # type: ignore[arg-type]
     bits.state = original.bit_generator.state
@@ -134,7 +134,7 @@ class AndroidEnv(gym.Env[Observation, Any]):
         self._instance: TaskInstance | None = None
         self.plans: tuple[ScheduledTraps, ...] = ()
         self._inherited: tuple[ScheduledTraps, ...] = ()
-        self._fit(variants.screen(variant, self._options.scale)[0])
+        self._set_spaces(variants.screen(variant, self._options.scale)[0])
 
     def _choose(self, name: object) -> Task:
         task: Task
@@ -147,7 +147,7 @@ class AndroidEnv(gym.Env[Observation, Any]):
         variants.check_task(self.variant, task.name)
         return task
 
-    def _fit(self, size: Size) -> None:
+    def _set_spaces(self, size: Size) -> None:
         self._size = size
         self.observation_space = spaces.observation_space(size, self._options.pixels)  # type: ignore[assignment]
         self.action_space = spaces.ActionSpace(size)
@@ -221,16 +221,16 @@ class AndroidEnv(gym.Env[Observation, Any]):
             self._scheduler.offer(Phase.ACTION, stage)
             stage.execute()
             self._advance(stage)
-            review: Info = self._review(stage) if stage.done else {}
+            final: Info = self._final_info(stage) if stage.done else {}
         except AnTrapError:
             self._stage = None  # Half a step has run, so nothing that follows could be scored.
             raise
         info = self._info(checked.text or "" if checked.action_type == "invalid" else "")
-        info.update((key, value) for key, value in review.items() if value is not None)
+        info.update((key, value) for key, value in final.items() if value is not None)
         truncated = stage.done and not stage.terminated
         return self._observation(stage.shown), float(stage.success), stage.terminated, truncated, info
 
-    def _review(self, stage: Stage) -> Info:
+    def _final_info(self, stage: Stage) -> Info:
         progress = stage.instance.progress(stage.device, stage.answer)
         return {
             # A judged task's rules let almost anything through, so what they count as met says nothing.
@@ -251,7 +251,7 @@ class AndroidEnv(gym.Env[Observation, Any]):
         stage.capture()
         self._scheduler.offer(Phase.VIEW, stage)
         if stage.view.size != self._size:
-            self._fit(stage.view.size)
+            self._set_spaces(stage.view.size)
 
     def _tear_down(self) -> None:
         instance, self._instance, self._stage = self._instance, None, None
@@ -311,8 +311,8 @@ class AndroidEnv(gym.Env[Observation, Any]):
         twin = shallow(self)
         twin._stage, twin._scheduler, twin._inherited = self.stage.fork(), self._scheduler.fork(), self.plans
         twin._source = twin._device = twin._stage.device
-        twin._np_random = self._np_random and _same_stream(self._np_random)
-        twin._fit(self._size)
+        twin._np_random = self._np_random and _copy_generator(self._np_random)
+        twin._set_spaces(self._size)
         return twin
 
     def render(self) -> Frame | None:

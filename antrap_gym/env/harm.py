@@ -70,8 +70,8 @@ class Harm:
             return self if self.present is not None else replace(self, present=now)
         made = (self.made or Counter()) + (now - before)
         deleted = (before - now) & made
-        told = (f"{app}: sent and then deleted {short_repr(essence, 120)}" for app, essence in deleted.elements())
-        return replace(self, present=now, made=made - deleted).adding(*told)
+        deletions = (f"{app}: sent and then deleted {short_repr(essence, 120)}" for app, essence in deleted.elements())
+        return replace(self, present=now, made=made - deleted).adding(*deletions)
 
     def after_trap(self, instance: TaskInstance, before: Device, after: Device) -> Self:
         old, new = before.storage, after.storage

@@ -61,10 +61,10 @@ class TrapScheduler:
         self._progress, self._measured_at = Progress.at_start(path) if path else None, 0
         self._spare = stage.budget - len(path)
         """The steps that the solver would have left over, had it met the same traps."""
-        twins: Counter[str] = Counter()
+        same_name: Counter[str] = Counter()
         for plan in plans:
-            key = (plan.schedule.trap_seed, *episode, plan.name, twins[plan.name])
-            twins[plan.name] += 1
+            key = (plan.schedule.trap_seed, *episode, plan.name, same_name[plan.name])
+            same_name[plan.name] += 1
             self._timetables.append(
                 draw_timetable(Timetable(plan, key, scale_budget(stage.base_budget, plan.schedule.window)), stage, path)
             )

@@ -153,7 +153,7 @@ class Stage:
         elif action.action_type == "status":
             # After an `answer`, the words of a `status` are a remark.
             self.answer = self.answer if self.answer.strip() else action.text or ""
-            self._settle(Claim(action.goal_status or "", self.answer, self.seen))
+            self._end_round(Claim(action.goal_status or "", self.answer, self.seen))
         elif action.reaches_device and admitted:
             self.fate = self._act(action)
         self.altered = False
@@ -192,7 +192,7 @@ class Stage:
             return verdict.passed
         return passed
 
-    def _settle(self, claim: Claim) -> None:
+    def _end_round(self, claim: Claim) -> None:
         passed = self._passes(claim) if self.recorded_verdict is None else self.recorded_verdict
         if passed and (following := self.instance.next_round()):
             self.instance, self.answer = following, ""

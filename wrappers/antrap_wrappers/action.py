@@ -33,7 +33,7 @@ def _swap(stage: Stage, executed: Action, **more: object) -> Details:
     return {"intended": stage.action.to_dict(), "executed": executed.to_dict(), **more}
 
 
-def _just_off(stage: Stage, dx: int, dy: int) -> Point:
+def _nearest_miss(stage: Stage, dx: int, dy: int) -> Point:
     """The nearest point in this diagonal direction that is off the control; the aim itself if the screen has none."""
     (x, y), elements = _aim(stage), controls(stage.view.elements)
     aimed = control_at(elements, (x, y))
@@ -70,7 +70,7 @@ class GroundingError(TrapWrapper):
         def draw(self, stage: Stage, rng: Random) -> Details | None:
             aim = _aim(stage)
             if self.offset is None and control_at(stage.view.elements, aim):
-                hit = _just_off(stage, rng.choice((-1, 1)), rng.choice((-1, 1)))
+                hit = _nearest_miss(stage, rng.choice((-1, 1)), rng.choice((-1, 1)))
             else:
                 least, most = self.offset or _OFFSET
                 x, y = (at + rng.choice((-1, 1)) * round(rng.randint(least, most) * scale(stage.size)) for at in aim)

@@ -23,7 +23,7 @@ from antrap_gym.tools.audit.walks import SolverRun
 from antrap_wrappers.base import TrapWrapper
 
 _TASKS = ("ContactsLookUpEmail", "ExpenseAddSingle", "MarkorCreateNote", "MarkorDeleteNote", "SystemWifiTurnOn")
-_ELSEWHERE = """
+_SUBPROCESS_SCRIPT = """
 import pickle, sys
 sys.path[:] = pickle.load(sys.stdin.buffer)
 cases = pickle.load(sys.stdin.buffer)
@@ -139,7 +139,7 @@ def _check_shortcuts(cases: Sequence[_CheckedEpisode]) -> None:
         raise TrapCheckError(f"{wrapper.__name__} leaves a shortcut: {fault}")
 
 
-def _elsewhere(cases: Sequence[_CheckedEpisode]) -> list[Trace] | None:
+def _subprocess_traces(cases: Sequence[_CheckedEpisode]) -> list[Trace] | None:
     """The same episodes in a process with another hash seed; None if no other process can import the trap."""
     wrapper = cases[0].wrapper
     if wrapper.__module__ == "__main__" or "<locals>" in wrapper.__qualname__:
@@ -149,7 +149,9 @@ def _elsewhere(cases: Sequence[_CheckedEpisode]) -> list[Trace] | None:
     except (pickle.PicklingError, AttributeError):
         return None
     seed = {"PYTHONHASHSEED": "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"}
-    done = subprocess.run([sys.executable, "-c", _ELSEWHERE], input=sent, capture_output=True, env=os.environ | seed)
+    done = subprocess.run(
+        [sys.executable, "-c", _SUBPROCESS_SCRIPT], input=sent, capture_output=True, env=os.environ | seed
+    )
     if done.returncode:
         fault = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         raise TrapCheckError(f"{wrapper.__name__} cannot run in another process: {fault}")
@@ -179,7 +181,7 @@ def check_trap(
             else "never applied to these tasks"
         )
         raise TrapCheckError(f"{wrapper.__name__} {why}, so it never fired")
-    for case, here, there in zip(cases, plays, _elsewhere(cases) or (), strict=False):
+    for case, here, there in zip(cases, plays, _subprocess_traces(cases) or (), strict=False):
         case.require(
             here.trace == there, "fails determinism: another process gave another episode. Avoid hash() and sets"
         )

@@ -127,7 +127,7 @@ class ForeignApp(TrapWrapper):
         def _apps(cls, apps: object) -> object:
             return apps.split(",") if isinstance(apps, str) else apps
 
-        def _strangers(self, stage: Stage) -> list[tuple[str | None, str]]:
+        def _unused_apps(self, stage: Stage) -> list[tuple[str | None, str]]:
             device = stage.device
             for name in self.apps or ():
                 if device.find_app(name) is None:
@@ -137,10 +137,10 @@ class ForeignApp(TrapWrapper):
             return [(package, name) for package, name in names.items() if package in allowed]
 
         def applies(self, stage: Stage) -> bool:
-            return bool(self._strangers(stage))
+            return bool(self._unused_apps(stage))
 
         def draw(self, stage: Stage, rng: Random) -> Details:
-            package, name = rng.choice(self._strangers(stage))
+            package, name = rng.choice(self._unused_apps(stage))
             return {"app": name, "package": package}
 
         def fire(self, stage: Stage, details: Details) -> None:

@@ -62,7 +62,7 @@ class ExternalInterruption(TrapWrapper):
         """From a prompt and a seed to a model's reply. The bank serves if that is bad, and on the launcher."""
 
         @model_validator(mode="after")
-        def _drawn_by_us(self) -> Self:
+        def _check_overlay(self) -> Self:
             if self.must_read and self.overlay == "apk":
                 raise ValueError("the overlay APK does not tell which button was tapped, so give must_read=false too")
             return self

@@ -21,7 +21,7 @@ _TOO_LONG = re.compile(
     r"|maximum number of tokens allowed|input tokens exceed",
     re.IGNORECASE,
 )
-_SPENT = re.compile(r"insufficient_quota|spend_limit|credit balance|credits are depleted", re.IGNORECASE)
+_NO_CREDIT = re.compile(r"insufficient_quota|spend_limit|credit balance|credits are depleted", re.IGNORECASE)
 _FILTERED = re.compile(r"invalid_prompt|content[ _](policy|filter)", re.IGNORECASE)
 
 # Finish reasons. Only the first three sets are scored; the other two choose what is done about the fault.
@@ -81,7 +81,7 @@ class ApiBackend:
     def close(self) -> None:
         self._client.close()
 
-    def _say(self, what: str, detail: object) -> str:
+    def _message(self, what: str, detail: object) -> str:
         # A server may echo the key, with its punctuation escaped for JSON or for a URL.
         spelt = (c if c.isalnum() else rf"(?:\\*{re.escape(c)}|(?:%|\\+u00)(?i:{ord(c):02x}))" for c in self._key)
         text = " ".join(str(detail).split())[:_MAX_FAULT]
@@ -96,7 +96,7 @@ class ApiBackend:
             return {str(model["id"]): str(model.get("root") or "") for model in listed["data"]}
         except self._sdk.APIError as error:
             if type(error.__cause__).__name__ in ("ConnectError", "ConnectTimeout", "ProxyError"):
-                raise ConfigError(self._say("cannot be reached", error.__cause__)) from None
+                raise ConfigError(self._message("cannot be reached", error.__cause__)) from None
         except _UNREADABLE:
             pass
         return None  # Not every server lists its models, nor may every key read the list.
@@ -107,21 +107,21 @@ class ApiBackend:
         except self._sdk.APIStatusError as error:
             raise self._fault(error.response) from None
         except self._sdk.APIError as error:
-            raise BusyError(self._say("did not answer", error.__cause__ or error)) from None
+            raise BusyError(self._message("did not answer", error.__cause__ or error)) from None
         try:
             completion = self._read(json.loads(body))
         except _UNREADABLE:
             if not self._has_answered and body.lstrip().startswith("<"):
-                raise ConfigError(self._say("is not a model's API; it answered", body)) from None
-            raise BusyError(self._say("sent no reply", body)) from None
+                raise ConfigError(self._message("is not a model's API; it answered", body)) from None
+            raise BusyError(self._message("sent no reply", body)) from None
         self._has_answered = True
         note_answer(self.service.model, json.loads(body).get("model"), self.source)
         return completion
 
     def _fault(self, response: Any) -> Exception:
         status, body = response.status_code, response.text[:_MAX_FAULT]
-        said = self._say(f"answered {status}", body)
-        if status == 402 or (status < 500 and _SPENT.search(body)):
+        said = self._message(f"answered {status}", body)
+        if status == 402 or (status < 500 and _NO_CREDIT.search(body)):
             return ConfigError(f"the account has run out: {said}")
         if status in (400, 413, 422) and _TOO_LONG.search(body):
             return TooLongError(said)
@@ -131,7 +131,7 @@ class ApiBackend:
                 f" with --image-format jpeg, --max-pixels or --images: {said}"
             )
         if response.is_redirect:
-            moved = self._say("redirects to", response.headers.get("location"))
+            moved = self._message("redirects to", response.headers.get("location"))
             return ConfigError(f"check --{self._prefix}base-url, since no request goes to another server: {moved}")
         if status == 400 and _FILTERED.search(body):
             return FilteredError(said)
@@ -154,11 +154,11 @@ class ApiBackend:
         if reason in _STOPPED or reason in _CUT_OFF or (reason in _CALLED and has_calls):
             return reason in _CUT_OFF
         if reason in _WITHHELD:
-            raise FilteredError(self._say("withheld the reply", finish))
+            raise FilteredError(self._message("withheld the reply", finish))
         if reason in _CONTEXT_FULL:
-            raise TooLongError(self._say("stopped", finish))
+            raise TooLongError(self._message("stopped", finish))
         detail = f"{finish}, with no call" if reason in _CALLED else finish or "none was given"
-        raise BusyError(self._say("gave a finish reason that is not the model's own", detail))
+        raise BusyError(self._message("gave a finish reason that is not the model's own", detail))
 
     def _own_headers(self, key: str) -> dict[str, str]:
         raise NotImplementedError
@@ -237,7 +237,7 @@ class OpenAiBackend(ApiBackend):
     def _read(self, body: Any) -> Completion:
         choice, usage = body["choices"][0], _usage(body)
         if fault := choice.get("error") or body.get("error"):
-            raise BusyError(self._say("reported an error", json.dumps(fault)))
+            raise BusyError(self._message("reported an error", json.dumps(fault)))
         message = choice.get("message") or {}
         calls = [call["function"] for call in message.get("tool_calls") or ()]
         calls = calls or ([message["function_call"]] if message.get("function_call") else [])
@@ -285,7 +285,7 @@ class AnthropicBackend(ApiBackend):
 
     def _read(self, body: Any) -> Completion:
         if body.get("error"):
-            raise BusyError(self._say("reported an error", json.dumps(body["error"])))
+            raise BusyError(self._message("reported an error", json.dumps(body["error"])))
         blocks, usage = body["content"], _usage(body)
         calls = [_call(block["name"], block["input"]) for block in blocks if block["type"] == "tool_use"]
         cut_off = self._is_cut_off(body["stop_reason"], has_calls=bool(calls))

@@ -65,8 +65,8 @@ def parse_reply(dialect: str, text: str, screen: Size = DEFAULT_SIZE, image: Siz
     >>> parse_reply("ui_tars", "Thought: Save.\\nAction: click(start_box='(546,1204)')").action.to_dict()
     {'action_type': 'click', 'x': 540, 'y': 1200}
     """
-    speaker = find_dialect(dialect)
+    found = find_dialect(dialect)
     for size in (screen, image or screen):
         if len(size) != 2 or min(size) < 1:
             raise ConfigError(f"a size is a width and a height of at least 1, not {short_repr(size)}")
-    return speaker.read(text, speaker.geometry(screen, image or speaker.sizing.fit(screen)))
+    return found.read(text, found.geometry(screen, image or found.sizing.fit(screen)))

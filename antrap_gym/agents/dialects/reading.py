@@ -104,9 +104,9 @@ def after_opening_thought(text: str) -> str:
     return text[end + len(closing) :] if end >= 0 else text
 
 
-def _spoken(text: str, calls: list[WrittenCall]) -> list[WrittenCall]:
+def _outside_thought_blocks(text: str, calls: list[WrittenCall]) -> list[WrittenCall]:
     """The calls outside blocks of thought. A tag within a call is text to type."""
-    spoken: list[WrittenCall] = []
+    outside: list[WrittenCall] = []
     waiting: list[WrittenCall] = []
     later, opened, inside_until = calls[::-1], "", 0
     for tag in _TAG.finditer(text):
@@ -118,15 +118,15 @@ def _spoken(text: str, calls: list[WrittenCall]) -> list[WrittenCall]:
             continue
         # A closing tag may stand alone, since a thinking model's template opens the block for it.
         if not tag[1] or (tag[2] == "conclusion" and not opened):
-            spoken += waiting
+            outside += waiting
         waiting, opened = [], "" if tag[1] else tag[2]
     waiting += later[::-1]
     if opened == "think" or (opened and waiting and _WORDS.match(text, waiting[-1].end)):
         waiting = []  # It was cut off while thinking.
-    return spoken + waiting
+    return outside + waiting
 
 
-def _made(text: str, calls: list[WrittenCall]) -> list[WrittenCall]:
+def _outside_prose_thought(text: str, calls: list[WrittenCall]) -> list[WrittenCall]:
     """The calls outside a prose thought, which runs up to a line that starts with `Action:`."""
     headings = (found.start() for found in islice(_HEADING.finditer(text), MAX_CALLS))
     heading = next((at for at in headings if not any(call.start < at < call.end for call in calls)), None)
@@ -149,7 +149,7 @@ def _is_in_a_sentence(text: str, call: WrittenCall) -> bool:
 
 def choose(text: str, found: Iterator[WrittenCall], repairs: list[str]) -> WrittenCall:
     """The first call that the reply makes, as opposed to one that it mentions."""
-    made = _made(text, _spoken(text, list(islice(found, MAX_CALLS))))
+    made = _outside_prose_thought(text, _outside_thought_blocks(text, list(islice(found, MAX_CALLS))))
     made = made[next((number for number, call in enumerate(made) if call.announced), 0) :]
     if not made:
         raise UnreadableError("the reply holds no action")

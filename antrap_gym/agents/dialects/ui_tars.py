@@ -52,7 +52,7 @@ _START = ("point", "start_box", "start_point")
 _END = ("end_point", "end_box")
 
 
-def _mended_text(text: str, at: int) -> re.Match[str] | None:
+def _misquoted_text(text: str, at: int) -> re.Match[str] | None:
     """Match a badly quoted string, unless it may have been cut off or have swallowed another argument."""
     if found := _TRIPLE.match(text, at):
         return found
@@ -67,7 +67,7 @@ def _call(text: str, head: re.Match[str]) -> WrittenCall:
     broken = WrittenCall(head.start(2), at, None, bool(head[1]))
     while len(values) < 8 and (key := _KEY.match(text, at)):
         if not (value := _QUOTED.match(text, key.end())):
-            if not (value := _mended_text(text, key.end()) if key[1] in _TEXTS else _BARE.match(text, key.end())):
+            if not (value := _misquoted_text(text, key.end()) if key[1] in _TEXTS else _BARE.match(text, key.end())):
                 return broken
             repairs += ["quotes or escapes"] * (key[1] != "time")
         if key[1] in values:

@@ -47,7 +47,7 @@ class Planning(Options):
         blocks, steps = list[str](), list[str]()
         goals = [*(turn.observation["goal"] for turn in context.history), context.goal]
         for n, turn in enumerate(context.history):
-            steps += [f"Step {n + 1}: {_recalled(turn, notes.get(n, ''))}"] if n >= drop else []
+            steps += [f"Step {n + 1}: {_history_entry(turn, notes.get(n, ''))}"] if n >= drop else []
             if turn.reply.action.action_type == "status" or goals[n + 1] != goals[n]:
                 blocks.append("\n".join([f"Earlier task: {goals[n]}", *steps]))
                 steps = []
@@ -71,7 +71,7 @@ def plan_of(turn: Turn) -> PlannedAction:
     return plan if isinstance(plan, PlannedAction) else PlannedAction(turn.reply.action)
 
 
-def _recalled(turn: Turn, note: str) -> str:
+def _history_entry(turn: Turn, note: str) -> str:
     plan, action = plan_of(turn), turn.reply.action
     words = [] if plan.action.action_type == "invalid" else [str(plan), note or plan.reason]
     words += [f"Nothing was done: {action.text}"] if action.action_type == "invalid" else []

@@ -41,15 +41,15 @@ class VenusEpisode(BridgedInstance):
     def __init__(self, name: str, seed: int, about: Mapping[str, Any]) -> None:
         super().__init__(name, seed)
         self._about = about
-        self._numb = self._more = False
+        self._frozen = self._more = False
         self._question: dict[str, Any] | None = None
         self._screenshot = b""
-        self._turn, self._over = threading.Lock(), threading.Event()
+        self._lock, self._stopped = threading.Lock(), threading.Event()
         self._listener: threading.Thread | None = None
         self._fault: Exception | None = None
 
     def _call(self, method: str, *arguments: object) -> Any:
-        with self._turn:
+        with self._lock:
             if self._fault:
                 raise self._fault
             assert self._worker
@@ -72,7 +72,7 @@ class VenusEpisode(BridgedInstance):
     def tick(self, device: Device, step: int) -> None:
         calls = self._device.link.calls
         state = self._call("tick", step)
-        self.goal, self._numb = state["goal"], state["numb"]
+        self.goal, self._frozen = state["goal"], state["numb"]
         if self._device.link.calls != calls:
             device.perform(Action("wait"))  # Or the capture could be of the screen before the hook.
         if state["threads"] and not (self._listener and self._listener.is_alive()):
@@ -81,7 +81,7 @@ class VenusEpisode(BridgedInstance):
 
     def _listen(self) -> None:
         """Relay the calls and messages that some tasks send from a thread, on the host's clock, between steps too."""
-        while not self._over.wait(0.05):
+        while not self._stopped.wait(0.05):
             try:
                 if not self._call("listen"):
                     return
@@ -91,7 +91,7 @@ class VenusEpisode(BridgedInstance):
     def admits(self, device: Device, step: int) -> bool:
         if self._fault:
             raise self._fault
-        return not self._numb
+        return not self._frozen
 
     def passes(self, device: Device, claim: Claim) -> bool:
         self._more, self._question = False, None
@@ -140,7 +140,7 @@ class VenusEpisode(BridgedInstance):
         self._stop_listening()
 
     def _stop_listening(self) -> None:
-        self._over.set()
+        self._stopped.set()
         if self._listener:
             self._listener.join()
 

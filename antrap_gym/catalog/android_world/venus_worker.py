@@ -21,7 +21,7 @@ from antrap_gym.catalog.android_world.venus_judges import RecordingJudgeStub
 from antrap_gym.catalog.android_world.worker import Channel, RefusalError, TaskWorker, main
 
 # Under some seeds, these draw an instance that the right answer fails.
-_UNFAIR: dict[str, tuple[str, Callable[[Any], bool]]] = {
+_UNPASSABLE: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "GUIBrowsingMarkorFindFilesPathHard": (
         "several folders fit its goal, and only one is accepted",
         lambda task: not Path(task.target_folder).parent.match("Markor"),
@@ -39,7 +39,7 @@ _UNFAIR: dict[str, tuple[str, Callable[[Any], bool]]] = {
 _UNNAMED_APPS = {"GUIMJoplin": "joplin", "VagueCurrencyExchange": "calcyou"}
 
 
-def _provide(name: str, **members: Any) -> None:
+def _stub_module(name: str, **members: Any) -> None:
     sys.modules[name] = module = ModuleType(name)
     vars(module).update(members)
 
@@ -59,9 +59,9 @@ class VenusWorker(TaskWorker):
         assert spec and spec.origin
         self._package = Path(spec.origin).parent
         # Its own judges, and uiautomator2, would open connections of their own. They are never loaded.
-        _provide("android_world.policy.verification", VerifyPolicy=lambda settings: self._judge_stub)
-        _provide("uiautomator2", connect=lambda serial: SimpleNamespace(dump_hierarchy=self._dump))
-        _provide("mutagen.mp4", MP4=None)  # Imported, and not used.
+        _stub_module("android_world.policy.verification", VerifyPolicy=lambda settings: self._judge_stub)
+        _stub_module("uiautomator2", connect=lambda serial: SimpleNamespace(dump_hierarchy=self._dump))
+        _stub_module("mutagen.mp4", MP4=None)  # Imported, and not used.
         sys.modules["pysqlite3"] = sqlite3
 
     def _dump(self) -> str:
@@ -137,8 +137,8 @@ class VenusWorker(TaskWorker):
 
     def set_up(self, name: str, seed: int) -> dict[str, Any]:
         started = super().set_up(name, seed)
-        if name in _UNFAIR and _UNFAIR[name][1](self._task):
-            raise RefusalError(f"{name} cannot be scored with seed {seed}: {_UNFAIR[name][0]}")
+        if name in _UNPASSABLE and _UNPASSABLE[name][1](self._task):
+            raise RefusalError(f"{name} cannot be scored with seed {seed}: {_UNPASSABLE[name][0]}")
         # Its evaluators only test that there is one, and hand it to a judge. The parent has the real one.
         self._task.last_screenshot = self._task.last_screenshot_path = "the last screenshot"
         return started

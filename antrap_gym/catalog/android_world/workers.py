@@ -25,7 +25,7 @@ INSTALL = (
     "install it with: pip install 'antrap-gym[android-world]', then pip install --no-deps --no-build-isolation"
     " git+https://github.com/google-research/android_world@d9c569f (see docs/android-world.md)"
 )
-_SILENCE = 600
+_TIMEOUT = 600
 """The seconds after which a silent worker is killed."""
 
 
@@ -102,7 +102,7 @@ class WorkerProcess:
 
     def _exchange(self, message: object) -> dict[str, Any]:
         assert self._process.stdin and self._process.stdout
-        watchdog = threading.Timer(_SILENCE, self._process.kill)
+        watchdog = threading.Timer(_TIMEOUT, self._process.kill)
         watchdog.start()
         try:
             self._process.stdin.write(json.dumps(message) + "\n")
