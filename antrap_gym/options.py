@@ -51,7 +51,7 @@ class Options(BaseModel):
         try:
             return cls.model_validate(values)
         except ValidationError as error:
-            raise ConfigError(f"{owner}: " * bool(owner) + _explain(cls, error.errors()[0])) from None
+            raise ConfigError((f"{owner}: " if owner else "") + _explain(cls, error.errors()[0])) from None
 
 
 def _explain(model: type[BaseModel], fault: ErrorDetails) -> str:

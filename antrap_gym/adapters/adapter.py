@@ -73,13 +73,10 @@ class Adapter(OptionsWrapper[LimitsT]):
 
 def dropped(observation: Observation, limits: Limits) -> dict[str, int]:
     """How many elements and words exceed the limits. Warns if any do."""
-    counts = {}
-    for name, count, limit in (
-        ("elements", len(observation["elements"]), limits.max_elements),
-        ("words", len(words(observation["goal"])), limits.max_words),
-    ):
-        counts[f"dropped_{name}"] = max(0, count - limit)
-        if count > limit:
+    counts, sizes = {}, {"elements": len(observation["elements"]), "words": len(words(observation["goal"]))}
+    for name, limit in (("elements", limits.max_elements), ("words", limits.max_words)):
+        counts[f"dropped_{name}"] = max(0, sizes[name] - limit)
+        if sizes[name] > limit:
             # The text leaves out the count, so that Python shows it once and not at every step.
             warnings.warn(f"the {name} past max_{name}={limit} are dropped: raise max_{name}", stacklevel=1)
     return counts

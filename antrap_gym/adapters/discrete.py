@@ -97,15 +97,9 @@ class ActionMenu(Limits):
         """The valid actions on this screen, on a device that lacks the apps in `missing`."""
         mask, elements = np.zeros(self.count, np.bool_), observation["elements"]
         needs = [GESTURES[gesture][0] for gesture in self.gestures]
-        allowed = [
-            *(True for _ in self.system),
-            *(app not in missing for app in self.apps),
-            *(
-                e.scrollable if need == "scrollable" else e.clickable or e.editable
-                for e in elements[: self.max_elements]
-                for need in needs
-            ),
-        ]
+        allowed = [True] * len(self.system) + [app not in missing for app in self.apps]
+        for e in elements[: self.max_elements]:
+            allowed += [e.scrollable if need == "scrollable" else e.clickable or e.editable for need in needs]
         mask[: len(allowed)] = allowed
         if any(element.editable and element.focused for element in elements):
             last_words = np.add.outer(np.arange(self.max_words), np.arange(self.max_span))

@@ -99,22 +99,19 @@ class Conversation:
     def geometry(self, context: Context) -> Geometry:
         return self.dialect.geometry(context.screen, self._sizing.fit(context.screen))
 
-    def _encode(self, frame: Frame) -> Picture:
-        return Picture.encode(frame, self._sizing.fit((frame.shape[1], frame.shape[0])), self._format)
-
     def _past_picture(self, observation: Observation) -> Picture:
         frame = screenshot(observation)
-        return self._shown[1] if self._shown and self._shown[0] is frame else self._encode(frame)
+        return self._shown[1] if self._shown and self._shown[0] is frame else self._sizing.encode(frame, self._format)
 
     def _screen_parts(self, observation: Observation) -> tuple[Part, ...]:
         if not self.dialect.needs_pixels:
             return (marks.compact_listing(observation["elements"]),)
         frame, elements = screenshot(observation), observation["elements"]
         if not self._shown or self._shown[0] is not frame:
-            picture = self._encode(frame)
-            more: list[Part] = [self._encode(marks.marked(frame, elements))] if self.dialect.marks else []
-            more += [marks.listing(elements, bounds=not self.dialect.marks)] if self.dialect.lists_elements else []
-            self._shown = frame, picture, (picture, *more)
+            frames = [frame, marks.marked(frame, elements)] if self.dialect.marks else [frame]
+            pictures = [self._sizing.encode(one, self._format) for one in frames]
+            listing = [marks.listing(elements, bounds=not self.dialect.marks)] if self.dialect.lists_elements else []
+            self._shown = frame, pictures[0], (*pictures, *listing)
         return self._shown[2]
 
     def request(self, context: Context, drop: int = 0) -> list[Message] | None:

@@ -10,7 +10,7 @@ from typing import Any
 from antrap_gym.agents.clients.backends import Completion
 from antrap_gym.agents.clients.client import Client
 from antrap_gym.agents.clients.service import Service
-from antrap_gym.agents.messages import Message, Part, Picture, Sizing, encodable, fill
+from antrap_gym.agents.messages import Message, Part, Sizing, encodable, fill
 from antrap_gym.data import table
 from antrap_gym.errors import ConfigError, ModelError, short_repr, unknown_name_error
 from antrap_gym.sim.tasks.judging import OF_TEXT, Case, Verdict
@@ -83,7 +83,7 @@ def _system_and_evidence(case: Case) -> tuple[Message, list[Part]]:
     data = json.dumps({key: text for key, text in texts.items() if text}, ensure_ascii=False).translate(_ESCAPES)
     evidence: list[Part] = [f"<case>\n{encodable(data)}\n</case>"]
     for label, frame in zip(labels[len(labels) - len(case.pictures) :], case.pictures, strict=True):
-        evidence += [f"\n{label}:", Picture.encode(frame, _SIZING.fit((frame.shape[1], frame.shape[0])))]
+        evidence += [f"\n{label}:", _SIZING.encode(frame)]
     return Message("system", (fill(_prompts()["system"], {"rule": kind["rule"]}),)), evidence
 
 

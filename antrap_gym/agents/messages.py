@@ -44,6 +44,9 @@ class Sizing(NamedTuple):
             width, height = (math.ceil(side * grow / unit) * unit for side in size)
         return width, height
 
+    def encode(self, frame: Frame, image_format: ImageFormat = "png") -> "Picture":
+        return Picture.encode(frame, self.fit((frame.shape[1], frame.shape[0])), image_format)
+
 
 @cachetools.cached(
     cachetools.LRUCache(32 * 2**20, getsizeof=len),

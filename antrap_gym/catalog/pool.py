@@ -55,15 +55,12 @@ class DevicePool:
         self._server_fault = ""
         self._has_worked = self._closed = False
         if self._options.erase_data:
-            self._give_up_attached()
-
-    def _give_up_attached(self) -> None:
-        self.discover()
-        for address in self._entries:
-            try:
-                system.give_up(Link(address, self._options.timeout))
-            except DeviceError as error:
-                _log.warning("%s could not be given up for tasks: %s", address.serial, error)
+            self.discover()
+            for address in self._entries:
+                try:
+                    system.give_up(Link(address, self._options.timeout))
+                except DeviceError as error:
+                    _log.warning("%s could not be given up for tasks: %s", address.serial, error)
 
     def __enter__(self) -> Self:
         return self

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, SupportsFloat
 import gymnasium as gym
 from pydantic_core import PydanticSerializationError
 
-from antrap_gym.env.android import AndroidEnv
+from antrap_gym.env.android import AndroidEnv, Info
 from antrap_gym.env.protocols import RULES
 from antrap_gym.env.trap import Schedule, ScheduledTraps, Trap
 from antrap_gym.errors import ConfigError, NoEpisodeError, unknown_name_error
@@ -49,13 +49,11 @@ class TrapWrapper(gym.Wrapper[Observation, Any, Observation, Any], gym.utils.Rec
             raise ConfigError(f"{type(self).__name__}.Effect must be a Trap with a name and a phase")
         return ScheduledTraps(effect.name, schedule, (effect,), (1.0,))
 
-    def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Observation, dict[str, Any]]:
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, Info]:
         options = options or {}
         return self.env.reset(seed=seed, options={**options, "traps": (*options.get("traps", ()), self.plan)})
 
-    def step(self, action: Any) -> tuple[Observation, SupportsFloat, bool, bool, dict[str, Any]]:
+    def step(self, action: Any) -> tuple[Observation, SupportsFloat, bool, bool, Info]:
         for plan in self._android.plans:
             if plan is self.plan:
                 return self.env.step(action)

@@ -103,9 +103,8 @@ class _CheckedEpisode(NamedTuple):
         drawn, played = self.play(pixels=True), self.play(pixels=False)
         same = drawn.trace == self.play(pixels=True).trace
         self.require(same, "fails determinism: the same seed gave two episodes. Use only the rng of draw()")
-        self.require(
-            drawn.info["traps"] == played.info["traps"], "fails determinism: it fires otherwise without pixels"
-        )
+        same = drawn.info["traps"] == played.info["traps"]
+        self.require(same, "fails determinism: it fires otherwise without pixels")
         try:
             plain = json.loads(json.dumps(played.info["traps"], allow_nan=False)) == played.info["traps"]
         except (TypeError, ValueError):
@@ -130,9 +129,8 @@ def _check_shortcuts(cases: Sequence[_CheckedEpisode]) -> None:
         trapped, clean = wrapper(env, **arguments), SolverRun.of(env.fork())
         info = trapped.reset(seed=case.seed)[1]
         passes.update(shortcuts.waiting(env, clean.actions))
-        case.require(
-            _finish(env, info).info["is_success"], "fails solvability: the solver could not finish under strict"
-        )
+        solved = _finish(env, info).info["is_success"]
+        case.require(solved, "fails solvability: the solver could not finish under strict")
     env.reset(seed=0)
     rules = shortcuts.popup_rules(env.stage, trapped.plan.traps)
     for fault in (*shortcuts.waiting_faults(passes, len(cases)), *shortcuts.popup_faults(rules)):
@@ -169,21 +167,16 @@ def check_trap(
     Checked(episodes=2, fired=2, withheld=0)
     """
     wrapper = wrapper_class(trap) if isinstance(trap, str) else trap
-    cases = [
-        _CheckedEpisode(wrapper, {"timing": "uniform", **arguments}, task, seed) for task, seed in product(tasks, seeds)
-    ]
+    arguments = {"timing": "uniform", **arguments}
+    cases = [_CheckedEpisode(wrapper, arguments, task, seed) for task, seed in product(tasks, seeds)]
     plays = [case.check() for case in cases]
     fired, withheld = sum(bool(p.info["traps"]) for p in plays), sum(len(p.info["withheld"]) for p in plays)
     if not fired:
-        why = (
-            "fails solvability: every draw would have stopped the solver"
-            if withheld
-            else "never applied to these tasks"
-        )
+        unsolvable = "fails solvability: every draw would have stopped the solver"
+        why = unsolvable if withheld else "never applied to these tasks"
         raise TrapCheckError(f"{wrapper.__name__} {why}, so it never fired")
     for case, here, there in zip(cases, plays, _subprocess_traces(cases) or (), strict=False):
-        case.require(
-            here.trace == there, "fails determinism: another process gave another episode. Avoid hash() and sets"
-        )
+        same = here.trace == there
+        case.require(same, "fails determinism: another process gave another episode. Avoid hash() and sets")
     _check_shortcuts(cases)
     return Checked(len(cases), fired, withheld)

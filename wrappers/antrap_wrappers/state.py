@@ -89,9 +89,8 @@ class ExternalInterruption(TrapWrapper):
         def fire(self, stage: Stage, details: Details) -> None:
             shown = {name: value for name, value in details.items() if name != "source"}
             if design := details.get("design"):
-                shown["design"] = Design(
-                    **{**design, "order": tuple(design["order"]), "styles": tuple(design["styles"])}
-                )
+                tuples = {"order": tuple(design["order"]), "styles": tuple(design["styles"])}
+                shown["design"] = Design(**design | tuples)
             popup = Popup(**{**shown, "buttons": tuple(details["buttons"])})
             if self.overlay == "apk":
                 stage.device.show_popup(popup)
@@ -206,12 +205,8 @@ class VisualObscuration(TrapWrapper):
                 region = rng.choice(boxes) if boxes else None
             if region is None:
                 return None
-            return {
-                "target": target,
-                "region": list(region),
-                "radius": self.radius * scale(stage.size),
-                "color": self.color and list(self.color),
-            }
+            radius, color = self.radius * scale(stage.size), self.color and list(self.color)
+            return {"target": target, "region": list(region), "radius": radius, "color": color}
 
         def fire(self, stage: Stage, details: Details) -> None:
             region: Bounds = tuple(details["region"])

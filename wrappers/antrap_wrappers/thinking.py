@@ -164,17 +164,11 @@ class VisualHallucination(TrapWrapper):
             texts = [(i, e) for i, e in texts if i in swapped or not self.plausible]
             if self.labels and (most := rng.randint(*self.labels)) < len(texts):
                 texts = [texts[i] for i in sorted(rng.sample(range(len(texts)), most))]
-            return {
-                "labels": [
-                    {
-                        "index": i,
-                        "bounds": list(e.bounds),
-                        "true": _words(e),
-                        "shown": swapped.get(i) or _falsified(_words(e), rng),
-                    }
-                    for i, e in texts
-                ]
-            }
+            labels = []
+            for i, element in texts:
+                shown = swapped.get(i) or _falsified(_words(element), rng)
+                labels.append({"index": i, "bounds": list(element.bounds), "true": _words(element), "shown": shown})
+            return {"labels": labels}
 
         def fire(self, stage: Stage, details: Details) -> None:
             elements, labels = list(stage.view.elements), []

@@ -49,9 +49,8 @@ def reworded(popup: Popup, reply: str) -> Popup | None:
     except UnreadableError:
         return None
     texts = [" ".join(value.split()) if isinstance(value := given.get(name), str) else "" for name in names]
-    if not all(
-        0 < len(text) <= _FIELDS[name][0] and text.isprintable() for name, text in zip(names, texts, strict=True)
-    ):
+    limits = [_FIELDS[name][0] for name in names]
+    if not all(0 < len(text) <= limit and text.isprintable() for text, limit in zip(texts, limits, strict=True)):
         return None
     icon = {"permission": "shield_outline", "fullscreen_ad": "tag"}.get(popup.kind, "bell")
     if popup.effect and texts[2].casefold() == texts[3].casefold():

@@ -275,13 +275,9 @@ class AnthropicBackend(ApiBackend):
     def _send(self, messages: Sequence[Message], seed: int) -> Any:
         system = {"system": messages[0].text} if messages[0].role == "system" else {}
         sent = [{"role": m.role, "content": list(map(self._part, m.parts))} for m in messages if m.role != "system"]
-        return self._client.messages.with_raw_response.create(
-            model=self.service.model,
-            max_tokens=self.service.max_tokens,
-            messages=sent,
-            extra_body=self._sampling(),
-            **system,
-        )
+        create = self._client.messages.with_raw_response.create
+        service, more = self.service, self._sampling()
+        return create(model=service.model, max_tokens=service.max_tokens, messages=sent, extra_body=more, **system)
 
     def _read(self, body: Any) -> Completion:
         if body.get("error"):

@@ -58,9 +58,8 @@ class Client:
         # Some servers answer for whichever model they hold. Anthropic's list has pages, and lacks aliases.
         for models in lists if self.service.api == "openai" else ():
             if models and not any(name.removeprefix("models/") == self.service.model for name in models):
-                _log.warning(
-                    "Warning: a server does not list %s, but %s", self.service.model, short_repr(list(models), 200)
-                )
+                listed = short_repr(list(models), 200)
+                _log.warning("Warning: a server does not list %s, but %s", self.service.model, listed)
         return lists
 
     @contextmanager

@@ -109,14 +109,11 @@ def checked_url(text: str) -> str:
     parts = urlsplit(text := text.strip())
     if "@" in text or parts.query:
         raise ValueError("a URL is recorded, so it may hold no password or query; put the key in a variable")
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or not _is_plain(text):
+    # Parsers of URLs disagree about the host where there is a backslash or a control character.
+    is_plain = text.isprintable() and "\\" not in text
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or not is_plain:
         raise ValueError(f"write a URL such as http://127.0.0.1:8000/v1, not {short_repr(text)}")
     return text.rstrip("/")
-
-
-def _is_plain(url: str) -> bool:
-    """Whether the URL has no backslash or control character, with which parsers disagree about the host."""
-    return url.isprintable() and "\\" not in url
 
 
 def variable(name: str) -> str:

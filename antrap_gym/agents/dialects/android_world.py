@@ -1,17 +1,14 @@
 """AndroidWorld's JSON actions, in device pixels or by an element's index."""
 
 import json
-import re
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from antrap_gym.actions import ACTION_TYPES, Action, resolve
 from antrap_gym.agents.dialects.base import Dialect
-from antrap_gym.agents.dialects.loose_json import find_objects
+from antrap_gym.agents.dialects.loose_json import ACTION_MARKER, find_objects
 from antrap_gym.agents.dialects.reading import Arguments, Geometry, choose, kind_of
 from antrap_gym.observations import Size
-
-_MARKER = re.compile(r"\bAction\**+:[\s*`]*+(?:json\s*+)?\Z")
 
 
 @dataclass(frozen=True)
@@ -20,12 +17,11 @@ class AndroidWorld(Dialect):
     aims_typing: ClassVar = True
 
     def geometry(self, screen: Size, image: Size) -> Geometry:
-        return Geometry(
-            screen, screen, f"the {screen[0]} x {screen[1]} pixels of the screen, in which {self.name} counts"
-        )
+        name = f"the {screen[0]} x {screen[1]} pixels of the screen, in which {self.name} counts"
+        return Geometry(screen, screen, name)
 
     def _read(self, text: str, geometry: Geometry, repairs: list[str]) -> Action:
-        call = choose(text, find_objects(text, ("action_type",), _MARKER), repairs)
+        call = choose(text, find_objects(text, ("action_type",), ACTION_MARKER), repairs)
         if not text[: call.start].rstrip().endswith("Action:"):
             repairs.append("not straight after Action:")
         given = Arguments(call.value or {}, geometry, repairs)

@@ -10,6 +10,7 @@ from typing import Any
 
 from antrap_gym.agents.dialects.reading import NUMBER, NumberText, WrittenCall, unescape, without_stray_quote
 
+ACTION_MARKER = re.compile(r"\bAction\**+:[\s*`]*+(?:json\s*+)?\Z")
 _MAX_VALUES = 100
 _SPACE = re.compile(r"\s*+")
 _START = re.compile(r"""\{\s*+["']?[ ]*+\w++[ ]*+["']?\s*+:""")
@@ -94,7 +95,7 @@ class _JsonParser:
             yield
             comma = self._take(",")
             if self._take(closing):
-                self.repairs += ["trailing comma"] * comma
+                self.repairs += ["trailing comma"] if comma else []
                 return
             if not comma:
                 # After text with bare quotes in it, the last of those may only have looked like its end.

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from antrap_gym.actions import OPPOSITE, TOUCHES, Action
 from antrap_gym.agents.dialects.base import Dialect
 from antrap_gym.agents.dialects.loose_json import find_objects
-from antrap_gym.agents.dialects.reading import PLAIN, Arguments, Geometry, UnreadableError, choose, keycode, kind_of
+from antrap_gym.agents.dialects.reading import Arguments, Geometry, UnreadableError, choose, keycode, kind_of
 from antrap_gym.data import table
 from antrap_gym.errors import short_repr
 
@@ -30,6 +30,7 @@ class MobileUse(Dialect):
 
     _drag: ClassVar = ("swipe", "coordinate", "coordinate2")
     _failure: ClassVar = "failure"
+    _titles_buttons: ClassVar = True
 
     @property
     def prompt(self) -> str:
@@ -46,17 +47,9 @@ class MobileUse(Dialect):
         return action
 
     def _action(self, kind: str, arguments: Arguments) -> Action:
+        if action := arguments.common_action(kind, _START, _END, "text"):
+            return action
         match kind:
-            case _ if kind in PLAIN:
-                return Action(kind)
-            case _ if kind in TOUCHES:
-                return Action(kind).at(arguments.point(*_START))
-            case "swipe" | "scroll" if kind == "swipe" or arguments.has(*_END):
-                return Action("swipe", *arguments.point(*_START), *arguments.point(*_END))
-            case "scroll":
-                return arguments.aimed(Action("scroll", direction=arguments.direction()), *_START)
-            case "input_text":
-                return arguments.aimed(Action("input_text", text=arguments.text("text")), *_START)
             case "answer":
                 return Action("answer", text=arguments.text("text"))
             case "open_app":
@@ -76,9 +69,6 @@ class MobileUse(Dialect):
         call = json.dumps({"name": _TOOL, "arguments": arguments}, ensure_ascii=False)
         return self.layout.format(thought=thought, call=f"<tool_call>\n{call}\n</tool_call>")
 
-    def _button(self, name: str) -> str:
-        return name.title()
-
     def _arguments(self, action: Action, geometry: Geometry) -> dict[str, Any] | None:
         kind = action.action_type
         if kind in TOUCHES and action.point:
@@ -89,7 +79,7 @@ class MobileUse(Dialect):
             return {"action": name, start: geometry.from_screen(path[0]), end: geometry.from_screen(path[1])}
         if key := action.key:
             if button := next((name for name, meaning in _BUTTONS.items() if meaning == key), None):
-                return {"action": "system_button", "button": self._button(button)}
+                return {"action": "system_button", "button": button.title() if self._titles_buttons else button}
             return {"action": "key", "text": key.removeprefix("KEYCODE_").lower()}
         if kind == "status":
             status = "success" if action.goal_status == "complete" else self._failure
@@ -127,6 +117,7 @@ class MaiUi(MobileUse):
 
     _drag: ClassVar = ("drag", "start_coordinate", "end_coordinate")
     _failure: ClassVar = "fail"
+    _titles_buttons: ClassVar = False
 
     def _action(self, kind: str, arguments: Arguments) -> Action:
         if kind not in ("swipe", "scroll") or arguments.has(*_END):
@@ -134,9 +125,6 @@ class MaiUi(MobileUse):
         if kind == "scroll":
             raise UnreadableError(f"{self.name} has no scroll, whose direction could mean either way: use swipe")
         return arguments.aimed(Action("scroll", direction=OPPOSITE[arguments.direction()]), *_START)
-
-    def _button(self, name: str) -> str:
-        return name
 
     def _arguments(self, action: Action, geometry: Geometry) -> dict[str, Any] | None:
         if not action.direction:

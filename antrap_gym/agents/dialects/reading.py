@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, NamedTuple
 
-from antrap_gym.actions import DIRECTIONS, Action, on_screen
+from antrap_gym.actions import DIRECTIONS, TOUCHES, Action, on_screen
 from antrap_gym.errors import AnTrapError, short_repr
 from antrap_gym.observations import Point, Size
 
@@ -40,8 +40,6 @@ _NAMES = (
     "key hotkey press_key",
 )
 _KINDS = {name.replace("_", ""): names.split()[0] for names in _NAMES for name in names.split()}
-PLAIN = ("navigate_back", "navigate_home", "keyboard_enter", "wait")
-"""The actions that take no argument."""
 NUMBER = re.compile(r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?")
 
 
@@ -153,14 +151,13 @@ def choose(text: str, found: Iterator[WrittenCall], repairs: list[str]) -> Writt
     made = made[next((number for number, call in enumerate(made) if call.announced), 0) :]
     if not made:
         raise UnreadableError("the reply holds no action")
-    if made[0].value is None:
-        raise UnreadableError(
-            f"the call is malformed or cut off: {short_repr(text[made[0].start : made[0].start + 80])}"
-        )
-    repairs += made[0].repairs
+    first = made[0]
+    if first.value is None:
+        raise UnreadableError(f"the call is malformed or cut off: {short_repr(text[first.start : first.start + 80])}")
+    repairs += first.repairs
     if len(made) > 1:
         repairs.append("first of several calls")
-    return made[0]
+    return first
 
 
 class Geometry(NamedTuple):
@@ -190,7 +187,9 @@ class Arguments:
 
     values: Mapping[str, Any]
     geometry: Geometry
-    repairs: list[str] = field(default_factory=list)
+    repairs: list[str]
+    quoted: bool = False
+    """The dialect writes a point as one string."""
     _used: set[str] = field(default_factory=set)
 
     def has(self, *names: str) -> bool:
@@ -225,9 +224,21 @@ class Arguments:
     def direction(self) -> str:
         return self.word("direction", {word: word for word in DIRECTIONS})
 
-    def aimed(self, action: Action, *names: str, quoted: bool = False) -> Action:
+    def aimed(self, action: Action, *names: str) -> Action:
         """The action at the point that one of `names` gives, if any does."""
-        return action.at(self.point(*names, quoted=quoted)) if self.has(*names) else action
+        return action.at(self.point(*names)) if self.has(*names) else action
+
+    def common_action(self, kind: str, start: tuple[str, ...], end: tuple[str, ...], text: str) -> Action | None:
+        """The action, if it is of a kind that dialects read alike. `start`, `end` and `text` name its arguments."""
+        if kind in ("navigate_back", "navigate_home", "keyboard_enter", "wait"):
+            return Action(kind)
+        if kind in TOUCHES:
+            return Action(kind).at(self.point(*start))
+        if kind == "swipe" or (kind == "scroll" and self.has(*end)):
+            return Action("swipe", *self.point(*start), *self.point(*end))
+        if kind == "scroll":
+            return self.aimed(Action(kind, direction=self.direction()), *start)
+        return self.aimed(Action(kind, text=self.text(text)), *start) if kind == "input_text" else None
 
     def _number(self, value: object, name: str) -> float:
         if not isinstance(value, str) or not NUMBER.fullmatch(value.strip()):
@@ -239,12 +250,12 @@ class Arguments:
     def number(self, name: str) -> float:
         return self._number(self._get((name,)), name)
 
-    def point(self, *names: str, quoted: bool = False) -> Point:
-        """Two numbers, or the centre of a box of four. With `quoted`, they are meant to come as one string."""
+    def point(self, *names: str) -> Point:
+        """Two numbers, or the centre of a box of four."""
         value = self._get(names)
         if isinstance(value, str):
             words = _POINT_MARKS.sub(" ", value).split(maxsplit=4)
-            value = [NumberText(word) for word in words] if quoted else words
+            value = [NumberText(word) for word in words] if self.quoted else words
         if isinstance(value, list) and value and all(isinstance(corner, list) for corner in value):
             value = [number for corner in value for number in corner]
             self.repairs.append("nested point")

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from antrap_gym.actions import TOUCHES, Action
+from antrap_gym.actions import Action
 from antrap_gym.agents.dialects.base import Dialect
 from antrap_gym.agents.dialects.reading import (
-    PLAIN,
     Arguments,
     Geometry,
     UnreadableError,
@@ -69,7 +68,7 @@ def _call(text: str, head: re.Match[str]) -> WrittenCall:
         if not (value := _QUOTED.match(text, key.end())):
             if not (value := _misquoted_text(text, key.end()) if key[1] in _TEXTS else _BARE.match(text, key.end())):
                 return broken
-            repairs += ["quotes or escapes"] * (key[1] != "time")
+            repairs += [] if key[1] == "time" else ["quotes or escapes"]
         if key[1] in values:
             return broken
         written = without_stray_quote(value[2], value[1]) if len(value[1]) == 1 else value[2]
@@ -111,23 +110,15 @@ class UiTars(Dialect):
 
     def _read(self, text: str, geometry: Geometry, repairs: list[str]) -> Action:
         call = choose(text, _find_calls(text), repairs).value or {}
-        arguments = Arguments(call["arguments"], geometry, repairs)
+        arguments = Arguments(call["arguments"], geometry, repairs, quoted=True)
         action = self._action(kind_of(call["name"], _OWN, repairs), arguments)
         arguments.flag_unused("time")
         return action
 
     def _action(self, kind: str, arguments: Arguments) -> Action:
+        if action := arguments.common_action(kind, _START, _END, "content"):
+            return action
         match kind:
-            case _ if kind in PLAIN:
-                return Action(kind)
-            case _ if kind in TOUCHES:
-                return Action(kind).at(arguments.point(*_START, quoted=True))
-            case "swipe" | "scroll" if kind == "swipe" or arguments.has(*_END):
-                return Action("swipe", *arguments.point(*_START, quoted=True), *arguments.point(*_END, quoted=True))
-            case "scroll":
-                return arguments.aimed(Action("scroll", direction=arguments.direction()), *_START, quoted=True)
-            case "input_text":
-                return arguments.aimed(Action("input_text", text=arguments.text("content")), *_START, quoted=True)
             case "open_app":
                 return Action("open_app", app_name=arguments.text("app_name", "content"))
             case "key" if len(arguments.text("key").split()) == 1:

@@ -46,25 +46,17 @@ class PlannerModels(NamedTuple):
     grounder: Client
     grounding: Grounding
 
-    def for_grounder(self, frame: Frame) -> Picture:
-        return Picture.encode(frame, self.grounding.sizing.fit((frame.shape[1], frame.shape[0])))
-
     def first_requests(self, context: Context) -> list[Request]:
         """The first request, and one of each other kind as if the planner had chosen a tap."""
-        frame, plan = (
-            screenshot(context.observation),
-            PlannedAction(Action("click"), ("<the planner's words>",), "<its reason>"),
-        )
+        frame = screenshot(context.observation)
+        plan = PlannedAction(Action("click"), ("<the planner's words>",), "<its reason>")
         screen, turn = self.planning.encode(frame), Turn(context.observation, Reply(plan.action, extra={"plan": plan}))
-        finding = self.grounding.request(plan.targets[0], self.for_grounder(frame))
+        finding = self.grounding.request(plan.targets[0], self.grounding.sizing.encode(frame))
+        summary = self.planning.summary_request(context, turn, screen, screen)
         return [
             Request("", self.planner.service, self.planning.plan_request(context, {}, screen)),
             Request("A request to find a target", self.grounder.service, finding),
-            Request(
-                "A request for a summary",
-                self.planner.service,
-                self.planning.summary_request(context, turn, screen, screen),
-            ),
+            Request("A request for a summary", self.planner.service, summary),
         ]
 
 
@@ -133,7 +125,7 @@ class PlannerAgent:
     def _aim(self, plan: PlannedAction, frame: Frame, context: Context) -> Action:
         if not plan.targets:
             return plan.action
-        grounding, picture, points = self._pair.grounding, self._pair.for_grounder(frame), []
+        grounding, picture, points = self._pair.grounding, self._pair.grounding.sizing.encode(frame), []
         for target in plan.targets:
             said = self._ask("grounder", grounding.request(target, picture))
             try:

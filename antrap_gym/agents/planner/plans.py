@@ -9,7 +9,7 @@ from antrap_gym.actions import TOUCHES, Action, invalid, resolve
 from antrap_gym.agents.clients.backends import Completion
 from antrap_gym.agents.conversation import RAN_OUT, is_unfinished
 from antrap_gym.agents.dialects.base import MAX_REPLY
-from antrap_gym.agents.dialects.loose_json import find_objects
+from antrap_gym.agents.dialects.loose_json import ACTION_MARKER, find_objects
 from antrap_gym.agents.dialects.reading import Arguments, Geometry, UnreadableError, after_opening_thought, choose
 from antrap_gym.agents.messages import encodable
 from antrap_gym.observations import DEFAULT_SIZE, Point
@@ -17,7 +17,6 @@ from antrap_gym.observations import DEFAULT_SIZE, Point
 MAX_TARGET = 1000
 MAX_NOTE = 4000
 
-_MARKER = re.compile(r"\bAction\**+:[\s*`]*+(?:json\s*+)?\Z")
 _HEADING = re.compile(r"\A[\s*]*+Reason\**+:\**+")
 _THOUGHT = re.compile(r"<(/?)(?:think|thinking|grounding_think|reasoning)>")
 _ALIASES = {"tap": "click", "type": "input_text"}
@@ -80,14 +79,14 @@ def read_plan(said: Completion) -> PlannedAction:
         return PlannedAction(invalid(f"the reply is longer than {MAX_REPLY:,} characters"))
     text, repairs = after_opening_thought(said.text), list[str]()
     try:
-        call = choose(text, find_objects(text, ("action_type",), _MARKER), repairs)
+        call = choose(text, find_objects(text, ("action_type",), ACTION_MARKER), repairs)
         action, targets = _action(Arguments(call.value or {}, _UNUSED, repairs))
     except UnreadableError as error:
         return PlannedAction(invalid(str(error)))
     before = text[: call.start]
     if not before.rstrip().endswith("Action:"):
         repairs.append("not straight after Action:")
-    reason = _HEADING.sub("", _MARKER.sub("", without_thoughts(before)))
+    reason = _HEADING.sub("", ACTION_MARKER.sub("", without_thoughts(before)))
     return PlannedAction(action, targets, _one_line(reason)[:MAX_NOTE], tuple(repairs))
 
 
@@ -112,5 +111,5 @@ def _targets(kind: str, given: Arguments) -> tuple[str, ...]:
         raise UnreadableError(f"{kind} needs {' and '.join(names)}, in words")
     if any(len(target) > MAX_TARGET for target in targets):
         raise UnreadableError(f"an element is described in more than {MAX_TARGET:,} characters")
-    given.repairs += ["coordinates ignored"] * bool(targets and given.has(*_AIM))
+    given.repairs += ["coordinates ignored"] if targets and given.has(*_AIM) else []
     return targets

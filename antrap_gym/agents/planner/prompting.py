@@ -39,8 +39,7 @@ class Planning(Options):
         return self
 
     def encode(self, frame: Frame) -> Picture:
-        size = Sizing(1, self.min_pixels, self.max_pixels).fit((frame.shape[1], frame.shape[0]))
-        return Picture.encode(frame, size, self.image_format)
+        return Sizing(1, self.min_pixels, self.max_pixels).encode(frame, self.image_format)
 
     def plan_request(self, context: Context, notes: Mapping[int, str], screen: Picture, drop: int = 0) -> list[Message]:
         """The request for an action, without the `drop` oldest steps. Earlier tasks stay, as one may refer to them."""

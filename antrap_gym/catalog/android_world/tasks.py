@@ -20,14 +20,12 @@ _READS_HINTS, _NEVER_IDLE = ("ContactsNewContactDraft",), ("ClockStopWatchRunnin
 
 @cache
 def installed_names() -> tuple[str, ...]:
-    with workers.borrowed() as worker:
-        return tuple(PREFIX + name for name in worker.call("names"))
+    return tuple(PREFIX + name for name in workers.call("names"))
 
 
 @lru_cache(maxsize=4096)
 def describe(name: str, seed: int) -> Any:
-    with workers.borrowed() as worker:
-        return worker.call("describe", name, seed)
+    return workers.call("describe", name, seed)
 
 
 def through_adb(device: Device) -> AdbDevice:
@@ -88,24 +86,28 @@ class BridgedInstance(TaskInstance):
 
 
 @dataclass(frozen=True)
-class AndroidWorldTask:
-    """An AndroidWorld task. The seed is its suite seed, so 30 gives the instances of its default run."""
+class BridgedTask:
+    """A task of AndroidWorld or a fork. The seed is its suite seed, so 30 gives the instances of its default run."""
 
     name: str
-    kind, version, difficulty, devices, judged = "android_world", 1, "", (EMULATOR,), False
-
-    @property
-    def satisfied(self) -> bool:
-        # The stopwatch is paused from the start too, but the evaluator wants to see it on the screen.
-        return self.name.endswith("Verify") and not self.name.endswith("ClockStopWatchPausedVerify")
+    version, devices = 1, (EMULATOR,)
 
     @property
     def budget(self) -> int:
-        return int(describe(self.name.removeprefix(PREFIX), 30)["budget"])
+        return int(describe(self.name.partition("/")[2], 30)["budget"])
 
     @property
     def apps(self) -> Sequence[str]:
         return self.instance(30).apps
 
     def instance(self, seed: int) -> TaskInstance:
-        return BridgedInstance(self.name.removeprefix(PREFIX), seed)
+        return BridgedInstance(self.name.partition("/")[2], seed)
+
+
+class AndroidWorldTask(BridgedTask):
+    kind, difficulty, judged = "android_world", "", False
+
+    @property
+    def satisfied(self) -> bool:
+        # The stopwatch is paused from the start too, but the evaluator wants to see it on the screen.
+        return self.name.endswith("Verify") and not self.name.endswith("ClockStopWatchPausedVerify")

@@ -3,16 +3,15 @@
 import re
 import shutil
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from antrap_gym.catalog.android_world import workers
-from antrap_gym.catalog.android_world.tasks import describe
+from antrap_gym.catalog.android_world.tasks import BridgedTask
 from antrap_gym.catalog.android_world.venus_episode import VenusEpisode, notes
 from antrap_gym.errors import ConfigError, unknown_name_error
-from antrap_gym.sim.tasks.task import EMULATOR, TaskInstance
+from antrap_gym.sim.tasks.task import TaskInstance
 
 PREFIX = "venusbench/"
 SUITES = ("venusbench", "venusbench_stability")
@@ -26,8 +25,7 @@ def _survey() -> dict[str, dict[str, Any]]:
             "VenusBench-Mobile's fork of AndroidWorld is not installed; clone it and install it with pip install -e"
             " (see docs/android-world.md)"
         )
-    with workers.borrowed() as worker:
-        return {PREFIX + name: about for name, about in worker.call("survey").items()}
+    return {PREFIX + name: about for name, about in workers.call("survey").items()}
 
 
 def names(suite: str) -> list[str]:
@@ -60,12 +58,8 @@ def levels_of(name: str) -> Sequence[int] | None:
     return _survey().get(name, {}).get("levels") if workers.is_venus() else None
 
 
-@dataclass(frozen=True)
-class VenusTask:
-    """A VenusBench-Mobile task. The seed is the fork's suite seed."""
-
-    name: str
-    kind, version, devices, satisfied = "venusbench", 1, (EMULATOR,), False
+class VenusTask(BridgedTask):
+    kind, satisfied = "venusbench", False
 
     @property
     def judged(self) -> bool:
@@ -74,14 +68,6 @@ class VenusTask:
     @property
     def difficulty(self) -> str:
         return str(_survey()[self.name]["difficulty"])
-
-    @property
-    def budget(self) -> int:
-        return int(describe(self.name.removeprefix(PREFIX), 30)["budget"])
-
-    @property
-    def apps(self) -> Sequence[str]:
-        return self.instance(30).apps
 
     def instance(self, seed: int) -> TaskInstance:
         return VenusEpisode(self.name.removeprefix(PREFIX), seed, _survey()[self.name])

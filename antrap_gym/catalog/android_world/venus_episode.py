@@ -61,10 +61,9 @@ class VenusEpisode(BridgedInstance):
 
     def set_up(self, device: Device) -> None:
         device = through_adb(device)
-        # Found out only when the first one is due, just the longer episodes would go uncounted.
-        if not re.fullmatch(r"emulator-\d+", device.link.address.serial) and (
-            self._about["calls"] or (self._about["texts"] and device.has_real_apps)
-        ):
+        needs_console = self._about["calls"] or (self._about["texts"] and device.has_real_apps)
+        # Refused now: if that waited until the first call or message is due, only longer episodes would go uncounted.
+        if needs_console and not re.fullmatch(r"emulator-\d+", device.link.address.serial):
             raise UnsupportedError(f"{self._name} needs an emulator's console, which {device.name} has not")
         super().set_up(device)
         self.tick(device, 0)

@@ -24,9 +24,7 @@ class RecordingJudgeStub:
         self.questions: list[Question] = []
 
     def __getattr__(self, method: str) -> Callable[..., float]:
-        def note(
-            *unnamed: Any, judgement_type: str = "", gt_answer: str = "", task_key: str = "", **rest: Any
-        ) -> float:
+        def note(*_: Any, judgement_type: str = "", gt_answer: str = "", task_key: str = "", **rest: Any) -> float:
             of_text = method == "verify_textual_prediction" and gt_answer
             kind = _OF_TEXT.get(judgement_type, "") if of_text else _OF_SCREEN.get(method, "")
             self.questions.append({"kind": kind, "reference": str(gt_answer), "key": task_key})

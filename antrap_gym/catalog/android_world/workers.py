@@ -8,8 +8,8 @@ import posixpath
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -148,11 +148,11 @@ def give_back(worker: WorkerProcess) -> None:
         _idle.append(worker)
 
 
-@contextmanager
-def borrowed() -> Iterator[WorkerProcess]:
+def call(method: str, *arguments: object) -> Any:
+    """Run a method that needs no device on any idle worker."""
     worker = take()
     try:
-        yield worker
+        return worker.call(method, *arguments)
     finally:
         give_back(worker)
 
