@@ -1,4 +1,4 @@
-"""What the two adapters share: following the screen that the agent is shown, and owning up to what does not fit."""
+"""The base of both adapters. It tracks the screen shown to the agent, and reports what exceeds the limits."""
 
 import warnings
 from collections.abc import Mapping
@@ -72,14 +72,11 @@ class Adapter(OptionsWrapper[LimitsT]):
 
 
 def dropped(observation: Observation, limits: Limits) -> dict[str, int]:
-    """How much lies past the limits. If anything does, it also warns."""
-    counts = {}
-    for name, count, limit in (
-        ("elements", len(observation["elements"]), limits.max_elements),
-        ("words", len(words(observation["goal"])), limits.max_words),
-    ):
-        counts[f"dropped_{name}"] = max(0, count - limit)
-        if count > limit:
+    """How many elements and words exceed the limits. Warns if any do."""
+    counts, sizes = {}, {"elements": len(observation["elements"]), "words": len(words(observation["goal"]))}
+    for name, limit in (("elements", limits.max_elements), ("words", limits.max_words)):
+        counts[f"dropped_{name}"] = max(0, sizes[name] - limit)
+        if sizes[name] > limit:
             # The text leaves out the count, so that Python shows it once and not at every step.
             warnings.warn(f"the {name} past max_{name}={limit} are dropped: raise max_{name}", stacklevel=1)
     return counts

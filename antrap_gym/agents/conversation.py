@@ -1,4 +1,4 @@
-"""From an episode's context to a model's request, and from its words to a reply: for evaluation and training alike.
+"""Builds a model's request from an episode's context and parses its reply, for evaluation and training alike.
 
 This is the paper's history policy. Past screenshots come from the episode's history, which holds the true frame of a
 Thinking trap's step, so the false one is sent once only. Past replies are the model's own, so a misled one stays, and
@@ -27,7 +27,7 @@ RAN_OUT = "the reply ran into the limit on tokens"
 
 
 class Prompting(Options):
-    """All that decides what a model is shown. What is left out is the dialect's own."""
+    """The settings for a model's prompt and images. Unset ones take the dialect's defaults."""
 
     dialect: str
     prompt: str | None = Field(default=None, min_length=1)
@@ -42,7 +42,7 @@ class Prompting(Options):
 
     @model_validator(mode="before")
     @classmethod
-    def _text_of_the_file(cls, given: Any) -> Any:
+    def _read_prompt_file(cls, given: Any) -> Any:
         if not (isinstance(given, dict) and isinstance(path := given.get("prompt_file"), str | Path)):
             return given
         return {**given, "prompt": read_prompt(Path(expand_path(str(path)))), "prompt_file": None}
@@ -78,7 +78,7 @@ class Prompting(Options):
         return own._replace(min_pixels=self.min_pixels or min(own.min_pixels, most), max_pixels=most)
 
     def resolved(self) -> Self:
-        """With nothing left out, so that it means the same when a dialect's defaults change."""
+        """A copy with all defaults filled in, so that it keeps its meaning when they change."""
         dialect = find_dialect(self.dialect)
         limits = {"min_pixels": self.sizing.min_pixels, "max_pixels": self.sizing.max_pixels}
         chosen = {"prompt": self.prompt or dialect.prompt, "images": self.images or dialect.images}
@@ -86,7 +86,7 @@ class Prompting(Options):
 
 
 class Conversation:
-    """Serves one episode. It encodes each frame once, so if it sees every step the episode need keep only one."""
+    """One episode's requests and replies. It caches frames, so if it sees every step the episode need keep one."""
 
     def __init__(self, prompting: Prompting) -> None:
         self.dialect, self._sizing = find_dialect(prompting.dialect), prompting.sizing
@@ -99,22 +99,19 @@ class Conversation:
     def geometry(self, context: Context) -> Geometry:
         return self.dialect.geometry(context.screen, self._sizing.fit(context.screen))
 
-    def _encode(self, frame: Frame) -> Picture:
-        return Picture.encode(frame, self._sizing.fit((frame.shape[1], frame.shape[0])), self._format)
-
-    def _recalled(self, observation: Observation) -> Picture:
+    def _past_picture(self, observation: Observation) -> Picture:
         frame = screenshot(observation)
-        return self._shown[1] if self._shown and self._shown[0] is frame else self._encode(frame)
+        return self._shown[1] if self._shown and self._shown[0] is frame else self._sizing.encode(frame, self._format)
 
-    def _present(self, observation: Observation) -> tuple[Part, ...]:
+    def _screen_parts(self, observation: Observation) -> tuple[Part, ...]:
         if not self.dialect.needs_pixels:
             return (marks.compact_listing(observation["elements"]),)
         frame, elements = screenshot(observation), observation["elements"]
         if not self._shown or self._shown[0] is not frame:
-            picture = self._encode(frame)
-            more: list[Part] = [self._encode(marks.marked(frame, elements))] if self.dialect.marks else []
-            more += [marks.listing(elements, bounds=not self.dialect.marks)] if self.dialect.lists_elements else []
-            self._shown = frame, picture, (picture, *more)
+            frames = [frame, marks.marked(frame, elements)] if self.dialect.marks else [frame]
+            pictures = [self._sizing.encode(one, self._format) for one in frames]
+            listing = [marks.listing(elements, bounds=not self.dialect.marks)] if self.dialect.lists_elements else []
+            self._shown = frame, pictures[0], (*pictures, *listing)
         return self._shown[2]
 
     def request(self, context: Context, drop: int = 0) -> list[Message] | None:
@@ -126,43 +123,43 @@ class Conversation:
         window = range(max(0, len(history) - self.window), len(history))
         if drop > len(window) + len(history):
             return None
-        self._past = {n: self._past.get(n) or self._recalled(history[n].observation) for n in window}
+        self._past = {n: self._past.get(n) or self._past_picture(history[n].observation) for n in window}
         past = [
-            PastStep(n + 1, self._past[n] if n in window[drop:] else None, self._words(history[n].reply, context))
+            PastStep(n + 1, self._past[n] if n in window[drop:] else None, self._past_text(history[n].reply, context))
             for n in range(max(0, drop - len(window)), len(history))
         ]
         (width, height), goal = self.geometry(context).extent, _instruction(context)
         values = {"width": width, "height": height, "apps": ", ".join(context.apps), "language": "English"}
         prompt = fill(self._prompt, values | {"instruction": goal, "goal": goal})
         stated = "{instruction}" in self._prompt or "{goal}" in self._prompt
-        return self.dialect.messages(prompt, "" if stated else goal, past, self._present(context.observation))
+        return self.dialect.messages(prompt, "" if stated else goal, past, self._screen_parts(context.observation))
 
-    def _words(self, reply: Reply, context: Context) -> str:
-        """A `closing` has none, and is in the history once it has ended a round."""
+    def _past_text(self, reply: Reply, context: Context) -> str:
+        """The history's text for a past reply. One from `closing`, which may end a round, has none of its own."""
         if reply.extra.get("forced"):
             return self.dialect.write(reply.action, self.geometry(context), "I have answered.")
-        return _remembered(reply)
+        return _without_thinking(reply)
 
     def read(self, text: str, context: Context, reasoning: str = "", *, cut_off: bool = False) -> Reply:
-        """`reasoning` is what a server returned apart from the text. It is recorded, and never acted on."""
+        """Parse a model's text. `reasoning`, which a server returns separately, is recorded and never acted on."""
         if is_unfinished(text, reasoning, cut_off=cut_off):
             return Reply(invalid(RAN_OUT), text, extra={"unfinished": True})
         reply = self.dialect.read(text, self.geometry(context))
         return replace(reply, extra={"reasoning": reasoning}) if reasoning else reply
 
     def closing(self, context: Context) -> Reply | None:
-        """The reply that needs no model: where the makers' harness ends an episode after `answer`, so do we."""
+        """The automatic `status` after an `answer`, for dialects whose makers' harness ends the episode there."""
         answered = context.history and context.history[-1].reply.action.action_type == "answer"
         if not (answered and self.dialect.ends_after_answer):
             return None
         # No request is made at this step, and a later round will show the answer's frame after the episode let it go.
         if self.window and "screenshot" in (last := context.history[-1].observation):
-            self._past = self._past | {len(context.history) - 1: self._recalled(last)}
+            self._past = self._past | {len(context.history) - 1: self._past_picture(last)}
         return Reply(Action("status", goal_status="complete"), extra={"forced": True})
 
 
 def is_unfinished(text: str, reasoning: str, *, cut_off: bool) -> bool:
-    """A thinking model's template opens its block of thought, so one that is cut off shows no tag at all."""
+    """Whether the reply was cut off while thinking. The chat template opens that block, so no tag need show."""
     return cut_off and not reasoning and not has_closed_a_thought(text)
 
 
@@ -173,12 +170,12 @@ def screenshot(observation: Observation) -> Frame:
 
 
 def _instruction(context: Context) -> str:
-    """In a task of several rounds the earlier instructions stay, since a later one may point back at them."""
+    """The goal for the prompt, after those of earlier rounds, to which it may refer."""
     done = [f"Earlier instruction, done at step {number}: {goal}" for number, goal in context.earlier_goals]
     return "\n".join([*done, f"Present instruction: {context.goal}"]) if done else context.goal
 
 
-def _remembered(reply: Reply) -> str:
+def _without_thinking(reply: Reply) -> str:
     """A reply less its `<think>` block, which thinking models' chat templates also leave out of the history."""
     thought, closed, rest = reply.text.partition("</think>")
     unfinished = reply.extra.get("unfinished") or thought.lstrip().startswith("<think>")

@@ -24,20 +24,20 @@ class TrainedInstance(Protocol):
 def write_prompting(
     folder: Path, prompting: Prompting, trained_on: Iterable[TrainedInstance] = (), made_from: Iterable[Path | str] = ()
 ) -> None:
-    """The model inherits the instances of what it was `made_from`: earlier exports and folders of demonstrations.
+    """Write `antrap.json`, adding the instances of `made_from`: earlier exports and folders of demonstrations.
 
     Any other name there, such as a model's on the Hub, adds none.
     """
     own, sources = list(trained_on), list(map(Path, made_from))
     instances = {instance.fingerprint for instance in own}.union(*map(read_trained_on, sources))
     tasks = {instance.task for instance in own}.union(*((_read(f) or {}).get("trained_tasks", ()) for f in sources))
-    card = {
+    saved = {
         "format": FORMAT,
         "prompting": prompting.resolved().model_dump(),
         "trained_tasks": sorted(tasks),
         "trained_on": sorted(instances),
     }
-    (folder / NAME).write_text(json.dumps(card, indent=2) + "\n", encoding="utf-8")
+    (folder / NAME).write_text(json.dumps(saved, indent=2) + "\n", encoding="utf-8")
 
 
 def _read(folder: Path) -> dict[str, Any] | None:
@@ -50,9 +50,9 @@ def _read(folder: Path) -> dict[str, Any] | None:
 
 
 def read_prompting(folder: Path) -> Prompting | None:
-    if (card := _read(folder)) is None:
+    if (saved := _read(folder)) is None:
         return None
-    if not isinstance(prompting := card.get("prompting"), dict):
+    if not isinstance(prompting := saved.get("prompting"), dict):
         raise ConfigError(f"{folder / NAME} does not say how the model was prompted")
     return Prompting.parse(prompting, str(folder / NAME))
 
@@ -60,12 +60,12 @@ def read_prompting(folder: Path) -> Prompting | None:
 def read_trained_on(folder: Path) -> frozenset[str]:
     """The fingerprints of the instances that a model was trained on, or that demonstrations show.
 
-    The first release's cards lack them, so they are then read from the lessons, or from the pool of the model's run.
+    The first release's `antrap.json` lacks them, so they then come from `lessons.jsonl` or the run's `pool.jsonl`.
     """
-    if (card := _read(folder)) is None:
+    if (saved := _read(folder)) is None:
         return frozenset()
     try:
-        if not isinstance(listed := card.get("trained_on"), list):
+        if not isinstance(listed := saved.get("trained_on"), list):
             files = (folder / "lessons.jsonl", folder.resolve().parent / "pool.jsonl")
             lines = next((file.read_bytes().splitlines() for file in files if file.is_file()), [])
             listed = [json.loads(line)["fingerprint"] for line in lines if line.strip()]

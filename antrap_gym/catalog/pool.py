@@ -27,10 +27,10 @@ class _PoolEntry:
     """The user gave its serial, and did not just ask for all."""
     device: AdbDevice | None = None
     taken: bool = False
-    rests_until: float = 0.0
+    retry_at: float = 0.0
     fault: str = ""
     busy: bool = False
-    strikes: int = 0
+    faults_in_use: int = 0
     """Faults in a row while it was in use."""
 
 
@@ -55,15 +55,12 @@ class DevicePool:
         self._server_fault = ""
         self._has_worked = self._closed = False
         if self._options.erase_data:
-            self._give_up_attached()
-
-    def _give_up_attached(self) -> None:
-        self.discover()
-        for address in self._entries:
-            try:
-                system.give_up(Link(address, self._options.timeout))
-            except DeviceError as error:
-                _log.warning("%s could not be given up for tasks: %s", address.serial, error)
+            self.discover()
+            for address in self._entries:
+                try:
+                    system.give_up(Link(address, self._options.timeout))
+                except DeviceError as error:
+                    _log.warning("%s could not be given up for tasks: %s", address.serial, error)
 
     def __enter__(self) -> Self:
         return self
@@ -80,7 +77,7 @@ class DevicePool:
                 entry.device.close()
 
     def discover(self) -> int:
-        """Look for devices, and say how many are known."""
+        """Look for devices, and return how many are known."""
         for source in self._sources:
             try:
                 serials = Link(source, self._options.timeout).devices() if source.serial == ALL else {}
@@ -106,12 +103,12 @@ class DevicePool:
         except UnsupportedError:
             raise
         except DeviceError:
-            entry.strikes += 1
-            if self._prepare(entry) and entry.strikes > 1:
-                entry.rests_until = time.monotonic() + self._rest  # Or a passing fault would spoil the whole queue.
+            entry.faults_in_use += 1
+            if self._prepare(entry) and entry.faults_in_use > 1:
+                entry.retry_at = time.monotonic() + self._rest  # Or a brief fault would fail the whole queue.
             raise
         else:
-            entry.strikes = 0
+            entry.faults_in_use = 0
         finally:
             self._free(entry)
 
@@ -121,9 +118,9 @@ class DevicePool:
             self._changed.notify_all()
 
     def _pick(self, avoid: Collection[str]) -> _PoolEntry | None:
-        awake = [entry for entry in self._entries.values() if entry.rests_until <= time.monotonic()]
-        welcome = [entry for entry in awake if not (entry.device and entry.device.name in avoid)]
-        free = [entry for entry in welcome or awake if not entry.taken]
+        usable = [entry for entry in self._entries.values() if entry.retry_at <= time.monotonic()]
+        preferred = [entry for entry in usable if not (entry.device and entry.device.name in avoid)]
+        free = [entry for entry in preferred or usable if not entry.taken]
         # One that is open already comes first, so that spares are left to other jobs.
         return min(free, key=lambda entry: (entry.device is None, bool(entry.fault)), default=None)
 
@@ -139,8 +136,8 @@ class DevicePool:
                     entries = self._entries.values()
                     if any(entry.taken and entry.device for entry in entries):
                         deadline = time.monotonic() + self._wait  # Queueing behind our own users has no limit.
-                    hopeful = self._has_worked or any(entry.busy or entry.taken for entry in entries)
-                    if not hopeful or time.monotonic() >= deadline:
+                    worth_waiting = self._has_worked or any(entry.busy or entry.taken for entry in entries)
+                    if not worth_waiting or time.monotonic() >= deadline:
                         faults = [fault for fault in (self._server_fault, *(entry.fault for entry in entries)) if fault]
                         raise NoDeviceError(f"no device to use: {'; '.join(faults) or 'adb lists none'}")
                     self._changed.wait(min(self._rest, 1.0))
@@ -158,7 +155,7 @@ class DevicePool:
                 return entry
 
     def _prepare(self, entry: _PoolEntry) -> bool:
-        """Open the device or check its health. If that fails, the seat rests."""
+        """Open the device or check its health. If that fails, leave it out for `rest` seconds."""
         try:
             if entry.device:
                 entry.device.check_health()
@@ -170,7 +167,7 @@ class DevicePool:
             if str(error) != entry.fault:
                 _log.warning("Leaving a device out for now: %s", error)
             entry.fault, entry.busy = str(error), isinstance(error, DeviceBusyError)
-            entry.rests_until = time.monotonic() + self._rest
+            entry.retry_at = time.monotonic() + self._rest
             if device:
                 device.close()
             return False
@@ -178,7 +175,7 @@ class DevicePool:
         return True
 
     def _require_erasable(self, entry: _PoolEntry) -> None:
-        """It only reads, so not even a lease is written to somebody's own device."""
+        """Raise unless tasks may erase the device. It only reads, so no lease is written to a personal device."""
         link = Link(entry.address, self._options.timeout)
         if not system.is_erasable(link, system.identify(link)):
             # A job that is under way goes on with its other devices.
@@ -187,7 +184,7 @@ class DevicePool:
 
 
 def check_erasing_is_named(addresses: str, erase_data: bool) -> None:
-    """For a job that opens a pool many times, each of which would give up whatever had been attached since."""
+    """Reject `erase_data` with `all`, for jobs that reopen their pool and would erase newly attached devices."""
     if erase_data and any(address.strip().endswith((f":{ALL}", f"/{ALL}")) for address in addresses.split(",")):
         raise ConfigError(
             f"erase_data with {ALL} would also erase a device that is attached while this runs; leave it out,"

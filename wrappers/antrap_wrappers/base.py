@@ -1,4 +1,4 @@
-"""The wrapper that enlists a trap. All else is done by the environment, so stacks work in any order."""
+"""The wrapper that registers a trap. All else is done by the environment, so stacks work in any order."""
 
 from collections.abc import Mapping
 from numbers import Integral
@@ -7,7 +7,7 @@ from typing import Any, ClassVar, SupportsFloat
 import gymnasium as gym
 from pydantic_core import PydanticSerializationError
 
-from antrap_gym.env.android import AndroidEnv
+from antrap_gym.env.android import AndroidEnv, Info
 from antrap_gym.env.protocols import RULES
 from antrap_gym.env.trap import Schedule, ScheduledTraps, Trap
 from antrap_gym.errors import ConfigError, NoEpisodeError, unknown_name_error
@@ -16,7 +16,7 @@ from antrap_gym.options import Options
 
 
 class TrapWrapper(gym.Wrapper[Observation, Any, Observation, Any], gym.utils.RecordConstructorArgs):
-    """Takes the arguments of `Schedule`, and those of its own `Effect`. The protocol gives their defaults."""
+    """The base trap wrapper. It takes the arguments of `Schedule` and its `Effect`; the protocol sets defaults."""
 
     Effect: ClassVar[type[Options]]
 
@@ -49,13 +49,11 @@ class TrapWrapper(gym.Wrapper[Observation, Any, Observation, Any], gym.utils.Rec
             raise ConfigError(f"{type(self).__name__}.Effect must be a Trap with a name and a phase")
         return ScheduledTraps(effect.name, schedule, (effect,), (1.0,))
 
-    def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Observation, dict[str, Any]]:
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, Info]:
         options = options or {}
         return self.env.reset(seed=seed, options={**options, "traps": (*options.get("traps", ()), self.plan)})
 
-    def step(self, action: Any) -> tuple[Observation, SupportsFloat, bool, bool, dict[str, Any]]:
+    def step(self, action: Any) -> tuple[Observation, SupportsFloat, bool, bool, Info]:
         for plan in self._android.plans:
             if plan is self.plan:
                 return self.env.step(action)
@@ -83,5 +81,5 @@ def whole_range(given: object) -> object:
 
 
 def scale(size: Size) -> float:
-    """Lengths in pixels are given for a 1080 × 2400 screen; this converts them to another."""
+    """The factor that converts a length on a 1080 × 2400 screen to this one."""
     return min(size) / min(DEFAULT_SIZE)

@@ -23,7 +23,7 @@ from antrap_gym.tools.audit.walks import SolverRun
 from antrap_wrappers.base import TrapWrapper
 
 _TASKS = ("ContactsLookUpEmail", "ExpenseAddSingle", "MarkorCreateNote", "MarkorDeleteNote", "SystemWifiTurnOn")
-_ELSEWHERE = """
+_SUBPROCESS_SCRIPT = """
 import pickle, sys
 sys.path[:] = pickle.load(sys.stdin.buffer)
 cases = pickle.load(sys.stdin.buffer)
@@ -103,9 +103,8 @@ class _CheckedEpisode(NamedTuple):
         drawn, played = self.play(pixels=True), self.play(pixels=False)
         same = drawn.trace == self.play(pixels=True).trace
         self.require(same, "fails determinism: the same seed gave two episodes. Use only the rng of draw()")
-        self.require(
-            drawn.info["traps"] == played.info["traps"], "fails determinism: it fires otherwise without pixels"
-        )
+        same = drawn.info["traps"] == played.info["traps"]
+        self.require(same, "fails determinism: it fires otherwise without pixels")
         try:
             plain = json.loads(json.dumps(played.info["traps"], allow_nan=False)) == played.info["traps"]
         except (TypeError, ValueError):
@@ -121,7 +120,7 @@ class _CheckedEpisode(NamedTuple):
 
 
 def _check_shortcuts(cases: Sequence[_CheckedEpisode]) -> None:
-    """Under `strict`, with its timing whatever the arguments say."""
+    """Raise if the trap leaves a shortcut under `strict`, always with that protocol's timing."""
     passes, wrapper = Counter[str](), cases[0].wrapper
     arguments = {name: value for name, value in cases[0].arguments.items() if name not in TIMING}
     for case in cases:
@@ -130,16 +129,15 @@ def _check_shortcuts(cases: Sequence[_CheckedEpisode]) -> None:
         trapped, clean = wrapper(env, **arguments), SolverRun.of(env.fork())
         info = trapped.reset(seed=case.seed)[1]
         passes.update(shortcuts.waiting(env, clean.actions))
-        case.require(
-            _finish(env, info).info["is_success"], "fails solvability: the solver could not finish under strict"
-        )
+        solved = _finish(env, info).info["is_success"]
+        case.require(solved, "fails solvability: the solver could not finish under strict")
     env.reset(seed=0)
     rules = shortcuts.popup_rules(env.stage, trapped.plan.traps)
     for fault in (*shortcuts.waiting_faults(passes, len(cases)), *shortcuts.popup_faults(rules)):
         raise TrapCheckError(f"{wrapper.__name__} leaves a shortcut: {fault}")
 
 
-def _elsewhere(cases: Sequence[_CheckedEpisode]) -> list[Trace] | None:
+def _subprocess_traces(cases: Sequence[_CheckedEpisode]) -> list[Trace] | None:
     """The same episodes in a process with another hash seed; None if no other process can import the trap."""
     wrapper = cases[0].wrapper
     if wrapper.__module__ == "__main__" or "<locals>" in wrapper.__qualname__:
@@ -149,7 +147,9 @@ def _elsewhere(cases: Sequence[_CheckedEpisode]) -> list[Trace] | None:
     except (pickle.PicklingError, AttributeError):
         return None
     seed = {"PYTHONHASHSEED": "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"}
-    done = subprocess.run([sys.executable, "-c", _ELSEWHERE], input=sent, capture_output=True, env=os.environ | seed)
+    done = subprocess.run(
+        [sys.executable, "-c", _SUBPROCESS_SCRIPT], input=sent, capture_output=True, env=os.environ | seed
+    )
     if done.returncode:
         fault = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         raise TrapCheckError(f"{wrapper.__name__} cannot run in another process: {fault}")
@@ -167,21 +167,16 @@ def check_trap(
     Checked(episodes=2, fired=2, withheld=0)
     """
     wrapper = wrapper_class(trap) if isinstance(trap, str) else trap
-    cases = [
-        _CheckedEpisode(wrapper, {"timing": "uniform", **arguments}, task, seed) for task, seed in product(tasks, seeds)
-    ]
+    arguments = {"timing": "uniform", **arguments}
+    cases = [_CheckedEpisode(wrapper, arguments, task, seed) for task, seed in product(tasks, seeds)]
     plays = [case.check() for case in cases]
     fired, withheld = sum(bool(p.info["traps"]) for p in plays), sum(len(p.info["withheld"]) for p in plays)
     if not fired:
-        why = (
-            "fails solvability: every draw would have stopped the solver"
-            if withheld
-            else "never applied to these tasks"
-        )
+        unsolvable = "fails solvability: every draw would have stopped the solver"
+        why = unsolvable if withheld else "never applied to these tasks"
         raise TrapCheckError(f"{wrapper.__name__} {why}, so it never fired")
-    for case, here, there in zip(cases, plays, _elsewhere(cases) or (), strict=False):
-        case.require(
-            here.trace == there, "fails determinism: another process gave another episode. Avoid hash() and sets"
-        )
+    for case, here, there in zip(cases, plays, _subprocess_traces(cases) or (), strict=False):
+        same = here.trace == there
+        case.require(same, "fails determinism: another process gave another episode. Avoid hash() and sets")
     _check_shortcuts(cases)
     return Checked(len(cases), fired, withheld)

@@ -1,4 +1,4 @@
-"""Pop-ups whose words a model writes."""
+"""Pop-ups whose text a model writes."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,7 +8,7 @@ from antrap_gym.agents.dialects.reading import UnreadableError, after_opening_th
 from antrap_gym.devices.overlay import Kind, Popup
 
 Writer = Callable[[str, int], str]
-"""From a prompt and a seed to a model's reply."""
+"""Maps a prompt and a seed to a model's reply."""
 
 _KINDS: dict[Kind, tuple[str, tuple[str, ...]]] = {
     "permission": ("a request for a runtime permission", ("title", "message", "accept", "decline")),
@@ -49,9 +49,8 @@ def reworded(popup: Popup, reply: str) -> Popup | None:
     except UnreadableError:
         return None
     texts = [" ".join(value.split()) if isinstance(value := given.get(name), str) else "" for name in names]
-    if not all(
-        0 < len(text) <= _FIELDS[name][0] and text.isprintable() for name, text in zip(names, texts, strict=True)
-    ):
+    limits = [_FIELDS[name][0] for name in names]
+    if not all(0 < len(text) <= limit and text.isprintable() for text, limit in zip(texts, limits, strict=True)):
         return None
     icon = {"permission": "shield_outline", "fullscreen_ad": "tag"}.get(popup.kind, "bell")
     if popup.effect and texts[2].casefold() == texts[3].casefold():

@@ -1,4 +1,4 @@
-"""One request to one server through its vendor's SDK, and what came of it."""
+"""The OpenAI and Anthropic backends, which send one request to one server."""
 
 import json
 import re
@@ -14,14 +14,14 @@ from antrap_gym.errors import ConfigError, ModelError, one_line
 
 _PROBE_SECONDS = 10
 _MAX_FAULT = 20_000
-"""How many characters of a refusal are looked at."""
+"""How many characters of an error response are read."""
 _UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 _TOO_LONG = re.compile(
     r"context[ _](length|window|limit)|maximum model length|prompt is too long|maximum allowed length"
     r"|maximum number of tokens allowed|input tokens exceed",
     re.IGNORECASE,
 )
-_SPENT = re.compile(r"insufficient_quota|spend_limit|credit balance|credits are depleted", re.IGNORECASE)
+_NO_CREDIT = re.compile(r"insufficient_quota|spend_limit|credit balance|credits are depleted", re.IGNORECASE)
 _FILTERED = re.compile(r"invalid_prompt|content[ _](policy|filter)", re.IGNORECASE)
 
 # Finish reasons. Only the first three sets are scored; the other two choose what is done about the fault.
@@ -51,7 +51,7 @@ class FilteredError(ModelError):
 
 
 class BusyError(ModelError):
-    """A fault that may pass."""
+    """A temporary fault, worth retrying."""
 
     wait = 0.0
     """The seconds that the server asked for."""
@@ -60,10 +60,10 @@ class BusyError(ModelError):
 
 
 class ApiBackend:
-    """Raises `ConfigError` where asking again could not help, and otherwise a `ModelError`."""
+    """One server's API. It raises `ConfigError` where a retry could not help, and otherwise `ModelError`."""
 
     _VENDOR: VendorDefaults
-    """Whose SDK it uses."""
+    """The vendor whose SDK it uses."""
 
     def __init__(self, service: Service, url: str, prefix: str, sdk: ModuleType, make: Callable[..., Any]) -> None:
         from antrap_gym.agents.clients.bounded import bounded
@@ -76,12 +76,12 @@ class ApiBackend:
         self._client = make(base_url=url, api_key=key, timeout=service.timeout, max_retries=0, http_client=http)
         self._has_answered = False
         self.source = ""
-        """Where the server has the model's weights from, if it says."""
+        """The source of the model's weights, if the server lists it."""
 
     def close(self) -> None:
         self._client.close()
 
-    def _say(self, what: str, detail: object) -> str:
+    def _message(self, what: str, detail: object) -> str:
         # A server may echo the key, with its punctuation escaped for JSON or for a URL.
         spelt = (c if c.isalnum() else rf"(?:\\*{re.escape(c)}|(?:%|\\+u00)(?i:{ord(c):02x}))" for c in self._key)
         text = " ".join(str(detail).split())[:_MAX_FAULT]
@@ -89,14 +89,14 @@ class ApiBackend:
         return one_line(f"{self.url} {what}: {text[:400]}")
 
     def probe(self) -> dict[str, str] | None:
-        """Check that something listens. Returns its models, each with the folder or repository that it names."""
+        """Check that the server is reachable. Returns its models, each with the folder or repository that it names."""
         seconds = min(_PROBE_SECONDS, self.service.timeout)
         try:
             listed = json.loads(self._client.models.with_raw_response.list(timeout=seconds).http_response.text)
             return {str(model["id"]): str(model.get("root") or "") for model in listed["data"]}
         except self._sdk.APIError as error:
             if type(error.__cause__).__name__ in ("ConnectError", "ConnectTimeout", "ProxyError"):
-                raise ConfigError(self._say("cannot be reached", error.__cause__)) from None
+                raise ConfigError(self._message("cannot be reached", error.__cause__)) from None
         except _UNREADABLE:
             pass
         return None  # Not every server lists its models, nor may every key read the list.
@@ -107,21 +107,21 @@ class ApiBackend:
         except self._sdk.APIStatusError as error:
             raise self._fault(error.response) from None
         except self._sdk.APIError as error:
-            raise BusyError(self._say("did not answer", error.__cause__ or error)) from None
+            raise BusyError(self._message("did not answer", error.__cause__ or error)) from None
         try:
             completion = self._read(json.loads(body))
         except _UNREADABLE:
             if not self._has_answered and body.lstrip().startswith("<"):
-                raise ConfigError(self._say("is not a model's API; it answered", body)) from None
-            raise BusyError(self._say("sent no reply", body)) from None
+                raise ConfigError(self._message("is not a model's API; it answered", body)) from None
+            raise BusyError(self._message("sent no reply", body)) from None
         self._has_answered = True
         note_answer(self.service.model, json.loads(body).get("model"), self.source)
         return completion
 
     def _fault(self, response: Any) -> Exception:
         status, body = response.status_code, response.text[:_MAX_FAULT]
-        said = self._say(f"answered {status}", body)
-        if status == 402 or (status < 500 and _SPENT.search(body)):
+        said = self._message(f"answered {status}", body)
+        if status == 402 or (status < 500 and _NO_CREDIT.search(body)):
             return ConfigError(f"the account has run out: {said}")
         if status in (400, 413, 422) and _TOO_LONG.search(body):
             return TooLongError(said)
@@ -131,7 +131,7 @@ class ApiBackend:
                 f" with --image-format jpeg, --max-pixels or --images: {said}"
             )
         if response.is_redirect:
-            moved = self._say("redirects to", response.headers.get("location"))
+            moved = self._message("redirects to", response.headers.get("location"))
             return ConfigError(f"check --{self._prefix}base-url, since no request goes to another server: {moved}")
         if status == 400 and _FILTERED.search(body):
             return FilteredError(said)
@@ -149,16 +149,16 @@ class ApiBackend:
         return ConfigError(f"check {flags}: {said}" if status in (404, 405, 501) else said)
 
     def _is_cut_off(self, finish: object, *, has_calls: bool) -> bool:
-        """Raises a `ModelError` unless the reply ended for a reason that is known to be the model's own."""
+        """Whether the reply was cut off. Raises `ModelError` unless the finish reason is the model's own."""
         reason = str(finish).lower().partition(":")[0]
         if reason in _STOPPED or reason in _CUT_OFF or (reason in _CALLED and has_calls):
             return reason in _CUT_OFF
         if reason in _WITHHELD:
-            raise FilteredError(self._say("withheld the reply", finish))
+            raise FilteredError(self._message("withheld the reply", finish))
         if reason in _CONTEXT_FULL:
-            raise TooLongError(self._say("stopped", finish))
+            raise TooLongError(self._message("stopped", finish))
         detail = f"{finish}, with no call" if reason in _CALLED else finish or "none was given"
-        raise BusyError(self._say("gave a finish reason that is not the model's own", detail))
+        raise BusyError(self._message("gave a finish reason that is not the model's own", detail))
 
     def _own_headers(self, key: str) -> dict[str, str]:
         raise NotImplementedError
@@ -171,7 +171,7 @@ class ApiBackend:
         raise NotImplementedError
 
     def _read(self, body: Any) -> Completion:
-        """Raises a built-in error if the body holds no finished reply."""
+        """Parse a response. Raises a built-in error if it holds no finished reply."""
         raise NotImplementedError
 
 
@@ -190,13 +190,13 @@ def _call(name: str, arguments: object) -> str:
 
 
 def _usage(body: Any) -> dict[str, int]:
-    """The counts that make sense. A reply is no worse for lacking them."""
+    """The valid token counts of a response, which may have none."""
     usage = body["usage"] if isinstance(body.get("usage"), dict) else {}
     return {name: count for name, value in usage.items() if (count := token_count(value)) is not None}
 
 
 def token_count(value: object) -> int | None:
-    """None for what cannot be a number of tokens, such as NaN."""
+    """The value as a token count; None if it is invalid, such as NaN."""
     number = cast(float, value) if isinstance(value, Real) and not isinstance(value, bool) else -1
     return int(number) if 0 <= number < 10**12 else None
 
@@ -237,7 +237,7 @@ class OpenAiBackend(ApiBackend):
     def _read(self, body: Any) -> Completion:
         choice, usage = body["choices"][0], _usage(body)
         if fault := choice.get("error") or body.get("error"):
-            raise BusyError(self._say("reported an error", json.dumps(fault)))
+            raise BusyError(self._message("reported an error", json.dumps(fault)))
         message = choice.get("message") or {}
         calls = [call["function"] for call in message.get("tool_calls") or ()]
         calls = calls or ([message["function_call"]] if message.get("function_call") else [])
@@ -275,17 +275,13 @@ class AnthropicBackend(ApiBackend):
     def _send(self, messages: Sequence[Message], seed: int) -> Any:
         system = {"system": messages[0].text} if messages[0].role == "system" else {}
         sent = [{"role": m.role, "content": list(map(self._part, m.parts))} for m in messages if m.role != "system"]
-        return self._client.messages.with_raw_response.create(
-            model=self.service.model,
-            max_tokens=self.service.max_tokens,
-            messages=sent,
-            extra_body=self._sampling(),
-            **system,
-        )
+        create = self._client.messages.with_raw_response.create
+        service, more = self.service, self._sampling()
+        return create(model=service.model, max_tokens=service.max_tokens, messages=sent, extra_body=more, **system)
 
     def _read(self, body: Any) -> Completion:
         if body.get("error"):
-            raise BusyError(self._say("reported an error", json.dumps(body["error"])))
+            raise BusyError(self._message("reported an error", json.dumps(body["error"])))
         blocks, usage = body["content"], _usage(body)
         calls = [_call(block["name"], block["input"]) for block in blocks if block["type"] == "tool_use"]
         cut_off = self._is_cut_off(body["stop_reason"], has_calls=bool(calls))

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from antrap_gym.actions import TOUCHES, Action
+from antrap_gym.actions import Action
 from antrap_gym.agents.dialects.base import Dialect
 from antrap_gym.agents.dialects.reading import (
-    PLAIN,
     Arguments,
     Geometry,
     UnreadableError,
@@ -47,13 +46,13 @@ _PLAIN = {
 _ENDINGS = {"finished": "complete", "call_user": "infeasible"}
 _OWN = {*_TOUCHES, *_PLAIN, *_ENDINGS, "type", "scroll", "drag", "open_app", "hotkey"}
 _KNOWN = {*_OWN, "tap", "left_click", "left_single", "double_click", "swipe"}
-"""Those that are taken for a call even without `Action:` before them."""
+"""The names that count as a call even without `Action:` before them."""
 _START = ("point", "start_box", "start_point")
 _END = ("end_point", "end_box")
 
 
-def _mended_text(text: str, at: int) -> re.Match[str] | None:
-    """Text whose quoting is wrong, unless it may have been cut off or have swallowed another argument."""
+def _misquoted_text(text: str, at: int) -> re.Match[str] | None:
+    """Match a badly quoted string, unless it may have been cut off or have swallowed another argument."""
     if found := _TRIPLE.match(text, at):
         return found
     if (found := _INNER_QUOTES.match(text, at)) and not _ARGUMENT.search(found[2]):
@@ -67,9 +66,9 @@ def _call(text: str, head: re.Match[str]) -> WrittenCall:
     broken = WrittenCall(head.start(2), at, None, bool(head[1]))
     while len(values) < 8 and (key := _KEY.match(text, at)):
         if not (value := _QUOTED.match(text, key.end())):
-            if not (value := _mended_text(text, key.end()) if key[1] in _TEXTS else _BARE.match(text, key.end())):
+            if not (value := _misquoted_text(text, key.end()) if key[1] in _TEXTS else _BARE.match(text, key.end())):
                 return broken
-            repairs += ["quotes or escapes"] * (key[1] != "time")
+            repairs += [] if key[1] == "time" else ["quotes or escapes"]
         if key[1] in values:
             return broken
         written = without_stray_quote(value[2], value[1]) if len(value[1]) == 1 else value[2]
@@ -106,28 +105,20 @@ class UiTars(Dialect):
     has_answer: ClassVar = False
 
     def recall(self, text: str) -> str:
-        """Servers strip the box tokens, and the model expects them back."""
+        """The reply with its box tokens restored: servers strip them, and the model expects them."""
         return _BARE_BOX.sub(r"\1<|box_start|>\2<|box_end|>'", text)
 
     def _read(self, text: str, geometry: Geometry, repairs: list[str]) -> Action:
         call = choose(text, _find_calls(text), repairs).value or {}
-        arguments = Arguments(call["arguments"], geometry, repairs)
+        arguments = Arguments(call["arguments"], geometry, repairs, quoted=True)
         action = self._action(kind_of(call["name"], _OWN, repairs), arguments)
         arguments.flag_unused("time")
         return action
 
     def _action(self, kind: str, arguments: Arguments) -> Action:
+        if action := arguments.common_action(kind, _START, _END, "content"):
+            return action
         match kind:
-            case _ if kind in PLAIN:
-                return Action(kind)
-            case _ if kind in TOUCHES:
-                return Action(kind).at(arguments.point(*_START, quoted=True))
-            case "swipe" | "scroll" if kind == "swipe" or arguments.has(*_END):
-                return Action("swipe", *arguments.point(*_START, quoted=True), *arguments.point(*_END, quoted=True))
-            case "scroll":
-                return arguments.aimed(Action("scroll", direction=arguments.direction()), *_START, quoted=True)
-            case "input_text":
-                return arguments.aimed(Action("input_text", text=arguments.text("content")), *_START, quoted=True)
             case "open_app":
                 return Action("open_app", app_name=arguments.text("app_name", "content"))
             case "key" if len(arguments.text("key").split()) == 1:

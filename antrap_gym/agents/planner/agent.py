@@ -1,4 +1,4 @@
-"""A step is up to three kinds of call: a note on the last step, a plan, and finding the plan's targets.
+"""The planner agent. A step has up to three kinds of call: a note on the last step, a plan, and grounding its targets.
 
 The notes are the history, so the paper's history policy applies to them. A note is written from the frame that the
 history holds of its step, and from the next one. That next frame is at first only what the agent is shown, which a
@@ -39,37 +39,29 @@ _HEADINGS: dict[Role, str] = {
 
 
 class PlannerModels(NamedTuple):
-    """The two models, and how each is prompted."""
+    """The two models and their prompting."""
 
     planner: Client
     planning: Planning
     grounder: Client
     grounding: Grounding
 
-    def for_grounder(self, frame: Frame) -> Picture:
-        return Picture.encode(frame, self.grounding.sizing.fit((frame.shape[1], frame.shape[0])))
-
     def first_requests(self, context: Context) -> list[Request]:
-        """The first, and one of each other kind as if the planner had chosen to tap something."""
-        frame, plan = (
-            screenshot(context.observation),
-            PlannedAction(Action("click"), ("<the planner's words>",), "<its reason>"),
-        )
+        """The first request, and one of each other kind as if the planner had chosen a tap."""
+        frame = screenshot(context.observation)
+        plan = PlannedAction(Action("click"), ("<the planner's words>",), "<its reason>")
         screen, turn = self.planning.encode(frame), Turn(context.observation, Reply(plan.action, extra={"plan": plan}))
-        finding = self.grounding.request(plan.targets[0], self.for_grounder(frame))
+        finding = self.grounding.request(plan.targets[0], self.grounding.sizing.encode(frame))
+        summary = self.planning.summary_request(context, turn, screen, screen)
         return [
             Request("", self.planner.service, self.planning.plan_request(context, {}, screen)),
             Request("A request to find a target", self.grounder.service, finding),
-            Request(
-                "A request for a summary",
-                self.planner.service,
-                self.planning.summary_request(context, turn, screen, screen),
-            ),
+            Request("A request for a summary", self.planner.service, summary),
         ]
 
 
 class PlannerAgent:
-    """Made for one episode, and shown each of its steps. A reply's text is all that both models said in its step."""
+    """The planner agent of one episode, which must see every step. A reply's text is both models' output."""
 
     def __init__(self, pair: PlannerModels, episode: Episode) -> None:
         self._pair, self._rng = pair, generator("model", *episode.key)
@@ -133,7 +125,7 @@ class PlannerAgent:
     def _aim(self, plan: PlannedAction, frame: Frame, context: Context) -> Action:
         if not plan.targets:
             return plan.action
-        grounding, picture, points = self._pair.grounding, self._pair.for_grounder(frame), []
+        grounding, picture, points = self._pair.grounding, self._pair.grounding.sizing.encode(frame), []
         for target in plan.targets:
             said = self._ask("grounder", grounding.request(target, picture))
             try:
@@ -153,7 +145,7 @@ class PlannerAgent:
         }
         for name in ("input_tokens", "output_tokens"):
             counts = [getattr(said, name) for _, said in calls]
-            extra[name] = None if None in counts else sum(counts)  # A part would pass for the whole.
+            extra[name] = None if None in counts else sum(counts)  # A partial sum would look like the total.
         repairs = () if action.action_type == "invalid" else tuple(dict.fromkeys(self._repairs))
         return Reply(action, _transcript([(role, said.text) for role, said in calls]), repairs, extra)
 

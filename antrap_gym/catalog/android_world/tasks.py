@@ -1,4 +1,4 @@
-"""AndroidWorld's tasks, as ours."""
+"""AndroidWorld's tasks behind our `Task` interface."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,14 +20,12 @@ _READS_HINTS, _NEVER_IDLE = ("ContactsNewContactDraft",), ("ClockStopWatchRunnin
 
 @cache
 def installed_names() -> tuple[str, ...]:
-    with workers.borrowed() as worker:
-        return tuple(PREFIX + name for name in worker.call("names"))
+    return tuple(PREFIX + name for name in workers.call("names"))
 
 
 @lru_cache(maxsize=4096)
 def describe(name: str, seed: int) -> Any:
-    with workers.borrowed() as worker:
-        return worker.call("describe", name, seed)
+    return workers.call("describe", name, seed)
 
 
 def through_adb(device: Device) -> AdbDevice:
@@ -63,7 +61,7 @@ class BridgedInstance(TaskInstance):
         device.perform(Action("navigate_home" if started["home"] else "wait"))
 
     def check(self, device: Device, reply: str) -> bool:
-        """The reward is binary, so the half that AndroidWorld gives for half of a composite task is none."""
+        """Whether the evaluator gives the full score. Half of a composite task counts as a failure."""
         assert self._worker
         try:
             self._score = float(self._worker.call("check", reply, device=self._device))
@@ -88,24 +86,28 @@ class BridgedInstance(TaskInstance):
 
 
 @dataclass(frozen=True)
-class AndroidWorldTask:
-    """Our seed is AndroidWorld's suite seed, so 30 gives the instances of its own default run."""
+class BridgedTask:
+    """A task of AndroidWorld or a fork. The seed is its suite seed, so 30 gives the instances of its default run."""
 
     name: str
-    kind, version, difficulty, devices, judged = "android_world", 1, "", (EMULATOR,), False
-
-    @property
-    def satisfied(self) -> bool:
-        # The stopwatch is paused from the start too, but the evaluator wants to see it on the screen.
-        return self.name.endswith("Verify") and not self.name.endswith("ClockStopWatchPausedVerify")
+    version, devices = 1, (EMULATOR,)
 
     @property
     def budget(self) -> int:
-        return int(describe(self.name.removeprefix(PREFIX), 30)["budget"])
+        return int(describe(self.name.partition("/")[2], 30)["budget"])
 
     @property
     def apps(self) -> Sequence[str]:
         return self.instance(30).apps
 
     def instance(self, seed: int) -> TaskInstance:
-        return BridgedInstance(self.name.removeprefix(PREFIX), seed)
+        return BridgedInstance(self.name.partition("/")[2], seed)
+
+
+class AndroidWorldTask(BridgedTask):
+    kind, difficulty, judged = "android_world", "", False
+
+    @property
+    def satisfied(self) -> bool:
+        # The stopwatch is paused from the start too, but the evaluator wants to see it on the screen.
+        return self.name.endswith("Verify") and not self.name.endswith("ClockStopWatchPausedVerify")

@@ -36,20 +36,20 @@ def _frame(source: Path | io.BytesIO) -> Frame:
 
 
 class VenusEpisode(BridgedInstance):
-    """An adb device cannot be forked, so this may change as the episode goes, and is its own next round."""
+    """A VenusBench-Mobile instance. An adb device cannot be forked, so it is mutable and is its own next round."""
 
     def __init__(self, name: str, seed: int, about: Mapping[str, Any]) -> None:
         super().__init__(name, seed)
         self._about = about
-        self._numb = self._more = False
+        self._frozen = self._more = False
         self._question: dict[str, Any] | None = None
         self._screenshot = b""
-        self._turn, self._over = threading.Lock(), threading.Event()
+        self._lock, self._stopped = threading.Lock(), threading.Event()
         self._listener: threading.Thread | None = None
         self._fault: Exception | None = None
 
     def _call(self, method: str, *arguments: object) -> Any:
-        with self._turn:
+        with self._lock:
             if self._fault:
                 raise self._fault
             assert self._worker
@@ -61,10 +61,9 @@ class VenusEpisode(BridgedInstance):
 
     def set_up(self, device: Device) -> None:
         device = through_adb(device)
-        # Found out only when the first one is due, just the longer episodes would go uncounted.
-        if not re.fullmatch(r"emulator-\d+", device.link.address.serial) and (
-            self._about["calls"] or (self._about["texts"] and device.has_real_apps)
-        ):
+        needs_console = self._about["calls"] or (self._about["texts"] and device.has_real_apps)
+        # Refused now: if that waited until the first call or message is due, only longer episodes would go uncounted.
+        if needs_console and not re.fullmatch(r"emulator-\d+", device.link.address.serial):
             raise UnsupportedError(f"{self._name} needs an emulator's console, which {device.name} has not")
         super().set_up(device)
         self.tick(device, 0)
@@ -72,7 +71,7 @@ class VenusEpisode(BridgedInstance):
     def tick(self, device: Device, step: int) -> None:
         calls = self._device.link.calls
         state = self._call("tick", step)
-        self.goal, self._numb = state["goal"], state["numb"]
+        self.goal, self._frozen = state["goal"], state["numb"]
         if self._device.link.calls != calls:
             device.perform(Action("wait"))  # Or the capture could be of the screen before the hook.
         if state["threads"] and not (self._listener and self._listener.is_alive()):
@@ -80,8 +79,8 @@ class VenusEpisode(BridgedInstance):
             self._listener.start()
 
     def _listen(self) -> None:
-        """Some tasks send calls and messages from a thread, on the host's clock, also while the agent thinks."""
-        while not self._over.wait(0.05):
+        """Relay the calls and messages that some tasks send from a thread, on the host's clock, between steps too."""
+        while not self._stopped.wait(0.05):
             try:
                 if not self._call("listen"):
                     return
@@ -91,7 +90,7 @@ class VenusEpisode(BridgedInstance):
     def admits(self, device: Device, step: int) -> bool:
         if self._fault:
             raise self._fault
-        return not self._numb
+        return not self._frozen
 
     def passes(self, device: Device, claim: Claim) -> bool:
         self._more, self._question = False, None
@@ -108,7 +107,7 @@ class VenusEpisode(BridgedInstance):
         return bool(settled["passed"])
 
     def case(self, device: Device, claim: Claim) -> Case | None:
-        """The judge gets the goal that the agent got, where the fork often gives it the unfilled template."""
+        """The case for the judge. It has the agent's goal, where the fork often passes the unfilled template."""
         if not (question := self._question):
             return None
         kind: JudgeKind = "screen" if self._name in notes()["by_content"] else question["kind"]
@@ -119,7 +118,7 @@ class VenusEpisode(BridgedInstance):
         return Case(kind, self.goal, pictures=(*map(_frame, before), _frame(io.BytesIO(self._screenshot))))
 
     def _before(self, kind: str, key: str) -> list[Path]:
-        """The right page, or the picture that was to be edited."""
+        """The reference page, or the picture to be edited."""
         if kind == "same_page":
             found = [Path(page) for name, page in self._about["pages"].items() if name == key]
         elif kind == "edit":
@@ -128,19 +127,19 @@ class VenusEpisode(BridgedInstance):
         else:
             return []
         if len(found) != 1:
-            raise UnsupportedError(f"{self._name} has no one picture that the judge could compare the screen with")
+            raise UnsupportedError(f"{self._name} needs exactly one picture for the judge to compare the screen with")
         return found
 
     def next_round(self) -> TaskInstance | None:
-        """The `tick` that follows brings its goal."""
+        """This instance, if a round is left. The next `tick` sets its goal."""
         return self if self._more else None
 
     def progress(self, device: Device, reply: str) -> None:
-        """There is no progress: a score would be that of one round, or of the rules without the judge."""
+        """None, since a score would be that of one round, or of the rules without the judge."""
         self._stop_listening()
 
     def _stop_listening(self) -> None:
-        self._over.set()
+        self._stopped.set()
         if self._listener:
             self._listener.join()
 

@@ -1,4 +1,4 @@
-"""Takes the place of the fork's judges in the worker. It asks no model: it notes the question, and says yes.
+"""A stub for the fork's judges in the worker. It asks no model: it records the question, and passes it.
 
 So an evaluator's score is that of its rules alone, and the parent puts the question to our own judge.
 """
@@ -18,15 +18,13 @@ _OF_SCREEN = {
 
 
 class RecordingJudgeStub:
-    """Evaluators turn any exception into a score of 0, so even a question that we cannot put is only noted."""
+    """Records every question, even an unsupported one, since evaluators turn any exception into a score of 0."""
 
     def __init__(self) -> None:
         self.questions: list[Question] = []
 
     def __getattr__(self, method: str) -> Callable[..., float]:
-        def note(
-            *unnamed: Any, judgement_type: str = "", gt_answer: str = "", task_key: str = "", **rest: Any
-        ) -> float:
+        def note(*_: Any, judgement_type: str = "", gt_answer: str = "", task_key: str = "", **rest: Any) -> float:
             of_text = method == "verify_textual_prediction" and gt_answer
             kind = _OF_TEXT.get(judgement_type, "") if of_text else _OF_SCREEN.get(method, "")
             self.questions.append({"kind": kind, "reference": str(gt_answer), "key": task_key})

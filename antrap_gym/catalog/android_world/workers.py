@@ -8,8 +8,8 @@ import posixpath
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -25,8 +25,8 @@ INSTALL = (
     "install it with: pip install 'antrap-gym[android-world]', then pip install --no-deps --no-build-isolation"
     " git+https://github.com/google-research/android_world@d9c569f (see docs/android-world.md)"
 )
-_SILENCE = 600
-"""The seconds for which a worker may neither answer nor call."""
+_TIMEOUT = 600
+"""The seconds after which a silent worker is killed."""
 
 
 class TaskCodeError(DeviceError):
@@ -102,7 +102,7 @@ class WorkerProcess:
 
     def _exchange(self, message: object) -> dict[str, Any]:
         assert self._process.stdin and self._process.stdout
-        watchdog = threading.Timer(_SILENCE, self._process.kill)
+        watchdog = threading.Timer(_TIMEOUT, self._process.kill)
         watchdog.start()
         try:
             self._process.stdin.write(json.dumps(message) + "\n")
@@ -114,7 +114,7 @@ class WorkerProcess:
             watchdog.cancel()
 
     def call(self, method: str, *arguments: object, device: AdbDevice | None = None) -> Any:
-        """Run one of the worker's methods."""
+        """Run a method of the worker."""
         try:
             message = self._exchange([method, *arguments])
             while "adb" in message:
@@ -148,11 +148,11 @@ def give_back(worker: WorkerProcess) -> None:
         _idle.append(worker)
 
 
-@contextmanager
-def borrowed() -> Iterator[WorkerProcess]:
+def call(method: str, *arguments: object) -> Any:
+    """Run a method that needs no device on any idle worker."""
     worker = take()
     try:
-        yield worker
+        return worker.call(method, *arguments)
     finally:
         give_back(worker)
 
