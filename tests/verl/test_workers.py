@@ -111,7 +111,7 @@ def test_a_step_draws_batches_until_one_has_rows_but_not_for_ever():
         trainer.prepare_step()
 
 
-def test_a_batch_of_the_papers_size_fits_in_8_gb_and_a_batch_of_validation_in_less(manager, capsys):
+def test_a_batch_of_the_papers_size_takes_under_3_gb_and_a_batch_of_validation_less(manager, capsys):
     prompts = [f"instance{number}" for number in range(manager.config.data.val_batch_size)]
     with peak_memory() as validating:
         transfer_queue.kv_clear(play(manager, prompts, size=1, phase="validation").keys, "val")
@@ -133,8 +133,9 @@ def test_a_batch_of_the_papers_size_fits_in_8_gb_and_a_batch_of_validation_in_le
             f" Its images take {files / 1e9:.1f} GB as files, and would take {pixels / 1e9:.0f} GB as verl's pixels."
             f" Validation: {max(validating) / 1e9:.1f} GB at the peak."
         )
-    assert max(validating) <= max(samples) < 8e9
     transfer_queue.kv_clear(batch.keys, "train")
+    # What the idle processes take depends on the machine.
+    assert max(validating) <= max(samples) < samples[0] + 3e9
 
 
 def test_a_second_job_on_one_cluster_is_refused(manager):
