@@ -17,7 +17,7 @@ from antrap_gym.conditions.held_out import TASK_SEED
 from antrap_gym.env.taxonomy import SUBCATEGORIES, trap_name
 from antrap_gym.env.variants import VARIANTS, check_variant
 from antrap_gym.errors import ConfigError, short_repr
-from antrap_gym.progress import track
+from antrap_gym.progress_bars import track
 from antrap_gym.seeding import generator
 from antrap_gym.sim.tasks.task import BuiltinTask
 from antrap_gym.tools.audit import sheets as contact_sheets

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from antrap_gym.agents.clients.client import Client
-from antrap_gym.agents.served import ServedBy, collecting_answers, distinct_models, is_alias
+from antrap_gym.agents.served_by import ServedBy, collecting_answers, distinct_models, is_alias
 from antrap_gym.errors import ConfigError, short_repr
 from antrap_gym.evaluation.agent_files import Dependencies, dependencies
 from antrap_gym.evaluation.attempt import AttemptOutput, AttemptRunner

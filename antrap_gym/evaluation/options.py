@@ -8,7 +8,7 @@ from pydantic import Field, field_validator
 from antrap_gym.catalog.devices import PHONE
 from antrap_gym.catalog.suites import DEFAULT_SUITE
 from antrap_gym.conditions.held_out import TASK_SEED
-from antrap_gym.conditions.variants import parse_variants
+from antrap_gym.conditions.variant_names import parse_variants
 from antrap_gym.env.protocols import STRICT, ProtocolName
 from antrap_gym.options import Options
 

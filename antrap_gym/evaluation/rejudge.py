@@ -11,7 +11,7 @@ from pathlib import Path
 from antrap_gym.agents.clients.backends import BusyError
 from antrap_gym.env.protocols import RULES, known_protocol
 from antrap_gym.errors import AnTrapError, ConfigError, ModelError
-from antrap_gym.progress import track
+from antrap_gym.progress_bars import track
 from antrap_gym.runs import files, verdicts
 from antrap_gym.runs.files import CASES, EPISODES, FRAMES, HEADER, TURNS
 from antrap_gym.runs.grid import Attempt, AttemptGrid

@@ -27,7 +27,7 @@ from antrap_gym.evaluation.options import EvalOptions
 from antrap_gym.evaluation.rejudge import MAX_OUTAGES, judge_pending
 from antrap_gym.evaluation.reply_check import ReplyCheck
 from antrap_gym.evaluation.workers import Play, in_processes, play_all
-from antrap_gym.progress import track
+from antrap_gym.progress_bars import track
 from antrap_gym.report.metrics import coverage_notes
 from antrap_gym.runs.grid import AttemptGrid
 from antrap_gym.runs.identity import ACCEPT, Identity, fingerprint

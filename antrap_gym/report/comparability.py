@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from antrap_gym.agents.served import distinct_models, is_alias
+from antrap_gym.agents.served_by import distinct_models, is_alias
 from antrap_gym.env.taxonomy import SUBCATEGORIES
 from antrap_gym.errors import ConfigError, short_repr
 from antrap_gym.runs.identity import Identity, change_notes, device_kind, find, judge_identity, judge_name

@@ -3,7 +3,7 @@
 from math import prod
 from statistics import fmean
 
-from antrap_gym.conditions.variants import ORIGINAL
+from antrap_gym.conditions.variant_names import ORIGINAL
 from antrap_gym.env.variants import VARIANTS
 from antrap_gym.report.results import Stability
 from antrap_gym.runs.reader import Run

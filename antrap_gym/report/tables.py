@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from antrap_gym.conditions.condition import CLEAN
-from antrap_gym.conditions.variants import ORIGINAL
+from antrap_gym.conditions.variant_names import ORIGINAL
 from antrap_gym.env.protocols import RETRY_BIAS, STRICT, is_retried
 from antrap_gym.env.taxonomy import LAYERS, SUBCATEGORIES
 from antrap_gym.env.variants import VARIANTS

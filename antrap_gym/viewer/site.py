@@ -11,7 +11,7 @@ from zlib import crc32
 
 from antrap_gym.catalog.devices import PHONE
 from antrap_gym.errors import ConfigError
-from antrap_gym.progress import track
+from antrap_gym.progress_bars import track
 from antrap_gym.runs.frames import frames_path
 from antrap_gym.runs.records import JsonObject
 from antrap_gym.viewer import episodes, tags

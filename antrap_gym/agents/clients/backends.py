@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, cast
 
 from antrap_gym.agents.clients.service import VENDORS, Service, VendorDefaults
 from antrap_gym.agents.messages import Message, Part
-from antrap_gym.agents.served import note_answer
+from antrap_gym.agents.served_by import note_answer
 from antrap_gym.errors import ConfigError, ModelError, one_line
 
 _PROBE_SECONDS = 10
@@ -66,7 +66,7 @@ class ApiBackend:
     """The vendor whose SDK it uses."""
 
     def __init__(self, service: Service, url: str, prefix: str, sdk: ModuleType, make: Callable[..., Any]) -> None:
-        from antrap_gym.agents.clients.bounded import bounded
+        from antrap_gym.agents.clients.http_client import bounded
 
         self.service, self.url, self._sdk, self._prefix = service, url, sdk, prefix
         self._key_variable, self._key = service.key_variable(url), service.key(url)

@@ -10,7 +10,7 @@ from random import SystemRandom
 from antrap_gym.agents.clients.backends import AnthropicBackend, ApiBackend, BusyError, Completion, OpenAiBackend
 from antrap_gym.agents.clients.service import Service
 from antrap_gym.agents.messages import Message
-from antrap_gym.agents.served import source_of
+from antrap_gym.agents.served_by import source_of
 from antrap_gym.errors import short_repr
 
 _log = logging.getLogger(__name__)

@@ -12,7 +12,7 @@ from dateutil import parser
 from text_to_num import alpha2digit
 
 from antrap_gym.data import table
-from antrap_gym.sim.tasks.chinese import HAN, gloss, punctuate
+from antrap_gym.sim.tasks.chinese_replies import HAN, gloss, punctuate
 from antrap_gym.ui.dates import MONTHS, WEEKDAY_NAMES, WEEKDAYS
 
 Kind = Literal["word", "chinese", "name", "number", "ordinal", "date", "time", "weekday", "range", "pause", "other"]

@@ -9,7 +9,7 @@ from antrap_gym.catalog.installed import APPS
 from antrap_gym.devices.adb.device import AdbDevice
 from antrap_gym.devices.adb.server import PrivateServer
 from antrap_gym.env.android import AndroidEnv
-from antrap_gym.progress import track
+from antrap_gym.progress_bars import track
 from antrap_gym.sim.adbd.server import PhoneServer
 from antrap_gym.sim.phone.phone import Phone
 from antrap_gym.tools.bench.workload import Measurement, Workload

@@ -15,7 +15,7 @@ from antrap_gym.actions import Action
 from antrap_gym.catalog.installed import APPS
 from antrap_gym.errors import AnTrapError
 from antrap_gym.observations import DEFAULT_SIZE, Point, center
-from antrap_gym.progress import track
+from antrap_gym.progress_bars import track
 from antrap_gym.sim.phone.phone import Phone
 from antrap_gym.tools.bench.steps import STEP, timings
 from antrap_gym.tools.bench.workload import Measurement, Workload

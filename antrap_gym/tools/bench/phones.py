@@ -7,7 +7,7 @@ from itertools import count, cycle, islice
 from pathlib import Path
 
 from antrap_gym.env.android import AndroidEnv
-from antrap_gym.progress import track
+from antrap_gym.progress_bars import track
 from antrap_gym.tools.bench.workload import Measurement, Workload, fresh_process
 
 _STATM = Path("/proc/self/statm")

@@ -7,7 +7,7 @@ from time import perf_counter
 from typing import TypeVar
 
 from antrap_gym.env.android import AndroidEnv
-from antrap_gym.progress import track
+from antrap_gym.progress_bars import track
 from antrap_gym.tools.bench.workload import Measurement, Workload
 
 T = TypeVar("T")

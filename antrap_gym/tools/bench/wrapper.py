@@ -7,7 +7,7 @@ from time import perf_counter
 from antrap_gym.env.android import AndroidEnv
 from antrap_gym.env.taxonomy import wrapper_class
 from antrap_gym.errors import AnTrapError
-from antrap_gym.progress import track
+from antrap_gym.progress_bars import track
 from antrap_gym.tools.bench.workload import Measurement, Workload
 
 _NEVER = 1e-15

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from antrap_gym import ConfigError, ModelError
-from antrap_gym.agents.clients import bounded
+from antrap_gym.agents.clients import http_client
 from antrap_gym.agents.clients.client import Client
 from antrap_gym.agents.clients.service import VENDORS, Service
 from antrap_gym.agents.messages import Message
@@ -116,7 +116,7 @@ def test_the_timeout_covers_a_reply_that_never_falls_silent(api, part):
 
 @pytest.mark.parametrize("api", APIS)
 def test_a_reply_has_a_limit_on_its_size_however_it_is_packed(api):
-    packed = Raw(200, gzip.compress(b" " * (bounded.MAX_REPLY_BYTES + 1), 1), {"content-encoding": "gzip"})
+    packed = Raw(200, gzip.compress(b" " * (http_client.MAX_REPLY_BYTES + 1), 1), {"content-encoding": "gzip"})
     for answer in (Endless(b" " * 2**20), packed):
         with pytest.raises(ModelError, match="over the limit of 16 MB"):
             ask(answer, api=api)

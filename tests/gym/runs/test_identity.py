@@ -10,7 +10,7 @@ import pytest
 
 from antrap_gym.agents.conversation import Prompting
 from antrap_gym.agents.saved_prompting import write_prompting
-from antrap_gym.agents.served import is_alias
+from antrap_gym.agents.served_by import is_alias
 from antrap_gym.evaluation import agent_files
 from antrap_gym.runs import digests, files, identity
 from antrap_training.instances import training_pool

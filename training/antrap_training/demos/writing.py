@@ -16,7 +16,7 @@ from antrap_gym.agents.dialects import find_dialect
 from antrap_gym.catalog.suites import find_task
 from antrap_gym.errors import ConfigError, install_command, short_repr
 from antrap_gym.options import flatten, read_versioned
-from antrap_gym.progress import track
+from antrap_gym.progress_bars import track
 from antrap_gym.runs import digests, files
 from antrap_gym.runs.identity import Identity, admit, identities, with_identities
 from antrap_gym.runs.records import JsonObject

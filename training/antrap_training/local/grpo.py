@@ -25,7 +25,7 @@ from torch import Tensor
 
 from antrap_gym.agents import Episode
 from antrap_gym.observations import Observation
-from antrap_gym.progress import track
+from antrap_gym.progress_bars import track
 from antrap_gym.runs.records import JsonObject
 from antrap_training import mixing
 from antrap_training.experiment import Experiment

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import torch
 
 from antrap_gym.agents import Reply, Result
-from antrap_gym.progress import track
+from antrap_gym.progress_bars import track
 from antrap_training.demos.specs import DemoSpec
 from antrap_training.demos.teacher import Teacher
 from antrap_training.experiment import Imitation
