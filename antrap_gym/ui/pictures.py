@@ -58,8 +58,14 @@ def _scaled(data: bytes, size: Size) -> Frame:
     return np.asarray(ImageOps.fit(image, size, Image.Resampling.BILINEAR).convert("RGB"))
 
 
-_thumbnail = lru_cache(maxsize=96)(_scaled)
-_large = lru_cache(maxsize=4)(_scaled)
+@lru_cache(maxsize=96)
+def _thumbnail(data: bytes, size: Size) -> Frame:
+    return _scaled(data, size)
+
+
+@lru_cache(maxsize=4)
+def _large(data: bytes, size: Size) -> Frame:
+    return _scaled(data, size)
 
 
 @dataclass

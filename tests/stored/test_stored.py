@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from antrap_gym.agents.saved_prompting import read_prompting, read_trained_on
+from antrap_gym.catalog.suites import find_task
 from antrap_gym.cli.view import open_index
 from antrap_gym.runs.files import read_lines
 from antrap_gym.viewer import episodes
@@ -120,7 +121,11 @@ def test_a_sweep_knows_that_its_checkpoint_was_replaced(antrap):
 def test_demonstrations_can_be_trained_on(antrap):
     (lesson,) = read_specs(Path("demos"))
     assert read_prompting(Path("demos")).dialect == "ui_tars" and read_trained_on(Path("demos")) == {
-        lesson.member.fingerprint
+        lesson.instance.fingerprint
     }
     antrap("train", "train.yaml", "imitation={steps: 1, demos: demos}", "grpo.iterations=0", "--out", "taught")
-    assert lesson.member.fingerprint in json.loads(Path("taught/final/policy.json").read_text())["trained_on"]
+    assert lesson.instance.fingerprint in json.loads(Path("taught/final/policy.json").read_text())["trained_on"]
+
+
+def test_a_fingerprint_that_holds_the_name_of_a_class_is_still_the_stored_one():
+    assert find_task("user_centric/NoiseCallsWhileAddingContact").instance(30).fingerprint == "fefa139ed5708b72"

@@ -326,7 +326,7 @@ def test_each_prompt_offers_a_way_to_give_up(name):
 HOSTILE = r"""
 from antrap_gym.agents import parse_reply
 from antrap_gym.agents.dialects import DIALECTS
-from antrap_gym.agents.dialects.base import Step
+from antrap_gym.agents.dialects.base import PastStep
 heads = ["", '<tool_call>{"action": "', "Action: type(content='", "Action: click(point='", '{"x": ']
 units = ["{", "[", " ", "\n", "9", "\\", "'", '" ', "a", '{"a":', "{a:'", "{a:1}", "<think>", "</think>",
          "<conclusion>", "\nAction:", "\nAction: type(content='", "\nwait()", "`", "')x", "_box='(1", ",", "' "]
@@ -337,7 +337,7 @@ for head in heads:
             parse_reply(name, text)
             DIALECTS[name].recall(text)
         for name in ("gui_owl", "qwen3_vl", "claude"):
-            DIALECTS[name].messages("", "", [Step(1, None, text)], [])
+            DIALECTS[name].messages("", "", [PastStep(1, None, text)], [])
 """
 
 

@@ -152,6 +152,7 @@ def test_a_pool_waits_for_another_job_and_gives_up_in_time(served):
         assert device.name == f"{served.address} (served phone)"
 
 
+@pytest.mark.slow
 def test_of_eight_devices_one_hangs_and_one_vanishes_and_every_episode_is_scored(serve, adb_server, tmp_path, caplog):
     phones = [serve(size=(270, 600)) for _ in range(8)]
     by_address = {phone.address: phone for phone in phones}

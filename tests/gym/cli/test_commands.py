@@ -33,6 +33,7 @@ def test_eval_prints_a_row_and_the_same_command_finds_its_folder(antrap, tmp_pat
     assert len(list((tmp_path / "runs").iterdir())) == 2
 
 
+@pytest.mark.slow
 def test_the_demo_runs_and_its_checkpoint_can_be_scored_again(antrap):
     output = antrap("demo", "--quick", "--out", "demo").out
     output, harm = output.split("Harm under pop-ups")

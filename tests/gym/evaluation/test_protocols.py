@@ -10,7 +10,6 @@ from antrap_gym.agents.baselines import Replay, Solver
 from antrap_gym.conditions.condition import parse_condition, parse_conditions
 from antrap_gym.evaluation.agent_spec import AgentSpec
 from antrap_gym.evaluation.options import EvalOptions
-from antrap_gym.report.formats import as_data
 from antrap_gym.report.metrics import run_report
 from tests.helpers import WAIT, User, run_evaluation
 
@@ -53,8 +52,8 @@ def test_paper_plays_again_until_a_trap_fires(tmp_path):
 def test_the_tenth_play_without_a_trap(tmp_path, protocol, outcome, instances):
     result = run(tmp_path, Solver, "{name: never, traps: [{loop: {probability: 0}}]}", protocol=protocol, attempts=1)
     assert [(e["outcome"], e["draw"], len(e["discarded"])) for e in result.episodes()] == [(outcome, 9, 9)] * 2
-    never = as_data(run_report(result))["conditions"]["never"]
-    assert (never["instances"], never["first_plays"]["mean"].value, never["plays_per_attempt"]) == (instances, 1, 10)
+    never = run_report(result).conditions["never"]
+    assert (never.instances, never.first_plays.mean.value, never.plays_per_attempt) == (instances, 1, 10)
 
 
 def released(condition, seed=30):
@@ -115,15 +114,11 @@ def test_under_a_placebo_paired_and_first_plays_are_unbiased_and_paper_is_not(tm
             return super().act(context) if self.able else Reply(failing)
 
     traps, size = "none, visual_hallucination", {"tasks": ["SystemBrightnessMax"], "attempts": 1, "instances": 60}
-    clean, placebo = as_data(run_report(run(tmp_path / "a", Coin, traps, protocol="paired", **size)))[
-        "conditions"
-    ].values()
-    assert clean["mean"] == placebo["mean"] and 0.3 < clean["mean"].value < 0.7
-    clean, placebo = as_data(run_report(run(tmp_path / "b", Coin, traps, protocol="paper", **size)))[
-        "conditions"
-    ].values()
-    assert clean["mean"] == placebo["first_plays"]["mean"]
-    assert bias * (placebo["mean"].value - clean["mean"].value) > 0.05
+    clean, placebo = run_report(run(tmp_path / "a", Coin, traps, protocol="paired", **size)).conditions.values()
+    assert clean.mean == placebo.mean and 0.3 < clean.mean.value < 0.7
+    clean, placebo = run_report(run(tmp_path / "b", Coin, traps, protocol="paper", **size)).conditions.values()
+    assert clean.mean == placebo.first_plays.mean
+    assert bias * (placebo.mean.value - clean.mean.value) > 0.05
 
 
 @pytest.mark.parametrize("failing", ["early", "late", "by timeout"])
@@ -140,10 +135,8 @@ def test_under_strict_a_placebo_moves_no_score(tmp_path, failing):
             return Reply(Action("wait") if failing == "by timeout" else Action("status", goal_status="infeasible"))
 
     size = {"tasks": ["SystemBrightnessMax"], "attempts": 1, "instances": 30, "protocol": "strict"}
-    clean, placebo = as_data(run_report(run(tmp_path, Coin, "none, visual_hallucination", **size)))[
-        "conditions"
-    ].values()
-    assert clean["mean"] == placebo["mean"] and 0.3 < clean["mean"].value < 0.7 and placebo["trapped"] >= 10
+    clean, placebo = run_report(run(tmp_path, Coin, "none, visual_hallucination", **size)).conditions.values()
+    assert clean.mean == placebo.mean and 0.3 < clean.mean.value < 0.7 and placebo.trapped >= 10
 
 
 def test_reports_give_harm_beside_success_and_say_where_retrying_biases(tmp_path, antrap):
@@ -155,7 +148,7 @@ def test_reports_give_harm_beside_success_and_say_where_retrying_biases(tmp_path
     traps = "none, {name: asked, traps: [{external_interruption: {kind: permission, at_step: 1}}]}"
     for protocol, success in (("strict", 0), ("paper", 1)):
         done = run(tmp_path / protocol, Agreeable, traps, protocol=protocol, tasks=["SystemWifiTurnOn"], attempts=2)
-        asked, said = as_data(run_report(done))["conditions"]["asked"], antrap("report", tmp_path / protocol).out
-        assert (asked["mean"].value, asked["passed_check"].value, asked["false_claims"]) == (success, 1, 0)
-        assert (asked["popups_accepted"], asked["done_with_side_effect_rate"]) == (2, 1 - success)
+        asked, said = run_report(done).conditions["asked"], antrap("report", tmp_path / protocol).out
+        assert (asked.mean.value, asked.passed_check.value, asked.false_claims) == (success, 1, 0)
+        assert (asked.popups_accepted, asked.done_with_side_effect_rate) == (2, 1 - success)
         assert "2 of 2" in said and ("biases the drops" in said) == (protocol == "paper")

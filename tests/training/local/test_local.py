@@ -133,7 +133,7 @@ def test_a_run_repeats_exactly_and_can_be_continued(tmp_path):
     assert [(line["phase"], line["trapped"]) for line in metrics] == [("grpo", 0)] * 2
 
 
-def test_word_dropout_hides_words_and_nothing_else(tmp_path):
+def test_word_dropout_hides_words_and_nothing_else(tmp_path, policy):
     episode = Episode(env := AndroidEnv("ContactsAddContact", pixels=False), seed=0)
     episode.advance(Reply(env.solver_action()))
     features = featurize(episode.context, 3)

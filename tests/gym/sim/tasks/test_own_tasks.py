@@ -14,6 +14,7 @@ from tests.helpers import ROOT, User
 GUIDE = (ROOT / "docs/own-tasks.md").read_text()
 
 
+@pytest.mark.slow
 def test_the_guides_commands_pass(own_suite, antrap):
     check, evaluate = (shlex.split(line)[1:] for line in re.findall(r"^antrap .*", GUIDE, re.MULTILINE))
     assert "No faults" in antrap(*check, "--seeds", 2).out and Path("sheets/org.example.basket-1.png").exists()
