@@ -70,6 +70,11 @@ def test_the_public_names_arguments_and_flags_are_those_promised():
     assert surface() == promised
 
 
+def test_every_flag_has_its_help():
+    commands = typer.main.get_command(app).commands.values()
+    assert [one.name for command in commands for one in command.params if not one.help] == []
+
+
 def test_the_command_gives_the_version(antrap):
     project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     assert antrap("--version").out == f"antrap-gym {project['version']}\n"

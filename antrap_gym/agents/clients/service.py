@@ -20,7 +20,6 @@ class VendorDefaults(NamedTuple):
     """A vendor's API, URL and environment variables."""
 
     api: Api
-    """Its server's API: openai, or anthropic (the default for claude)."""
     url: str
     key_variable: str
     url_variable: str = ""
@@ -46,6 +45,7 @@ class Service(Options):
     base_url: tuple[str, ...] = Field(min_length=1)
     """Its server. Repeat it, or use commas, for several that share the load."""
     api: Api = "openai"
+    """The API of its server: openai, or anthropic (the default for claude)."""
     api_key_env: str | None = None
     """The variable with its key. A vendor's own needs no naming; any other server gets a placeholder."""
     temperature: float | None = Field(default=None, ge=0, le=100)
