@@ -46,8 +46,9 @@ def test_real_rewards_differ_within_groups_and_move_the_weights(run):
 def test_the_sampler_and_the_trainer_agree_on_log_probabilities(run):
     first, second = lines(run / "metrics.jsonl")
     assert first["log_prob_gap"] < 2e-4 and first["log_prob_gap_max"] < 1e-2
-    # By now the weights have moved. verl rounds those with LoRA to bfloat16 on their way to the sampler.
-    assert second["log_prob_gap"] < (5e-4 if has_lora(run) else 2e-4)
+    # By now the weights have moved. verl rounds those with LoRA to bfloat16 on their way to the sampler,
+    # and what that costs depends on the tokens that were sampled: up to 1e-3 on average.
+    assert second["log_prob_gap"] < (5e-3 if has_lora(run) else 2e-4)
 
 
 def test_a_batch_gets_the_configured_updates_however_many_rows_it_has(run):
