@@ -6,7 +6,7 @@ from random import Random
 
 from antrap_gym.env.solvability import SolverStep, clean_path, is_inert, simulated
 from antrap_gym.env.stage import Stage
-from antrap_gym.env.trap import Phase, ScheduledTraps, Trap
+from antrap_gym.env.trap import Details, Phase, ScheduledTraps, Trap
 from antrap_gym.seeding import generator
 
 DRAWS = 4
@@ -95,8 +95,10 @@ def _fits(timetable: Timetable, trap: Trap, start: Stage, path: Sequence[SolverS
         return True
     rng = timetable.parameters(trap, step)
     plain = path[step + 1].stage if step + 1 < len(path) else simulated(moment, trap.phase)
-    draws = (trap.draw(moment, rng) for _ in range(DRAWS))
-    return any(
-        details is not None and not is_inert(moment, plain, simulated(moment, trap.phase, (trap, details)))
-        for details in draws
-    )
+    tried: list[Details] = []
+    for _ in range(DRAWS):
+        if (details := trap.draw(moment, rng)) is not None and details not in tried:
+            if not is_inert(moment, plain, simulated(moment, trap.phase, (trap, details))):
+                return True
+            tried.append(details)
+    return False
