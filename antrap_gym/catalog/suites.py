@@ -1,12 +1,14 @@
 """Named sets of tasks, and finding tasks by name or pattern."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import cache
 from itertools import chain
-from typing import Protocol
+from typing import Annotated, Protocol
+
+from pydantic import BeforeValidator
 
 from antrap_gym.catalog import plugins
 from antrap_gym.catalog.android_world import tasks as android_world
@@ -14,6 +16,10 @@ from antrap_gym.catalog.android_world import venus
 from antrap_gym.catalog.installed import CATEGORIES, TASKS
 from antrap_gym.data import table
 from antrap_gym.errors import ConfigError, unknown_name_error
+from antrap_gym.sim.generated import questions
+from antrap_gym.sim.generated import tasks as changes
+from antrap_gym.sim.generated.instances import GENERATED, GeneratedTask
+from antrap_gym.sim.generated.schema import subjects
 from antrap_gym.sim.tasks.task import EMULATOR, PHONE, BuiltinTask, Task, TaskList
 
 _log = logging.getLogger(__name__)
@@ -104,10 +110,39 @@ class _VenusSuite(Suite):
         return f"{len(task_names(self.name))} of the fork's {len(self.names())} tasks can be scored"
 
 
+@dataclass
+class _JoinedSuite(Suite):
+    parts: Sequence[Suite]
+
+    def __post_init__(self) -> None:
+        self.needs_adb = any(part.needs_adb for part in self.parts)
+
+    def names(self) -> list[str]:
+        return sorted({name for part in self.parts for name in part.names()})
+
+    def find(self, name: str) -> Task:
+        return find_task(name)
+
+    def can_score(self, name: str) -> bool:
+        return find_suite(suite_of(name)).can_score(name)
+
+    def completeness(self) -> str:
+        return "; ".join(filter(None, (part.completeness() for part in self.parts)))
+
+
+@cache
+def _generated(subject: str = "") -> Suite:
+    if subject and subject not in subjects():
+        raise unknown_name_error("subject", subject, subjects())
+    tasks = (GeneratedTask(**vars(task), subject=subject) for task in (*changes.TASKS, *questions.TASKS))
+    return _BuiltinSuite(tasks, f"{GENERATED}.{subject}/" if subject else f"{GENERATED}/")
+
+
 _DEFAULT = _BuiltinSuite(TASKS)
 _OURS: dict[str, Suite] = {
     DEFAULT_SUITE: _DEFAULT,
     USER_CENTRIC: _BuiltinSuite(chain(*CATEGORIES.values()), f"{USER_CENTRIC}/"),
+    GENERATED: _generated(),
     **{name: _AndroidWorldSuite(name) for name in ("android_world", _PAPER)},
     **{name: _VenusSuite(name) for name in venus.SUITES},
 }
@@ -124,13 +159,34 @@ def _of_package(name: str) -> Suite:
 
 
 def find_suite(name: object) -> Suite:
+    """A suite, or several with commas between. `generated.pets` is the generated suite on that one subject."""
     if not isinstance(name, str):
         raise unknown_name_error("suite", name, _OURS)
-    return _OURS.get(name) or _of_package(name)
+    if "," in name:
+        return _JoinedSuite([find_suite(part.strip()) for part in name.split(",")])
+    family, _, subject = name.partition(".")
+    return _OURS.get(name) or (_generated(subject) if family == GENERATED and subject else _of_package(name))
+
+
+def _joined(names: object) -> object:
+    listed = names.split(",") if isinstance(names, str) else names
+    if not isinstance(listed, list | tuple) or not all(isinstance(name, str) for name in listed):
+        return names
+    return ",".join(dict.fromkeys(name.strip() for name in listed))
+
+
+SuiteNames = Annotated[str, BeforeValidator(_joined)]
+"""The type of an option that takes a suite or a list of them. A list becomes one text with commas."""
+
+
+def suite_of(task: str) -> str:
+    return task.rpartition("/")[0] or DEFAULT_SUITE
 
 
 def category_of(name: str) -> str:
-    """The category of a user-centred or VenusBench-Mobile task; otherwise empty."""
+    """The category of a user-centred or VenusBench-Mobile task, or the fixed subject of a generated one; else empty."""
+    if name.startswith(f"{GENERATED}."):
+        return suite_of(name).partition(".")[2]
     ours = (c for c, tasks in CATEGORIES.items() if name in (f"{USER_CENTRIC}/{t.name}" for t in tasks))
     return venus.category_of(name) or next(ours, "")
 
@@ -153,8 +209,7 @@ def unsolved_names() -> list[str]:
 def find_task(name: object) -> Task:
     if not isinstance(name, str):
         raise unknown_name_error("task", name, _DEFAULT.tasks)
-    prefix, slash, _ = name.partition("/")
-    return find_suite(prefix if slash else DEFAULT_SUITE).find(name)
+    return find_suite(suite_of(name)).find(name)
 
 
 def check_suite(suite: str, device: str) -> None:
@@ -167,15 +222,16 @@ def select_tasks(
 ) -> list[str]:
     """The tasks that match names or shell patterns, in any letter case. Each pattern must match something.
 
+    Among several suites, a pattern such as `builtin/*` keeps to one.
     A pattern skips the tasks that an emulator cannot run, unless `device` is the built-in phone; and for
     `training`, those that are satisfied from the start or need a judge.
     """
     names, can_score = find_suite(suite).names(), find_suite(suite).can_score
     chosen, matched = set[str](), set[str]()
     for pattern in patterns.split(",") if isinstance(patterns, str) else patterns:
-        folded = pattern.strip().casefold().removeprefix("".join(names[0].rpartition("/")[:2]))
-        shape = "*" if folded == "all" else folded
-        if not (found := [name for name in names if fnmatchcase(name.rpartition("/")[2].casefold(), shape)]):
+        prefix, _, shape = pattern.strip().casefold().rpartition("/")
+        shape, within = "*" if shape == "all" else shape, (n for n in names if prefix in ("", suite_of(n).casefold()))
+        if not (found := [name for name in within if fnmatchcase(name.rpartition("/")[2].casefold(), shape)]):
             raise unknown_name_error("task", pattern, names)
         found = list(filter(can_score, found)) or [find_task(found[0]).name]  # That raises with the reason.
         if training and not (found := [name for name in found if not find_task(name).satisfied]):

@@ -1,6 +1,6 @@
 """`--variants`: the forms in which a run gives its tasks, besides the original one."""
 
-from antrap_gym.env.variants import VARIANTS
+from antrap_gym.env.variants import STABILITY_VARIANTS, VARIANTS
 from antrap_gym.errors import ConfigError, short_repr, unknown_name_error
 
 ORIGINAL = "original"
@@ -8,7 +8,9 @@ _ALL = "all"
 
 
 def parse_variants(written: object) -> tuple[str, ...]:
-    """Read `all`, or names in a list or with commas. The original form is always played.
+    """Read `all`, which is the four of the stability pass rate, or names in a list or with commas.
+
+    The original form is always played.
 
     >>> parse_variants("Tablet, original, chinese")
     ('chinese', 'tablet')
@@ -20,4 +22,4 @@ def parse_variants(written: object) -> tuple[str, ...]:
     for name in names:
         if name not in (_ALL, ORIGINAL, "none", *VARIANTS):
             raise unknown_name_error("variant", name, (_ALL, *VARIANTS))
-    return tuple(variant for variant in VARIANTS if variant in names or _ALL in names)
+    return tuple(v for v in VARIANTS if v in names or (_ALL in names and v in STABILITY_VARIANTS))

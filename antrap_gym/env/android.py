@@ -94,7 +94,8 @@ class AndroidEnv(gym.Env[Observation, Any]):
         erase_data: Give the adb device up for tasks, which erase its data. It keeps a mark, so once is enough.
         scale: The built-in phone draws at this fraction of 1080 × 2400, from 0.25 to 1, with the same layout.
         judge: Decides what a task's rules cannot. Only tasks that are marked as judged need one.
-        variant: "reworded" or "chinese" shows the goal in other words; "dark" or "tablet" changes the screen.
+        variant: "reworded" or "chinese" shows the goal in other words; "dark", "tablet" or "restyled" changes the
+            screen.
         protocol: "strict", "paired", "paper" or "released": the defaults of the trap wrappers around it.
             Under "strict", a side effect also costs the reward.
     """
@@ -194,11 +195,9 @@ class AndroidEnv(gym.Env[Observation, Any]):
             instance.reworded = shown
         device.reset(self._seed, erase=instance.erases)
         self._instance = instance
-        dark, tablet = self.variant == variants.DARK, self.variant == variants.TABLET
-        if isinstance(device, Display):
-            device.set_display(dark=dark, tablet=tablet, scale=self._options.scale)
+        variants.set_screen(device, self.variant, self._seed, self._options.scale)
         instance.set_up(device)
-        if dark and not cast(Display, device).is_dark():
+        if self.variant == variants.DARK and not cast(Display, device).is_dark():
             raise UnsupportedError(
                 f"{self.task.name} sets the dark theme itself, so it is dark on the built-in phone only"
             )
@@ -274,6 +273,7 @@ class AndroidEnv(gym.Env[Observation, Any]):
         info: Info = {
             "task": self.task.name,
             "seed": self._seed,
+            "apps": list(stage.instance.used_apps),
             "step": stage.step,
             "budget": stage.budget,
             "base_budget": stage.base_budget,

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field, field_validator
 
 from antrap_gym.catalog.devices import PHONE
-from antrap_gym.catalog.suites import DEFAULT_SUITE
+from antrap_gym.catalog.suites import DEFAULT_SUITE, SuiteNames
 from antrap_gym.conditions.held_out import TASK_SEED
 from antrap_gym.conditions.variant_names import parse_variants
 from antrap_gym.env.protocols import STRICT, ProtocolName
@@ -25,13 +25,13 @@ class EvalOptions(Options):
     trap_seed: int = 42
     """The seed of the traps: 42."""
     variants: tuple[str, ...] = ()
-    """Also play each condition as: all, or reworded, chinese, dark, tablet."""
+    """Also play each condition as: reworded, chinese, dark, tablet, all of those four, or restyled."""
     workers: int | None = Field(default=None, ge=1, le=1024)
     """Episodes or requests at once: 1, or one for each adb device."""
     shard: tuple[int, int] | None = None
     """i/n: play only that part of the run."""
-    suite: str = DEFAULT_SUITE
-    """builtin (the default), user_centric, android_world, antrap236, venusbench or your own."""
+    suite: SuiteNames = DEFAULT_SUITE
+    """builtin (the default), generated, user_centric, android_world, antrap236, venusbench or your own; or several."""
     device: str = PHONE
     """phone (the default); or adb:all, adb:SERIAL and so on, with commas."""
     allow_unreadable: bool = False

@@ -4,7 +4,7 @@ from math import prod
 from statistics import fmean
 
 from antrap_gym.conditions.variant_names import ORIGINAL
-from antrap_gym.env.variants import VARIANTS
+from antrap_gym.env.variants import STABILITY_VARIANTS
 from antrap_gym.report.results import Stability
 from antrap_gym.runs.reader import Run
 from antrap_gym.runs.records import ConditionRecord, RunConfig
@@ -15,7 +15,7 @@ def forms(config: RunConfig, original: ConditionRecord) -> dict[str, str]:
     """The names of the conditions that are `original` with a variant, by variant."""
     alike = [c for c in reversed(config["conditions"]) if c["traps"] == original["traps"]]
     found = {condition.get("variant"): condition["name"] for condition in alike}
-    return {variant: found[variant] for variant in VARIANTS if variant in found}
+    return {variant: found[variant] for variant in STABILITY_VARIANTS if variant in found}
 
 
 def stability(run: Run, original: ConditionRecord) -> Stability | None:
@@ -24,7 +24,7 @@ def stability(run: Run, original: ConditionRecord) -> Stability | None:
     With one attempt each metric is the share that pass in all five forms. With more, `mean` is the chance of that for
     one attempt at each form, `pass_at_k` takes any attempt at each, and `all_pass` needs them all.
     """
-    if len(names := {ORIGINAL: original["name"], **forms(run.config, original)}) <= len(VARIANTS):
+    if len(names := {ORIGINAL: original["name"], **forms(run.config, original)}) <= len(STABILITY_VARIANTS):
         return None
     attempts = {form: run.condition_counts[name].passed for form, name in names.items()}
     shared = [instance for instance in sorted(attempts[ORIGINAL]) if all(instance in a for a in attempts.values())]

@@ -6,7 +6,7 @@ from antrap_gym.conditions.condition import CLEAN
 from antrap_gym.conditions.variant_names import ORIGINAL
 from antrap_gym.env.protocols import RETRY_BIAS, STRICT, is_retried
 from antrap_gym.env.taxonomy import LAYERS, SUBCATEGORIES
-from antrap_gym.env.variants import VARIANTS
+from antrap_gym.env.variants import STABILITY_VARIANTS
 from antrap_gym.report.breakdowns import levels_note
 from antrap_gym.report.formats import ReportTable
 from antrap_gym.report.results import Comparison, ConditionReport, Cost, RunReport, Summary
@@ -140,7 +140,7 @@ def _stability(run: RunReport) -> tuple[list[list[str]], list[str]]:
     if k > 1:
         rates |= {"pass_at_k": f"with pass@{k}", "all_pass": f"all {k} pass"}
         notes.append(f"It is for one attempt at each form: the product of an instance's five means over {k} attempts.")
-    rows = [["Condition", "instances", *rates.values(), ORIGINAL, *VARIANTS]]
+    rows = [["Condition", "instances", *rates.values(), ORIGINAL, *STABILITY_VARIANTS]]
     if left := len(run.unworded):
         notes.append(f"It is over the {run.tasks - left} tasks that have other wordings; {left} have none.")
     for name, f in run.conditions.items():

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from antrap_gym.ui.basic import Box, Column, Icon, Scroll, Text
 from antrap_gym.ui.layout import Layout
-from antrap_gym.ui.material import ListItem
+from antrap_gym.ui.material import AnyOrder, ListItem
 from antrap_gym.ui.modals import Modal
 from antrap_gym.ui.scene import Handler
 from antrap_gym.ui.theme import SUBTITLE
@@ -45,4 +45,4 @@ class ActionSheet(Modal):
         left, top = x + (w - width) / 2, y + h - height
         # Its lower corners lie beneath the edge of the screen.
         with out.surface((left, top, width, out.height - top + _RADIUS), "container_high", _RADIUS, floating=True):
-            content.place(out, left, top, width, height)
+            AnyOrder(content).place(out, left, top, width, height)

@@ -73,11 +73,12 @@ class Fab(Widget):
     fill: Color = "primary_container"
     ink: Color = "on_primary_container"
     radius: float = 16
+    key: str = ""
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         with out.surface((x, y, w, h), self.fill, self.radius, floating=True):
             out.icon(self.icon, x + w / 2, y + h / 2, self.ink)
-        out.control((x, y, w, h), self.description, self.on_tap, description=self.description)
+        out.control((x, y, w, h), self.key or self.description, self.on_tap, description=self.description)
 
 
 @dataclass

@@ -63,7 +63,7 @@ class TextField(Widget):
         outer, out.clip = out.clip, intersect(out.clip, out.pixels((x, y, w - _PAD + 2, h)))
         self._write(out, lines, x + _PAD, top, focused)
         out.clip = outer
-        density = out.density
+        density, style = out.density, out.skin.sized(BODY)
 
         def touch(point: Point) -> bool:
             """Place the cursor, and return whether the point lies on the text."""
@@ -72,9 +72,9 @@ class TextField(Widget):
                 state.focus_on(self.key)
                 return False
             start, line = lines[max(row, 0)]
-            gaps = [abs(x + _PAD + offset - point[0] / density) for offset in fonts.offsets(line, BODY)]
+            gaps = [abs(x + _PAD + offset - point[0] / density) for offset in fonts.offsets(line, style)]
             state.focus_on(self.key, start + gaps.index(min(gaps)))
-            return point[0] / density <= x + _PAD + fonts.measure(line, BODY)
+            return point[0] / density <= x + _PAD + fonts.measure(line, style)
 
         def hold(point: Point) -> None:
             for word in re.finditer(r"\w+", self.value) if touch(point) else ():
@@ -93,21 +93,22 @@ class TextField(Widget):
         color = "error" if self.error else "primary" if focused else "outline"
         out.fill((x, y, w, 56), color, 4, stroke=2 if focused else 1)
         if self.value or focused:
-            out.fill((x + 12, y - 1, fonts.measure(self.label, CAPTION) + 8, 4), out.ground or "surface")
+            gap = fonts.measure(self.label, out.skin.sized(CAPTION)) + 8
+            out.fill((x + 12, y - 1, gap, 4), out.ground or "surface")
             out.text(self.label, x + _PAD, y, CAPTION, "on_surface_variant" if color == "outline" else color)
         if self.error:
             out.label(self.error, x + _PAD, y + 60, w - _PAD, CAPTION, "error")
 
     def _write(self, out: Layout, lines: tuple[tuple[int, str], ...], x: float, top: float, focused: bool) -> None:
         first, last = self.state.text_span if focused else (-1, -1)
-        caret = None
+        caret, style = None, out.skin.sized(BODY)
         for row, (start, line) in enumerate(lines):
             y = top + row * BODY.line
             if not -BODY.line < y < out.height:
                 continue
             marked = False
             if first <= start + len(line) and last >= start:
-                left, right = (x + fonts.measure(line[: max(end - start, 0)], BODY) for end in (first, last))
+                left, right = (x + fonts.measure(line[: max(end - start, 0)], style) for end in (first, last))
                 if marked := left < right:
                     out.fill((left, y, right - left, BODY.line), "primary_container")
                 if first == last or not caret:

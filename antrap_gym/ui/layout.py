@@ -6,6 +6,7 @@ from typing import ClassVar
 from antrap_gym.observations import Bounds, Frame, Size
 from antrap_gym.ui import marks, paint
 from antrap_gym.ui.scene import Handler, Scene, Target, UiState
+from antrap_gym.ui.skin import PLAIN, Skin
 from antrap_gym.ui.theme import RGB, Color, Style, Theme, palette
 
 Rect = marks.Rect
@@ -64,11 +65,11 @@ class _Surface:
 
 
 class Layout:
-    def __init__(self, size: Size, density: float, theme: Theme, state: UiState) -> None:
+    def __init__(self, size: Size, density: float, theme: Theme, state: UiState, skin: Skin = PLAIN) -> None:
         self.scene = Scene(size)
         self.density = density
         self.width, self.height = size[0] / density, size[1] / density
-        self.theme = theme
+        self.theme, self.skin = theme, skin
         self.state = state
         self.clip: Bounds = (0, 0, *size)
         self.ground: RGB | None = None
@@ -140,6 +141,7 @@ class Layout:
         """Draw one line, with no element, centred on y. `align` is 0 to start at x, 0.5 to centre, 1 to end."""
         if text:
             ink, ground = self.color(color), self.ground if on == INHERIT else self._on(on)
+            style = self.skin.sized(style)
             self.scene.ops.append(marks.text(self.density, self.clip, text, x, y, style, ink, align, ground))
 
     def picture(self, x: float, y: float, source: Callable[[], Frame]) -> None:
@@ -151,7 +153,7 @@ class Layout:
     ) -> None:
         """Draw one line of text with its top at y, cut short to fit `room`, and add its element."""
         if text:
-            ink = self.color(color)
+            ink, style = self.color(color), self.skin.sized(style)
             op, element = marks.label(self.density, self.clip, text, x, y, room, style, ink, align, self.ground)
             if op:
                 self.scene.ops.append(op)

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
+from itertools import groupby
+from operator import attrgetter
 
-from antrap_gym.ui.basic import Box, Column, Gap, Icon, Row, Text, Turning
+from antrap_gym.ui.basic import Box, Column, Gap, Icon, Row, Scroll, Text, Turning
 from antrap_gym.ui.controls import Fab, IconButton, Switch
 from antrap_gym.ui.layout import Layout, Widget
 from antrap_gym.ui.scene import Handler
@@ -80,6 +82,31 @@ class ListItem(Widget):
             out.label(self.subtitle, x, top + self.style.line, w - side - 16, SMALL, "on_surface_variant")
         if self.trailing:
             self.trailing.place(out, x + w - side, y, side, h)
+
+
+@dataclass
+class AnyOrder(Widget):
+    """A column or list in which each run of `ListItem`s has the order of the layout's skin, as a menu may."""
+
+    content: Widget
+
+    def __post_init__(self) -> None:
+        self.flex = self.content.flex
+
+    def height(self, width: float) -> float:
+        return self.content.height(width)
+
+    def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
+        self._arrange(self.content, out)
+        self.content.place(out, x, y, w, h)
+
+    def _arrange(self, widget: Widget, out: Layout) -> None:
+        if out.skin.order and isinstance(widget, Column | Scroll):
+            runs = groupby(widget.children, lambda child: isinstance(child, ListItem))
+            title = attrgetter("title")
+            widget.children = [one for rows, run in runs for one in (out.skin.arranged(run, title) if rows else run)]
+            for child in widget.children:
+                self._arrange(child, out)
 
 
 def radio_item(label: str, chosen: bool, on_tap: Handler) -> Widget:

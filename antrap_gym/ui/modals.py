@@ -7,7 +7,7 @@ from functools import partial
 from antrap_gym.ui.basic import LOW_SCREEN, Box, Column, Gap, Row, Scroll, Text
 from antrap_gym.ui.controls import Button
 from antrap_gym.ui.layout import Layout, Widget
-from antrap_gym.ui.material import ListItem, radio_item
+from antrap_gym.ui.material import AnyOrder, ListItem, radio_item
 from antrap_gym.ui.scene import Handler
 from antrap_gym.ui.theme import HEADLINE, SMALL
 
@@ -75,7 +75,7 @@ class Menu(Modal):
         if out.height < LOW_SCREEN and top + height > y + h:
             top, height, content = y, min(height, h), Scroll(*items, name="dialog")
         with out.surface((left, top, 196, height), "container_high", 6, floating=True):
-            content.place(out, left, top + 8, 196, height - 16)
+            AnyOrder(content).place(out, left, top + 8, 196, height - 16)
 
 
 @dataclass
@@ -84,4 +84,4 @@ class Drawer(Modal):
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         with out.surface((-16, 0, 320, out.height), "container", 16, floating=True):
-            self.content.place(out, 0, y, 304, h)
+            AnyOrder(self.content).place(out, 0, y, 304, h)

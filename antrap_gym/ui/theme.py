@@ -61,11 +61,14 @@ def contrasting(color: RGB) -> RGB:
 class Theme(NamedTuple):
     hue: int
     dark: bool = False
+    chroma: float = 1
+    """A factor on the strength of every colour."""
 
 
 @lru_cache(maxsize=64)
 def palette(theme: Theme) -> dict[Color, RGB]:
-    colors: dict[Color, RGB] = {name: tone(role[theme.dark], role[2], theme.hue) for name, role in _ROLES.items()}
+    hue, dark, chroma = theme
+    colors: dict[Color, RGB] = {name: tone(role[dark], chroma * role[2], hue) for name, role in _ROLES.items()}
     colors["error"] = (242, 184, 181) if theme.dark else (179, 38, 30)
     return colors
 

@@ -266,6 +266,10 @@ class App:
     """The screen that shows the file at a path within shared storage, if this app opens such files."""
     handler: Callable[[Intent], Screen | None] | None = None
     """The screen that an intent opens, if this app takes such intents."""
+    dark: bool = False
+    """Whether it is dark whatever the phone's setting."""
+    chroma: float = 1
+    """A factor on the strength of its theme's colours."""
 
     @cached_property
     def package(self) -> str:

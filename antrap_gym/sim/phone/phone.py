@@ -19,6 +19,7 @@ from antrap_gym.sim.phone.storage import MemoryStorage
 from antrap_gym.sim.phone.wallpaper import HUES
 from antrap_gym.ui.layout import Layout
 from antrap_gym.ui.scene import FieldRules, Scene
+from antrap_gym.ui.skin import PLAIN, Skin
 from antrap_gym.ui.theme import Theme
 
 MIN_SCALE = 0.25
@@ -48,8 +49,8 @@ class Phone:
 
     can_fork, has_real_apps = True, False
     name = "phone"
-    always_dark = False
-    """Draw in the dark theme without changing the setting, which a task may use."""
+    skin = PLAIN
+    """It can draw in the dark theme without changing the setting, which a task may use."""
     _usual_display: tuple[Size, float] | None = None
 
     def __init__(self, apps: Sequence[App], size: Size = DEFAULT_SIZE, density: float = PIXEL_6_DENSITY) -> None:
@@ -141,9 +142,10 @@ class Phone:
     def thumbnail(self, package: str, scale: float) -> Scene:
         app, screen = self._by_package.get(package), self._stacks[package][-1]
         hue = app.hue if app and not app.follows_wallpaper else self._hue
-        theme = Theme(hue, package == shade.PACKAGE or self.is_dark())
+        dark = package == shade.PACKAGE or self.is_dark() or bool(app and app.dark)
+        theme = self.skin.theme(Theme(hue, dark, app.chroma if app else 1))
         size = round(self.size[0] * scale), round(self.size[1] * scale)
-        out = Layout(size, self.density * scale, theme, screen)
+        out = Layout(size, self.density * scale, theme, screen, self.skin)
         window.compose(out, screen, self, self._mode, self._soft_key)
         if (self.call or self.crashed) and scale == 1:
             interruptions.place(out, self)
@@ -156,15 +158,21 @@ class Phone:
             self._reveal_focus()
 
     def set_display(self, *, dark: bool = False, tablet: bool = False, scale: float = 1) -> None:
-        if self._usual_display:
-            self.resize(*self._usual_display)
-        self.always_dark, self._scene = dark, None
-        self._usual_display = (self.size, self.density) if dark or tablet else None
+        self.restyle(Skin(dark=dark))
         if tablet:
+            self._usual_display = self.size, self.density
             self.resize(*scaled(scale, TABLET_SIZE, TABLET_DENSITY))
 
+    def restyle(self, skin: Skin) -> None:
+        """Replace the last variant of the screen with this skin."""
+        if self._usual_display:
+            self.resize(*self._usual_display)
+        self.skin, self._scene = skin, None
+        self._usual_display = None if skin == PLAIN else (self.size, self.density)
+        self.density *= skin.zoom
+
     def is_dark(self) -> bool:
-        return self.always_dark or settings.DARK_THEME.is_on(self.storage)
+        return self.skin.dark or settings.DARK_THEME.is_on(self.storage)
 
     def show_popup(self, popup: Popup) -> None:
         raise ConfigError('the overlay APK needs an adb device; on the built-in phone use overlay="host"')

@@ -129,6 +129,9 @@ class Pilot:
     def hold(self, key: str) -> Action:
         return self._on(key, Action("long_press"))
 
+    def swipe_left(self, key: str) -> Action:
+        return self._on(key, Action("scroll", direction="right"))
+
     def slide(self, key: str, share: float) -> Action:
         if not (point := self._aim(key)) or not (target := self._scene.find(key)):
             return self._approach(key)

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
-from random import Random
 from string import Formatter
 from typing import Any, Literal, NamedTuple, Protocol, Self, get_args
 
@@ -336,7 +335,8 @@ class BuiltinTask:
     kind: Kind
     budget: int
     """The step budget T: at least 10, and at least twice the solver's clean path."""
-    draw: Callable[[Random], Instance]
+    draw: Callable[[Any], Instance]
+    """Takes the seed's `Random`."""
     version: int = 1
     """Raised whenever a seed's goal, data or check changes."""
     satisfied: bool = False
@@ -344,10 +344,13 @@ class BuiltinTask:
     """Whether it needs something from a picture, which no element describes."""
     judged: bool = False
 
+    def _drawn(self, seed: int) -> object:
+        return self.draw(generator("task", self.name, seed))
+
     def instance(self, seed: int) -> Instance:
         """The instance of a seed. An error in `draw` becomes a `ConfigError` that names the task and the line."""
         try:
-            drawn = self.draw(generator("task", self.name, seed))
+            drawn = self._drawn(seed)
         except Exception as error:
             raise ConfigError(f"the task {self.name} cannot be drawn: {located(error)}") from error
         if not isinstance(drawn, Instance):
@@ -373,7 +376,7 @@ class BuiltinTask:
         return ("easy", "medium", "medium", "hard")[min(points, 3)]
 
 
-Draw = Callable[[Random], Instance]
+Draw = Callable[[Any], Instance]
 
 
 class TaskList(list[BuiltinTask]):

@@ -101,7 +101,7 @@ class Teacher:
             yield before[-1]
         elif [element.bounds for element in true] != [element.bounds for element in shown]:
             # It seems to be in another app.
-            yield from (Action("open_app", app_name=app) for app in self._stage.instance.apps[:1])
+            yield from (Action("open_app", app_name=app) for app in self._stage.instance.used_apps[:1])
         elif action.point and not action.path(self._stage.size) and (aimed := control_at(true, action.point)):
             wanted = label(aimed, true)
             if wanted == label(shown[true.index(aimed)], shown):

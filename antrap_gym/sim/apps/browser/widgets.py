@@ -31,7 +31,7 @@ class Themed(Widget):
     hue: int
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
-        inner = Layout(out.scene.size, out.density, Theme(self.hue, out.theme.dark), out.state)
+        inner = Layout(out.scene.size, out.density, Theme(self.hue, out.theme.dark), out.state, out.skin)
         inner.scene, inner.clip = out.scene, out.clip
         with inner.surface((x, y, w, h), "surface"):
             self.child.place(inner, x, y, w, h)

@@ -12,7 +12,7 @@ from antrap_gym.ui.basic import Box, Column, Gap, Icon, Row, Scroll, Text
 from antrap_gym.ui.controls import Button, Slider, Switch
 from antrap_gym.ui.fields import TextField
 from antrap_gym.ui.layout import Widget
-from antrap_gym.ui.material import AppBar, ListItem, Scaffold, empty_state, heading
+from antrap_gym.ui.material import AnyOrder, AppBar, ListItem, Scaffold, empty_state, heading
 from antrap_gym.ui.modals import Modal, choice_dialog, dialog
 from antrap_gym.ui.scene import Handler
 from antrap_gym.ui.theme import DISPLAY, Style
@@ -40,11 +40,12 @@ class Main(ListScreen[str]):
         if self.searching:
             return self._results(system)
         hint = Row(Icon("magnify"), Text("Search settings", _TITLE, "on_surface_variant").grow(), gap=16)
-        return Scroll(
+        pages = Scroll(
             Box(Column(Gap(20), Text("Settings", DISPLAY)), (24, 12)),
             Box(Box(hint, (16, 14), fill="container_high", radius=26, on_tap=self.search), (16, 8)),
             *(_row(page, partial(_open, system, (page.title,))) for page in records.PAGES),
         )
+        return AnyOrder(pages)
 
     def _results(self, system: System) -> Widget:
         found = [
@@ -82,7 +83,7 @@ class Page(Screen):
         assert isinstance(items, Sequence)
         rows = (heading(item, 24) if isinstance(item, str) else self._item(system, item) for item in items)
         title = Box(Text(self.path[-1], DISPLAY), (24, 24))
-        return Scaffold(AppBar(self.up(system), ""), Scroll(title, *rows))
+        return Scaffold(AppBar(self.up(system), ""), AnyOrder(Scroll(title, *rows)))
 
     def _item(self, system: System, item: Item) -> Widget:
         setting, storage = item.target, system.storage
