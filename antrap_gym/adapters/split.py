@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from antrap_gym.adapters.stack import Env, OptionsWrapper, Start
-from antrap_gym.catalog.suites import DEFAULT_SUITE, find_task, select_tasks
+from antrap_gym.catalog.suites import DEFAULT_SUITE, SuiteNames, find_task, select_tasks
 from antrap_gym.catalog.wordings import WORDINGS, worded_tasks
 from antrap_gym.conditions.held_out import TASK_SEED, draw_other, held_out_content
 from antrap_gym.env.variants import check_task
@@ -21,7 +21,7 @@ class SplitOptions(Options):
     split: Literal["train", "test"] = "train"
     tasks: str | tuple[str, ...] | None = None
     """Names or patterns. By default the environment's own task, or else all that are not satisfied from the start."""
-    suite: str = DEFAULT_SUITE
+    suite: SuiteNames = DEFAULT_SUITE
     """Where `tasks` are looked for."""
     held_out: int = Field(default=100, ge=1, le=10_000)
     """How many seeds of each task, from 30 on, are the test instances."""

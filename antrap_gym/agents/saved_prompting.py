@@ -30,7 +30,7 @@ def write_prompting(
     """
     own, sources = list(trained_on), list(map(Path, made_from))
     instances = {instance.fingerprint for instance in own}.union(*map(read_trained_on, sources))
-    tasks = {instance.task for instance in own}.union(*((_read(f) or {}).get("trained_tasks", ()) for f in sources))
+    tasks = {instance.task for instance in own}.union(*map(read_trained_tasks, sources))
     saved = {
         "format": FORMAT,
         "prompting": prompting.resolved().model_dump(),
@@ -55,6 +55,10 @@ def read_prompting(folder: Path) -> Prompting | None:
     if not isinstance(prompting := saved.get("prompting"), dict):
         raise ConfigError(f"{folder / NAME} does not say how the model was prompted")
     return Prompting.parse(prompting, str(folder / NAME))
+
+
+def read_trained_tasks(folder: Path) -> frozenset[str]:
+    return frozenset((_read(folder) or {}).get("trained_tasks", ()))
 
 
 def read_trained_on(folder: Path) -> frozenset[str]:

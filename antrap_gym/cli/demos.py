@@ -42,11 +42,16 @@ def demos(
     ] = None,
     texts: Annotated[str | None, _option("Episodes", "The pop-ups' texts: all (the default), train or test.")] = None,
     protocol: Annotated[str | None, _option("Episodes", "strict (the default), paired, paper or released.")] = None,
-    suite: Annotated[str | None, _option("Episodes", "builtin (the default) or your own.")] = None,
+    suite: Annotated[
+        str | None, _option("Episodes", "builtin (the default), generated or your own; or several.")
+    ] = None,
     tasks: Annotated[str | None, _option("Episodes", "Names or patterns, with commas: all.")] = None,
     held_out_tasks: Annotated[
         str | None, _option("Episodes", "Those never to demonstrate: names, patterns, or a share such as 0.2.")
     ] = None,
+    held_out_apps: Annotated[str | None, _option("Episodes", "Apps never to demonstrate, with commas.")] = None,
+    generated_apps: Annotated[int | None, _option("Episodes", "How many generated apps: one an instance.")] = None,
+    held_out_subjects: Annotated[str | None, _option("Episodes", "Subjects that no generated app may have.")] = None,
     pool_size: Annotated[int | None, _option("Episodes", "Instances, each played under each condition: 600.")] = None,
     held_out: Annotated[int | None, _option("Episodes", "Test seeds of each task that the pool avoids: 100.")] = None,
     seed: Annotated[int | None, _option("Episodes", "Of the pool and the traps: 0.")] = None,
@@ -67,6 +72,9 @@ def demos(
     prompting = _given(dialect=dialect, prompt=prompt, images=images, image_format=image_format, **sizes)
     episodes = _given(traps=traps, texts=texts, protocol=protocol, suite=suite, tasks=tasks, seed=seed, workers=workers)
     pool = _given(held_out_tasks=_share_or_names(held_out_tasks), pool_size=pool_size, held_out=held_out)
+    pool |= _given(
+        held_out_apps=held_out_apps, generated=_given(apps=generated_apps, held_out_subjects=held_out_subjects)
+    )
     demo_config = DemoConfig.parse({"prompting": prompting, **episodes, **pool}, "")
     folder = out or files.fresh_folder("demos", lambda folder: is_cut_off(demo_config, folder))
     header = write_demos(demo_config, folder, accept=bool(accept_changes))

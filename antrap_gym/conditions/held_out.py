@@ -1,15 +1,19 @@
-"""Drawing instances to train on that are, by goal and data, none of those that are tested."""
+"""Keeps what is tested apart from what is trained on: instances by goal and data, and tasks and apps by name."""
 
-from collections.abc import Container
+from collections.abc import Callable, Collection, Container, Iterable
 from functools import lru_cache
 from random import Random
 
 from antrap_gym.catalog.suites import find_task
+from antrap_gym.sim.generated.instances import GENERATED
 
 TASK_SEED = 30
 """The first seed of the test instances."""
 _SEEDS = range(1_000_000, 2**31)
 _TRIES = 200
+ANY_APP = "any"
+NOVELTIES = ("unseen instances", "unseen tasks", "unseen apps", "unseen tasks in unseen apps")
+"""How far a tested task is from those that were trained on."""
 
 
 @lru_cache(maxsize=1024)
@@ -18,11 +22,29 @@ def held_out_content(task: str, held_out: int) -> frozenset[str]:
     return frozenset(find_task(task).instance(TASK_SEED + number).fingerprint for number in range(held_out))
 
 
-def draw_other(task: str, rng: Random, taken: Container[str]) -> tuple[int, str] | None:
+def any_seed(task: str, rng: Random) -> int:
+    return rng.choice(_SEEDS)
+
+
+def draw_other(
+    task: str, rng: Random, taken: Container[str], draw_seed: Callable[[str, Random], int] = any_seed
+) -> tuple[int, str] | None:
     """A seed and its fingerprint, or None if all instances seem `taken`. A new seed need not be a new instance."""
     instance = find_task(task).instance
     for _ in range(_TRIES):
-        seed = rng.choice(_SEEDS)
+        seed = draw_seed(task, rng)
         if (fingerprint := instance(seed).fingerprint) not in taken:
             return seed, fingerprint
     return None
+
+
+def novelties(tasks: Iterable[str], trained: Collection[str]) -> dict[str, str]:
+    """One of `NOVELTIES` for each task. A test seed of a generated task always draws an unseen app."""
+
+    def kind(task: str) -> str:
+        return f"{GENERATED}/{task.rpartition('/')[2]}" if GENERATED in find_task(task).apps else task
+
+    known_kinds, known_apps = set(map(kind, trained)), {app for task in trained for app in find_task(task).apps}
+    known_apps = known_apps - {GENERATED} | {ANY_APP}
+    has_new_app = {task: not known_apps.issuperset(find_task(task).apps) for task in tasks}
+    return {task: NOVELTIES[2 * new_app + (kind(task) not in known_kinds)] for task, new_app in has_new_app.items()}

@@ -54,6 +54,7 @@ class AgentSpec:
     """The exported model's folder, which its server may know under another name."""
     free_to_replay: bool = False
     """Whether it needs no model or person, so that its screens need not be stored."""
+    trained_tasks: frozenset[str] = frozenset()
 
 
 def recorded(client: Client) -> JsonObject:

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
@@ -11,13 +11,14 @@ from pathlib import Path
 from typing import cast
 
 from antrap_gym.agents.clients.backends import BusyError
-from antrap_gym.agents.saved_prompting import read_trained_on
+from antrap_gym.agents.saved_prompting import read_trained_on, read_trained_tasks
 from antrap_gym.catalog.capabilities import levels
 from antrap_gym.catalog.devices import PHONE
 from antrap_gym.catalog.pool import DevicePool
 from antrap_gym.catalog.suites import category_of, check_suite, find_suite, find_task
 from antrap_gym.catalog.wordings import WORDINGS
 from antrap_gym.conditions.condition import Condition, crossed
+from antrap_gym.conditions.held_out import novelties
 from antrap_gym.errors import AnTrapError, ConfigError, short_repr
 from antrap_gym.evaluation.agent_files import dependencies
 from antrap_gym.evaluation.agent_spec import AgentSpec
@@ -35,6 +36,7 @@ from antrap_gym.runs.reader import Run
 from antrap_gym.runs.records import RunConfig, RunHeader
 from antrap_gym.runs.verdicts import JudgeSpec
 from antrap_gym.runs.writer import RunWriter, folder_for, open_writer
+from antrap_gym.sim.generated.seeds import SEEDS_AN_APP
 from antrap_gym.sim.tasks.judging import no_judge
 
 _log = logging.getLogger(__name__)
@@ -105,13 +107,22 @@ class Evaluation:
         for warning in coverage_notes(self.header):
             _log.warning("%s", warning)
 
+    def _model_folders(self) -> list[Path]:
+        served = [name for client in self.agent.clients for name in (client.service.model, *client.served_from)]
+        return list(map(Path, filter(None, [*served, self.agent.folder])))
+
+    def _novelties(self, tasks: Sequence[str]) -> dict[str, str]:
+        """Empty if it is not known what the agent was trained on, or if the seeds number apps that it may have met."""
+        trained = self.agent.trained_tasks.union(*map(read_trained_tasks, self._model_folders()))
+        with suppress(ConfigError):  # The package of a task that it was trained on is not installed.
+            return novelties(tasks, trained) if trained and self.options.seeds[-1] < SEEDS_AN_APP else {}
+        return {}
+
     def _check(self, tasks: Sequence[str]) -> None:
         agent, options = self.agent, self.options
         if self.grid.total > MAX_EPISODES:
             raise ConfigError(f"that is {self.grid.total:,} episodes; a run holds at most {MAX_EPISODES:,}")
-        folders = [name for c in agent.clients for name in (c.service.model, *c.served_from)]
-        folders += [agent.folder] if agent.folder else []
-        trained_on = agent.trained_on.union(*(read_trained_on(Path(folder)) for folder in folders))
+        trained_on = agent.trained_on.union(*map(read_trained_on, self._model_folders()))
         for task, seed in product(tasks if trained_on else (), options.seeds):
             if find_task(task).instance(seed).fingerprint in trained_on:
                 raise ConfigError(f"{agent.name} was trained on {task} with seed {seed}; choose other seeds")
@@ -149,6 +160,8 @@ class Evaluation:
             header["task_apps"] = {task: list(find_task(task).apps) for task in tasks}
             header["task_levels"] = {task: list(found) for task in tasks if (found := levels(task))}
             header["task_categories"] = {task: name for task in tasks if (name := category_of(task))}
+            if found_novelties := self._novelties(tasks):
+                header["task_novelties"] = found_novelties
             judge = self.judge_spec.judge if self.judge_spec else None
             ask_again = partial(judge_pending, folder, judge or no_judge, workers)
             opening = open_writer(folder, header, self._identify, ask_again, accept=options.accept_changes)

@@ -95,6 +95,7 @@ def _condition(counted: ConditionCounts, groups: Mapping[str, Groups]) -> Condit
         tokens=counts["tokens"],
         by_level={label: summary(of_tasks(counted.passed, tasks)) for label, tasks in groups["level"].items()},
         by_category={label: summary(of_tasks(counted.passed, tasks)) for label, tasks in groups["category"].items()},
+        by_novelty={label: summary(of_tasks(counted.passed, tasks)) for label, tasks in groups["novelty"].items()},
     )
 
 

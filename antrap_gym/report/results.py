@@ -94,6 +94,7 @@ class ConditionReport(Summary):
     tokens: int
     by_level: dict[str, Summary]
     by_category: dict[str, Summary]
+    by_novelty: dict[str, Summary]
     original: str | None = None
     drop_from_original: Difference | None = None
     variant: str | None = None

@@ -234,14 +234,14 @@ def group_notes(run: RunReport, kind: str) -> list[str]:
 
 
 def breakdowns(run: RunReport) -> list[ReportTable]:
-    """Tables by capability level and by category, with a column for each condition."""
+    """Tables by capability level, category and novelty, with a column for each condition."""
     names = list(run.conditions)[:_SIDE_BY_SIDE]
     cell = interval if len(names) <= _WITH_INTERVALS else percent
     notes = [f"The condition {CLEAN} has the traps' extended budget."] if CLEAN in names else []
     notes += ["The formats json and csv, and --html, have every condition, with intervals."] if cell is percent else []
     heads = [SUBCATEGORIES[name].abbreviation if name in SUBCATEGORIES else name for name in names]
     parts = []
-    for kind, title in (("level", "capability level"), ("category", "category")):
+    for kind, title in (("level", "capability level"), ("category", "category"), ("novelty", "novelty")):
         rows = [[title.capitalize(), "tasks", *heads]]
         for label, tasks in run.groups[kind].items():
             shares = (getattr(run.conditions[name], f"by_{kind}")[label].pass_at_k for name in names)

@@ -58,6 +58,8 @@ class RunHeader(TypedDict):
     task_apps: NotRequired[dict[str, list[str]]]
     task_levels: NotRequired[dict[str, Annotated[list[int], Field(min_length=5, max_length=5)]]]
     task_categories: NotRequired[dict[str, str]]
+    task_novelties: NotRequired[dict[str, str]]
+    """For an agent that was trained here, whether each task and its apps were new to it."""
     judged_from: NotRequired[str]
     identities: NotRequired[list[JsonObject]]
     versions: NotRequired[dict[str, str]]

@@ -17,7 +17,7 @@ from antrap_gym.conditions.condition import parse_conditions
 from antrap_gym.evaluation.agent_spec import AgentSpec
 from antrap_gym.evaluation.options import EvalOptions
 from antrap_training import load_experiment
-from antrap_training.mixing import Mixer
+from antrap_training.adaptive import Mixer
 from antrap_training.verl import log
 from antrap_training.verl.loop import EpisodeLoop, WorkerState
 from antrap_training.verl.rollout import RolloutRequest, RolloutRunner
@@ -51,7 +51,7 @@ def test_a_reply_that_fills_its_tokens_is_read_as_cut_off():
     for room, claimed in ((length + 1, True), (length, False)):
         report, _ = runner(reply=room, turns=2).play(job(), saying(DONE))
         assert report.result.claimed == claimed
-        assert log.training_figures([report], False, None)["cut_off"] == (0 if claimed else 2)
+        assert log.training_figures([report], load_experiment(SMOKE), None)["cut_off"] == (0 if claimed else 2)
 
 
 def evaluated(prompting, task, conditions, folder):
@@ -137,7 +137,7 @@ def test_a_branched_group_samples_its_prefix_once_and_has_no_row_for_it(trap, pr
     for report, own in group:
         assert (report.result, report.prefix) == (whole.result, (prefix, (trap,)))
         assert [row.prompt for row in own] == [row.prompt for row in rows[prefix:]]
-    line = log.training_figures([report for report, _ in group], True, None)
+    line = log.training_figures([report for report, _ in group], load_experiment(SMOKE, ["grpo.branch=true"]), None)
     assert (line["steps"], line["episodes"], line["traps"], line["branched"]) == (len(asked), 3, {trap: 1}, 1)
     report, rows = branching.play(job(trap, "validation"), saying(*CONTACTS))
     assert (report.prefix, len(rows)) == (None, 5)
@@ -158,7 +158,7 @@ def test_a_group_counts_for_the_subcategory_drawn_for_it_unless_devices_broke_it
     assert all([event["trap"] for event in report.result.traps] == [report.job.drawn] for report in reports)
     reports[1] = replace(reports[1], result=replace(reports[1].result, success=True))
     reports[3] = replace(reports[3], result=None, fault="the cable came out")
-    signal = log.training_figures(reports, False, Mixer(experiment))["signal"]
+    signal = log.training_figures(reports, experiment, Mixer(experiment))["signal"]
     assert signal == {**dict.fromkeys(TRAPS, 0.5), "state_deadlock": 0.75}
 
 

@@ -14,8 +14,8 @@ from antrap_gym.agents.saved_prompting import read_prompting, read_trained_on
 from antrap_gym.cli import main
 from antrap_gym.devices.adb.lease import FOLDER
 from antrap_training import train
+from antrap_training.adaptive import Mixer
 from antrap_training.folders import Trained, read_lines, write_lines
-from antrap_training.mixing import Mixer
 from tests.verl.helpers import SMOKE, SMOKE_OVERRIDES, experiment_in, lines, shard
 
 

@@ -9,7 +9,11 @@ from antrap_gym.errors import ConfigError
 from antrap_gym.runs.records import JsonObject
 from antrap_training import folders
 
-_SPLITS = {"trained_tasks": "Validation on the trained tasks", "held_out_tasks": "Validation on held-out tasks"}
+_SPLITS = {
+    "trained_tasks": "Validation on the trained tasks",
+    "held_out_tasks": "Validation on held-out tasks",
+    "unseen_apps": "Validation on unseen apps",
+}
 
 
 def _chart(
@@ -35,6 +39,7 @@ def _charts(phases: Mapping[str, Sequence[JsonObject]]) -> Iterator[JsonObject]:
     grpo = phases["grpo"]
     yield _chart("GRPO: success of the rollouts", grpo, _fields(success="all rollouts"), True)
     yield _chart("GRPO: success where a trap fired", grpo, _successes("by_trap"), True)
+    yield _chart("GRPO: success under each condition of the mix", grpo, _successes("by_condition"), True)
     for split, title in _SPLITS.items():
         yield _chart(f"{title}: success", phases["validation"], _successes(split), True)
     signal = _fields(trapped="rollouts that met a trap", no_signal="groups with no signal")

@@ -1,16 +1,25 @@
 """An experiment's options: the tasks, the traps and the training. Defaults are here, not in the files."""
 
 import math
+from collections.abc import Sequence
+from operator import not_
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
-from antrap_gym.catalog.suites import DEFAULT_SUITE, select_tasks, task_names
+from antrap_gym.catalog.devices import PHONE
+from antrap_gym.catalog.suites import DEFAULT_SUITE, SuiteNames, check_suite, find_task, select_tasks, task_names
 from antrap_gym.conditions.condition import CLEAN, Condition, parse_condition
+from antrap_gym.conditions.held_out import ANY_APP
+from antrap_gym.devices.device import name_key
 from antrap_gym.env.protocols import STRICT, ProtocolName
+from antrap_gym.errors import unknown_name_error
 from antrap_gym.options import Options
 from antrap_gym.seeding import generator
+from antrap_gym.sim.generated.instances import GENERATED, GeneratedTask
+from antrap_gym.sim.generated.schema import subjects
+from antrap_training.mix import Mix, parse_mix
 
 DEFAULT_TASKS = (
     "ContactsAddContact",
@@ -24,13 +33,13 @@ DEFAULT_TASKS = (
 )
 """Two tasks of each app, all solvable by a policy that can type only spans of its goal."""
 
-ELEMENTS = "elements"
+ELEMENTS, POINTER = "elements", "pointer"
 _ConditionJson = Annotated[Any, AfterValidator(lambda trap: parse_condition(trap).to_json())]
 
 
 class Architecture(Options):
     kind: str = Field(default=ELEMENTS, exclude_if=lambda kind: kind == ELEMENTS)
-    """The class of the policy: ours, or one that a package registers."""
+    """The class of the policy: elements, pointer, or one that a package registers."""
     width: int = Field(default=48, ge=8, le=1024)
     layers: int = Field(default=2, ge=1, le=24)
     heads: int = Field(default=4, ge=1, le=64)
@@ -109,6 +118,36 @@ class Grpo(Options):
         return self
 
 
+class Generated(Options):
+    """Which generated apps are trained on."""
+
+    apps: int | None = Field(default=None, ge=1, le=100_000)
+    """How many, chosen by the experiment's seed. By default every instance has its own."""
+    held_out_subjects: tuple[str, ...] = ()
+    """The subjects that no app in training has."""
+
+    @field_validator("held_out_subjects", mode="before")
+    @classmethod
+    def _subjects(cls, given: Any) -> object:
+        if not is_patterns(given):
+            return given
+        names = {name.strip().casefold() for name in _listed(given)}
+        for name in sorted(names - subjects().keys()):
+            raise unknown_name_error("subject", name, subjects())
+        if 2 * len(names) > len(subjects()):
+            raise ValueError(f"hold out at most half of the {len(subjects())} subjects")
+        return sorted(names)
+
+
+def _listed(patterns: str | Sequence[str]) -> Sequence[str]:
+    return patterns.split(",") if isinstance(patterns, str) else patterns
+
+
+def _using(apps: Sequence[str], tasks: Sequence[str]) -> set[str]:
+    """The tasks that use any of these apps, or that draw which app they use."""
+    return {task for task in tasks if apps and {*apps, ANY_APP}.intersection(find_task(task).apps)}
+
+
 def is_patterns(value: object) -> bool:
     return isinstance(value, str) or (isinstance(value, list | tuple) and all(isinstance(v, str) for v in value))
 
@@ -118,13 +157,20 @@ class Experiment(Options):
 
     format: Literal[1] = 1
     trainer: str
-    suite: str = DEFAULT_SUITE
+    suite: SuiteNames = DEFAULT_SUITE
     tasks: tuple[str, ...] = Field(default=("all",), validate_default=True)
     """Task names or patterns."""
-    held_out_tasks: tuple[str, ...] = ()
+    held_out_apps: tuple[str, ...] = Field(default=(), exclude_if=not_)
+    """Apps that are never trained on. Every task that uses one joins `held_out_tasks`."""
+    held_out_tasks: tuple[str, ...] = Field(default=(), validate_default=True)
     """The `tasks` that are never trained on: names, patterns, or the share to hold out."""
+    generated: Generated = Field(default=Generated(), exclude_if=lambda own: not (own.apps or own.held_out_subjects))
     trap: _ConditionJson = Field(default=CLEAN, validate_default=True)
     """The condition that GRPO trains under."""
+    mix: Annotated[Any, AfterValidator(lambda mix: None if mix is None else parse_mix(mix).to_json())] = Field(
+        default=None, exclude_if=not_
+    )
+    """In place of `trap`: conditions with weights, from which each group draws one."""
     protocol: ProtocolName = STRICT
     """The protocol that times and sets the traps. A rollout in which no trap fired is not replayed."""
     seed: int = Field(default=0, ge=0, le=2**31)
@@ -148,6 +194,23 @@ class Experiment(Options):
         suite = info.data.get("suite", DEFAULT_SUITE)
         return select_tasks(tasks, suite, training=True) if is_patterns(tasks) else tasks
 
+    @field_validator("held_out_apps", mode="before")
+    @classmethod
+    def _held_out_apps(cls, given: Any, info: ValidationInfo) -> object:
+        if not given or not is_patterns(given):
+            return given
+        used = {app for task in info.data.get("tasks", ()) for app in find_task(task).apps} - {ANY_APP, GENERATED}
+        known = {name_key(app): app for app in sorted(used)}
+        for name in _listed(given):
+            if name_key(name) not in known:
+                raise unknown_name_error("app of these tasks", name, known.values())
+        return sorted({known[name_key(name)] for name in _listed(given)})
+
+    @field_validator("held_out_tasks")
+    @classmethod
+    def _with_those_of_the_apps(cls, chosen: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
+        return tuple(sorted(_using(info.data.get("held_out_apps", ()), info.data.get("tasks", ())).union(chosen)))
+
     @field_validator("held_out_tasks", mode="before")
     @classmethod
     def _held_out_tasks(cls, chosen: Any, info: ValidationInfo) -> object:
@@ -161,7 +224,7 @@ class Experiment(Options):
         if not chosen or not is_patterns(chosen):
             return chosen
         found = set[str]()
-        for pattern in chosen.split(",") if isinstance(chosen, str) else chosen:
+        for pattern in _listed(chosen):
             if not (matches := set(select_tasks(pattern, info.data.get("suite", DEFAULT_SUITE))) & set(tasks)):
                 raise ValueError(f"{pattern} is not among tasks")
             found |= matches
@@ -171,17 +234,39 @@ class Experiment(Options):
     def _consistent(self) -> Self:
         if not self.trained_tasks:
             raise ValueError("held_out_tasks leaves no task to train on")
-        self.condition.check_fit(self.trained_tasks)
+        if self.mix and self.condition != Condition(CLEAN):
+            raise ValueError("give either trap or mix, not both")
+        for condition in self.conditions.conditions:
+            condition.check_fit(self.trained_tasks)
+            if self.grpo.branch and not condition.traps:
+                raise ValueError(f"grpo.branch needs a trap to branch at, and the condition {condition.name} has none")
+        self._check_generated()
         if self.pool_size < len(self.trained_tasks):
             raise ValueError(f"pool_size must be at least the number of tasks ({len(self.trained_tasks)})")
-        if self.grpo.branch and not self.condition.traps:
-            raise ValueError(f"grpo.branch needs a trap to branch at, and the condition {self.condition.name} has none")
+        if self.grpo.adaptive and self.mix:
+            raise ValueError("grpo.adaptive weights the subcategories of trap=mixed, and cannot be used with mix")
         if self.grpo.adaptive and len(self.condition.mixture) < 2:
             raise ValueError(
                 f"grpo.adaptive has nothing to weight in the condition {self.condition.name}:"
                 " it needs one mixed, with at least two subcategories"
             )
         return self
+
+    def _check_generated(self) -> None:
+        tasks = [task for task in map(find_task, self.trained_tasks) if isinstance(task, GeneratedTask)]
+        if not tasks and (self.generated.apps or self.generated.held_out_subjects):
+            raise ValueError(f"{GENERATED} does nothing, since no task of that suite is trained on")
+        if both := sorted({task.subject for task in tasks}.intersection(self.generated.held_out_subjects)):
+            raise ValueError(f"the suite {GENERATED}.{both[0]} is trained on, and so its subject cannot be held out")
+        if (apps := self.generated.apps) and len({task.subject for task in tasks}) > 1:
+            raise ValueError("generated.apps counts the apps of one generated suite, and several are trained on")
+        if apps and apps > (room := self.pool_size // len(self.trained_tasks) * len(tasks)):
+            raise ValueError(f"the pool has about {room} generated instances, too few for {apps} apps; raise pool_size")
+
+    @property
+    def conditions(self) -> Mix:
+        """What GRPO trains under: `mix`, or else `trap` alone."""
+        return parse_mix(self.mix or [self.trap])
 
     @property
     def condition(self) -> Condition:
@@ -194,16 +279,30 @@ class Experiment(Options):
 
 class LocalExperiment(Experiment):
     trainer: Literal["local"] = "local"
-    suite: Literal["builtin"] = "builtin"
-    tasks: tuple[str, ...] = DEFAULT_TASKS
     pool_size: int = Field(default=1200, ge=1, le=100_000)
     init: Path | None = None
     """A checkpoint to start GRPO from, instead of imitating."""
     policy: Architecture = Architecture()
     imitation: Imitation = Imitation()
 
+    @model_validator(mode="before")
+    @classmethod
+    def _defaults_of_the_suite(cls, given: Any) -> Any:
+        """The built-in suite has a few tasks for `elements`. Any other has apps that only `pointer` can open."""
+        if not isinstance(given, dict):
+            return given
+        if given.get("suite", DEFAULT_SUITE) in (DEFAULT_SUITE, [DEFAULT_SUITE]):
+            return {"tasks": DEFAULT_TASKS, **given}
+        policy = given.get("policy", {})
+        return (
+            given
+            if given.get("init") or not isinstance(policy, dict)
+            else given | {"policy": {"kind": POINTER, **policy}}
+        )
+
     @model_validator(mode="after")
     def _one_start(self) -> Self:
+        check_suite(self.suite, PHONE)
         if self.init and (self.imitation.demos or parse_condition(self.imitation.trap).traps):
             key = "demos" if self.imitation.demos else "trap"
             raise ValueError(f"give either init or imitation.{key}, not both: a run with init does not imitate")

@@ -2,16 +2,26 @@
 
 import logging
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import islice
+from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from antrap_gym.conditions.held_out import draw_other, held_out_content
+from antrap_gym.catalog.suites import find_task
+from antrap_gym.conditions.held_out import any_seed, draw_other, held_out_content
 from antrap_gym.errors import ConfigError
 from antrap_gym.seeding import generator
+from antrap_gym.sim.generated.instances import GeneratedTask
+from antrap_gym.sim.generated.seeds import SEEDS_AN_APP, app_key, subjects_of
+from antrap_gym.sim.tasks.task import Task
+from antrap_training.experiment import Experiment, Generated
 
 _log = logging.getLogger(__name__)
+
+_APPS = range(1, 2**20)
+"""The numbers of shared apps. Their seeds stay below 2**53, and so are exact in any reader of JSON."""
+_ANY_APPS = Generated()
 
 
 class PoolInstance(NamedTuple):
@@ -24,20 +34,61 @@ def _test_content(tasks: Iterable[str], held_out: int) -> set[str]:
     return {fingerprint for task in tasks for fingerprint in held_out_content(task, held_out)}
 
 
-def _fresh(task: str, rng: Random, taken: set[str]) -> Iterator[PoolInstance]:
+def _has_held_out_subject(task: Task, seed: int, generated: Generated) -> bool:
+    if not isinstance(task, GeneratedTask) or not generated.held_out_subjects:
+        return False
+    return not set(generated.held_out_subjects).isdisjoint(subjects_of(app_key(task.name, seed), task.subject))
+
+
+class _Seeds:
+    """Draws the seeds to train on. Those of a generated task keep to the apps that `generated` allows."""
+
+    def __init__(self, generated: Generated, seed: int) -> None:
+        self._generated, self._seed = generated, seed
+        self._apps, self._left = list[int](), list[int]()
+
+    def _choose_apps(self, task: Task, count: int) -> None:
+        """A larger count has the apps of a smaller one, and more."""
+        rng, chosen = generator("apps", self._seed), dict[int, None]()
+        while len(chosen) < count:
+            if not _has_held_out_subject(task, (app := rng.choice(_APPS)) * SEEDS_AN_APP, self._generated):
+                chosen[app] = None
+        self._apps = list(chosen)
+
+    def __call__(self, name: str, rng: Random) -> int:
+        if isinstance(task := find_task(name), GeneratedTask) and (count := self._generated.apps):
+            if not self._apps:
+                self._choose_apps(task, count)
+            # Every app has its turn before any has another.
+            self._left = self._left or rng.sample(self._apps, count)
+            return self._left.pop() * SEEDS_AN_APP + any_seed(name, rng)
+        while _has_held_out_subject(task, seed := any_seed(name, rng), self._generated):
+            pass
+        return seed
+
+
+def _fresh(
+    task: str, rng: Random, taken: set[str], seeds: Callable[[str, Random], int] = any_seed
+) -> Iterator[PoolInstance]:
     """Instances that are not `taken`, until there seem to be no more."""
-    while drawn := draw_other(task, rng, taken):
+    while drawn := draw_other(task, rng, taken, seeds):
         instance = PoolInstance(task, *drawn)
         taken.add(instance.fingerprint)
         yield instance
 
 
 def training_pool(
-    tasks: Sequence[str], size: int, seed: int, held_out: int, spared: Iterable[PoolInstance] = ()
+    tasks: Sequence[str],
+    size: int,
+    seed: int,
+    held_out: int,
+    spared: Iterable[PoolInstance] = (),
+    generated: Generated = _ANY_APPS,
 ) -> list[PoolInstance]:
     """`size` instances, drawn from the tasks in turn. If a task runs out, the others make up for it."""
     rng, taken = generator("pool", seed), _test_content(tasks, held_out) | {instance.fingerprint for instance in spared}
-    turns = deque((task, _fresh(task, rng, taken)) for task in tasks)
+    seeds = _Seeds(generated, seed)
+    turns = deque((task, _fresh(task, rng, taken, seeds)) for task in tasks)
     pool, used_up = list[PoolInstance](), list[str]()
     while len(pool) < size:
         if not turns:
@@ -51,6 +102,24 @@ def training_pool(
     if used_up:
         _log.warning("These tasks have too few different instances for their share of the pool: %s", ", ".join(used_up))
     return pool
+
+
+def pool_of(experiment: Experiment, spared: Iterable[PoolInstance] = ()) -> list[PoolInstance]:
+    sizes = experiment.pool_size, experiment.seed, experiment.held_out
+    return training_pool(experiment.trained_tasks, *sizes, spared, experiment.generated)
+
+
+def check_demonstrated(experiment: Experiment, demos: Path, instances: Collection[PoolInstance]) -> None:
+    """Refuse a folder of demonstrations that shows tasks, subjects or apps which the experiment keeps out."""
+    if shown := sorted({instance.task for instance in instances}.intersection(experiment.held_out_tasks)):
+        raise ConfigError(f"{demos} demonstrates {', '.join(shown)}, which held_out_tasks keeps out of training")
+    generated = [(task, one.seed) for one in instances if isinstance(task := find_task(one.task), GeneratedTask)]
+    if any(_has_held_out_subject(task, seed, experiment.generated) for task, seed in generated):
+        raise ConfigError(f"{demos} demonstrates a subject that generated.held_out_subjects keeps out of training")
+    if experiment.generated.apps:
+        own = {app_key(one.task, one.seed) for one in pool_of(experiment)}
+        if not own.issuperset(app_key(task.name, seed) for task, seed in generated):
+            raise ConfigError(f"{demos} demonstrates other apps than the {experiment.generated.apps} of generated.apps")
 
 
 def validation_pool(tasks: Sequence[str], each: int, held_out: int) -> list[PoolInstance]:

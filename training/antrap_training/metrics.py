@@ -1,7 +1,7 @@
 """The metrics that both trainers log for a batch of rollouts. Rates are over episodes, whatever their lengths."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -23,13 +23,17 @@ class RolloutGroup(NamedTuple):
         return len({result.success for result in self.results}) > 1
 
 
+def _rates(outcomes: Mapping[str, Sequence[bool]]) -> dict[str, dict[str, float]]:
+    return {name: {"episodes": len(outcomes[name]), "success": fmean(outcomes[name])} for name in sorted(outcomes)}
+
+
 def _success_by(results: Sequence[Result], kind: Callable[[str], str]) -> dict[str, dict[str, float]]:
     """The success rate of the episodes in which a trap of each kind fired."""
     outcomes = defaultdict(list)
     for result in results:
         for name in {kind(event["trap"]) for event in result.traps}:
             outcomes[name].append(result.success)
-    return {name: {"episodes": len(outcomes[name]), "success": fmean(outcomes[name])} for name in sorted(outcomes)}
+    return _rates(outcomes)
 
 
 def episode_metrics(results: Sequence[Result]) -> dict[str, Any]:
@@ -58,3 +62,11 @@ def batch_metrics(groups: Sequence[RolloutGroup], branching: bool = False) -> di
     if branching:
         line["branched"] = fmean(group.prefix is not None for group in groups)
     return line
+
+
+def by_condition(groups: Sequence[RolloutGroup], conditions: Sequence[str]) -> dict[str, Any]:
+    """For a `mix`, the episodes and the success rate under each condition. `conditions` has that of each group."""
+    outcomes = defaultdict[str, list[bool]](list)
+    for group, name in zip(groups, conditions, strict=True):
+        outcomes[name] += [result.success for result in group.results]
+    return {"by_condition": _rates(outcomes)}

@@ -55,6 +55,10 @@ class GoalWriter:
     def request(self, wording: str, /, **given: str) -> str:
         return self._framed("requests", wording, given)
 
+    def lines(self, values: Mapping[Field, str]) -> str:
+        """The values one to a line, to follow a request."""
+        return "".join(f"\n{field.label}: {field.shown(value)}" for field, value in values.items())
+
     def question(self, wording: str, what: str, /, **given: str) -> str:
         """A question, and a sentence that asks for `what` alone."""
         form = self._rng.choice(_wordings()["frames"]["answers"]).format(what=what)

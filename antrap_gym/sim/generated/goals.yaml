@@ -6,12 +6,16 @@ frames:
   questions: ["In {app}, {it}?", "According to {app}, {it}?", "{It} in {app}?", "Look in {app}: {it}?", "Going by the {app} app, {it}?", "Open {app}. {It}?"]
   answers: ["Answer with the {what} alone.", "Reply with just the {what}.", "Give only the {what}.", "Answer with nothing but the {what}."]
 # How the values of several fields are listed.
-values: ["{label} {value}", "the {label} {value}", "{value} as the {label}", "{label}: {value}", "its {label} set to {value}"]
+values: ["{label} {value}", "the {label} {value}", "{value} as the {label}", "{label}: {value}", "its {label} set to {value}", "the {label} being {value}"]
 
 requests:
   add: ["add the {noun} {title} with {values}", "create the {noun} {title}, with {values}", "add {title} to my {plural}, with {values}",
     "enter a new {noun} called {title} that has {values}", "save {title} as a new {noun} with {values}", "make a new {noun} named {title}, giving it {values}",
     "add {title}, {values}, to the {plural}"]
+  add bare: ["add the {noun} {title}", "create a {noun} named {title}", "make a new {noun} called {title}", "add {title} to my {plural}"]
+  add listed: ["enter this {noun}", "add the following {noun}, word for word", "create a {noun} with these details"]
+  add with note: ["make a {noun} named {title} with a {label} that says {value}", "write {value} in the {label} of a new {noun}, {title}"]
+  add with price: ["add {title} for {price}, {values}", "enter the {noun} {title} at {price}, with {values}"]
   add two: ["add two {plural}: {title} with {values}; and {other} with {other_values}", "create the {noun} {title} with {values}, and then the {noun} {other} with {other_values}",
     "enter these {plural}: {title} ({values}) and {other} ({other_values})"]
   add linked: ["add the {group} {name}, and then the {noun} {title} with that {group}", "create a new {group} called {name} and give it a new {noun}, {title}",
@@ -23,7 +27,8 @@ requests:
     "use {value} as the {label} of {title}"]
   change several: ["update the {noun} {title} to have {values}", "edit {title} so that it has {values}", "give {title} {values}"]
   rename: ["rename the {noun} {title} to {value}", "change the {label} of {title} to {value}", "give {title} the new {label} {value}", "rename {title} as {value}"]
-  flag on: ["turn {label} on for {title}", "mark the {noun} {title} as {label}", "tick {label} for the {noun} {title}", "enable {label} for {title}", "set {title} to {label}"]
+  flag on: ["turn {label} on for {title}", "mark the {noun} {title} as {label}", "tick {label} for the {noun} {title}", "enable {label} for {title}", "set {title} to {label}",
+    "make {title} one of my {label} {plural}"]
   flag off: ["turn {label} off for {title}", "unmark the {noun} {title} as {label}", "untick {label} for the {noun} {title}", "disable {label} for {title}"]
   flag where: ["turn {flag} on for every {noun} whose {label} is {value}", "mark all {plural} with the {label} {value} as {flag}",
     "tick {flag} for each {noun} that has the {label} {value}"]
@@ -31,7 +36,7 @@ requests:
   setting off: ["turn the setting {label} off", "disable {label} in the {settings}", "switch {label} off", "turn off {label} under {settings}"]
   setting: ["change the setting {label} to {value}", "set {label} to {value} in the {settings}", "choose {value} for the setting {label}"]
   delete: ["delete the {noun} {title}", "remove {title} from my {plural}", "get rid of the {noun} called {title}", "delete {title}", "erase the {noun} named {title}",
-    "remove this {noun}: {title}"]
+    "remove this {noun}: {title}", "remove {title}", "throw away {title}"]
   delete several: ["delete the {plural} {titles}", "remove {titles} from my {plural}", "get rid of these {plural}: {titles}", "erase {titles}"]
   delete where: ["delete every {noun} whose {label} is {value}", "remove all {plural} with the {label} {value}", "get rid of each {noun} that has the {label} {value}",
     "delete all my {plural} that have {value} as their {label}"]

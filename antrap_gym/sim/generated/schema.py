@@ -19,7 +19,7 @@ _LONGEST_NAME = 16
 class Structure(NamedTuple):
     """How an app is worked. Each part is drawn from its type's values."""
 
-    navigation: Literal["tabs", "drawer", "bottom_bar", "nested"]
+    navigation: Literal["tabs", "drawer", "bottom_bar", "nested", "dashboard"]
     layout: Literal["rows", "cards", "grid", "groups", "pages"]
     order: Literal["added", "title", "number"]
     search: Literal["", "icon", "bar"]
@@ -32,8 +32,14 @@ class Structure(NamedTuple):
     edit: Literal["icon", "text", "fab", "menu"]
     delete: Literal["menu", "icon", "swipe", "selection"]
     delete_asks: Literal[False, True]
-    row_checkbox: Literal[False, True]
+    quick_flag: Literal["", "row", "page"]
+    """Where a record's flag can be set, besides among its fields."""
     first_run: Literal["", "welcome", "tour", "terms"]
+
+    @property
+    def has_hub(self) -> bool:
+        """Whether its first page leads to the sections, which are pages of their own."""
+        return self.navigation in ("nested", "dashboard")
 
 
 class Looks(NamedTuple):
@@ -48,6 +54,14 @@ class Looks(NamedTuple):
     page: Literal["stacked", "table", "card"]
     chroma: Literal[30, 80, 100, 130, 170]
     """In percent of the usual theme's."""
+
+
+class Extra(NamedTuple):
+    """A control that no task needs. It only shows a message."""
+
+    label: str
+    icon: str
+    message: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +85,8 @@ class Schema:
     settings: RecordKind
     """It has one record."""
     sections: tuple[RecordKind, ...]
+    app_extras: tuple[Extra, ...]
+    record_extras: tuple[Extra, ...]
 
     def word(self, control: str, kind: RecordKind | None = None, count: int = 0) -> str:
         noun, plural = (kind or self.records).noun, (kind or self.records).plural
@@ -169,6 +185,9 @@ def draw_schema(subject_name: str, rng: Random) -> Schema:
         path = f"/data/data/{package}/files/{plural}.json"
         return RecordKind(path, section or plural.capitalize(), noun, plural, icon, tuple(fields))
 
+    def extras(name: str) -> tuple[Extra, ...]:
+        return tuple(Extra(*extra) for extra in rng.sample(words()[name], rng.randint(0, 3)))
+
     (noun, plural, _), (group, groups, pattern) = subject["record"], subject["group"]
     about = [Field("Name", "title", f"{{{pattern}}}"), *_texts(words()["group fields"], 2, rng)]
     bought = [Field(noun.capitalize(), "title"), _choice(words()["checkout fields"], rng)]
@@ -184,4 +203,6 @@ def draw_schema(subject_name: str, rng: Random) -> Schema:
     sections = (*(kinds[:3] if rng.random() < 0.75 else rng.sample(kinds[:3], 3)), kinds[3])
     hue, dark, looks = rng.randrange(360), rng.random() < 0.25, Looks(*map(rng.choice, _alternatives(Looks)))
     drawn = subject_name, name, package, hue, dark, _structure(rng), looks, wording, subject["checkout"]
-    return Schema(*drawn, kinds[0], kinds[1], kinds[2], kinds[3], sections)
+    return Schema(
+        *drawn, kinds[0], kinds[1], kinds[2], kinds[3], sections, extras("app extras"), extras("record extras")
+    )

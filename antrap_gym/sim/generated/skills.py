@@ -70,7 +70,10 @@ class EntryStore(Store[Entry]):
         return act()
 
     def show(self, pilot: Pilot, record: Entry) -> Action:
-        return self._on_row(pilot, record, lambda: pilot.tap(keys.row_key(record.id)))
+        screen, key = pilot.screen, keys.row_key(record.id)
+        if isinstance(screen, Section) and screen.is_hub and screen.kind is self.kind and pilot.offers(key):
+            return pilot.tap(key)
+        return self._on_row(pilot, record, lambda: pilot.tap(key))
 
     def _is_at(self, pilot: Pilot, screen_type: type[Page | Form], *ids: int) -> bool:
         screen = pilot.screen
@@ -108,21 +111,26 @@ class EntryStore(Store[Entry]):
     def add(self, pilot: Pilot, record: Entry) -> Action:
         if self._is_at(pilot, Form, 0):
             return self._complete(pilot, record)
-        if action := self._to_section(pilot):
-            return action
-        if pilot.screen.dialog == keys.ADD:
-            return pilot.fill(TYPED, record.title) or pilot.tap(keys.CONFIRM)
-        return pilot.tap(keys.ADD)
+        screen = pilot.screen
+        if isinstance(screen, Section) and screen.kind is self.kind:
+            if screen.dialog == keys.ADD:
+                return pilot.fill(TYPED, record.title) or pilot.tap(keys.CONFIRM)
+            if pilot.offers(keys.ADD):
+                return pilot.tap(keys.ADD)
+        return self._to_section(pilot) or BACK
 
     def edit(self, pilot: Pilot, stored: Entry, wanted: Entry) -> Action:
         wrong, structure = self._differing(stored, wanted), self.schema.structure
+        quick = structure.quick_flag if [field.type for field in wrong] == ["flag"] else ""
+        if self._is_at(pilot, Page, stored.id) and quick == "page":
+            return pilot.tap(keys.FLAG)
         if self._is_at(pilot, Form, stored.id):
             return self._complete(pilot, wanted)
         if self._is_at(pilot, Page, stored.id) and structure.form == "in_place":
             return self._set(pilot, wrong[0], self.kind.value(wanted, wrong[0]))
         if self._is_at(pilot, Page, stored.id):
             return self._command(pilot, keys.EDIT)
-        if structure.row_checkbox and [field.type for field in wrong] == ["flag"]:
+        if quick == "row":
             return self._on_row(pilot, stored, lambda: pilot.tap(flag_key(stored.id)))
         return self.show(pilot, stored)
 
@@ -142,7 +150,8 @@ class EntryStore(Store[Entry]):
             if screen.selected:
                 return pilot.select(screen, ids, keys.row_key) or pilot.tap(keys.DELETE)
         key = pilot.nearest(list(rows))
-        act = {"swipe": pilot.swipe_left, "selection": pilot.hold}.get(how, pilot.tap)
+        # No screen tells whether rows can be selected. Where they cannot, a long press opens the record's page.
+        act = pilot.swipe_left if how == "swipe" else pilot.hold
         return self._on_row(pilot, rows[key], lambda: act(key))
 
 

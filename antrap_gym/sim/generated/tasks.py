@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from antrap_gym.sim.generated.contents import Offered, unchanged
 from antrap_gym.sim.generated.instances import TaskSetting
-from antrap_gym.sim.generated.records import NO, YES, Entry, Field
+from antrap_gym.sim.generated.records import MONEY, NO, YES, Entry, Field
 from antrap_gym.sim.generated.schema import subjects
 from antrap_gym.sim.tasks.refusals import Evidence, searching
 from antrap_gym.sim.tasks.shapes import Fact, Look, adding, deleting, editing, updating
@@ -26,8 +26,26 @@ def _new(s: TaskSetting, values: dict[Field, str], spare: int = 0) -> Entry:
 
 @TASKS.define("AddRecord", "add", 42)
 def add_record(s: TaskSetting) -> Instance:
-    new = _new(s, values := _some_values(s, s.kind.fields, s.rng.randint(1, 3)))
-    goal = s.write.request("add", title=s.write.name(new.title), values=s.write.values(values))
+    values, write, number, note = (
+        _some_values(s, s.kind.fields, s.rng.randint(0, 3)),
+        s.write,
+        s.kind.field("number"),
+        s.kind.fields[-1],
+    )
+    new, title = _new(s, values), write.name(s.spare_titles[0])
+    others = {field: value for field, value in values.items() if field is not number}
+    if not values:
+        goal = write.request("add bare", title=title)
+    elif s.rng.random() < 0.3:
+        goal = write.request("add listed") + write.lines({s.kind.fields[0]: new.title, **values})
+    elif list(values) == [note]:
+        goal = write.request("add with note", title=title, **write.about(note, values[note]))
+    elif number in values and number.unit == MONEY and others:
+        goal = write.request(
+            "add with price", title=title, price=number.shown(values[number]), values=write.values(others)
+        )
+    else:
+        goal = write.request("add", title=title, values=write.values(values))
     return s.task(goal, adding(s.records, s.entries, new))
 
 

@@ -36,9 +36,17 @@ setting choices:
   Export format: [CSV, PDF, HTML, Plain text]
   Keep logs for: [1 week, 1 month, 6 months, Ever]
 
+# Controls that no task needs: a label, an icon and a message.
+app extras: [[Help, help_circle_outline, Help needs a connection], [About, information_outline, Version 2.4], [Refresh, refresh, Everything is up to date],
+  [Statistics, chart_bar, Too little data so far], [Send feedback, message_outline, No mail account is set up], [Sync now, sync, Nothing to sync],
+  [Import, import, No file to import], [Rate us, star_outline, The store cannot be reached], [Calendar, calendar, No calendar is linked],
+  [Account, account_circle, You are using it offline], [Trash, delete_restore, The trash is empty], [Alerts, bell_outline, No new alerts]]
+record extras: [[Share, share_variant, No app to share with], [Print, printer, No printer found], [Export, export, Export needs an account],
+  [Directions, directions, No location is set], [Attach, paperclip, No files to attach], [Remind me, alarm, Reminders need an account], [Scan, barcode_scan, No code found]]
+
 # An app takes one wording for each of these.
 controls:
-  add: ["Add {noun}", "New {noun}", "Create {noun}", "Add", "Create", "Create new {noun}", "New entry", "Add a new {noun}", "New"]
+  add: ["Add {noun}", "New {noun}", "Create {noun}", "Add", "Create", "Create new {noun}", "New entry", "Add a new {noun}", "New", "Add item", "Create a {noun}"]
   save: [Save, Save, Done, Apply, Submit, Finish, Save changes, OK]
   edit: [Edit, Edit, Modify, Change, Edit entry, Update]
   delete: [Delete, Delete, "Delete {noun}", Remove, "Remove {noun}", Move to trash, Erase]
@@ -48,6 +56,8 @@ controls:
   save question: ["Save changes?", "Keep these details?", "Is everything right?", "Confirm your entry"]
   accept: [OK, OK, Confirm, Save, "Yes", Apply]
   cancel: [Cancel, Cancel, Back, Not now, Dismiss]
+  see all: [See all, More, View all, Show all, "All {plural}"]
+  recent: [Recent, Latest, Last added]
   more: [More options, More options, More, Actions, Options]
   menu: [Open menu, Open navigation drawer, Menu, Show navigation, Sections]
   next: [Next, Continue, Forward, Next step]
@@ -56,7 +66,7 @@ controls:
   previous page: [Previous, Previous page, Newer]
   search: ["Search {plural}", "Find {plural}", "Search in {plural}"]
   sort: [Sort, Sort by, Order, Change order]
-  all: [All, Everything, Any, Show all]
+  all: [All, Everything, Any]
   none: [None, Not set, Nobody, Unassigned]
   end: ["{count} in all", "End of the list", "That is everything", "{count} {plural}", "No more {plural}", "Total: {count}"]
   empty: ["No {plural}", "Nothing here", "No {plural} found"]

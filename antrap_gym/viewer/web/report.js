@@ -5,6 +5,7 @@ const BREAKDOWNS = {
   app: "By app",
   level: "By capability",
   category: "By category",
+  novelty: "By novelty",
   task: "By task",
   step: "By the trap’s step",
 };

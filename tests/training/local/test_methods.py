@@ -8,9 +8,9 @@ from antrap_gym import ConfigError
 from antrap_gym.agents import Episode, Reply
 from antrap_gym.conditions.condition import parse_condition
 from antrap_training import folders, load_experiment, train
+from antrap_training.adaptive import Mixer
 from antrap_training.branching import Prefix, branch_point
 from antrap_training.local import checkpoint, grpo
-from antrap_training.mixing import Mixer
 from antrap_training.run import parse_experiment
 from tests.helpers import trapped
 

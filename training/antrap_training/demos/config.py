@@ -7,7 +7,7 @@ from typing import Any, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from antrap_gym.agents.conversation import Prompting
-from antrap_gym.catalog.suites import DEFAULT_SUITE, find_task
+from antrap_gym.catalog.suites import DEFAULT_SUITE, SuiteNames, find_task
 from antrap_gym.conditions.condition import Condition, parse_conditions
 from antrap_gym.conditions.held_out import TASK_SEED
 from antrap_gym.env.protocols import STRICT, ProtocolName
@@ -16,11 +16,21 @@ from antrap_gym.errors import ConfigError
 from antrap_gym.options import Options
 from antrap_training.demos.recording import PLACEHOLDERS
 from antrap_training.demos.specs import DemoSpec, demo_specs
-from antrap_training.experiment import Experiment
-from antrap_training.instances import PoolInstance, training_pool, validation_pool
+from antrap_training.experiment import Experiment, Generated
+from antrap_training.instances import PoolInstance, pool_of, validation_pool
 from antrap_training.verl.experiment import Validation
 
-_SHARED = {"suite", "tasks", "held_out_tasks", "protocol", "seed", "pool_size", "held_out"}
+_SHARED = {
+    "suite",
+    "tasks",
+    "held_out_apps",
+    "held_out_tasks",
+    "generated",
+    "protocol",
+    "seed",
+    "pool_size",
+    "held_out",
+}
 
 
 class DemoConfig(Options):
@@ -30,9 +40,11 @@ class DemoConfig(Options):
     traps: Any = MIXED
     texts: Literal["all", "train", "test"] | None = None
     """The split of the pop-up texts, for every condition that has pop-ups."""
-    suite: str = DEFAULT_SUITE
+    suite: SuiteNames = DEFAULT_SUITE
     tasks: Any = "all"
+    held_out_apps: Any = ()
     held_out_tasks: Any = ()
+    generated: Generated = Generated()
     protocol: ProtocolName = STRICT
     seed: int = 0
     pool_size: int = 600
@@ -73,7 +85,7 @@ class DemoConfig(Options):
         chosen = self.experiment
         if not pool:
             spared = validation_pool(chosen.tasks, Validation().instances, chosen.held_out)
-            pool = training_pool(chosen.trained_tasks, chosen.pool_size, chosen.seed, chosen.held_out, spared)
+            pool = pool_of(chosen, spared)
         return demo_specs(pool, self.conditions, chosen.protocol, chosen.seed)
 
     def to_json(self) -> dict[str, Any]:

@@ -19,7 +19,7 @@ from antrap_gym.options import read_versioned
 from antrap_gym.runs import files
 from antrap_gym.seeding import generator
 from antrap_training.experiment import Architecture
-from antrap_training.inputs import DESCRIPTION, WEIGHTS, checkpoint_folder
+from antrap_training.inputs import DESCRIPTION, WEIGHTS, checkpoint_folder, tasks_seen
 from antrap_training.local.policies import new_policy
 from antrap_training.local.policies.base import AnyPolicy
 
@@ -90,4 +90,5 @@ def agent_spec(path: Path, name: str, temperature: float = 1.0) -> AgentSpec:
     policy, trained_on = load(path)
     weights = sha256(b"".join(tensor.numpy().tobytes() for tensor in policy.state_dict().values())).hexdigest()[:12]
     settings = (("checkpoint", str(path)), ("weights", weights), ("temperature", temperature))
-    return AgentSpec(name, _Agents(path, temperature), policy.pixels, trained_on, settings, free_to_replay=True)
+    agents, tasks = _Agents(path, temperature), frozenset(tasks_seen({"init": str(path)}))
+    return AgentSpec(name, agents, policy.pixels, trained_on, settings, free_to_replay=True, trained_tasks=tasks)

@@ -27,12 +27,12 @@ from antrap_gym.agents import Episode
 from antrap_gym.observations import Observation
 from antrap_gym.progress_bars import track
 from antrap_gym.runs.records import JsonObject
-from antrap_training import mixing
+from antrap_training import adaptive
 from antrap_training.experiment import Experiment
 from antrap_training.instances import PoolInstance
 from antrap_training.local.policies.base import AnyPolicy
 from antrap_training.local.rollouts import SampledStep, Trajectory, play_prefixes, roll_out
-from antrap_training.metrics import RolloutGroup, batch_metrics
+from antrap_training.metrics import RolloutGroup, batch_metrics, by_condition
 
 Group = Sequence[Trajectory]
 
@@ -77,8 +77,8 @@ class GrpoTrainer:
     def __init__(self, policy: AnyPolicy, pool: Sequence[PoolInstance], experiment: Experiment, rng: Random) -> None:
         self.policy, self.step = policy, 0
         self._pool, self._experiment, self._rng = pool, experiment, rng
-        self._trap_seed, self._condition = rng.randrange(2**31), experiment.condition
-        self._mixer = mixing.Mixer(experiment) if experiment.grpo.adaptive else None
+        self._trap_seed, self._mix = rng.randrange(2**31), experiment.conditions
+        self._mixer = adaptive.Mixer(experiment) if experiment.grpo.adaptive else None
         self._optimizer = torch.optim.Adam(policy.parameters(), experiment.grpo.learning_rate)
         self._env_of = cache(self._make_env)
         self._passes, self._left = 0, list[int]()
@@ -97,26 +97,29 @@ class GrpoTrainer:
     def load_state_dict(self, state: dict[str, Any]) -> None:
         self._optimizer.load_state_dict(state["optimizer"])
         self._rng.setstate(state["rng"])
-        self._mixer = self._mixer and mixing.Mixer(self._experiment, state["signal"])
+        self._mixer = self._mixer and adaptive.Mixer(self._experiment, state["signal"])
         self._passes, self._left, self._spent = state["place"]
 
-    def _make_env(self, group: int, kind: str) -> gym.Env[Observation, Any]:
-        narrowed = self._condition.drawing(kind) if kind else self._condition
+    def _make_env(self, group: int, name: str, kind: str) -> gym.Env[Observation, Any]:
+        condition = next(condition for condition in self._mix.conditions if condition.name == name)
+        narrowed = condition.drawing(kind) if kind else condition
         protocol = self._experiment.protocol
         return narrowed.make_env(pixels=self.policy.pixels, trap_seed=self._trap_seed, protocol=protocol)
 
-    def _start(self, group: int, kind: str) -> Episode:
+    def _start(self, group: int, condition: str, kind: str) -> Episode:
         """An episode of the pool's next instance. Each pass over the pool has a new order."""
         if not self._left:
             self._left = self._rng.sample(range(len(self._pool)), len(self._pool))[::-1]
             self._passes += 1
         instance = self._pool[self._left.pop()]
-        return Episode(self._env_of(group, kind), task=instance.task, seed=instance.seed, draw=self._passes - 1)
+        env = self._env_of(group, condition, kind)
+        return Episode(env, task=instance.task, seed=instance.seed, draw=self._passes - 1)
 
     def _iterate(self) -> JsonObject:
         policy, options, mixer, rng = self.policy, self._experiment.grpo, self._mixer, self._rng
-        kinds = [mixing.draw(mixer.weights, rng) if mixer else "" for _ in range(options.groups)]
-        starts = [self._start(group, kind) for group, kind in enumerate(kinds)]
+        kinds = [adaptive.draw(mixer.weights, rng) if mixer else "" for _ in range(options.groups)]
+        names = [self._mix.draw(rng).name for _ in kinds]
+        starts = [self._start(group, names[group], kind) for group, kind in enumerate(kinds)]
         prefixes = play_prefixes(policy, starts, rng) if options.branch else [None] * len(starts)
         groups = roll_out(policy, starts, options.group_size, rng)
         played = [
@@ -129,13 +132,14 @@ class GrpoTrainer:
             torch.autograd.backward(loss_of(policy, with_signal[update :: options.updates], options.clip))
             torch.nn.utils.clip_grad_norm_(policy.parameters(), options.gradient_clip)
             self._optimizer.step()
-        return batch_metrics(played, options.branch) | (mixer.learn(zip(kinds, signals, strict=True)) if mixer else {})
+        line = batch_metrics(played, options.branch) | (by_condition(played, names) if self._experiment.mix else {})
+        return line | (mixer.learn(zip(kinds, signals, strict=True)) if mixer else {})
 
     def run(self) -> Iterator[JsonObject]:
         """Run the remaining iterations, yielding each one's metrics."""
         options = self._experiment.grpo
         left = range(self._spent, options.steps or options.iterations or 0)
-        for unit in track(left, f"GRPO under {self._condition.name}"):
+        for unit in track(left, f"GRPO under {self._mix.name}"):
             if unit == self._spent:
                 with _collecting_afterwards():
                     line = self._iterate()

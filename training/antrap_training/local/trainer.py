@@ -13,7 +13,7 @@ from antrap_training.demos.folder import read_specs
 from antrap_training.demos.specs import DemoSpec, demo_specs
 from antrap_training.experiment import LocalExperiment
 from antrap_training.inputs import BASE, FINAL
-from antrap_training.instances import PoolInstance, training_pool
+from antrap_training.instances import PoolInstance, check_demonstrated, pool_of
 from antrap_training.local import checkpoint
 from antrap_training.local.grpo import GrpoTrainer
 from antrap_training.local.imitation import ImitationTrainer, demonstrate
@@ -44,8 +44,7 @@ def _recorded_specs(experiment: LocalExperiment) -> list[DemoSpec]:
     if not (demos := experiment.imitation.demos):
         return []
     recorded = read_specs(demos)
-    if shown := sorted({spec.instance.task for spec in recorded}.intersection(experiment.held_out_tasks)):
-        raise ConfigError(f"{demos} demonstrates {', '.join(shown)}, which held_out_tasks keeps out of training")
+    check_demonstrated(experiment, demos, [spec.instance for spec in recorded])
     return recorded
 
 
@@ -65,7 +64,7 @@ def train(experiment: LocalExperiment, folder: Path) -> folders.Trained:
 def _train(
     experiment: LocalExperiment, policy: AnyPolicy, trained_on: frozenset[str], recorded: list[DemoSpec], folder: Path
 ) -> None:
-    pool = training_pool(experiment.trained_tasks, experiment.pool_size, experiment.seed, experiment.held_out)
+    pool = pool_of(experiment)
     trained_on |= {instance.fingerprint for instance in (*pool, *(spec.instance for spec in recorded))}
     tasks = {instance.task for instance in pool} | inputs.tasks_seen(experiment.model_dump(mode="json"))
     imitating, reinforcing = PhaseCheckpoint(folder, "imitation"), PhaseCheckpoint(folder, "grpo")

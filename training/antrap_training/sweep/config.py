@@ -13,13 +13,14 @@ from antrap_gym.conditions.condition import CLEAN, Condition, parse_condition, p
 from antrap_gym.env.taxonomy import MIXED, SUBCATEGORIES
 from antrap_gym.errors import ConfigError, unknown_name_error
 from antrap_gym.options import Options
+from antrap_training.mix import Mix, parse_mix
 from antrap_training.sweep import eval_config
 from antrap_training.sweep.cells import BASE, Metric, ServerConfig
 
 MAX_CELLS = 10_000
 TRAP = "trap."
-_OWN_KEYS = {"trap": "conditions", "seed": "seeds", "trainer": "trainer"}
-TASK_KEYS = ("tasks", "held_out_tasks", "suite")
+_OWN_KEYS = {"trap": "conditions", "mix": "rows", "seed": "seeds", "trainer": "trainer"}
+TASK_KEYS = ("tasks", "held_out_tasks", "held_out_apps", "suite")
 
 
 class SweepFile(Options):
@@ -47,7 +48,7 @@ class SweepFile(Options):
 
 class SweepCondition(NamedTuple):
     name: str
-    condition: Condition
+    condition: Condition | Mix
     settings: dict[str, Any]
     """Its values of the swept settings."""
     own: dict[str, Any]
@@ -93,14 +94,21 @@ def _listed(sweep: SweepFile) -> list[SweepCondition]:
                 raise ConfigError("a row's name must be one line of text, with no comma")
             if name in (BASE, CLEAN, MIXED, *SUBCATEGORIES, *(row.name for row in listed)):
                 raise ConfigError("that name is a condition's; choose another")
-            if "trap" not in keys:
-                raise ConfigError("trap is missing: name the condition to train under")
-            own = _dotted({key: value for key, value in keys.items() if key != "trap"})
-            for key in own.keys() & {*sweep.settings, *_OWN_KEYS, *TASK_KEYS}:
+            if "trap" not in keys and "mix" not in keys:
+                raise ConfigError("trap is missing: name the condition to train under, or give a mix")
+            if "trap" in keys and "mix" in keys:
+                raise ConfigError("give either trap or mix, not both")
+            trained_under = "trap" if "trap" in keys else "mix"
+            own = _dotted({key: value for key, value in keys.items() if key != trained_under})
+            for key in own.keys() & {*_OWN_KEYS, *TASK_KEYS}:
                 raise ConfigError(f"a row cannot have its own {key}")
+            for key in own.keys() & sweep.settings.keys():
+                if own[key] not in sweep.settings[key] or key.startswith(TRAP):
+                    raise ConfigError(f"a row cannot have its own {key}, except as one of the values that are swept")
             if any(key.startswith("imitation") for key in own) and (sweep.train.get("init") or own.get("init")):
                 raise ConfigError("imitation does nothing beside init, which takes its place")
-            listed.append(SweepCondition(name, parse_condition(keys["trap"]), {}, own))
+            condition = parse_condition(keys["trap"]) if "trap" in keys else parse_mix(keys["mix"])
+            listed.append(SweepCondition(name, condition, {}, own))
     return listed
 
 
@@ -112,7 +120,10 @@ def _dotted(keys: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def rows(sweep: SweepFile) -> Iterator[SweepCondition]:
-    """Each condition with each combination of settings, without the trap arguments that it does not take."""
+    """Each condition with each combination of settings, without the trap arguments that it does not take.
+
+    A row that gives a swept setting itself has only that value of it.
+    """
     _check_keys(sweep)
     listed = _listed(sweep)
     if (size := len(listed) * math.prod(map(len, sweep.settings.values())) * len(sweep.seeds)) > MAX_CELLS:
@@ -124,6 +135,8 @@ def rows(sweep: SweepFile) -> Iterator[SweepCondition]:
     untaken = set(places)
     for (name, condition, _, own), values in product(listed, product(*sweep.settings.values())):
         settings = dict(zip(sweep.settings, values, strict=True))
+        if any(own.get(key, value) != value for key, value in settings.items()):
+            continue
         swept = {key.removeprefix(TRAP): value for key, value in settings.items() if key.startswith(TRAP)}
         for key, value in eval_config.in_order(sweep.trap_arguments | swept):
             with under(places[key]):
@@ -140,7 +153,7 @@ def rows(sweep: SweepFile) -> Iterator[SweepCondition]:
         raise ConfigError(f"{places[min(untaken)]}: {eval_config.taken_by_none(min(untaken), conditions)}")
 
 
-def _check_timing(condition: Condition, settings: Mapping[str, Any]) -> None:
+def _check_timing(condition: Condition | Mix, settings: Mapping[str, Any]) -> None:
     """Refuse to sweep an argument that another overrules: the rows would be one training under several names."""
     for _, own in condition.traps:
         fixed = own.get("at_step") is not None

@@ -7,7 +7,7 @@ from typing import Any
 
 from antrap_gym.catalog.devices import PHONE
 from antrap_gym.catalog.pool import check_erasing_is_named
-from antrap_gym.catalog.suites import check_suite, find_task, select_tasks
+from antrap_gym.catalog.suites import check_suite, find_task, select_tasks, suite_of
 from antrap_gym.conditions.condition import Condition, crossed, parse_conditions
 from antrap_gym.conditions.held_out import TASK_SEED
 from antrap_gym.env.taxonomy import wrapper_class
@@ -15,7 +15,9 @@ from antrap_gym.errors import ConfigError, short_repr, unknown_name_error
 from antrap_gym.evaluation.config import MODEL_KEYS, EvalConfig
 from antrap_gym.evaluation.runner import MAX_EPISODES
 from antrap_gym.options import read_text
+from antrap_gym.sim.generated.instances import GENERATED
 from antrap_training.experiment import Experiment
+from antrap_training.mix import Mix
 from antrap_training.sweep.cells import UNNAMED_TEST_PROTOCOL
 from antrap_training.verl.experiment import VerlExperiment
 
@@ -31,7 +33,7 @@ def in_order(arguments: Mapping[str, Any]) -> list[tuple[str, Any]]:
     return sorted(arguments.items(), key=lambda argument: argument[0] not in ("traps", "without"))
 
 
-def taken_by_none(key: str, conditions: Sequence[Condition]) -> ConfigError:
+def taken_by_none(key: str, conditions: Sequence[Condition | Mix]) -> ConfigError:
     kinds = sorted({kind for condition in conditions for kind in (*condition.kinds, *dict(condition.traps))})
     names = (name for kind in kinds for name in wrapper_class(kind).option_names())
     return unknown_name_error("argument of these traps", key, names)
@@ -61,11 +63,21 @@ def _check_agent(settings: EvalConfig, experiment: Experiment) -> None:
     settings.popup_service(own)
 
 
+def _usual_tasks(experiment: Experiment) -> dict[str, Any]:
+    """What is held out, if anything is: tasks, and the generated tasks on each held-out subject."""
+    suites = [f"{GENERATED}.{subject}" for subject in experiment.generated.held_out_subjects]
+    tasks = [*experiment.held_out_tasks, *(f"{suite}/*" for suite in suites)] or experiment.tasks
+    return {
+        "suite": ",".join([experiment.suite, *suites]),
+        "tasks": [t if "/" in t else f"{suite_of(t)}/{t}" for t in tasks],
+    }
+
+
 def resolve(written: Mapping[str, Any], experiment: Experiment) -> tuple[dict[str, Any], str]:
     """The settings with their tasks and conditions spelt out, and a key that changes when their results would."""
     if taken := next((key for key in _SET_BY_THE_SWEEP if key in written), None):
         raise ConfigError(f"{taken} is set by the sweep, for each cell")
-    usual = {"suite": experiment.suite, "tasks": experiment.held_out_tasks or experiment.tasks}
+    usual = _usual_tasks(experiment) if "tasks" not in written else {"suite": experiment.suite}
     usual |= experiment.model_dump(include={"device", "erase_data"})
     given = usual | dict(written)
     arguments = given.pop("trap_arguments", {})

@@ -14,6 +14,7 @@ from antrap_gym.conditions.condition import CLEAN, Condition, parse_condition
 from antrap_gym.errors import ConfigError, short_repr
 from antrap_gym.options import read_yaml
 from antrap_training.experiment import Experiment
+from antrap_training.mix import Mix
 from antrap_training.run import parse_experiment, put, read_override
 from antrap_training.sweep import eval_config
 from antrap_training.sweep.cells import BASE, Cell, SweepPlan
@@ -38,7 +39,7 @@ def _folder_name(condition: str, settings: Mapping[str, Any], seed: int) -> str:
     return f"{safe}{'' if safe == text else '-' + sha256(ascii(text).encode()).hexdigest()[:6]},seed={seed}"
 
 
-def _experiment(sweep: SweepFile, trap: Condition, settings: Mapping[str, Any], seed: int) -> Experiment:
+def _experiment(sweep: SweepFile, trap: Condition | Mix, settings: Mapping[str, Any], seed: int) -> Experiment:
     values = deepcopy(sweep.train)
     for key, value in settings.items():
         if not key.startswith(TRAP):
@@ -51,7 +52,8 @@ def _experiment(sweep: SweepFile, trap: Condition, settings: Mapping[str, Any], 
                 shown = shown.given(key, value) or shown
         imitation["trap"] = shown.to_json()
     owner = "train" + "".join(f", with settings.{key}" for key in sweep.settings if not key.startswith(TRAP))
-    return parse_experiment(values | {"trainer": sweep.trainer, "trap": trap.to_json(), "seed": seed}, owner)
+    own = {"trainer": sweep.trainer, "mix" if isinstance(trap, Mix) else "trap": trap.to_json(), "seed": seed}
+    return parse_experiment(values | own, owner)
 
 
 def _values(experiment: Experiment) -> dict[str, Any]:

@@ -62,7 +62,7 @@ def describe(
 ) -> str:
     """The cost table, as YAML comments. Without an `encoder`, tokens are estimated from characters and pixels."""
     grpo, every, conditions = experiment.grpo, experiment.validation.every, experiment.validation_conditions
-    turns, batch = _most_turns(experiment, pool, [experiment.condition]), grpo.groups * grpo.group_size
+    turns, batch = _most_turns(experiment, pool, experiment.conditions.conditions), grpo.groups * grpo.group_size
     iterations = math.ceil(grpo.steps / (batch * turns)) if grpo.steps else grpo.iterations or 0
     stages: dict[str, tuple[int, float]] = {}
     if imitation := experiment.first_imitates:

@@ -11,7 +11,7 @@ from torch.utils.data import Dataset
 from antrap_gym.conditions.condition import Condition
 from antrap_gym.seeding import generator
 from antrap_training import folders
-from antrap_training.instances import PoolInstance, training_pool, validation_pool
+from antrap_training.instances import PoolInstance, pool_of, validation_pool
 from antrap_training.verl.config import POOL, VALIDATION
 from antrap_training.verl.experiment import VerlExperiment
 
@@ -35,12 +35,13 @@ def _within(limit: int | None, pool: list[PoolInstance], held_out_tasks: Sequenc
 def draw(experiment: VerlExperiment) -> tuple[list[PoolInstance], list[PoolInstance]]:
     """The instances to train on, and those to validate on."""
     spared = validation_pool(experiment.tasks, experiment.validation.instances, experiment.held_out)
-    pool = training_pool(experiment.trained_tasks, experiment.pool_size, experiment.seed, experiment.held_out, spared)
+    pool = pool_of(experiment, spared)
     limit = experiment.validation.episodes and experiment.validation.episodes // len(experiment.validation_conditions)
     return pool, _within(limit, spared, experiment.held_out_tasks)
 
 
 def write(experiment: VerlExperiment, pool: list[PoolInstance], validation: list[PoolInstance], folder: Path) -> None:
+    # Under a mix, the trainer draws each group's condition in place of this one.
     _write(folder / POOL, "grpo", pool, [experiment.condition])
     if not (folder / VALIDATION).exists():  # A run's validations must be comparable with one another.
         _write(folder / VALIDATION, "validation", validation, experiment.validation_conditions)

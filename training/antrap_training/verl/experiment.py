@@ -68,7 +68,7 @@ class Validation(Options):
     episodes: int | None = Field(default=256, ge=1)
     """The most episodes in one validation. There is no limit by default once `instances` is given."""
     traps: Any = None
-    """The conditions; by default the clean one, and the one trained under."""
+    """The conditions; by default the clean one, and those trained under."""
 
     @model_validator(mode="before")
     @classmethod
@@ -195,5 +195,5 @@ class VerlExperiment(Experiment):
 
     @property
     def validation_conditions(self) -> list[Condition]:
-        written = self.validation.traps or [CLEAN, self.trap]
+        written = self.validation.traps or [CLEAN, *(condition.to_json() for condition in self.conditions.conditions)]
         return list({condition.name: condition for condition in map(parse_condition, written)}.values())

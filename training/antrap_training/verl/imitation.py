@@ -28,7 +28,7 @@ from antrap_training import folders, inputs
 from antrap_training.demos.config import DemoConfig
 from antrap_training.demos.folder import HEADER, ROWS, read_specs
 from antrap_training.demos.writing import write_demos
-from antrap_training.instances import PoolInstance
+from antrap_training.instances import PoolInstance, check_demonstrated
 from antrap_training.verl import cluster
 from antrap_training.verl.config import BASE, encoder_settings, experiment_of, given_model, start_from
 from antrap_training.verl.cpu import tiny
@@ -57,8 +57,7 @@ def check_demos(experiment: VerlExperiment, demos: Path, validation: Sequence[Po
     if differing := [key for key in ours if ours[key] != theirs[key]]:
         raise ConfigError(f"{demos} was made with another prompting.{differing[0]} than this experiment has")
     tasks = {instance.task for instance in instances}
-    if shown := sorted(tasks.intersection(experiment.held_out_tasks)):
-        raise ConfigError(f"{demos} demonstrates {', '.join(shown)}, which held_out_tasks keeps out of training")
+    check_demonstrated(experiment, demos, instances)
     scored = {instance.fingerprint for instance in validation}
     scored.update(*(held_out_content(task, experiment.held_out) for task in tasks))
     if shown := sorted(instance.task for instance in instances if instance.fingerprint in scored):

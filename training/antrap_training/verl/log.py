@@ -5,12 +5,15 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from antrap_gym.catalog.suites import find_task
 from antrap_gym.options import flatten
 from antrap_gym.runs import files
 from antrap_gym.runs.records import JsonObject
+from antrap_gym.sim.generated.instances import GENERATED
 from antrap_training import folders, no_signal
-from antrap_training.metrics import RolloutGroup, batch_metrics, episode_metrics
-from antrap_training.mixing import Mixer
+from antrap_training.adaptive import Mixer
+from antrap_training.experiment import Experiment
+from antrap_training.metrics import RolloutGroup, batch_metrics, by_condition, episode_metrics
 from antrap_training.verl.rollout import RolloutResult, groups_of
 
 ROLLOUTS = "rollouts.jsonl"
@@ -25,11 +28,12 @@ def _line(report: RolloutResult) -> JsonObject:
     return {**job, "outcome": outcome, **result, "rows": report.rows, "prefix": shared}
 
 
-def training_figures(reports: Sequence[RolloutResult], branching: bool, mixer: Mixer | None) -> JsonObject:
+def training_figures(reports: Sequence[RolloutResult], experiment: Experiment, mixer: Mixer | None) -> JsonObject:
     """A training batch's metrics. The mixer is updated from the batch."""
     groups = groups_of(reports)
     played = [RolloutGroup([report.result for report in group if report.result], group[0].prefix) for group in groups]
-    line = batch_metrics(played, branching)
+    line = batch_metrics(played, experiment.grpo.branch)
+    line |= by_condition(played, [group[0].job.condition for group in groups]) if experiment.mix else {}
     line |= {"shortened": sum(r.shortened for r in reports), "cut_off": sum(r.cut_off for r in reports)}
     if mixer:
         # A group that failing devices cut down to one rollout says nothing of its subcategory.
@@ -42,12 +46,19 @@ def training_figures(reports: Sequence[RolloutResult], branching: bool, mixer: M
     return line
 
 
-def validation_figures(reports: Sequence[RolloutResult], held_out: Sequence[str]) -> JsonObject:
-    """Validation metrics by condition, separately for trained and held-out tasks."""
+def _split(task: str, experiment: Experiment) -> str:
+    apps = set(find_task(task).apps)
+    if apps.intersection(experiment.held_out_apps) or (GENERATED in apps and task not in experiment.held_out_tasks):
+        return "unseen_apps"
+    return "held_out_tasks" if task in experiment.held_out_tasks else "trained_tasks"
+
+
+def validation_figures(reports: Sequence[RolloutResult], experiment: Experiment) -> JsonObject:
+    """Validation metrics by condition, separately for trained tasks, held-out tasks and unseen apps."""
     parts: JsonObject = {}
     for report in reports:
         if report.result:
-            split = "held_out_tasks" if report.job.task in held_out else "trained_tasks"
+            split = _split(report.job.task, experiment)
             parts.setdefault(split, {}).setdefault(report.job.condition, []).append(report.result)
     return {split: {name: episode_metrics(part[name]) for name in sorted(part)} for split, part in parts.items()}
 

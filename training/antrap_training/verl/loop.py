@@ -41,7 +41,8 @@ class EpisodeLoop(AgentLoopBase):
     async def run(self, sampling_params: dict[str, Any], **kwargs: Any) -> list[AgentLoopOutput]:
         instance, loop = kwargs["instance"], asyncio.get_running_loop()
         place = instance["phase"], int(kwargs["global_steps"]), kwargs["uid"], kwargs["session_id"]
-        job = RolloutRequest(*place, instance["task"], instance["seed"], instance["condition"], kwargs.get("drawn", ""))
+        condition = kwargs.get("condition", instance["condition"])
+        job = RolloutRequest(*place, instance["task"], instance["seed"], condition, kwargs.get("drawn", ""))
 
         def sample(prompt: Prompt) -> Any:
             request = self.server_manager.generate(

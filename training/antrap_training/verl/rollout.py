@@ -93,7 +93,7 @@ class RolloutRunner:
         self._experiment, self.encoder, self._max_turns = experiment, encoder, max_turns
         self._max_reply = max_reply
         self._conditions = {
-            "grpo": {experiment.condition.name: experiment.condition},
+            "grpo": {condition.name: condition for condition in experiment.conditions.conditions},
             "validation": {condition.name: condition for condition in experiment.validation_conditions},
         }
         self._resizing = threading.Semaphore(_RESIZES)

@@ -20,7 +20,7 @@ from verl.utils.debug import marked_timer
 
 from antrap_gym.errors import AnTrapError, ConfigError
 from antrap_gym.seeding import generator
-from antrap_training import mixing
+from antrap_training import adaptive
 from antrap_training.verl import log
 from antrap_training.verl.config import experiment_of
 from antrap_training.verl.engine import SKIP
@@ -89,7 +89,7 @@ class Trainer(PPOTrainerSync):
         super().on_init_end()
         self._log.rewind(self.global_steps, ["grpo", "validation"])
         signal = (self._log.find("grpo", self.global_steps) or {}).get("signal")
-        self._mixer = mixing.Mixer(self._experiment, signal) if self._experiment.grpo.adaptive else None
+        self._mixer = adaptive.Mixer(self._experiment, signal) if self._experiment.grpo.adaptive else None
         self._stop_at_the_budget()
 
     def _stop_at_the_budget(self) -> None:
@@ -101,10 +101,12 @@ class Trainer(PPOTrainerSync):
 
     def _next_train_batch(self, num_prompts: int | None = None) -> Any:
         batch = super()._next_train_batch(num_prompts)
-        if self._mixer:
-            key, weights = ("mixing", self._experiment.seed, self.global_steps), self._mixer.weights
-            rngs = (generator(*key, line["task"], line["seed"]) for line in tensordict_utils.get(batch, "instance"))
-            tensordict_utils.assign_non_tensor_stack(batch, "drawn", [mixing.draw(weights, rng) for rng in rngs])
+        key, mixer, mix = ("mixing", self._experiment.seed, self.global_steps), self._mixer, self._experiment.conditions
+        rngs = [generator(*key, line["task"], line["seed"]) for line in tensordict_utils.get(batch, "instance")]
+        if mixer:
+            tensordict_utils.assign_non_tensor_stack(batch, "drawn", [adaptive.draw(mixer.weights, r) for r in rngs])
+        if self._experiment.mix:
+            tensordict_utils.assign_non_tensor_stack(batch, "condition", [mix.draw(rng).name for rng in rngs])
         return batch
 
     def prepare_step(self) -> Any:
@@ -122,7 +124,7 @@ class Trainer(PPOTrainerSync):
         batch = super().step(metrics, timing_raw)
         reports = self.agent_loop_manager.take_reports()
         measured = {
-            **log.training_figures(reports, self._experiment.grpo.branch, self._mixer),
+            **log.training_figures(reports, self._experiment, self._mixer),
             "rows": sum(not tag.get("is_padding") for tag in batch.tags),
             "updates": self._updates * self._actor.ppo_epochs,
             "loss": float(metrics["actor/pg_loss"]),
@@ -201,7 +203,7 @@ class Trainer(PPOTrainerSync):
             return log.for_loggers(line)
         theirs = super()._validate()
         reports = self.agent_loop_manager.take_reports()
-        measured = log.validation_figures(reports, self._experiment.held_out_tasks)
+        measured = log.validation_figures(reports, self._experiment)
         return {**theirs, **log.for_loggers(self._log.add("validation", self.global_steps, reports, measured))}
 
 

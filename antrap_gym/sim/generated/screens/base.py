@@ -1,10 +1,12 @@
 """What all screens of a generated app share: their bar, and the keys by which the solver finds controls."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 
 from antrap_gym.sim.generated.records import RecordKind
-from antrap_gym.sim.generated.schema import Schema
-from antrap_gym.sim.phone.app import Screen
+from antrap_gym.sim.generated.schema import Extra, Schema
+from antrap_gym.sim.phone.app import Screen, System
 from antrap_gym.ui.basic import Box, Text
 from antrap_gym.ui.controls import Button, IconButton
 from antrap_gym.ui.layout import Widget
@@ -16,7 +18,7 @@ from antrap_gym.ui.theme import LABEL, TITLE, Color, Style
 # A key is in lower case, so that it is never a label, a title or an option, which are their own keys.
 ADD, EDIT, SAVE, DELETE, CONFIRM, CHECKOUT = "add", "edit", "save", "delete", "confirm", "checkout"
 MENU, MORE, NEXT, PREVIOUS, FILTER = "menu", "more", "next", "previous", "filter"
-AGREE, BEGIN = "agree", "begin"
+AGREE, BEGIN, FLAG = "agree", "begin", "flag"
 UP = "Navigate up"
 _SMALL_TITLE = Style(18, 24, 500)
 
@@ -53,6 +55,9 @@ class AppScreen(Screen):
     def text_action(self, control: str, act: Handler) -> Widget:
         """A word on the bar that takes taps."""
         return Box(Text(self.word(control), LABEL, self.ink), (12, 14), on_tap=act, key=control)
+
+    def extras(self, system: System, extras: Iterable[Extra]) -> dict[str, Handler]:
+        return {extra.label: partial(system.say, extra.message) for extra in extras}
 
     def question(self, title: str, body: str | list[Widget], answer: str, act: Handler) -> Modal:
         """A dialog whose button `answer` has the key CONFIRM, and closes it before `act`."""

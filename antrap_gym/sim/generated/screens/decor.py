@@ -62,7 +62,7 @@ def header(screen: AppScreen, entries: Sequence[Entry]) -> Widget | None:
     schema, looks = screen.schema, screen.schema.looks
     kind, tagline = schema.records, Text(schema.word("tagline"), SMALL, "on_surface_variant", wrap=True)
     if looks.header == "large_title":
-        return Box(Text("Overview" if schema.structure.navigation == "nested" else kind.section, DISPLAY), (16, 16))
+        return Box(Text("Overview" if schema.structure.has_hub else kind.section, DISPLAY), (16, 16))
     if looks.header == "greeting":
         return Box(Column(Text(schema.word("greeting"), HEADLINE), tagline), (16, 16))
     if looks.header == "banner":

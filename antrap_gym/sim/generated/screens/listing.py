@@ -62,7 +62,7 @@ class RecordList(ListScreen[int], InPlaceScreen):
     def _filter_by(self, option: str) -> None:
         self._relist("only", "" if option == self.word("all") else option)
 
-    def _open(self, system: System, entry: Entry) -> None:
+    def open_page(self, system: System, entry: Entry) -> None:
         system.push(Page(schema=self.schema, kind=self.kind, record_id=entry.id))
 
     def delete_doomed(self, system: System) -> None:
@@ -75,7 +75,7 @@ class RecordList(ListScreen[int], InPlaceScreen):
         self.open(DELETE)
 
     def _checkbox(self, system: System, entry: Entry) -> Widget | None:
-        if self.kind is not self.schema.records or not self.schema.structure.row_checkbox:
+        if self.kind is not self.schema.records or self.schema.structure.quick_flag != "row":
             return None
         flag = self.kind.field("flag")
         on = self.kind.value(entry, flag) == YES
@@ -85,8 +85,8 @@ class RecordList(ListScreen[int], InPlaceScreen):
 
         return Gap(48) if self.selected else Checkbox(flag.label, on, flip, key=flag_key(entry.id))
 
-    def _row(self, system: System, entry: Entry) -> Widget:
-        structure, on_tap = self.schema.structure, partial(self._open, system, entry) if self.is_editable else None
+    def row(self, system: System, entry: Entry) -> Widget:
+        structure, on_tap = self.schema.structure, partial(self.open_page, system, entry) if self.is_editable else None
         box = record_row(self.schema, self.kind, entry, on_tap, self._checkbox(system, entry))
         if structure.delete == "selection" and self.is_editable:
             box.on_hold = partial(self.toggle, entry.id)
@@ -113,9 +113,9 @@ class RecordList(ListScreen[int], InPlaceScreen):
         shown = [entry for place, entry in enumerate(entries) if self.page_of(place) == page]
         if structure.layout == "groups" and kind is self.schema.records:
             for name, own in groupby(shown, lambda entry: kind.value(entry, kind.field("link"))):
-                rows += [heading(name or self.word("none")), *(self._row(system, entry) for entry in own)]
+                rows += [heading(name or self.word("none")), *(self.row(system, entry) for entry in own)]
         else:
-            rows = [self._row(system, entry) for entry in shown]
+            rows = [self.row(system, entry) for entry in shown]
         rows = [Tiles(2, rows, 10)] if structure.layout == "grid" else rows
         if self.page_of(len(entries) - 1) and not self.selected:
             rows.append(self._pager(len(entries)))

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from functools import partial
 
-from antrap_gym.sim.generated.records import Entry, Field
-from antrap_gym.sim.generated.screens.base import CHECKOUT, DELETE, EDIT, MORE, wide_button
+from antrap_gym.sim.generated.records import NO, YES, Entry, Field
+from antrap_gym.sim.generated.screens.base import CHECKOUT, DELETE, EDIT, FLAG, MORE, wide_button
 from antrap_gym.sim.generated.screens.fields import FieldScreen
 from antrap_gym.sim.generated.screens.form import Form
 from antrap_gym.sim.generated.screens.rows import Picture
 from antrap_gym.sim.phone.app import System
 from antrap_gym.ui.basic import Box, Column, Divider, Gap, Icon, Row, Scroll, Text
-from antrap_gym.ui.controls import Fab
+from antrap_gym.ui.controls import Button, Fab, IconButton
 from antrap_gym.ui.layout import Widget
 from antrap_gym.ui.material import FAB_CLEARANCE, ListItem, Scaffold, heading
 from antrap_gym.ui.modals import Menu, Modal
@@ -76,6 +76,23 @@ class Page(InPlaceScreen):
             return Box(card, (12, 3), key=field.label)
         return Box(Column(label, value), (16, 8), key=field.label)
 
+    def _buttons(self, system: System) -> Widget | None:
+        """The row of buttons above a record's fields: one for its flag, and those that no task needs."""
+        if self.kind is not self.schema.records or self.schema.structure.quick_flag != "page":
+            return None
+        flag = self.kind.field("flag")
+        on = self.get(system, flag) == YES
+        label, flip = (
+            f"{'Unmark' if on else 'Mark'} as {flag.label.lower()}",
+            partial(self.put, system, flag, NO if on else YES),
+        )
+        others = (IconButton(e.icon, e.label, partial(system.say, e.message)) for e in self.schema.record_extras)
+        return Box(Row(Button(label, flip, "tonal", FLAG), Gap().grow(), *others), (12, 0))
+
+    def _menu(self, system: System) -> dict[str, Handler]:
+        listed = {self.word(key): act for key, (place, act) in self._commands(system).items() if place == "menu"}
+        return self.extras(system, self.schema.record_extras) | listed
+
     def _linked(self, system: System, group: Entry) -> list[Widget]:
         kind = self.schema.records
         own = [entry for entry in kind.load(system.storage) if kind.value(entry, kind.field("link")) == group.title]
@@ -92,7 +109,7 @@ class Page(InPlaceScreen):
                 actions.append(
                     self.icon_action(icons[key], key, act) if place == "icon" else self.text_action(key, act)
                 )
-        if any(place == "menu" for place, _ in commands.values()):
+        if self._menu(system) and len(actions) < 2:
             actions.append(self.icon_action("dots_vertical", MORE, partial(self.open, MORE)))
         if schema.structure.form == "in_place":
             rows = [self.editable(system, field) for field in self.kind.fields]
@@ -109,10 +126,11 @@ class Page(InPlaceScreen):
         else:
             rows += self._linked(system, entry)
         bar = self.bar(self.up(system), entry.title, *actions, small=True)
-        return Scaffold(bar, Scroll(*rows, Gap(FAB_CLEARANCE if fab else 0)), fab=fab, bottom=bottom)
+        return Scaffold(
+            bar, Scroll(self._buttons(system), *rows, Gap(FAB_CLEARANCE if fab else 0)), fab=fab, bottom=bottom
+        )
 
     def modal(self, system: System) -> Modal:
         if self.dialog == MORE:
-            listed = {self.word(key): act for key, (place, act) in self._commands(system).items() if place == "menu"}
-            return Menu(listed, self.close)
+            return Menu(self._menu(system), self.close)
         return self.delete_dialog(partial(self._delete, system)) if self.dialog == DELETE else self.editor(system)

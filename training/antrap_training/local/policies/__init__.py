@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from antrap_gym.catalog import plugins
 from antrap_gym.catalog.installed import APPS
 from antrap_gym.errors import ConfigError, unknown_name_error
-from antrap_training.experiment import ELEMENTS, Architecture
+from antrap_training.experiment import ELEMENTS, POINTER, Architecture
 from antrap_training.local.policies.base import AnyPolicy, Policy
 from antrap_training.local.policies.elements.policy import ElementsPolicy
+from antrap_training.local.policies.pointer.policy import PointerPolicy
 
 __all__ = ["Policy"]
 
-_OURS = {ELEMENTS: ElementsPolicy}
+_OURS: dict[str, type[AnyPolicy]] = {ELEMENTS: ElementsPolicy, POINTER: PointerPolicy}
 _APPS = tuple(app.name for app in APPS)
 
 

@@ -168,5 +168,5 @@ def plots(results: Results) -> Iterator[tuple[str, Figure]]:
     if figure := _worst(results):
         yield "worst", figure
     for key, values in results.plan.settings.items():
-        if len(values) > 1:
-            yield "curve-" + re.sub(r"[^\w.]", "-", key), _curves(results, key)
+        for number, part in enumerate((results, *results.others) if len(values) > 1 else (), 1):
+            yield "curve-" + re.sub(r"[^\w.]", "-", key) + (f"-{number}" if number > 1 else ""), _curves(part, key)

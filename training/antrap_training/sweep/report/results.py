@@ -9,6 +9,7 @@ from statistics import fmean
 from typing import Any
 
 from antrap_gym.conditions.condition import CLEAN
+from antrap_gym.conditions.held_out import NOVELTIES, novelties
 from antrap_gym.errors import ConfigError
 from antrap_gym.report.metrics import run_report
 from antrap_gym.report.tables import caption
@@ -45,13 +46,13 @@ Pair = tuple[SweepRow | None, str]
 """A row under a test condition."""
 
 
-def _unseen_tasks(plan: SweepPlan, finished: Sequence[CellFolder]) -> set[str]:
-    """The tested tasks that no cell trains on, if others are trained on. They are reported separately."""
+def _by_novelty(plan: SweepPlan, finished: Sequence[CellFolder]) -> dict[str, set[str]]:
+    """The tested tasks, by how new they are to all cells. The least new come first."""
     written = {as_text([cell.experiment.get(key) for key in TASK_KEYS]): cell for cell in plan.cells}
     trained = {task for cell in written.values() for task in parse_experiment(cell.experiment, cell.name).trained_tasks}
     trained.update(task for cell_folder in finished for task in cell_folder.stored().inherited_tasks)
-    tested = set(plan.cells[0].test["tasks"])
-    return tested - trained if tested & trained else set()
+    found = novelties(plan.cells[0].test["tasks"], trained)
+    return {name: tasks for name in NOVELTIES if (tasks := {task for task, own in found.items() if own == name})}
 
 
 class Results:
@@ -89,19 +90,20 @@ class Results:
         self.tasks = ""
         """Which of the tasks these results are on, if not on all."""
         self._shared_base = len({cell.seed for cell in plan.cells if cell.condition == BASE}) == 1
-        self.unseen: Results | None = None
-        """The results on tasks that were not trained on. If it is set, `self` has only the other tasks."""
-        if tasks := _unseen_tasks(plan, finished):
-            self.unseen = copy(self)
-            self.unseen._keep(tasks, "never trained on")
-            self._keep(set(plan.cells[0].test["tasks"]) - tasks, "trained on")
+        self.others: list[Results] = []
+        """If the tested tasks differ in novelty, `self` has only the least new, and these have the rest."""
+        if len(groups := _by_novelty(plan, finished)) > 1:
+            parts = [self, *(copy(self) for _ in range(len(groups) - 1))]
+            for part, (novelty, tasks) in zip(parts, groups.items(), strict=True):
+                part._keep(tasks, novelty)
+            self.others = parts[1:]
 
     def _keep(self, tasks: set[str], kind: str) -> None:
         def part(by_test: dict[str, Scores]) -> dict[str, Scores]:
             return {test: {i: score for i, score in found.items() if i[0] in tasks} for test, found in by_test.items()}
 
         self.rows = [replace(row, scores={seed: part(own) for seed, own in row.scores.items()}) for row in self.rows]
-        self.tasks = f"{len(tasks)} {kind}"
+        self.tasks = f"{len(tasks)} ({kind})"
 
     @property
     def caption(self) -> str:

@@ -191,7 +191,7 @@ def tables(results: Results) -> list[ReportTable]:
     """All tables, the most specific first. The first has the notes that hold for all."""
     paper = (make(results, settings) for settings in results.combinations for make in (table_4, layers, table_7))
     made = [*left_out(results), *chain(*paper), *robustness(results), *transfer(results)]
-    made += [*(transfer(results.unseen) if results.unseen else ()), *exposure(results)]
+    made += [*chain(*map(transfer, results.others)), *exposure(results)]
     notes = ["Brackets are 95% intervals over training seeds and tasks; differences are paired by seed and instance."]
     if any(len(row.scores) == 1 for row in results.rows if row.condition != BASE):
         notes.append("Warning: a row with one seed has an interval that leaves out the variation between trainings.")

@@ -65,7 +65,7 @@ def write_report(folder: Path) -> str:
                     figure.savefig(file := io.BytesIO(), format=kind, dpi=150)
                     plotted[f"{name}.{kind}"] = file.getvalue()
         made, pictures = tables(results), [f"![{name}]({name})" for name in plotted if name.endswith(".png")]
-        scores = [line for part in (results, results.unseen) if part for line in _scores(part)]
+        scores = [line for part in (results, *results.others) for line in _scores(part)]
         texts = {
             "report.md": "\n\n".join([*map(formats.markdown, made), *pictures]),
             "report.tex": formats.LATEX_HEAD + "\n\n".join(map(formats.latex, made)),

@@ -15,29 +15,9 @@ from antrap_training.experiment import Architecture
 from antrap_training.local.policies.base import Policy
 from antrap_training.local.policies.elements.features import BAG, FLAGS, VOCABULARY, Features, Tokens, featurize
 from antrap_training.local.policies.elements.moves import GESTURES, ElementsMove, Moves, allowed
+from antrap_training.local.policies.layers import NEVER, Block, pick
 
 _POSITIONS = 96
-_NEVER = -1e9
-
-
-class _Block(nn.Module):
-    """A pre-norm transformer layer."""
-
-    def __init__(self, width: int, heads: int) -> None:
-        super().__init__()
-        self.heads = heads
-        self.project = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 3 * width))
-        self.merge = nn.Linear(width, width)
-        self.feed = nn.Sequential(
-            nn.LayerNorm(width), nn.Linear(width, 2 * width), nn.ReLU(), nn.Linear(2 * width, width)
-        )
-
-    def forward(self, x: Tensor, present: Tensor) -> Tensor:
-        query, key, value = self.project(x).unflatten(-1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
-        attended = nn.functional.scaled_dot_product_attention(query, key, value, present[:, None, None])
-        x = x + self.merge(attended.transpose(1, 2).flatten(2))
-        output: Tensor = x + self.feed(x)
-        return output
 
 
 class Logits(NamedTuple):
@@ -60,7 +40,7 @@ class ElementsPolicy(Policy[Features, ElementsMove]):
         self.phrases = nn.Conv1d(width, width, 5, padding=2)
         self.order = nn.Parameter(0.02 * torch.randn(_POSITIONS, width))
         self.age = nn.Parameter(0.3 * torch.randn(architecture.history + 1, width))
-        self.blocks = nn.ModuleList(_Block(width, architecture.heads) for _ in range(architecture.layers))
+        self.blocks = nn.ModuleList(Block(width, architecture.heads) for _ in range(architecture.layers))
         self.norm = nn.LayerNorm(width)
         self.plain = nn.Linear(width, len(self.moves.plain))
         self.gestures = nn.Linear(width, len(GESTURES))
@@ -121,9 +101,9 @@ class ElementsPolicy(Policy[Features, ElementsMove]):
         for row, features in enumerate(batch):
             if features.elements:
                 possible[row, : len(features.elements)] = [allowed(element) for element in features.elements]
-        gestures = self.gestures(items).masked_fill(~self._tensor(possible), _NEVER)
+        gestures = self.gestures(items).masked_fill(~self._tensor(possible), NEVER)
         start, end = (
-            (query @ goal.transpose(1, 2) / goal.shape[-1] ** 0.5).masked_fill(~has_word[:, None], _NEVER)
+            (query @ goal.transpose(1, 2) / goal.shape[-1] ** 0.5).masked_fill(~has_word[:, None], NEVER)
             for query in self.pointers(items).chunk(2, -1)
         )
         return Logits(torch.cat([self.plain(recent[:, 0]), gestures.flatten(1)], 1), start, end)
@@ -136,7 +116,7 @@ class ElementsPolicy(Policy[Features, ElementsMove]):
         early = torch.arange(logits.end.shape[2], device=choice.device) < start[:, None]
         span = (
             logits.start[rows, item].log_softmax(1)[rows, start]
-            + logits.end[rows, item].masked_fill(early, _NEVER).log_softmax(1)[rows, end]
+            + logits.end[rows, item].masked_fill(early, NEVER).log_softmax(1)[rows, end]
         )
         return logits.choice.log_softmax(1)[rows, choice] + torch.where(start >= 0, span, 0)
 
@@ -146,20 +126,12 @@ class ElementsPolicy(Policy[Features, ElementsMove]):
     ) -> list[list[tuple[ElementsMove, float]]]:
         choices, starts, ends = (logits.cpu().numpy() for logits in self(batch))
 
-        def pick(logits: np.ndarray) -> tuple[int, float]:
-            if not temperature:
-                return int(logits.argmax()), 0.0
-            weights = np.exp((logits.astype(np.float64) - logits.max()) / temperature)
-            totals = weights.cumsum()
-            index = int(totals.searchsorted(rng.random() * totals[-1], "right"))
-            return index, float(np.log(weights[index] / totals[-1]))
-
         def draw(row: int) -> tuple[ElementsMove, float]:
-            choice, chosen = pick(choices[row])
+            choice, chosen = pick(choices[row], rng, temperature)
             if (item := self.moves.item_to_type_in(choice)) is None:
                 return ElementsMove(choice), chosen
-            start, started = pick(starts[row, item])
-            length, ended = pick(ends[row, item, start:])
+            start, started = pick(starts[row, item], rng, temperature)
+            length, ended = pick(ends[row, item, start:], rng, temperature)
             return ElementsMove(choice, start, start + length), chosen + started + ended
 
         return [[draw(row) for _ in range(count)] for row, count in enumerate(counts)]
