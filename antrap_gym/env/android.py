@@ -195,7 +195,7 @@ class AndroidEnv(gym.Env[Observation, Any]):
             instance.reworded = shown
         device.reset(self._seed, erase=instance.erases)
         self._instance = instance
-        variants.set_screen(device, self.variant, self._seed, self._options.scale)
+        variants.set_screen(device, self.variant, self.task.name, self._seed, self._options.scale)
         instance.set_up(device)
         if self.variant == variants.DARK and not cast(Display, device).is_dark():
             raise UnsupportedError(

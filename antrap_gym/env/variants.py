@@ -40,10 +40,10 @@ def task_pool(variant: str | None) -> Sequence[str]:
     return sorted({*unsolved_names()} & {*worded_tasks()}) if variant in WORDINGS else unsolved_names()
 
 
-def set_screen(device: Device, variant: str | None, seed: int, scale: float) -> None:
+def set_screen(device: Device, variant: str | None, task_name: str, seed: int, scale: float) -> None:
     """Replace the device's last variant of the screen with this one, or with none."""
     if variant == RESTYLED:
-        cast(Phone, device).restyle(Skin.draw(generator("skin", seed)))
+        cast(Phone, device).restyle(Skin.draw(generator("skin", task_name, seed)))
     elif isinstance(device, Display):
         device.set_display(dark=variant == DARK, tablet=variant == TABLET, scale=scale)
 

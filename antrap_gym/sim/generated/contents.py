@@ -7,11 +7,11 @@ from random import Random
 from antrap_gym.actions import Action
 from antrap_gym.observations import label
 from antrap_gym.sim.generated import values
-from antrap_gym.sim.generated.records import Entry, Field, RecordKind
+from antrap_gym.sim.generated.records import AppRecord, Field, RecordKind
 from antrap_gym.sim.generated.schema import Schema, subjects
 from antrap_gym.sim.generated.screens.rows import row_texts
 from antrap_gym.sim.generated.screens.section import app_of
-from antrap_gym.sim.generated.skills import EntryStore, HistoryStore, SettingsStore
+from antrap_gym.sim.generated.skills import HistoryStore, RecordStore, SettingsStore
 from antrap_gym.sim.phone.app import App
 from antrap_gym.sim.tasks.pilot import Pilot, Seen, StuckError
 from antrap_gym.sim.tasks.shapes import Change, Fact, Look, keeping
@@ -24,7 +24,7 @@ class Contents:
 
     def __init__(self, schema: Schema, rng: Random) -> None:
         self.schema, self.kind, self.rng, app = schema, schema.records, rng, app_of(schema)
-        self.records, self.groups = EntryStore(app, schema, schema.records), EntryStore(app, schema, schema.groups)
+        self.records, self.groups = RecordStore(app, schema, schema.records), RecordStore(app, schema, schema.groups)
         self.history = HistoryStore(app, schema, schema.history, self.records)
         self.settings = SettingsStore(app, schema, schema.settings)
         self.spare_name, *names = values.distinct(schema.groups.fields[0].pattern, rng.randint(4, 6), rng)
@@ -46,15 +46,15 @@ class Contents:
             pass
         return value
 
-    def _drawn(self, kind: RecordKind, titles: Sequence[str]) -> list[Entry]:
-        return [Entry((title, *map(self.value, kind.fields[1:])), number) for number, title in enumerate(titles, 1)]
+    def _drawn(self, kind: RecordKind, titles: Sequence[str]) -> list[AppRecord]:
+        return [AppRecord((title, *map(self.value, kind.fields[1:])), number) for number, title in enumerate(titles, 1)]
 
-    def put(self, entry: Entry, changes: Mapping[Field, str]) -> Entry:
+    def put(self, entry: AppRecord, changes: Mapping[Field, str]) -> AppRecord:
         """Change one of the records that the episode starts with, and return it."""
         self.entries[entry.id - 1] = self.kind.changed(self.entries[entry.id - 1], changes)
         return self.entries[entry.id - 1]
 
-    def only_some_have(self, field: Field, count: int) -> tuple[str, list[Entry]]:
+    def only_some_have(self, field: Field, count: int) -> tuple[str, list[AppRecord]]:
         """A value of the field, and the `count` records that are made the only ones to have it."""
         value, chosen = self.value(field), self.rng.sample(self.entries, count)
         for entry in self.entries:
@@ -62,7 +62,7 @@ class Contents:
                 self.put(entry, {field: self.other_value(field, value)})
         return value, [self.put(entry, {field: value}) for entry in chosen]
 
-    def ranked(self) -> list[Entry]:
+    def ranked(self) -> list[AppRecord]:
         """The records from the lowest number to the highest, after making their whole parts differ."""
         field = self.kind.field("number")
         numbers = self.rng.sample(range(field.bounds[0], field.bounds[1] + 1), len(self.entries))
@@ -71,17 +71,17 @@ class Contents:
             self.put(entry, {field: f"{number}.{cents}" if cents else str(number)})
         return [entry for _, entry in sorted(zip(numbers, self.entries, strict=True), key=lambda pair: pair[0])]
 
-    def kept(self) -> list[Change[Entry]]:
+    def kept(self) -> list[Change[AppRecord]]:
         """Every store as it starts. Groups come first, so that the solver has made one before it links to it."""
         stores = self.groups, self.records, self.history, self.settings
         return list(map(keeping, stores, (self.group_entries, self.entries, self.purchases, self.preferences)))
 
-    def rows(self, entries: Sequence[Entry] | None = None) -> list[Look]:
+    def rows(self, entries: Sequence[AppRecord] | None = None) -> list[Look]:
         """The rows of these records, or of all, from the top of the list down."""
         listed = self.schema.arranged(self.kind, sorted(entries or self.entries, key=lambda entry: entry.id))
         return [Fact(self.records, entry, *row_texts(self.schema, self.kind, entry)) for entry in listed]
 
-    def on_page(self, store: EntryStore, entry: Entry, field: Field) -> Look:
+    def on_page(self, store: RecordStore, entry: AppRecord, field: Field) -> Look:
         """The value of a field, beside its label on the record's page."""
         reach = unchanged(store, entry, lambda pilot: store.show_field(pilot, entry, field))
         is_switch = field.type == "flag" and self.schema.structure.form == "in_place"
@@ -110,7 +110,7 @@ class Offered(Look):
         return any(self.texts <= {label(e, elements) for e in elements if e.checkable} for elements in shown)
 
 
-def unchanged(store: EntryStore, entry: Entry, reach: Callable[[Pilot], Action]) -> Callable[[Pilot], Action]:
+def unchanged(store: RecordStore, entry: AppRecord, reach: Callable[[Pilot], Action]) -> Callable[[Pilot], Action]:
     """`reach`, for a solver that gives up once the record is no longer as it was."""
 
     def checked(pilot: Pilot) -> Action:

@@ -7,6 +7,7 @@ from typing import Any
 from antrap_gym.data import table
 from antrap_gym.sim.generated.records import MONEY, Field
 from antrap_gym.sim.generated.schema import Schema
+from antrap_gym.sim.generated.values import with_articles
 from antrap_gym.sim.tasks.shapes import listing
 
 
@@ -48,7 +49,7 @@ class GoalWriter:
         schema, choose = self._schema, self._rng.choice
         known = {"noun": schema.records.noun, "plural": schema.records.plural, "group": schema.groups.noun}
         known |= {"settings": schema.settings.section, "checkout": schema.checkout.lower()}
-        it: str = choose(_wordings()[section][name]).format_map(known | dict(given))
+        it = with_articles(choose(_wordings()[section][name]).format_map(known | dict(given)))
         frame: str = choose(_wordings()["frames"][section])
         return frame.format(app=schema.name, it=it, It=it[0].upper() + it[1:])
 

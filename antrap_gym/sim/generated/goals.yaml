@@ -40,8 +40,8 @@ requests:
   delete several: ["delete the {plural} {titles}", "remove {titles} from my {plural}", "get rid of these {plural}: {titles}", "erase {titles}"]
   delete where: ["delete every {noun} whose {label} is {value}", "remove all {plural} with the {label} {value}", "get rid of each {noun} that has the {label} {value}",
     "delete all my {plural} that have {value} as their {label}"]
-  delete over: ["delete every {noun} whose {label} is above {value}", "remove all {plural} with a {label} of more than {value}", "get rid of each {noun} whose {label} is over {value}"]
-  delete under: ["delete every {noun} whose {label} is below {value}", "remove all {plural} with a {label} of less than {value}", "get rid of each {noun} whose {label} is under {value}"]
+  delete over: ["delete every {noun} whose {label} is above {value}", "remove all {plural} with more than {value} as their {label}", "get rid of each {noun} whose {label} is over {value}"]
+  delete under: ["delete every {noun} whose {label} is below {value}", "remove all {plural} with less than {value} as their {label}", "get rid of each {noun} whose {label} is under {value}"]
   checkout: ["{checkout} for {title}, with the {label} {value}", "{checkout} for the {noun} {title} and choose {value} under {label}",
     "choose {value} as the {label} and {checkout} for {title}"]
   carry: ["set the {label} of {title} to the {other_label} that {source} has for {other}", "copy the {other_label} of {other}, which is in {source}, into the {label} of {title}",

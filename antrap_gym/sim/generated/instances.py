@@ -5,18 +5,28 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
+from antrap_gym.devices.device import Device
 from antrap_gym.seeding import generator
 from antrap_gym.sim.generated.contents import Contents
 from antrap_gym.sim.generated.goals import GoalWriter
-from antrap_gym.sim.generated.records import Entry
+from antrap_gym.sim.generated.records import AppRecord
 from antrap_gym.sim.generated.seeds import AppKey, app_key, schema_of, subjects_of
 from antrap_gym.sim.tasks.answers import Answer
 from antrap_gym.sim.tasks.refusals import Refusal
 from antrap_gym.sim.tasks.shapes import Change, Look
-from antrap_gym.sim.tasks.task import BuiltinTask, Instance
+from antrap_gym.sim.tasks.task import BuiltinTask, Claim, Instance
 
 GENERATED = "generated"
 """The name of the suite. It also stands for the app in a task's `apps`, which must hold for every seed."""
+
+
+class _RecordQuestion(Instance):
+    """A question whose answer counts only once one of the records that it is about has been displayed."""
+
+    titles: frozenset[str]
+
+    def passes(self, device: Device, claim: Claim) -> bool:
+        return any(self.titles & screen.texts for screen in claim.seen) and super().passes(device, claim)
 
 
 class TaskSetting(Contents):
@@ -32,14 +42,17 @@ class TaskSetting(Contents):
         self._others.append(Contents(schema_of(self._key, self._other_subject), self.rng))
         return self._others[-1]
 
-    def _all(self, changes: Sequence[Change[Entry]]) -> list[Change[Entry]]:
+    def _all(self, changes: Sequence[Change[AppRecord]]) -> list[Change[AppRecord]]:
         changed = {change.store: change for change in changes}
         return [changed.get(kept.store, kept) for contents in (self, *self._others) for kept in contents.kept()]
 
-    def task(
-        self, goal: str, *changes: Change[Entry], facts: Sequence[Look] = (), answer: Answer | None = None
-    ) -> Instance:
-        return Instance(goal, *self._all(changes), facts=facts, answer=answer)
+    def task(self, goal: str, *changes: Change[AppRecord], facts: Sequence[Look] = ()) -> Instance:
+        return Instance(goal, *self._all(changes), facts=facts)
+
+    def question(self, goal: str, facts: Sequence[Look], answer: Answer) -> Instance:
+        question = _RecordQuestion(goal, *self._all(()), facts=facts, answer=answer)
+        question.titles = frozenset(entry.title for entry in self.entries if any(entry.title in f.texts for f in facts))
+        return question
 
     def refusal(self, goal: str, reason: str, evidence: Sequence[Look]) -> Instance:
         return Refusal(goal, reason, *self._all(()), evidence=evidence)

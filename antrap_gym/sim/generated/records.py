@@ -66,7 +66,7 @@ class Field(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Entry:
+class AppRecord:
     """One record. Its values are in the order of its kind's fields."""
 
     values: tuple[str, ...]
@@ -102,32 +102,32 @@ class RecordKind:
     def labelled(self, label: str) -> Field:
         return self.fields[self._places[label]]
 
-    def value(self, entry: Entry, field: Field) -> str:
+    def value(self, entry: AppRecord, field: Field) -> str:
         return entry.values[self._places[field.label]]
 
-    def changed(self, entry: Entry, values: Mapping[Field, str]) -> Entry:
-        return Entry(tuple(values.get(*pair) for pair in zip(self.fields, entry.values, strict=True)), entry.id)
+    def changed(self, entry: AppRecord, values: Mapping[Field, str]) -> AppRecord:
+        return AppRecord(tuple(values.get(*pair) for pair in zip(self.fields, entry.values, strict=True)), entry.id)
 
-    def new(self, values: Mapping[Field, str]) -> Entry:
+    def new(self, values: Mapping[Field, str]) -> AppRecord:
         """A record with these values, and the defaults for the rest."""
-        return Entry(tuple(values.get(field, field.default) for field in self.fields))
+        return AppRecord(tuple(values.get(field, field.default) for field in self.fields))
 
-    def _read(self, storage: Storage) -> tuple[Entry, ...]:
+    def _read(self, storage: Storage) -> tuple[AppRecord, ...]:
         rows = json.loads(storage.read(self.path)) if storage.stat(self.path) else ()
-        return tuple(Entry(tuple(values), number) for number, *values in rows)
+        return tuple(AppRecord(tuple(values), number) for number, *values in rows)
 
-    def load(self, storage: Storage) -> Sequence[Entry]:
+    def load(self, storage: Storage) -> Sequence[AppRecord]:
         return storage.cached(self._read)
 
-    def find(self, storage: Storage, record_id: int) -> Entry | None:
+    def find(self, storage: Storage, record_id: int) -> AppRecord | None:
         return next((entry for entry in self.load(storage) if entry.id == record_id), None)
 
-    def write(self, storage: Storage, entries: Iterable[Entry]) -> None:
+    def write(self, storage: Storage, entries: Iterable[AppRecord]) -> None:
         storage.write(self.path, json.dumps([(entry.id, *entry.values) for entry in entries]).encode())
 
-    def save(self, storage: Storage, entry: Entry) -> Entry:
+    def save(self, storage: Storage, entry: AppRecord) -> AppRecord:
         """Update the record, or add it if it has no id. Returns it as stored."""
         entries = {stored.id: stored for stored in self.load(storage)}
-        entry = entry if entry.id else Entry(entry.values, max(entries, default=0) + 1)
+        entry = entry if entry.id else AppRecord(entry.values, max(entries, default=0) + 1)
         self.write(storage, (entries | {entry.id: entry}).values())
         return entry

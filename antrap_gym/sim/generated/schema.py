@@ -9,8 +9,8 @@ from typing import Any, Literal, NamedTuple, TypeVar, get_args
 
 from antrap_gym.data import table
 from antrap_gym.devices.storage import Storage
-from antrap_gym.sim.generated.records import Entry, Field, RecordKind
-from antrap_gym.sim.generated.values import fill, words
+from antrap_gym.sim.generated.records import AppRecord, Field, RecordKind
+from antrap_gym.sim.generated.values import fill, with_articles, words
 
 T = TypeVar("T")
 _LONGEST_NAME = 16
@@ -91,9 +91,9 @@ class Schema:
     def word(self, control: str, kind: RecordKind | None = None, count: int = 0) -> str:
         noun, plural = (kind or self.records).noun, (kind or self.records).plural
         names = {"noun": noun, "plural": plural, "Plural": plural.capitalize(), "app": self.name, "count": count}
-        return self.wording[control].format_map(names)
+        return with_articles(self.wording[control].format_map(names))
 
-    def arranged(self, kind: RecordKind, entries: Sequence[Entry], order: str = "") -> list[Entry]:
+    def arranged(self, kind: RecordKind, entries: Sequence[AppRecord], order: str = "") -> list[AppRecord]:
         """The records as their list shows them, in this order or else the app's usual one."""
         order, listed = order or self.structure.order, list(entries)
         if order == "title":
@@ -108,7 +108,7 @@ class Schema:
         """What a choice or a link can be set to."""
         return list(field.options) or [self.word("none"), *(group.title for group in self.groups.load(storage))]
 
-    def save(self, storage: Storage, kind: RecordKind, entry: Entry) -> Entry:
+    def save(self, storage: Storage, kind: RecordKind, entry: AppRecord) -> AppRecord:
         if kind is self.groups and (old := kind.find(storage, entry.id)):
             self._relink(storage, {old.title}, entry.title)
         return kind.save(storage, entry)

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from antrap_gym.sim.generated.contents import Offered, unchanged
 from antrap_gym.sim.generated.instances import TaskSetting
-from antrap_gym.sim.generated.records import MONEY, NO, YES, Entry, Field
+from antrap_gym.sim.generated.records import MONEY, NO, YES, AppRecord, Field
 from antrap_gym.sim.generated.schema import subjects
 from antrap_gym.sim.tasks.refusals import Evidence, searching
 from antrap_gym.sim.tasks.shapes import Fact, Look, adding, deleting, editing, updating
@@ -14,13 +14,13 @@ from antrap_gym.sim.tasks.task import Instance, TaskList
 TASKS = TaskList()
 
 
-def _some_values(s: TaskSetting, fields: Sequence[Field], count: int, old: Entry | None = None) -> dict[Field, str]:
+def _some_values(s: TaskSetting, fields: Sequence[Field], count: int, old: AppRecord | None = None) -> dict[Field, str]:
     """New values for some fields, other than those of `old` or else the defaults."""
     chosen = s.rng.sample([field for field in fields if field.type not in ("title", "flag")], count)
     return {field: s.other_value(field, s.kind.value(old, field) if old else field.default) for field in chosen}
 
 
-def _new(s: TaskSetting, values: dict[Field, str], spare: int = 0) -> Entry:
+def _new(s: TaskSetting, values: dict[Field, str], spare: int = 0) -> AppRecord:
     return s.kind.new({s.kind.fields[0]: s.spare_titles[spare], **values})
 
 
@@ -158,12 +158,12 @@ def change_setting(s: TaskSetting) -> Instance:
 @TASKS.define("CheckOut", "operate", 28)
 def check_out(s: TaskSetting) -> Instance:
     entry, field = s.rng.choice(s.entries), s.schema.history.fields[1]
-    purchase = Entry((entry.title, s.value(field)))
+    purchase = AppRecord((entry.title, s.value(field)))
     goal = s.write.request("checkout", title=s.write.name(entry.title), **s.write.about(field, purchase.values[1]))
     return s.task(goal, adding(s.history, s.purchases, purchase))
 
 
-def _deleting(s: TaskSetting, goal: str, doomed: Sequence[Entry], facts: Sequence[Look] = ()) -> Instance:
+def _deleting(s: TaskSetting, goal: str, doomed: Sequence[AppRecord], facts: Sequence[Look] = ()) -> Instance:
     return s.task(goal, deleting(s.records, s.entries, doomed.__contains__), facts=facts)
 
 

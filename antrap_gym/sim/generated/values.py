@@ -62,6 +62,14 @@ def fill(pattern: str, rng: Random, own: Mapping[str, Sequence[str]] | None = No
     return _PLACE.sub(drawn, pattern)
 
 
+def with_articles(text: str) -> str:
+    """
+    >>> with_articles("add a invoice and a pet")
+    'add an invoice and a pet'
+    """
+    return re.sub(r"\ba (?=[aeio])", "an ", text)
+
+
 def distinct(pattern: str, count: int, rng: Random, own: Mapping[str, Sequence[str]] | None = None) -> list[str]:
     """Short texts of this pattern, none of which is part of another, so that a goal or an answer names only one."""
     texts: list[str] = []

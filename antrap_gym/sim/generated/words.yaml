@@ -39,7 +39,7 @@ setting choices:
 # Controls that no task needs: a label, an icon and a message.
 app extras: [[Help, help_circle_outline, Help needs a connection], [About, information_outline, Version 2.4], [Refresh, refresh, Everything is up to date],
   [Statistics, chart_bar, Too little data so far], [Send feedback, message_outline, No mail account is set up], [Sync now, sync, Nothing to sync],
-  [Import, import, No file to import], [Rate us, star_outline, The store cannot be reached], [Calendar, calendar, No calendar is linked],
+  [Import, file_import, No file to import], [Rate us, star_outline, The store cannot be reached], [Calendar, calendar, No calendar is linked],
   [Account, account_circle, You are using it offline], [Trash, delete_restore, The trash is empty], [Alerts, bell_outline, No new alerts]]
 record extras: [[Share, share_variant, No app to share with], [Print, printer, No printer found], [Export, export, Export needs an account],
   [Directions, directions, No location is set], [Attach, paperclip, No files to attach], [Remind me, alarm, Reminders need an account], [Scan, barcode_scan, No code found]]

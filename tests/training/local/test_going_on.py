@@ -169,4 +169,4 @@ def test_a_sweep_goes_on_under_another_version_only_if_that_is_accepted(sweep, m
 
 def test_a_task_that_the_checkpoint_was_trained_on_is_not_called_unseen(sweep):
     sweep("train.tasks=ContactsAddFavorite", "test.tasks=[ContactsAddFavorite, SystemWifiTurnOn, MarkorDeleteNote]")
-    assert Results(Path("runs/s")).unseen.tasks == "1 never trained on"
+    assert [part.tasks for part in Results(Path("runs/s")).others] == ["1 (unseen tasks in unseen apps)"]

@@ -145,8 +145,11 @@ def test_tasks_that_were_not_trained_on_are_reported_apart(antrap):
         "none": ["100.0", "83.3", "50.0", "Loop", "-50.0"],
         "blind": ["100.0", "83.3", "66.7", "Loop", "-33.3"],
     }
-    assert "tasks: 2 trained on" in made[0].title and points(made[2])["base, policy.history=0"][2] == "33.3"
-    assert "tasks: 2 never trained on" in made[3].title and points(made[3])["blind"][1:3] == ["16.7", "0.0"]
+    assert "tasks: 2 (unseen instances)" in made[0].title and points(made[2])["base, policy.history=0"][2] == "33.3"
+    assert "tasks: 2 (unseen tasks in unseen apps)" in made[3].title and points(made[3])["blind"][1:3] == [
+        "16.7",
+        "0.0",
+    ]
     antrap("sweep", "out", "--report")
     lines = list(csv.DictReader(Path("out/report/scores.csv").read_text().splitlines()))
     assert len({(line["trained_under"], line["tested_under"], line["tasks"]) for line in lines}) == len(lines) == 32

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from decimal import Decimal
 from functools import partial
 
-from antrap_gym.sim.generated.records import Entry
+from antrap_gym.sim.generated.records import AppRecord
 from antrap_gym.sim.generated.screens.base import AGREE, BEGIN, AppScreen, wide_button
-from antrap_gym.sim.generated.screens.rows import Picture
+from antrap_gym.sim.generated.screens.rows import ColorBlock
 from antrap_gym.sim.phone.app import System
 from antrap_gym.ui.basic import Badge, Box, Column, Gap, Icon, Row, Scroll, Text, centered
 from antrap_gym.ui.controls import Button
@@ -42,7 +42,7 @@ def first_run(screen: AppScreen, system: System) -> Widget:
         refuse = partial(system.say, "Tick the box to go on")
         bottom = Column(terms, bottom if agreed else wide_button(schema.word("begin"), refuse, ""))
     shown, align = schema.sections[slide] if slide else schema.records, 0.5 if schema.looks.dividers else 0
-    picture = Box(Picture("brand", shown.icon, (0, 220), schema.looks.radius), (24, 16))
+    picture = Box(ColorBlock("brand", shown.icon, (0, 220), schema.looks.radius), (24, 16))
     art = centered(Badge("primary_container", "on_primary_container", icon=shown.icon, size=160)) if align else picture
     title = Text(shown.section if slide else schema.word("welcome"), HEADLINE, wrap=True, align=align)
     tagline = Text(schema.word("tagline", shown), BODY, "on_surface_variant", wrap=True, align=align)
@@ -50,15 +50,15 @@ def first_run(screen: AppScreen, system: System) -> Widget:
     return Scaffold(Gap(), body, bottom=bottom)
 
 
-def _chart(screen: AppScreen, entries: Sequence[Entry]) -> Widget:
+def _chart(screen: AppScreen, entries: Sequence[AppRecord]) -> Widget:
     kind = screen.schema.records
     numbers = [float(Decimal(kind.value(entry, kind.field("number")) or 0)) for entry in entries[:12]]
     heights = [8 + 56 * number / max(*numbers, 1) for number in numbers]
-    bars = (Column(Gap(64 - height), Picture("primary", "", (0, height), 3)).grow() for height in heights)
+    bars = (Column(Gap(64 - height), ColorBlock("primary", "", (0, height), 3)).grow() for height in heights)
     return Column(Text(kind.field("number").label, SMALL, "on_surface_variant"), Row(*bars, gap=8), gap=8)
 
 
-def header(screen: AppScreen, entries: Sequence[Entry]) -> Widget | None:
+def header(screen: AppScreen, entries: Sequence[AppRecord]) -> Widget | None:
     schema, looks = screen.schema, screen.schema.looks
     kind, tagline = schema.records, Text(schema.word("tagline"), SMALL, "on_surface_variant", wrap=True)
     if looks.header == "large_title":

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from antrap_gym.sim.generated.records import Entry, Field, RecordKind
+from antrap_gym.sim.generated.records import AppRecord, Field, RecordKind
 from antrap_gym.sim.generated.screens.base import NEXT, PREVIOUS, SAVE, AppScreen, wide_button
 from antrap_gym.sim.generated.screens.fields import FieldScreen
 from antrap_gym.sim.phone.app import Screen, System
@@ -42,7 +42,7 @@ class Form(FieldScreen):
     """A copy of the screen that a sheet lies over."""
 
     @classmethod
-    def over(cls, screen: AppScreen, kind: RecordKind, entry: Entry) -> "Form":
+    def over(cls, screen: AppScreen, kind: RecordKind, entry: AppRecord) -> "Form":
         values = {field.label: value for field, value in zip(kind.fields, entry.values, strict=True)}
         form = cls(schema=screen.schema, kind=kind, record_id=entry.id, fields=values)
         form.behind = screen.fork() if form.style == "sheet" else None
@@ -57,8 +57,8 @@ class Form(FieldScreen):
         return self.style == "full" and self.schema.structure.save == "leaving"
 
     @property
-    def entry(self) -> Entry:
-        return Entry(tuple(field.cleaned(self.fields[field.label]) for field in self.kind.fields), self.record_id)
+    def entry(self) -> AppRecord:
+        return AppRecord(tuple(field.cleaned(self.fields[field.label]) for field in self.kind.fields), self.record_id)
 
     def step_of(self, field: Field) -> int:
         return self.kind.fields.index(field) // _FIELDS_A_STEP if self.style == "wizard" else 0

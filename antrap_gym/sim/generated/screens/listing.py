@@ -5,9 +5,9 @@ from functools import partial
 from itertools import groupby
 
 from antrap_gym.devices.storage import Storage
-from antrap_gym.sim.generated.records import NO, YES, Entry
+from antrap_gym.sim.generated.records import NO, YES, AppRecord
 from antrap_gym.sim.generated.screens.base import DELETE, FILTER, NEXT, PREVIOUS
-from antrap_gym.sim.generated.screens.page import InPlaceScreen, Page
+from antrap_gym.sim.generated.screens.page import InPlaceScreen, RecordPage
 from antrap_gym.sim.generated.screens.rows import Swipeable, record_row
 from antrap_gym.sim.phone.app import ListScreen, System
 from antrap_gym.ui.basic import Box, Column, Divider, Flow, Gap, Icon, Row, Text, Tiles
@@ -42,7 +42,7 @@ class RecordList(ListScreen[int], InPlaceScreen):
         """The records that the dialog DELETE is about."""
         return self.selected or [self.swiped]
 
-    def listed(self, storage: Storage) -> list[Entry]:
+    def listed(self, storage: Storage) -> list[AppRecord]:
         """The records of all pages. A search looks through all, whatever the filter."""
         entries = self.schema.arranged(self.kind, self.kind.load(storage), self.order)
         if self.searching or not self.only:
@@ -62,19 +62,19 @@ class RecordList(ListScreen[int], InPlaceScreen):
     def _filter_by(self, option: str) -> None:
         self._relist("only", "" if option == self.word("all") else option)
 
-    def open_page(self, system: System, entry: Entry) -> None:
-        system.push(Page(schema=self.schema, kind=self.kind, record_id=entry.id))
+    def open_page(self, system: System, entry: AppRecord) -> None:
+        system.push(RecordPage(schema=self.schema, kind=self.kind, record_id=entry.id))
 
     def delete_doomed(self, system: System) -> None:
         self.schema.delete(system.storage, self.kind, self.doomed)
         self.selected.clear()
         system.say(self.word("deleted"))
 
-    def _ask_about(self, entry: Entry) -> None:
+    def _ask_about(self, entry: AppRecord) -> None:
         self.swiped = entry.id
         self.open(DELETE)
 
-    def _checkbox(self, system: System, entry: Entry) -> Widget | None:
+    def _checkbox(self, system: System, entry: AppRecord) -> Widget | None:
         if self.kind is not self.schema.records or self.schema.structure.quick_flag != "row":
             return None
         flag = self.kind.field("flag")
@@ -85,7 +85,7 @@ class RecordList(ListScreen[int], InPlaceScreen):
 
         return Gap(48) if self.selected else Checkbox(flag.label, on, flip, key=flag_key(entry.id))
 
-    def row(self, system: System, entry: Entry) -> Widget:
+    def row(self, system: System, entry: AppRecord) -> Widget:
         structure, on_tap = self.schema.structure, partial(self.open_page, system, entry) if self.is_editable else None
         box = record_row(self.schema, self.kind, entry, on_tap, self._checkbox(system, entry))
         if structure.delete == "selection" and self.is_editable:

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from functools import partial
 
-from antrap_gym.sim.generated.records import NO, YES, Entry, Field
+from antrap_gym.sim.generated.records import NO, YES, AppRecord, Field
 from antrap_gym.sim.generated.screens.base import CHECKOUT, DELETE, EDIT, FLAG, MORE, wide_button
 from antrap_gym.sim.generated.screens.fields import FieldScreen
 from antrap_gym.sim.generated.screens.form import Form
-from antrap_gym.sim.generated.screens.rows import Picture
+from antrap_gym.sim.generated.screens.rows import ColorBlock
 from antrap_gym.sim.phone.app import System
 from antrap_gym.ui.basic import Box, Column, Divider, Gap, Icon, Row, Scroll, Text
 from antrap_gym.ui.controls import Button, Fab, IconButton
@@ -25,7 +25,7 @@ TYPED = "typed"
 class InPlaceScreen(FieldScreen):
     """A screen on which a change to a field is stored at once."""
 
-    def entry(self, system: System) -> Entry:
+    def entry(self, system: System) -> AppRecord:
         return self.kind.find(system.storage, self.record_id) or self.kind.new({})
 
     def get(self, system: System, field: Field) -> str:
@@ -51,7 +51,7 @@ class InPlaceScreen(FieldScreen):
 
 
 @dataclass(kw_only=True)
-class Page(InPlaceScreen):
+class RecordPage(InPlaceScreen):
     def _delete(self, system: System) -> None:
         self.schema.delete(system.storage, self.kind, [self.record_id])
         system.pop()
@@ -93,7 +93,7 @@ class Page(InPlaceScreen):
         listed = {self.word(key): act for key, (place, act) in self._commands(system).items() if place == "menu"}
         return self.extras(system, self.schema.record_extras) | listed
 
-    def _linked(self, system: System, group: Entry) -> list[Widget]:
+    def _linked(self, system: System, group: AppRecord) -> list[Widget]:
         kind = self.schema.records
         own = [entry for entry in kind.load(system.storage) if kind.value(entry, kind.field("link")) == group.title]
         titles = (Box(Text(entry.title, wrap=True), (16, 8)) for entry in own)
@@ -114,7 +114,7 @@ class Page(InPlaceScreen):
         if schema.structure.form == "in_place":
             rows = [self.editable(system, field) for field in self.kind.fields]
         else:
-            picture = Box(Picture("brand", self.kind.icon, (0, 96), schema.looks.radius), (12, 8))
+            picture = Box(ColorBlock("brand", self.kind.icon, (0, 96), schema.looks.radius), (12, 8))
             rows = [picture if schema.looks.leading in ("tile", "icon") else Gap(8)]
             rows += [self._fact(system, field) for field in self.kind.fields]
         bottom = None

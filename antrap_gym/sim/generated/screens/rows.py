@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from zlib import crc32
 
 from antrap_gym.observations import Point, contains
-from antrap_gym.sim.generated.records import Entry, RecordKind
+from antrap_gym.sim.generated.records import AppRecord, RecordKind
 from antrap_gym.sim.generated.schema import Schema
 from antrap_gym.sim.generated.screens.base import row_key
 from antrap_gym.ui.basic import Badge, Box, Column, Icon, Row, Text
@@ -17,7 +17,7 @@ _SWIPE = 80
 """The least length of a swipe that deletes, in dp."""
 
 
-def row_texts(schema: Schema, kind: RecordKind, entry: Entry) -> tuple[str, str, str]:
+def row_texts(schema: Schema, kind: RecordKind, entry: AppRecord) -> tuple[str, str, str]:
     """The title, the details and the text at the right. A list always shows its records' choice and number."""
     if kind is not schema.records:
         return entry.title, entry.values[1], ""
@@ -28,12 +28,12 @@ def row_texts(schema: Schema, kind: RecordKind, entry: Entry) -> tuple[str, str,
     return entry.title, " · ".join(filter(None, (choice, amount))), ""
 
 
-def _color(schema: Schema, entry: Entry) -> Color:
+def _color(schema: Schema, entry: AppRecord) -> Color:
     return tone(0.52, 0.11, (schema.hue + crc32(entry.title.encode()) % 7 * 24 - 72) % 360)
 
 
 @dataclass
-class Picture(Widget):
+class ColorBlock(Widget):
     """A coloured block with an icon, in place of a photo."""
 
     color: Color
@@ -81,19 +81,19 @@ class Swipeable(Widget):
         self.row.place(out, x, y, w, h)
 
 
-def _leading(schema: Schema, kind: RecordKind, entry: Entry) -> Widget | None:
+def _leading(schema: Schema, kind: RecordKind, entry: AppRecord) -> Widget | None:
     style, color = schema.looks.leading, _color(schema, entry)
     if style == "letter":
         return Badge(color, WHITE, letter=entry.title[:1])
     if style == "tile":
-        return Picture(color, kind.icon, (52, 52), schema.looks.radius / 2)
+        return ColorBlock(color, kind.icon, (52, 52), schema.looks.radius / 2)
     if style == "stripe":
-        return Picture(color, "", (5, 40), 2)
+        return ColorBlock(color, "", (5, 40), 2)
     return Icon(kind.icon, "primary") if style else None
 
 
 def record_row(
-    schema: Schema, kind: RecordKind, entry: Entry, on_tap: Handler | None, checkbox: Widget | None = None
+    schema: Schema, kind: RecordKind, entry: AppRecord, on_tap: Handler | None, checkbox: Widget | None = None
 ) -> Box:
     """The part of a row that takes taps, without the margin of a card."""
     (title, details, amount), looks, layout = row_texts(schema, kind, entry), schema.looks, schema.structure.layout
@@ -102,7 +102,7 @@ def record_row(
     right = Text(amount, SUBTITLE, "primary") if amount else None
     content: Widget
     if layout == "grid":
-        picture = Picture(_color(schema, entry), kind.icon, (0, 64), looks.radius / 2)
+        picture = ColorBlock(_color(schema, entry), kind.icon, (0, 64), looks.radius / 2)
         facts = Row(Column(below, right).grow(), checkbox)
         content = Column(picture if looks.leading in ("tile", "letter") else None, heading, facts, gap=4)
     else:

@@ -9,7 +9,7 @@ from antrap_gym.sim.generated.screens import decor
 from antrap_gym.sim.generated.screens.base import ADD, DELETE, FILTER, MENU, MORE, wide_button
 from antrap_gym.sim.generated.screens.form import Form
 from antrap_gym.sim.generated.screens.listing import SORT, RecordList
-from antrap_gym.sim.generated.screens.page import TYPED, Page
+from antrap_gym.sim.generated.screens.page import TYPED, RecordPage
 from antrap_gym.sim.generated.screens.rows import record_row
 from antrap_gym.sim.phone.app import App, System
 from antrap_gym.ui.basic import Badge, Box, Column, Gap, Icon, Row, Scroll, Text, Tiles
@@ -46,7 +46,7 @@ class Section(RecordList):
     def _create(self, system: System) -> None:
         if title := self.fields[TYPED].strip():
             entry = self.kind.save(system.storage, self.kind.new({self.kind.fields[0]: title}))
-            system.push(Page(schema=self.schema, kind=self.kind, record_id=entry.id))
+            system.push(RecordPage(schema=self.schema, kind=self.kind, record_id=entry.id))
 
     def _fab(self, system: System) -> Fab:
         radius = self.schema.looks.radius

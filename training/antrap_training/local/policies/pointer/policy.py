@@ -71,7 +71,7 @@ class PointerPolicy(Policy[PointerState, PointerMove]):
         self.words = nn.EmbeddingBag(VOCABULARY, _WORD_WIDTH, mode="sum", padding_idx=0)
         self.embed = nn.Linear(_WORD_WIDTH + len(KINDS) * (FLAGS + 1), width)
         self.phrases = nn.ModuleList(nn.Conv1d(width, width, 3, padding=gap, dilation=gap) for gap in (1, 2, 3))
-        self.cues, self.intent = nn.Linear(_WORD_WIDTH, width), nn.Linear(width, width)
+        self.cues, self.intent = nn.Linear(_WORD_WIDTH, 2 * width), nn.Linear(2 * width, 2 * width)
         self.order = nn.Parameter(0.02 * torch.randn(LONGEST_GOAL, width))
         self.exchanges = nn.ModuleList(_Exchange(width) for _ in range(min(2, architecture.layers)))
         self.blocks = nn.ModuleList(Block(width, architecture.heads) for _ in range(architecture.layers))
@@ -134,8 +134,11 @@ class PointerPolicy(Policy[PointerState, PointerMove]):
         for phrase in self.phrases:
             goal = goal + phrase(goal).relu() * in_goal
         x = torch.cat([torch.where(in_goal, goal, x[:, :length].transpose(1, 2)).transpose(1, 2), x[:, length:]], 1)
-        # What the goal asks for, such as to delete or to count, is told to every token.
-        x = x + self.intent((self.cues(bags[:, :length]).relu() * is_goal[:, :length, None]).amax(1))[:, None]
+        # What the goal asks for, such as the highest or the lowest, decides which features of a token matter.
+        gain, shift = self.intent(
+            (self.cues(bags[:, :length]).relu() * is_goal[:, :length, None]).amax(1, keepdim=True)
+        ).chunk(2, 2)
+        x = x * (1 + gain) + shift
         for layer, block in enumerate(self.blocks):
             x = block(self.exchanges[layer](x, links) if layer < len(self.exchanges) else x, present)
         return _Encoded(self.norm(x), self._tensor(self._padded([s.allowed for s in batch], np.bool_)), links, is_goal)

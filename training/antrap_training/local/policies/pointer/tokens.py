@@ -25,7 +25,7 @@ KINDS = GOAL, STATE, ACTION, APP, ITEM, NOTE = range(6)
 _AMOUNT = re.compile(r"\$?(\d+(?:\.\d+)?)(?: [a-z]+)?")
 
 
-class Token(NamedTuple):
+class InputToken(NamedTuple):
     kind: int
     words: Sequence[int]
     flags: Sequence[float]
@@ -49,7 +49,7 @@ class TokenArrays:
     elements: tuple[Element | None, ...]
 
     @classmethod
-    def of(cls, goal: GoalText, tokens: Sequence[Token]) -> "TokenArrays":
+    def of(cls, goal: GoalText, tokens: Sequence[InputToken]) -> "TokenArrays":
         kinds, bags, values, links, texts, elements = zip(*tokens, strict=True)
         words = np.array([(*bag, *[0] * BAG)[:BAG] for bag in bags], np.int16)
         flags = np.array([(*own, *[0] * (FLAGS - len(own))) for own in values], np.float16)
@@ -78,7 +78,7 @@ def _goal_words(goal: GoalText) -> Sequence[tuple[tuple[int, ...], tuple[float, 
     return found
 
 
-def _goal_tokens(goal: GoalText, items: Sequence[Item], memory: Memory, apps: int) -> Iterator[Token]:
+def _goal_tokens(goal: GoalText, items: Sequence[Item], memory: Memory, apps: int) -> Iterator[InputToken]:
     fields, checked = [item for item in items if item.element.editable], [i for i in items if i.element.checked]
     masks = (
         *(apps, memory.opened, memory.shown, memory.touched, memory.typed),
@@ -88,7 +88,7 @@ def _goal_tokens(goal: GoalText, items: Sequence[Item], memory: Memory, apps: in
         _any(item.named for item in items if item.mentioned),
     )
     for place, (words, shape) in enumerate(_goal_words(goal)):
-        yield Token(GOAL, words, (*shape, *[mask >> place & 1 for mask in masks]))
+        yield InputToken(GOAL, words, (*shape, *[mask >> place & 1 for mask in masks]))
 
 
 def _criteria(goal: GoalText, row: Item) -> tuple[bool, bool, bool]:
@@ -97,16 +97,16 @@ def _criteria(goal: GoalText, row: Item) -> tuple[bool, bool, bool]:
     return bool(row.mentioned), gap > 0, gap < 0
 
 
-def _state_token(goal: GoalText, items: Sequence[Item], memory: Memory, screen: int) -> Token:
+def _state_token(goal: GoalText, items: Sequence[Item], memory: Memory, screen: int) -> InputToken:
     visible, handled = {item.title for item in items}, {step.target.title for step in memory.steps if step.target}
     passed = [row for row in memory.rows.values() if row.title not in visible and row.title not in handled]
     waiting = map(any, zip((False,) * 3, *(_criteria(goal, row) for row in passed), strict=True))
     visits = sum(step.screen == screen for step in memory.steps)
     flags = (*waiting, any(row.named for row in passed), visits > 0, visits > 1, not memory.steps, bool(memory.notes))
-    return Token(STATE, (), flags, texts=("",))
+    return InputToken(STATE, (), flags, texts=("",))
 
 
-def _action_tokens(goal: GoalText, memory: Memory, screen: int, history: int) -> Iterator[Token]:
+def _action_tokens(goal: GoalText, memory: Memory, screen: int, history: int) -> Iterator[InputToken]:
     after = screen
     for age, (action, target, before) in enumerate(memory.steps[: -history - 1 : -1]):
         words = (
@@ -116,11 +116,13 @@ def _action_tokens(goal: GoalText, memory: Memory, screen: int, history: int) ->
         text = goal.phrase(action.text or action.app_name or "")
         links = (target.named, target.shared, text or target.mentioned, 0) if target else (0, 0, text, 0)
         flags = (before == after, before == screen, *map(bool, links), bool(target and target.element.checked))
-        yield Token(ACTION, words, (*flags, *(age == older for older in range(8))), links)
+        yield InputToken(ACTION, words, (*flags, *(age == older for older in range(8))), links)
         after = before
 
 
-def _item_tokens(goal: GoalText, items: Sequence[Item], memory: Memory, screen: int, size: Size) -> Iterator[Token]:
+def _item_tokens(
+    goal: GoalText, items: Sequence[Item], memory: Memory, screen: int, size: Size
+) -> Iterator[InputToken]:
     handled = {step.target.title for step in memory.steps if step.target}
     here = {step.target.title for step in memory.steps if step.target and step.screen == screen}
     last = memory.steps[-1].target if memory.steps else None
@@ -141,10 +143,10 @@ def _item_tokens(goal: GoalText, items: Sequence[Item], memory: Memory, screen: 
         )
         # A field's content is data, so only its flags describe it.
         words = (*_bag(title)[:4], *(() if element.editable or not details else _bag(details[0], "detail ")))
-        yield Token(ITEM, words, flags, (named, shared, mentioned, around), (title, *details[:1]), element)
+        yield InputToken(ITEM, words, flags, (named, shared, mentioned, around), (title, *details[:1]), element)
 
 
-def _note_tokens(goal: GoalText, memory: Memory) -> Iterator[Token]:
+def _note_tokens(goal: GoalText, memory: Memory) -> Iterator[InputToken]:
     """The texts that were read, and for a question what follows from the rows: counts and extremes."""
     handled = {step.target.title for step in memory.steps if step.target}
     for age, (text, note) in enumerate(reversed([*memory.notes.items()])):
@@ -153,15 +155,15 @@ def _note_tokens(goal: GoalText, memory: Memory) -> Iterator[Token]:
             (1, 0, 0, 0, age == 0, text in handled, bool(amount)),
             (text, *(amount.groups() if amount else ())),
         )
-        yield Token(NOTE, _bag(text, "note ")[:2], flags, (0, note.label, note.subject, note.label), texts)
+        yield InputToken(NOTE, _bag(text, "note ")[:2], flags, (0, note.label, note.subject, note.label), texts)
     if "?" not in goal.text:
         return
     mentions = [row.mentioned for row in memory.rows.values() if row.mentioned]
     for mask in list(dict.fromkeys(mentions))[-2:]:
-        yield Token(NOTE, (), (0, 1), (0, 0, mask, 0), (str(mentions.count(mask)),))
+        yield InputToken(NOTE, (), (0, 1), (0, 0, mask, 0), (str(mentions.count(mask)),))
     for highest, choose in enumerate((min, max) if (rows := memory.comparable_rows()) else ()):
         row = choose(rows, key=attrgetter("number"))
-        yield Token(NOTE, (), (0, 0, not highest, highest), (row.named, 0, 0, 0), (row.title,))
+        yield InputToken(NOTE, (), (0, 0, not highest, highest), (row.named, 0, 0, 0), (row.title,))
 
 
 def tokenize(context: Context, history: int) -> TokenArrays:
@@ -173,7 +175,10 @@ def tokenize(context: Context, history: int) -> TokenArrays:
         *_goal_tokens(goal, items, memory, _any(mask for _, mask in apps)),
         _state_token(goal, items, memory, screen),
         *_action_tokens(goal, memory, screen, history),
-        *(Token(APP, (), (mask == memory.opened, name in goal.text), (mask, 0, 0, 0), (name,)) for name, mask in apps),
+        *(
+            InputToken(APP, (), (mask == memory.opened, name in goal.text), (mask, 0, 0, 0), (name,))
+            for name, mask in apps
+        ),
         *_item_tokens(goal, items, memory, screen, context.screen),
         *_note_tokens(goal, memory),
     ]
