@@ -23,7 +23,7 @@ _WORD_SCALE = 4
 """A word is in few examples of a batch, so its vector has to move further in each."""
 _CHUNK = 24
 """States of like length go through the network in chunks of this many, so that little of it is padding."""
-_GOAL_DROPOUT = 0.05
+_GOAL_DROPOUT = 0.03
 
 
 class PointerState(NamedTuple):
@@ -96,9 +96,9 @@ class PointerPolicy(Policy[PointerState, PointerMove]):
         return self.moves.move(action, state.tokens, on_popup=on_popup)
 
     def with_words_hidden(self, state: PointerState, rng: Random) -> PointerState:
-        """Remove up to half of the words of the screen and of past actions, and a few of the goal's."""
+        """Remove all names and values, up to a third of the screen's other words, and a few of the goal's."""
         tokens, draws = state.tokens, np.random.default_rng(rng.getrandbits(64))
-        shares = np.where(tokens.kinds == GOAL, _GOAL_DROPOUT, rng.random() / 2)[:, None]
+        shares = np.maximum(np.where(tokens.kinds == GOAL, _GOAL_DROPOUT, rng.random() / 3), tokens.is_data)[:, None]
         return state._replace(tokens=replace(tokens, words=tokens.words * (draws.random(tokens.words.shape) >= shares)))
 
     def _padded(self, arrays: Sequence[np.ndarray], dtype: type) -> np.ndarray:

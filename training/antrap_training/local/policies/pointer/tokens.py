@@ -34,6 +34,8 @@ class InputToken(NamedTuple):
     texts: tuple[str, ...] = ()
     """Up to two texts that can be typed or answered from it; for an app, its name. The state has the empty text."""
     element: Element | None = None
+    is_data: bool = False
+    """Whether its words are likely a name or a value, by which an episode could be learned by heart."""
 
 
 @dataclass(frozen=True)
@@ -47,15 +49,16 @@ class TokenArrays:
     """[n, LINKS, bytes]: bit masks over the goal's tokens."""
     texts: tuple[tuple[str, ...], ...]
     elements: tuple[Element | None, ...]
+    is_data: NDArray[np.bool_]
 
     @classmethod
     def of(cls, goal: GoalText, tokens: Sequence[InputToken]) -> "TokenArrays":
-        kinds, bags, values, links, texts, elements = zip(*tokens, strict=True)
+        kinds, bags, values, links, texts, elements, is_data = zip(*tokens, strict=True)
         words = np.array([(*bag, *[0] * BAG)[:BAG] for bag in bags], np.int16)
         flags = np.array([(*own, *[0] * (FLAGS - len(own))) for own in values], np.float16)
         masks = b"".join(mask.to_bytes(LONGEST_GOAL // 8, "little") for own in links for mask in own)
         packed = np.frombuffer(masks, np.uint8).reshape(len(tokens), LINKS, -1)
-        return cls(goal, np.array(kinds, np.uint8), words, flags, packed, texts, elements)
+        return cls(goal, np.array(kinds, np.uint8), words, flags, packed, texts, elements, np.array(is_data, bool))
 
 
 @lru_cache(maxsize=16_384)
@@ -69,12 +72,14 @@ def _any(masks: Iterator[int]) -> int:
 
 
 @lru_cache(maxsize=256)
-def _goal_words(goal: GoalText) -> Sequence[tuple[tuple[int, ...], tuple[float, ...]]]:
+def _goal_words(goal: GoalText) -> Sequence[tuple[tuple[int, ...], tuple[float, ...], bool]]:
     found = []
     for start, end in goal.spans:
         word, joined = goal.text[start:end], start > 0 and not goal.text[start - 1].isspace()
         quoted = word != '"' and goal.text.count('"', 0, start) % 2
-        found.append((_bag(word), (word.isdigit(), word[:1].isupper(), not word.isalnum(), quoted, joined)))
+        shape = word.isdigit(), word[:1].isupper(), not word.isalnum(), quoted, joined
+        begins_sentence = not start or goal.text[start - 2] in ".?"
+        found.append((_bag(word), shape, bool(quoted or (word[:1].isupper() and not begins_sentence))))
     return found
 
 
@@ -87,8 +92,17 @@ def _goal_tokens(goal: GoalText, items: Sequence[Item], memory: Memory, apps: in
         _any(item.named for item in items if item.is_plain),
         _any(item.named for item in items if item.mentioned),
     )
-    for place, (words, shape) in enumerate(_goal_words(goal)):
-        yield InputToken(GOAL, words, (*shape, *[mask >> place & 1 for mask in masks]))
+    for place, (words, shape, is_data) in enumerate(_goal_words(goal)):
+        yield InputToken(GOAL, words, (*shape, *[mask >> place & 1 for mask in masks]), is_data=is_data)
+
+
+def _is_data(item: Item) -> bool:
+    is_name = item.title.istitle() and (item.is_plain or " " in item.title)
+    if item.title in ("Yes", "No"):
+        return False
+    return (
+        item.is_row or item.element.checkable or item.element.editable or is_name or bool(item.named and item.is_plain)
+    )
 
 
 def _criteria(goal: GoalText, row: Item) -> tuple[bool, bool, bool]:
@@ -116,7 +130,13 @@ def _action_tokens(goal: GoalText, memory: Memory, screen: int, history: int) ->
         text = goal.phrase(action.text or action.app_name or "")
         links = (target.named, target.shared, text or target.mentioned, 0) if target else (0, 0, text, 0)
         flags = (before == after, before == screen, *map(bool, links), bool(target and target.element.checked))
-        yield InputToken(ACTION, words, (*flags, *(age == older for older in range(8))), links)
+        yield InputToken(
+            ACTION,
+            words,
+            (*flags, *(age == older for older in range(8))),
+            links,
+            is_data=bool(target and _is_data(target)),
+        )
         after = before
 
 
@@ -143,7 +163,9 @@ def _item_tokens(
         )
         # A field's content is data, so only its flags describe it.
         words = (*_bag(title)[:4], *(() if element.editable or not details else _bag(details[0], "detail ")))
-        yield InputToken(ITEM, words, flags, (named, shared, mentioned, around), (title, *details[:1]), element)
+        yield InputToken(
+            ITEM, words, flags, (named, shared, mentioned, around), (title, *details[:1]), element, _is_data(item)
+        )
 
 
 def _note_tokens(goal: GoalText, memory: Memory) -> Iterator[InputToken]:
@@ -155,7 +177,7 @@ def _note_tokens(goal: GoalText, memory: Memory) -> Iterator[InputToken]:
             (1, 0, 0, 0, age == 0, text in handled, bool(amount)),
             (text, *(amount.groups() if amount else ())),
         )
-        yield InputToken(NOTE, _bag(text, "note ")[:2], flags, (0, note.label, note.subject, note.label), texts)
+        yield InputToken(NOTE, (), flags, (0, note.label, note.subject, note.label), texts)
     if "?" not in goal.text:
         return
     mentions = [row.mentioned for row in memory.rows.values() if row.mentioned]
