@@ -38,13 +38,23 @@ def draw_other(
     return None
 
 
+def without_subject(task: str) -> str:
+    """
+    >>> without_subject("generated.pets/AddRecord"), without_subject("MarkorCreateNote")
+    ('generated/AddRecord', 'MarkorCreateNote')
+    """
+    return f"{GENERATED}/{task.rpartition('/')[2]}" if task.startswith(f"{GENERATED}.") else task
+
+
 def novelties(tasks: Iterable[str], trained: Collection[str]) -> dict[str, str]:
     """One of `NOVELTIES` for each task. A test seed of a generated task always draws an unseen app."""
-
-    def kind(task: str) -> str:
-        return f"{GENERATED}/{task.rpartition('/')[2]}" if GENERATED in find_task(task).apps else task
-
-    known_kinds, known_apps = set(map(kind, trained)), {app for task in trained for app in find_task(task).apps}
+    known_kinds, known_apps = (
+        set(map(without_subject, trained)),
+        {app for task in trained for app in find_task(task).apps},
+    )
     known_apps = known_apps - {GENERATED} | {ANY_APP}
     has_new_app = {task: not known_apps.issuperset(find_task(task).apps) for task in tasks}
-    return {task: NOVELTIES[2 * new_app + (kind(task) not in known_kinds)] for task, new_app in has_new_app.items()}
+    return {
+        task: NOVELTIES[2 * new_app + (without_subject(task) not in known_kinds)]
+        for task, new_app in has_new_app.items()
+    }

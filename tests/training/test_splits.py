@@ -56,6 +56,20 @@ def test_demonstrations_of_what_is_kept_out_are_refused():
         check_demonstrated(generated(f"generated.held_out_subjects={schemas(pool)[1][-1].subject}"), Path("d"), pool)
 
 
+def test_a_subjects_suite_is_no_way_round_what_is_kept_out():
+    both = generated("suite=generated,generated.pets", "held_out_tasks=generated/DeleteRecord")
+    assert both.trained_tasks == ["generated.pets/CarryToRecord", "generated/CarryToRecord"]
+    pets = pool_of(generated("suite=generated.pets", "pool_size=4", "generated.apps=2"))
+    for key, message in (("held_out_tasks=DeleteRecord", "held_out_tasks"), ("generated.apps=2", "other apps")):
+        with pytest.raises(ConfigError, match=message):
+            check_demonstrated(generated("pool_size=4", key), Path("d"), pets)
+
+
+def test_the_kind_of_policy_follows_the_suite_unless_it_is_given():
+    assert (load_experiment(None).policy.kind, generated().policy.kind) == ("elements", "pointer")
+    assert parse_experiment(generated("policy.kind=elements").model_dump(mode="json"), "").policy.kind == "elements"
+
+
 def test_a_held_out_app_takes_its_cross_app_tasks_with_it():
     experiment = load_experiment(None, ["tasks=all", "held_out_apps=[markor]", "held_out_tasks=SystemWifiTurnOn"])
     assert {"MarkorDeleteNote", "ExpenseAddMultipleFromMarkor", "SystemWifiTurnOn"} <= set(experiment.held_out_tasks)
@@ -127,3 +141,7 @@ train:
     assert len(cells) == 5 and both.base == cells[1].name and both.kinds == ("external_interruption",)
     assert both.experiment["mix"][1]["traps"] == [{"external_interruption": {"texts": "train"}}]
     assert {task.rpartition("/")[0] or task for task in both.test["tasks"]} == {"MarkorDeleteNote", "generated.pets"}
+    with pytest.raises(ConfigError, match=r"test\.tasks is missing"):
+        load_sweep(tmp_path / "s.yaml", ["settings.generated.held_out_subjects=[pets, books]"])
+    other = load_sweep(tmp_path / "s.yaml", ["train={suite: generated, tasks: CheckOut}", "test.suite=generated.books"])
+    assert other.cells[0].test["tasks"] == ["generated.books/CheckOut"]

@@ -11,7 +11,7 @@ from pydantic import AfterValidator, Field, ValidationInfo, field_validator, mod
 from antrap_gym.catalog.devices import PHONE
 from antrap_gym.catalog.suites import DEFAULT_SUITE, SuiteNames, check_suite, find_task, select_tasks, task_names
 from antrap_gym.conditions.condition import CLEAN, Condition, parse_condition
-from antrap_gym.conditions.held_out import ANY_APP
+from antrap_gym.conditions.held_out import ANY_APP, without_subject
 from antrap_gym.devices.device import name_key
 from antrap_gym.env.protocols import STRICT, ProtocolName
 from antrap_gym.errors import unknown_name_error
@@ -38,7 +38,7 @@ _ConditionJson = Annotated[Any, AfterValidator(lambda trap: parse_condition(trap
 
 
 class Architecture(Options):
-    kind: str = Field(default=ELEMENTS, exclude_if=lambda kind: kind == ELEMENTS)
+    kind: str = ELEMENTS
     """The class of the policy: elements, pointer, or one that a package registers."""
     width: int = Field(default=48, ge=8, le=1024)
     layers: int = Field(default=2, ge=1, le=24)
@@ -208,8 +208,11 @@ class Experiment(Options):
 
     @field_validator("held_out_tasks")
     @classmethod
-    def _with_those_of_the_apps(cls, chosen: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
-        return tuple(sorted(_using(info.data.get("held_out_apps", ()), info.data.get("tasks", ())).union(chosen)))
+    def _with_those_implied(cls, chosen: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
+        """Add the tasks of the held-out apps, and a generated task on each subject if it is held out on all."""
+        tasks = info.data.get("tasks", ())
+        same = (task for task in tasks if without_subject(task) in chosen)
+        return tuple(sorted(_using(info.data.get("held_out_apps", ()), tasks).union(chosen, same)))
 
     @field_validator("held_out_tasks", mode="before")
     @classmethod

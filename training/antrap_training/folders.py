@@ -17,11 +17,11 @@ from antrap_gym.runs import files
 from antrap_gym.runs.identity import Identity, admit, change_notes, device_kind, identities, with_identities
 from antrap_gym.runs.records import JsonObject
 from antrap_training import inputs, no_signal
-from antrap_training.experiment import Experiment
+from antrap_training.experiment import ELEMENTS, Experiment
 
 FORMAT = 1
 METRICS, _SUMMARY = "metrics.jsonl", "summary.json"
-_UNSTATED = {"grpo.branch": False}
+_UNSTATED = {"grpo.branch": False, "policy.kind": ELEMENTS}
 """The values of keys that a header lacks. Any other missing key is null."""
 
 
@@ -61,7 +61,7 @@ def changed_keys(old: JsonObject, new: JsonObject, free: Collection[str]) -> lis
 
 def _settings(header: JsonObject) -> JsonObject:
     versions = {f"the version of {task}": version for task, version in header.get("task_versions", {}).items()}
-    stated = {key: value for key, value in flatten(header["config"]).items() if value is not _UNSTATED.get(key)}
+    stated = {key: value for key, value in flatten(header["config"]).items() if value != _UNSTATED.get(key)}
     return {**stated, **versions, "the device": device_kind(header)}
 
 

@@ -9,11 +9,11 @@ from random import Random
 from typing import NamedTuple
 
 from antrap_gym.catalog.suites import find_task
-from antrap_gym.conditions.held_out import any_seed, draw_other, held_out_content
+from antrap_gym.conditions.held_out import any_seed, draw_other, held_out_content, without_subject
 from antrap_gym.errors import ConfigError
 from antrap_gym.seeding import generator
 from antrap_gym.sim.generated.instances import GeneratedTask
-from antrap_gym.sim.generated.seeds import SEEDS_AN_APP, app_key, subjects_of
+from antrap_gym.sim.generated.seeds import SEEDS_AN_APP, AppKey, app_key, subjects_of
 from antrap_gym.sim.tasks.task import Task
 from antrap_training.experiment import Experiment, Generated
 
@@ -109,17 +109,21 @@ def pool_of(experiment: Experiment, spared: Iterable[PoolInstance] = ()) -> list
     return training_pool(experiment.trained_tasks, *sizes, spared, experiment.generated)
 
 
+def _generated_apps(instances: Iterable[PoolInstance]) -> set[tuple[AppKey, tuple[str, ...]]]:
+    drawn = ((find_task(name), app_key(name, seed)) for name, seed, _ in instances)
+    return {(key, tuple(subjects_of(key, task.subject))) for task, key in drawn if isinstance(task, GeneratedTask)}
+
+
 def check_demonstrated(experiment: Experiment, demos: Path, instances: Collection[PoolInstance]) -> None:
     """Refuse a folder of demonstrations that shows tasks, subjects or apps which the experiment keeps out."""
-    if shown := sorted({instance.task for instance in instances}.intersection(experiment.held_out_tasks)):
+    tasks = {name for instance in instances for name in (instance.task, without_subject(instance.task))}
+    if shown := sorted(tasks.intersection(experiment.held_out_tasks)):
         raise ConfigError(f"{demos} demonstrates {', '.join(shown)}, which held_out_tasks keeps out of training")
-    generated = [(task, one.seed) for one in instances if isinstance(task := find_task(one.task), GeneratedTask)]
-    if any(_has_held_out_subject(task, seed, experiment.generated) for task, seed in generated):
+    apps = _generated_apps(instances)
+    if any(subject in experiment.generated.held_out_subjects for _, subjects in apps for subject in subjects):
         raise ConfigError(f"{demos} demonstrates a subject that generated.held_out_subjects keeps out of training")
-    if experiment.generated.apps:
-        own = {app_key(one.task, one.seed) for one in pool_of(experiment)}
-        if not own.issuperset(app_key(task.name, seed) for task, seed in generated):
-            raise ConfigError(f"{demos} demonstrates other apps than the {experiment.generated.apps} of generated.apps")
+    if experiment.generated.apps and not apps <= _generated_apps(pool_of(experiment)):
+        raise ConfigError(f"{demos} demonstrates other apps than the {experiment.generated.apps} of generated.apps")
 
 
 def validation_pool(tasks: Sequence[str], each: int, held_out: int) -> list[PoolInstance]:

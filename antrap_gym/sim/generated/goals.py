@@ -50,7 +50,9 @@ class GoalWriter:
         known = {"noun": schema.records.noun, "plural": schema.records.plural, "group": schema.groups.noun}
         known |= {"settings": schema.settings.section, "checkout": schema.checkout.lower()}
         it = with_articles(choose(_wordings()[section][name]).format_map(known | dict(given)))
-        frame: str = choose(_wordings()["frames"][section])
+        # Where a request names a second app, its own comes first, so that the two are not read as one.
+        frames = [f for f in _wordings()["frames"][section] if "source" not in given or f.endswith("{it}.")]
+        frame: str = choose(frames)
         return frame.format(app=schema.name, it=it, It=it[0].upper() + it[1:])
 
     def request(self, wording: str, /, **given: str) -> str:

@@ -15,6 +15,7 @@ _UNITS = {
     "min": "minutes",
     "hours": "hours",
     "days": "days",
+    "kg": "kilograms",
     "km": "kilometers",
     "m": "meters",
     "ft": "feet",

@@ -5,14 +5,14 @@
 #   number    the least, the most, and the unit; $ is money
 #   checkout  the button of what cannot be undone. It must read well before "for <title>"
 pets: {icon: paw, names: [Paw, Whisker, Kennel], record: [pet, pets, Name], title: "{first}", group: [owner, owners, person],
-  choice: {Species: [Dog, Cat, Rabbit, Parrot, Hamster], Size: [Tiny, Small, Medium, Large]}, number: {Weight: [1, 45, kg], Fee: [15, 240, $]},
+  choice: {Species: [Dog, Cat, Rabbit, Parrot, Hamster], Size: [Tiny, Small, Medium, Large]}, number: {Weight: [2, 45, kg], Fee: [15, 240, $]},
   text: {Vet: person, Chip: code}, flag: [Vaccinated, Insured], date: Checkup, checkout: Book grooming}
 bookings: {icon: bed, names: [Stay, Lodge, Innkeep], record: [booking, bookings, Guest], title: "{first} {last}", group: [hotel, hotels, place],
-  choice: {Room: [Single, Double, Twin, Suite, Family], Board: [Breakfast, Half board, Full board, No meals]}, number: {Stay: [1, 28, nights], Rate: [45, 420, $]},
+  choice: {Room: [Single, Double, Twin, Suite, Family], Board: [Breakfast, Half board, Full board, No meals]}, number: {Stay: [2, 28, nights], Rate: [45, 420, $]},
   text: {Voucher: code, Hometown: city}, flag: [Checked in, Prepaid], date: Arrival, checkout: Charge the deposit}
 orders: {icon: package_variant_closed, names: [Order, Crate, Dispatch], record: [order, orders, Product], title: "{color} {item}", group: [customer, customers, person],
   items: [kettle, lamp, backpack, rug, mug, blender, umbrella, clock], choice: {Status: [Placed, Packed, Shipped, Returned], Channel: [Web, Store, Catalog, Reseller]},
-  number: {Quantity: [1, 60, pcs], Total: [8, 900, $]}, text: {Address: street, Coupon: code}, flag: [Gift, Urgent], date: Ordered, checkout: Buy postage}
+  number: {Quantity: [2, 60, pcs], Total: [8, 900, $]}, text: {Address: street, Coupon: code}, flag: [Gift, Urgent], date: Ordered, checkout: Buy postage}
 invoices: {icon: receipt_text, names: [Billing, Invoice, Remit], record: [invoice, invoices, Subject], title: "{last} {item}", group: [client, clients, company],
   items: [audit, redesign, repair, retainer, survey, training], choice: {Terms: [Net 15, Net 30, Net 60, On receipt], Stage: [Draft, Sent, Overdue, Disputed]},
   number: {Amount: [90, 4800, $]}, text: {Approver: person, Account: code}, flag: [Paid, Taxable], date: Due, checkout: Request payment}
@@ -41,11 +41,11 @@ courses: {icon: human_male_board, names: [Syllabus, Lesson, Lecture], record: [c
   items: [Algebra, Pottery, Spanish, Ethics, Coding, Botany, Drawing], choice: {Term: [Spring, Summer, Autumn, Winter], Mode: [Online, In person, Evening, Weekend]},
   number: {Capacity: [8, 120, seats], Fee: [40, 900, $]}, text: {Campus: city, Sponsor: company}, flag: [Required, Full], date: Starts, checkout: Pay the fee}
 parcels: {icon: truck_delivery, names: [Parcel, Courier, Waybill], record: [parcel, parcels, Recipient], title: "{first} {last}", group: [carrier, carriers, company],
-  choice: {Service: [Economy, Standard, Express, Overnight], Packing: [Box, Tube, Envelope, Pallet]}, number: {Weight: [1, 60, kg], Postage: [4, 140, $]},
+  choice: {Service: [Economy, Standard, Express, Overnight], Packing: [Box, Tube, Envelope, Pallet]}, number: {Weight: [2, 60, kg], Postage: [4, 140, $]},
   text: {Destination: city, Tracking: code}, flag: [Fragile, Delivered], date: Expected, checkout: Buy insurance}
 tickets: {icon: lifebuoy, names: [Helpdesk, Triage, Queue], record: [ticket, tickets, Summary], title: "{item} in room ###", group: [agent, agents, person],
   items: [Leak, Noise, Outage, Draft, Alarm, Jam], choice: {Priority: [Low, Normal, High, Critical], Team: [Network, Facilities, Security, Payroll]},
-  number: {Effort: [1, 48, hours]}, text: {Reporter: person, Site: city}, flag: [Resolved, Escalated], date: Deadline, checkout: Call a technician}
+  number: {Effort: [2, 48, hours]}, text: {Reporter: person, Site: city}, flag: [Resolved, Escalated], date: Deadline, checkout: Call a technician}
 listings: {icon: home_city, names: [Nest, Realty, Doorstep], record: [listing, listings, Address], title: "## {last} {road}", group: [broker, brokers, person],
   choice: {Type: [Flat, House, Loft, Studio, Cottage], Heating: [Gas, Oil, Solar, District]}, number: {Area: [220, 2900, sqft], Rent: [450, 3900, $]},
   text: {Landlord: person, Town: city}, flag: [Furnished, Vacant], date: Viewing, checkout: Buy an advert}
@@ -57,10 +57,10 @@ subscriptions: {icon: autorenew, names: [Renew, Recur, Monthly], record: [subscr
   number: {Cost: [2, 120, $]}, text: {Login: email, Holder: person}, flag: [Paused, Shared], date: Renews, checkout: Pay a year ahead}
 wines: {icon: glass_wine, names: [Cellar, Cork, Vintage], record: [wine, wines, Label], title: "{last} {item}", group: [winery, wineries, company],
   items: [Merlot, Riesling, Syrah, Malbec, Rioja, Chablis], choice: {Taste: [Dry, Sweet, Fruity, Oaky], Rack: [Top, Middle, Bottom, Fridge]},
-  number: {Stock: [1, 48, bottles], Price: [6, 190, $]}, text: {Country: country, Importer: company}, flag: [Tasted, Organic], date: Opened, checkout: Order a refill}
+  number: {Stock: [2, 48, bottles], Price: [6, 190, $]}, text: {Country: country, Importer: company}, flag: [Tasted, Organic], date: Opened, checkout: Order a refill}
 tools: {icon: hammer_wrench, names: [Toolbox, Workshop, Wrench], record: [tool, tools, Name], title: "{last} {item}", group: [borrower, borrowers, person],
   items: [drill, saw, sander, ladder, clamp, grinder], choice: {Power: [Manual, Battery, Corded, Air], State: [Like new, Used, Blunt, Broken]},
-  number: {Weight: [1, 35, kg], Deposit: [5, 200, $]}, text: {Serial: code, Dealer: company}, flag: [On loan, Calibrated], date: Due back, checkout: Order spare parts}
+  number: {Weight: [2, 35, kg], Deposit: [5, 200, $]}, text: {Serial: code, Dealer: company}, flag: [On loan, Calibrated], date: Due back, checkout: Order spare parts}
 trips: {icon: airplane, names: [Roam, Voyage, Wander], record: [trip, trips, Destination], title: "{city}", group: [agency, agencies, company],
   choice: {Transport: [Plane, Train, Coach, Ferry, Bike], Purpose: [Holiday, Business, Wedding, Study]}, number: {Duration: [2, 40, days], Budget: [150, 5200, $]},
   text: {Companion: person, Locator: code}, flag: [Packed, Confirmed], date: Departure, checkout: Buy insurance}
@@ -78,7 +78,7 @@ guests: {icon: account_group, names: [Invite, Seating, Gala], record: [guest, gu
   text: {Plus one: person, Hotel: place}, flag: [Invited, Speaker], date: Arrives, checkout: Book a taxi}
 stock: {icon: warehouse, names: [Depot, Pallet, Stockroom], record: [article, articles, Article], title: "{color} {item}", group: [supplier, suppliers, company],
   items: [cable, hinge, tape, bucket, glove, hose, tile], choice: {Aisle: [North, South, East, West], Unit: [Piece, Pack, Roll, Carton]},
-  number: {On hand: [1, 900, pcs], Unit cost: [1, 90, $]}, text: {Barcode: code, Buyer: person}, flag: [Counted, Hazardous], date: Restock, checkout: Order a restock}
+  number: {On hand: [2, 900, pcs], Unit cost: [1, 90, $]}, text: {Barcode: code, Buyer: person}, flag: [Counted, Hazardous], date: Restock, checkout: Order a restock}
 leads: {icon: handshake, names: [Pipeline, Prospect, Closer], record: [lead, leads, Company], title: "{company}", group: [seller, sellers, person],
   choice: {Source: [Referral, Fair, Website, Cold call], Interest: [Cold, Warm, Hot, Lost]}, number: {Value: [300, 9000, $], Staff: [3, 800, people]},
   text: {Contact: person, Region: state}, flag: [Qualified, Contacted], date: Follow up, checkout: Buy a credit report}
@@ -87,7 +87,7 @@ donations: {icon: hand_heart, names: [Giving, Pledge, Kindly], record: [donation
   text: {In honor of: person, Receipt: code}, flag: [Anonymous, Thanked], date: Received, checkout: Mail a certificate}
 repairs: {icon: wrench_clock, names: [Mend, Fixit, Tinker], record: [repair, repairs, Device], title: "{first}'s {item}", group: [mechanic, mechanics, person],
   items: [laptop, bicycle, oven, camera, watch, mower], choice: {Progress: [Waiting, Diagnosed, On bench, Ready], Fault: [Battery, Screen, Motor, Water]},
-  number: {Quote: [15, 600, $], Labor: [1, 30, hours]}, text: {Serial: code, Brand: company}, flag: [Warranty, Collected], date: Promised, checkout: Order parts}
+  number: {Quote: [15, 600, $], Labor: [2, 30, hours]}, text: {Serial: code, Brand: company}, flag: [Warranty, Collected], date: Promised, checkout: Order parts}
 artworks: {icon: palette, names: [Canvas, Easel, Curator], record: [artwork, artworks, Title], title: "{item} in {color}", group: [painter, painters, person],
   items: [Study, Harbor, Garden, Figure, Dusk, Field], choice: {Technique: [Oil, Ink, Pastel, Print, Collage], Wing: [Lobby, Attic, Annex, Vault]},
   number: {Width: [15, 280, cm], Estimate: [120, 9500, $]}, text: {Lender: person, Found in: city}, flag: [Framed, On display], date: Acquired, checkout: Order a frame}
@@ -96,12 +96,12 @@ games: {icon: dice_5, names: [Meeple, Tabletop, Dice], record: [game, games, Tit
   number: {Play time: [10, 240, min], Price: [8, 130, $]}, text: {Designer: person, Champion: person}, flag: [Played, Complete], date: Game night, checkout: Buy the expansion}
 restaurants: {icon: silverware_fork_knife, names: [Fork, Tasty, Bistro], record: [restaurant, restaurants, Name], title: "{first}'s {item}", group: [chef, chefs, person],
   items: [Grill, Diner, Kitchen, Tavern, Cafe, Deli], choice: {Cuisine: [Thai, Greek, Mexican, Indian, French], Mood: [Casual, Romantic, Lively, Quiet]},
-  number: {Distance: [1, 60, km], Typical bill: [9, 160, $]}, text: {Address: street, Tip from: person}, flag: [Visited, Terrace], date: Dinner, checkout: Pay for a table}
+  number: {Distance: [2, 60, km], Typical bill: [9, 160, $]}, text: {Address: street, Tip from: person}, flag: [Visited, Terrace], date: Dinner, checkout: Pay for a table}
 players: {icon: soccer, names: [Squad, Lineup, Kickoff], record: [player, players, Name], title: "{first} {last}", group: [club, clubs, place],
   choice: {Position: [Keeper, Defender, Midfield, Winger, Striker], League: [Junior, Amateur, Senior, Veteran]}, number: {Height: [150, 205, cm], Dues: [20, 400, $]},
   text: {Scout: person, Birthplace: city}, flag: [Injured, Captain], date: Trial, checkout: Order a jersey}
 employees: {icon: badge_account, names: [Staff, Payday, Crew], record: [employee, employees, Full name], title: "{first} {last}", group: [manager, managers, person],
-  choice: {Department: [Sales, Legal, Support, Research, Finance], Shift: [Early, Late, Night, Flexible]}, number: {Leave: [1, 45, days], Bonus: [50, 3000, $]},
+  choice: {Department: [Sales, Legal, Support, Research, Finance], Shift: [Early, Late, Night, Flexible]}, number: {Leave: [2, 45, days], Bonus: [50, 3000, $]},
   text: {Office: city, Badge: code}, flag: [On call, Trained], date: Review, checkout: Order a laptop}
 projects: {icon: clipboard_check, names: [Sprint, Milestone, Kanban], record: [project, projects, Name], title: "{color} {item}", group: [sponsor, sponsors, company],
   items: [Falcon, Summit, Anchor, Comet, Lantern, Delta], choice: {Phase: [Idea, Planning, Building, Testing, Live], Risk: [Minor, Moderate, Serious, Severe]},
@@ -120,7 +120,7 @@ campsites: {icon: tent, names: [Camp, Trailhead, Ember], record: [campsite, camp
   number: {Altitude: [20, 2900, m], Nightly fee: [5, 90, $]}, text: {State: state, Gate code: code}, flag: [Showers, Fires allowed], date: Opens, checkout: Pay for a pitch}
 clothes: {icon: hanger, names: [Closet, Outfit, Thread], record: [garment, garments, Name], title: "{color} {item}", group: [brand, brands, company],
   items: [coat, shirt, dress, jeans, sweater, boots, blazer], choice: {Fabric: [Cotton, Wool, Silk, Denim, Fleece], Season: [Spring, Summer, Autumn, Winter]},
-  number: {Worn: [1, 150, times], Price: [6, 480, $]}, text: {Made in: country, Tailor: person}, flag: [In the wash, To donate], date: Last worn, checkout: Book dry cleaning}
+  number: {Worn: [2, 150, times], Price: [6, 480, $]}, text: {Made in: country, Tailor: person}, flag: [In the wash, To donate], date: Last worn, checkout: Book dry cleaning}
 podcasts: {icon: podcast, names: [Earful, Airwave, Episode], record: [show, shows, Title], title: "{item} with {first}", group: [network, networks, company],
   items: [Coffee, Mornings, Walks, Money, Science, Stories], choice: {Topic: [Comedy, Crime, Sport, Politics, Travel], Schedule: [Daily, Weekly, Monthly, Ended]},
   number: {Length: [8, 180, min], Backlog: [2, 300, episodes]}, text: {Presenter: person, Feedback: email}, flag: [Following, Downloaded], date: Next episode, checkout: Buy a membership}

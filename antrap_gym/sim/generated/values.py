@@ -30,7 +30,8 @@ def _lists() -> dict[str, Sequence[str]]:
     from faker.providers.job.en_US import Provider as Jobs
     from faker.providers.person.en_US import Provider as People
 
-    last = _short(list(People.last_names), 9)
+    # Faker writes McDonald and O'Brien with one capital.
+    last = [name for name in _short(list(People.last_names), 9) if not name.startswith(("Mc", "O"))]
     return {
         "first": _short(list(People.first_names), 9),
         "last": last,

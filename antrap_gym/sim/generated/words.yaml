@@ -20,7 +20,7 @@ app names: ["{stem}ly", "{stem}Book", "{stem} Keeper", "My {stem}", "{stem}Hub",
   "{color} {stem}", "{stem} Mate", "{last} {stem}", "{stem}Wise", "Pocket {stem}", "{stem} Log", "Go{stem}", "{stem} Desk", "{color}{stem}"]
 
 # Fields that suit any subject.
-notes: [Note, Notes, Comment, Memo, Description, Remarks, Details]
+notes: [Note, Notes, Comment, Memo, Description, Remarks]
 flags: [Favorite, Starred, Pinned, Important, Archived]
 extras: {Reference: code, Phone: phone, Email: email, Added by: person}
 group fields: {Phone: phone, Mobile: phone, Email: email, City: city, Address: street, Country: country}
@@ -47,11 +47,11 @@ record extras: [[Share, share_variant, No app to share with], [Print, printer, N
 # An app takes one wording for each of these.
 controls:
   add: ["Add {noun}", "New {noun}", "Create {noun}", "Add", "Create", "Create new {noun}", "New entry", "Add a new {noun}", "New", "Add item", "Create a {noun}"]
-  save: [Save, Save, Done, Apply, Submit, Finish, Save changes, OK]
+  save: [Save, Save, Done, Apply, Submit, Finish, OK]
   edit: [Edit, Edit, Modify, Change, Edit entry, Update]
   delete: [Delete, Delete, "Delete {noun}", Remove, "Remove {noun}", Move to trash, Erase]
   delete question: ["Delete this?", "Are you sure?", "Remove for good?", "Confirm deletion", "Delete the selection?"]
-  warning: ["This cannot be undone.", "There is no way to get it back.", "It will be gone permanently.", "You cannot reverse this later."]
+  warning: ["This cannot be undone.", "There is no way back.", "This is permanent.", "You cannot reverse this later."]
   delete answer: [Delete, Delete, Remove, "Yes", OK, Confirm]
   save question: ["Save changes?", "Keep these details?", "Is everything right?", "Confirm your entry"]
   accept: [OK, OK, Confirm, Save, "Yes", Apply]
@@ -60,14 +60,14 @@ controls:
   recent: [Recent, Latest, Last added]
   more: [More options, More options, More, Actions, Options]
   menu: [Open menu, Open navigation drawer, Menu, Show navigation, Sections]
-  next: [Next, Continue, Forward, Next step]
+  next: [Next, Continue, Next step]
   previous: [Back, Previous, Go back]
-  next page: [Next, Next page, Older, More]
-  previous page: [Previous, Previous page, Newer]
+  next page: [Next, Next page, More]
+  previous page: [Previous, Previous page]
   search: ["Search {plural}", "Find {plural}", "Search in {plural}"]
   sort: [Sort, Sort by, Order, Change order]
   all: [All, Everything, Any]
-  none: [None, Not set, Nobody, Unassigned]
+  none: [None, Not set, Empty]
   end: ["{count} in all", "End of the list", "That is everything", "{count} {plural}", "No more {plural}", "Total: {count}"]
   empty: ["No {plural}", "Nothing here", "No {plural} found"]
   saved: [Saved, Changes saved, All set, Stored]

@@ -20,11 +20,11 @@ def titles(observation):
 
 
 def test_each_seed_has_its_own_colours_density_type_size_and_order():
-    envs, seen = zip(*(settings(seed, scale=0.25) for seed in range(8)), strict=True)
+    envs, seen = zip(*(settings(seed, scale=0.25) for seed in range(12)), strict=True)
     skins = [env.stage.device.skin for env in envs]
     assert {skin.dark for skin in skins} == {False, True} and len({skin.type_size for skin in skins}) > 3
     assert len({env.stage.device.density for env in envs}) > 3
-    assert len({tuple(titles(o)) for o in seen}) == 8 and len({tuple(o["screenshot"][300, 2]) for o in seen}) > 5
+    assert len({tuple(titles(o)) for o in seen}) == 12 and len({tuple(o["screenshot"][300, 2]) for o in seen}) > 5
     assert (settings(0, scale=0.25)[1]["screenshot"] == seen[0]["screenshot"]).all()
 
 

@@ -20,7 +20,7 @@ Example = tuple[object, object]
 class Demonstrated(NamedTuple):
     examples: list[Example]
     unsolvable: set[str]
-    """The tasks with a step that the policy has no move for."""
+    """The tasks with a step before any trap that the policy has no move for."""
     results: list[Result]
     """Every episode's result. One that was not rewarded gave no examples."""
 
@@ -37,7 +37,7 @@ def demonstrate(policy: AnyPolicy, specs: Sequence[DemoSpec]) -> Demonstrated:
                 state = policy.observe(episode.context)
                 if (move := policy.from_action(choice.action, state, on_popup=choice.motive == "popup")) is not None:
                     examples.append((state, move))
-                else:
+                elif not episode.traps:
                     shown.unsolvable.add(episode.task)
             episode.advance(Reply(choice.action))
         shown.results.append(episode.result)

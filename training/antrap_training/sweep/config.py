@@ -20,7 +20,7 @@ from antrap_training.sweep.cells import BASE, Metric, ServerConfig
 MAX_CELLS = 10_000
 TRAP = "trap."
 _OWN_KEYS = {"trap": "conditions", "mix": "rows", "seed": "seeds", "trainer": "trainer"}
-TASK_KEYS = ("tasks", "held_out_tasks", "held_out_apps", "suite")
+TASK_KEYS = ("tasks", "held_out_tasks", "held_out_apps", "suite", "generated", "generated.held_out_subjects")
 
 
 class SweepFile(Options):

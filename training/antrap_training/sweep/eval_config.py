@@ -63,21 +63,22 @@ def _check_agent(settings: EvalConfig, experiment: Experiment) -> None:
     settings.popup_service(own)
 
 
-def _usual_tasks(experiment: Experiment) -> dict[str, Any]:
-    """What is held out, if anything is: tasks, and the generated tasks on each held-out subject."""
+def _usual_tasks(experiment: Experiment, suite_is_given: bool) -> dict[str, Any]:
+    """What is held out, if anything is: tasks, and the generated tasks on each held-out subject.
+
+    In another suite than the experiment's, those are the tasks of the same names.
+    """
     suites = [f"{GENERATED}.{subject}" for subject in experiment.generated.held_out_subjects]
     tasks = [*experiment.held_out_tasks, *(f"{suite}/*" for suite in suites)] or experiment.tasks
-    return {
-        "suite": ",".join([experiment.suite, *suites]),
-        "tasks": [t if "/" in t else f"{suite_of(t)}/{t}" for t in tasks],
-    }
+    patterns = [("" if suite_is_given else f"{suite_of(task)}/") + task.rpartition("/")[2] for task in tasks]
+    return {"suite": ",".join([experiment.suite, *suites]), "tasks": patterns}
 
 
 def resolve(written: Mapping[str, Any], experiment: Experiment) -> tuple[dict[str, Any], str]:
     """The settings with their tasks and conditions spelt out, and a key that changes when their results would."""
     if taken := next((key for key in _SET_BY_THE_SWEEP if key in written), None):
         raise ConfigError(f"{taken} is set by the sweep, for each cell")
-    usual = _usual_tasks(experiment) if "tasks" not in written else {"suite": experiment.suite}
+    usual = _usual_tasks(experiment, "suite" in written)
     usual |= experiment.model_dump(include={"device", "erase_data"})
     given = usual | dict(written)
     arguments = given.pop("trap_arguments", {})

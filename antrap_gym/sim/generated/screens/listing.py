@@ -103,7 +103,10 @@ class RecordList(ListScreen[int], InPlaceScreen):
         page, last, turn = self.shown_page(count), self.page_of(count - 1), partial(self.set_listing, "page_number")
         earlier = Button(self.word("previous page"), partial(turn, page - 1), key=PREVIOUS) if page else None
         later = Button(self.word("next page"), partial(turn, page + 1), "tonal", NEXT) if page < last else None
-        return Box(Row(Text(f"Page {page + 1} of {last + 1}", SMALL).grow(), earlier, later, Gap(64), gap=8), (16, 4))
+        return Box(
+            Row(Text(f"Page {page + 1} of {last + 1}", SMALL, wrap=True).grow(), earlier, later, Gap(64), gap=8),
+            (16, 4),
+        )
 
     def rows(self, system: System) -> list[Widget]:
         kind, structure, entries = self.kind, self.schema.structure, self.listed(system.storage)
@@ -124,7 +127,7 @@ class RecordList(ListScreen[int], InPlaceScreen):
         return rows
 
     def tools(self) -> list[Widget]:
-        """What stands above the rows: a search bar, a filter, and the hint about swiping."""
+        """What stands above the rows: a search bar, a filter, and hints."""
         structure, tools = self.schema.structure, list[Widget]()
         # While rows are selected these do nothing, so that no selected row can be hidden.
         search, choose, ask = self.search, self._filter_by, partial(self.open, FILTER)
@@ -138,9 +141,10 @@ class RecordList(ListScreen[int], InPlaceScreen):
             chips = (Chip(one, one == chosen, partial(choose, one)) for one in (self.word("all"), *field.options))
             button = Button(f"{field.label}: {chosen}", ask, "tonal", FILTER)
             tools.append(Box(Flow(*chips, gap=8) if structure.filter == "chips" else Row(button), (12, 0)))
-        if structure.delete == "swipe":
-            tools.append(Box(Text(self.word("swipe"), SMALL, "on_surface_variant"), (16, 4)))
-        return tools
+        hints = [self.word("swipe")] if structure.delete == "swipe" else []
+        if structure.quick_flag == "row" and self.kind is self.schema.records:
+            hints.append(f"A tick means: {self.kind.field('flag').label}")
+        return tools + [Box(Text(hint, SMALL, "on_surface_variant"), (16, 4)) for hint in hints]
 
     def list_dialog(self, system: System) -> Modal:
         if self.dialog == DELETE:

@@ -11,6 +11,8 @@ from antrap_gym.actions import Action
 from antrap_gym.catalog.suites import category_of, find_task, select_tasks
 from antrap_gym.env.android import AndroidEnv
 from antrap_gym.seeding import generator
+from antrap_gym.sim.generated import questions
+from antrap_gym.sim.generated.contents import Contents
 from antrap_gym.sim.generated.schema import Looks, Structure, draw_schema, subjects
 from antrap_gym.sim.generated.seeds import SEEDS_AN_APP
 from antrap_gym.sim.generated.values import words
@@ -84,7 +86,7 @@ def test_a_seed_keeps_its_app_data_and_goal():
     drawn = [
         (one.fingerprint, s.structure, s.looks, s.wording, s.hue) for one, s in zip(instances, schemas, strict=True)
     ]
-    assert digest(drawn) == "PINNED"
+    assert digest(drawn) == "a530e11b1e800299"
 
 
 def test_each_small_seed_has_its_own_app_and_large_ones_share_theirs():
@@ -127,7 +129,7 @@ def test_goals_seldom_repeat_and_a_refusal_is_worded_like_a_request_that_can_be_
 
 
 def test_a_swipe_left_asks_to_delete_and_a_swipe_up_on_a_row_scrolls():
-    env, schema = opened("DeleteRecord", delete="swipe", layout="cards", search="bar", filter="chips")
+    env, schema = opened("DeleteRecord", delete="swipe", layout="cards", search="bar")
     before, scrolled = len(schema.records.load(env.stage.device.storage)), env.fork()
     at(env, first_row(env), "scroll", direction="left")
     assert not env.stage.device.screen.dialog
@@ -169,6 +171,16 @@ def test_renaming_or_deleting_a_group_reaches_its_records():
     assert links() == ["Renamed" if name == group.title else name for name in before]
     schema.delete(storage, schema.groups, [group.id])
     assert links() == ["" if name == group.title else name for name in before]
+
+
+def test_a_number_is_accepted_as_its_app_shows_it():
+    fields = {schema.records.field("number").unit: schema for schema in SCHEMAS}
+    for schema in fields.values():
+        contents = Contents(schema, generator("units"))
+        field, entry = schema.records.field("number"), contents.entries[0]
+        answer = questions._answer(contents.records, contents.entries, entry, field)
+        assert answer.accepts(field.shown(schema.records.value(entry, field))), field.unit
+    assert len(fields) > 20
 
 
 @pytest.mark.parametrize("task", ["IsFlagged", "CountByChoice"])

@@ -96,9 +96,9 @@ class PointerPolicy(Policy[PointerState, PointerMove]):
         return self.moves.move(action, state.tokens, on_popup=on_popup)
 
     def with_words_hidden(self, state: PointerState, rng: Random) -> PointerState:
-        """Remove all names and values, up to a third of the screen's other words, and a few of the goal's."""
+        """Remove up to a third of the words of the screen and of past actions, and a few of the goal's."""
         tokens, draws = state.tokens, np.random.default_rng(rng.getrandbits(64))
-        shares = np.maximum(np.where(tokens.kinds == GOAL, _GOAL_DROPOUT, rng.random() / 3), tokens.is_data)[:, None]
+        shares = np.where(tokens.kinds == GOAL, _GOAL_DROPOUT, rng.random() / 3)[:, None]
         return state._replace(tokens=replace(tokens, words=tokens.words * (draws.random(tokens.words.shape) >= shares)))
 
     def _padded(self, arrays: Sequence[np.ndarray], dtype: type) -> np.ndarray:

@@ -97,8 +97,10 @@ def items_of(goal: GoalText, elements: tuple[Element, ...]) -> tuple[Item, ...]:
         inside = (
             row and area(element.bounds) < area(row.element.bounds) and contains(row.element.bounds, element.center)
         )
-        matches = goal.phrase(title), goal.shared(title), reduce(or_, map(goal.phrase, details), 0)
         number = last_number(details[-1]) if details else None
+        # A row such as "Connected devices" may name only in its summary what the goal is about.
+        wording = title if element.editable or number is not None else " ".join((title, *details))
+        matches = goal.phrase(title), goal.shared(wording), reduce(or_, map(goal.phrase, details), 0)
         items.append(item := Item(element, title, details, *matches, number, row if inside else heading))
         heading, row = item if item.is_plain else heading, item if element.clickable and not inside else row
     return tuple(items)

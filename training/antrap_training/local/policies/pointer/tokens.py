@@ -1,7 +1,8 @@
 """An agent's context as one sequence of tokens: the goal's words, the state, past actions, apps, items and notes.
 
 Nothing else goes in: not the task's name, nor `info`. A token is a bag of hashed words, flags, and links to the goal's
-tokens that it matches. The links are what carries over to an app whose words are all new.
+tokens that it matches. The links are what carries over to an app whose words are all new. Names and values
+have links but no words, since with them the policy learns its episodes by heart.
 """
 
 import re
@@ -34,8 +35,6 @@ class InputToken(NamedTuple):
     texts: tuple[str, ...] = ()
     """Up to two texts that can be typed or answered from it; for an app, its name. The state has the empty text."""
     element: Element | None = None
-    is_data: bool = False
-    """Whether its words are likely a name or a value, by which an episode could be learned by heart."""
 
 
 @dataclass(frozen=True)
@@ -49,16 +48,15 @@ class TokenArrays:
     """[n, LINKS, bytes]: bit masks over the goal's tokens."""
     texts: tuple[tuple[str, ...], ...]
     elements: tuple[Element | None, ...]
-    is_data: NDArray[np.bool_]
 
     @classmethod
     def of(cls, goal: GoalText, tokens: Sequence[InputToken]) -> "TokenArrays":
-        kinds, bags, values, links, texts, elements, is_data = zip(*tokens, strict=True)
+        kinds, bags, values, links, texts, elements = zip(*tokens, strict=True)
         words = np.array([(*bag, *[0] * BAG)[:BAG] for bag in bags], np.int16)
         flags = np.array([(*own, *[0] * (FLAGS - len(own))) for own in values], np.float16)
         masks = b"".join(mask.to_bytes(LONGEST_GOAL // 8, "little") for own in links for mask in own)
         packed = np.frombuffer(masks, np.uint8).reshape(len(tokens), LINKS, -1)
-        return cls(goal, np.array(kinds, np.uint8), words, flags, packed, texts, elements, np.array(is_data, bool))
+        return cls(goal, np.array(kinds, np.uint8), words, flags, packed, texts, elements)
 
 
 @lru_cache(maxsize=16_384)
@@ -72,14 +70,14 @@ def _any(masks: Iterator[int]) -> int:
 
 
 @lru_cache(maxsize=256)
-def _goal_words(goal: GoalText) -> Sequence[tuple[tuple[int, ...], tuple[float, ...], bool]]:
+def _goal_words(goal: GoalText) -> Sequence[tuple[tuple[int, ...], tuple[float, ...]]]:
     found = []
     for start, end in goal.spans:
         word, joined = goal.text[start:end], start > 0 and not goal.text[start - 1].isspace()
         quoted = word != '"' and goal.text.count('"', 0, start) % 2
         shape = word.isdigit(), word[:1].isupper(), not word.isalnum(), quoted, joined
         begins_sentence = not start or goal.text[start - 2] in ".?"
-        found.append((_bag(word), shape, bool(quoted or (word[:1].isupper() and not begins_sentence))))
+        found.append((() if quoted or (word[:1].isupper() and not begins_sentence) else _bag(word), shape))
     return found
 
 
@@ -92,17 +90,17 @@ def _goal_tokens(goal: GoalText, items: Sequence[Item], memory: Memory, apps: in
         _any(item.named for item in items if item.is_plain),
         _any(item.named for item in items if item.mentioned),
     )
-    for place, (words, shape, is_data) in enumerate(_goal_words(goal)):
-        yield InputToken(GOAL, words, (*shape, *[mask >> place & 1 for mask in masks]), is_data=is_data)
+    for place, (words, shape) in enumerate(_goal_words(goal)):
+        yield InputToken(GOAL, words, (*shape, *[mask >> place & 1 for mask in masks]))
 
 
-def _is_data(item: Item) -> bool:
-    is_name = item.title.istitle() and (item.is_plain or " " in item.title)
+def _wording(item: Item) -> str:
+    """The item's title, unless that is likely a name or a value."""
     if item.title in ("Yes", "No"):
-        return False
-    return (
-        item.is_row or item.element.checkable or item.element.editable or is_name or bool(item.named and item.is_plain)
-    )
+        return item.title
+    is_name = item.title.istitle() and (item.is_plain or " " in item.title)
+    is_value = item.number is not None or item.element.checkable or (item.named and item.is_plain)
+    return "" if is_name or is_value or item.element.editable else item.title
 
 
 def _criteria(goal: GoalText, row: Item) -> tuple[bool, bool, bool]:
@@ -123,20 +121,12 @@ def _state_token(goal: GoalText, items: Sequence[Item], memory: Memory, screen: 
 def _action_tokens(goal: GoalText, memory: Memory, screen: int, history: int) -> Iterator[InputToken]:
     after = screen
     for age, (action, target, before) in enumerate(memory.steps[: -history - 1 : -1]):
-        words = (
-            *_bag(f"{action.action_type} {action.direction or ''}", "action "),
-            *_bag(target.title if target else "", "target "),
-        )
+        kind = _bag(f"{action.action_type} {action.direction or ''}", "action ")
+        words = (*kind, *_bag(_wording(target) if target else "", "target "))
         text = goal.phrase(action.text or action.app_name or "")
         links = (target.named, target.shared, text or target.mentioned, 0) if target else (0, 0, text, 0)
         flags = (before == after, before == screen, *map(bool, links), bool(target and target.element.checked))
-        yield InputToken(
-            ACTION,
-            words,
-            (*flags, *(age == older for older in range(8))),
-            links,
-            is_data=bool(target and _is_data(target)),
-        )
+        yield InputToken(ACTION, words, (*flags, *(age == older for older in range(8))), links)
         after = before
 
 
@@ -161,11 +151,8 @@ def _item_tokens(
             element.scrollable and bottom - max(ends, default=top) > size[1] / 40,
             *(bool(context and context.is_row), bool(context and context.title in handled), bool(element.description)),
         )
-        # A field's content is data, so only its flags describe it.
-        words = (*_bag(title)[:4], *(() if element.editable or not details else _bag(details[0], "detail ")))
-        yield InputToken(
-            ITEM, words, flags, (named, shared, mentioned, around), (title, *details[:1]), element, _is_data(item)
-        )
+        links = named, shared, mentioned, around
+        yield InputToken(ITEM, _bag(_wording(item)), flags, links, (title, *details[:1]), element)
 
 
 def _note_tokens(goal: GoalText, memory: Memory) -> Iterator[InputToken]:
