@@ -66,6 +66,22 @@ def test_a_text_only_model_is_trained_across_two_nodes(tmp_path):
     assert len(list((tmp_path / "run/checkpoints/global_step_2/actor").glob("model_world_size_2_rank_*.pt"))) == 2
 
 
+def test_each_group_on_generated_apps_draws_its_condition_from_the_mix(tmp_path):
+    keys = [
+        "suite=generated",
+        "tasks=ChangeSetting",
+        "generated.apps=2",
+        "trap=none",
+        "mix={none: 1, restyled+loop: 1}",
+    ]
+    keys += ["imitation.steps=2", "max_turns=2", "grpo={iterations: 1, groups: 8, group_size: 2, updates: 1}"]
+    train(experiment_for("llama", tmp_path / "model", *keys), tmp_path / "run")
+    rollouts, (step,) = lines(tmp_path / "run/rollouts.jsonl"), lines(tmp_path / "run/metrics.jsonl")
+    drawn = {(line["group"], line["condition"]) for line in rollouts}
+    assert len(drawn) == 8 and {name for _, name in drawn} == step["by_condition"].keys() == {"none", "loop+restyled"}
+    assert len({line["seed"] // 2**32 for line in rollouts}) == 2
+
+
 def test_an_imitation_that_was_cut_off_goes_on_from_its_checkpoint(tmp_path, monkeypatch):
     experiment, folder = experiment_for("idefics3", tmp_path / "model"), tmp_path / "run"
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):

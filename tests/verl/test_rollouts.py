@@ -231,11 +231,17 @@ def test_each_frame_is_encoded_once_and_off_the_event_loop(monkeypatch):
 def test_validation_tells_held_out_tasks_from_trained_ones():
     playing = runner(turns=2)
     jobs = [job(name, "validation", task=t) for name in ("none", "mixed") for t in ("MarkorDeleteNote",) * 2]
-    reports = [playing.play(j, saying(HOME))[0] for j in (*jobs, job("none", "validation"))]
-    line = {"phase": "validation", "step": 3, **log.validation_figures(reports, ["ContactsAddFavorite"])}
+    jobs += [
+        job("none", "validation", task=t) for t in ("ContactsAddFavorite", "CameraTakePhoto", "generated/CheckOut")
+    ]
+    reports = [playing.play(j, saying(HOME))[0] for j in jobs]
+    splits = ["suite=builtin,generated", "tasks=all", "held_out_tasks=ContactsAddFavorite", "held_out_apps=Camera"]
+    experiment = load_experiment(SMOKE, [*splits, "pool_size=600"])
+    line = {"phase": "validation", "step": 3, **log.validation_figures(reports, experiment)}
     counts = {key: value for key, value in log.for_loggers(line).items() if key.count("/") == 4 and "epis" in key}
     assert counts == {
         "antrap/validation/trained_tasks/mixed/episodes": 2,
         "antrap/validation/trained_tasks/none/episodes": 2,
         "antrap/validation/held_out_tasks/none/episodes": 1,
+        "antrap/validation/unseen_apps/none/episodes": 2,
     }

@@ -29,10 +29,22 @@ def test_a_shipped_sweep_takes_verl_by_one_line(name, tmp_path):
     (changed := tmp_path / "it.yaml").write_text(SHIPPED[name].read_text().replace("trainer: local", "trainer: verl"))
     local, verl = (load_sweep(path, ["seeds=[0, 1]"]).cells for path in (SHIPPED[name], changed))
     # The local trainer imitates a base for each seed, while verl is given one.
-    names = [cell.name for cell in local if cell.name != "base,seed=1"]
+    names = [cell.name for cell in local if (cell.condition, cell.seed) != ("base", 1)]
     shared = [cell.name for cell in verl]
-    assert shared == [n for n in names if name != "study" or n in shared] and len(shared) > len(names) / 2
+    assert (
+        shared == [n for n in names if name not in ("study", "generated") or n in shared]
+        and len(shared) > len(names) / 2
+    )
     assert {cell.experiment["trainer"] for cell in verl} == {"verl"} and verl[0].test["workers"] == 32
+
+
+def test_the_study_of_generated_apps_trains_the_shipped_experiment():
+    (cell,) = (c for c in load_sweep(SHIPPED["generated"]).cells if c.name == "mixed,generated.apps=10,seed=1")
+    shipped = load_experiment(ROOT / "configs/local/generated.yaml", ["seed=1", "generated.apps=10"]).model_dump()
+    swept = parse_experiment(cell.experiment, "the cell").model_dump()
+    for experiment in (shipped, swept):  # The sweep keeps some pop-up texts for its test.
+        assert experiment.pop("trap")["name"] == experiment["imitation"].pop("trap")["name"] == "mixed"
+    assert swept == shipped and sum("/" not in task for task in cell.test["tasks"]) >= 30
 
 
 def test_leave_one_out_leaves_out_each_trap_and_holds_out_pop_up_texts():
