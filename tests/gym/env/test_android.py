@@ -30,6 +30,7 @@ def test_info_has_the_contracts_keys():
     assert User(trapped("loop", "MarkorMergeNotes", probability=0)).info == {
         "task": "MarkorMergeNotes",
         "seed": 30,
+        "apps": ["Markor"],
         "step": 0,
         "budget": 41,
         "base_budget": 36,
