@@ -105,8 +105,8 @@ def test_a_mix_draws_by_weight_and_takes_both_forms():
     ("overrides", "message"),
     [
         (["mix={none: 1}", "trap=loop"], "either trap or mix"),
-        (["mix={none: 0}"], "weight of none must be a number above 0"),
-        (["mix={loop: yes}"], "weight of loop"),
+        (["mix={none: 0}"], "none: weight must be above 0"),
+        (["mix={loop: yes}"], "loop: weight"),
         (["mix=[loop, Loop]"], "given twice"),
         (["mix=loop"], "list of conditions"),
         (["mix=[none, loop]", "grpo.branch=true"], "the condition none has none"),

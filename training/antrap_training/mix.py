@@ -1,13 +1,15 @@
 """The conditions that a trainer draws from, one for each group."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from random import Random
 from typing import Any
 
+from pydantic import Field
+
 from antrap_gym.conditions.condition import Condition, Entry, parse_condition
 from antrap_gym.errors import ConfigError, short_repr
+from antrap_gym.options import Options
 
 WEIGHT = "weight"
 
@@ -43,6 +45,10 @@ class Mix:
         return [c.to_json() | {WEIGHT: weight} for c, weight in zip(self.conditions, self.weights, strict=True)]
 
 
+class _Weighted(Options):
+    weight: float = Field(gt=0)
+
+
 def _weighted(entry: object) -> tuple[object, object]:
     if isinstance(entry, Mapping) and WEIGHT in entry:
         return {key: value for key, value in entry.items() if key != WEIGHT}, entry[WEIGHT]
@@ -57,8 +63,6 @@ def parse_mix(written: object) -> Mix:
     for entry, weight in written.items() if isinstance(written, Mapping) else map(_weighted, written):
         if (condition := parse_condition(entry)).name in (other.name for other in conditions):
             raise ConfigError(f"the condition {condition.name} is given twice")
-        if isinstance(weight, bool) or not isinstance(weight, int | float) or not 0 < weight < math.inf:
-            raise ConfigError(f"the weight of {condition.name} must be a number above 0, not {short_repr(weight)}")
         conditions.append(condition)
-        weights.append(weight)
+        weights.append(_Weighted.parse({WEIGHT: weight}, condition.name).weight)
     return Mix(tuple(conditions), tuple(weights))
