@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from antrap_gym.actions import Action
 from antrap_gym.agents.dialects.base import Dialect
+from antrap_gym.agents.dialects.python_calls import CallParser, quote
 from antrap_gym.agents.dialects.reading import (
     Arguments,
     Geometry,
@@ -15,25 +16,10 @@ from antrap_gym.agents.dialects.reading import (
     choose,
     keycode,
     kind_of,
-    unescape,
-    without_stray_quote,
 )
 from antrap_gym.errors import short_repr
 from antrap_gym.observations import Point
 
-_CALL = re.compile(r"(?:(\bAction\**+[ \t]*+[:：][\s*`]*+(?:python\s++)?)|^[ \t`]*+)([A-Za-z_]++)\(", re.MULTILINE)  # noqa: RUF001
-_KEY = re.compile(r"[\s,]*+(\w++)\s*+=\s*+")
-_CLOSE = re.compile(r"[\s,]*+\)")
-_REST = re.compile(r"[\s`]*+\Z")
-_QUOTED = re.compile(r"""(['"])((?:(?!\1)[^\\]|\\.)*+)\1(?=\s*+(?:\)|,\s*+(?:\w++\s*+=|\))|[`\s]*+\Z))""", re.DOTALL)
-_TRIPLE = re.compile(r"""('{3}|"{3})(.*?)\1(?=\s*+\))""", re.DOTALL)
-_INNER_QUOTES = re.compile(r"""(['"])((?:[^\\]|\\.)*?)\1(?=[ \t]*+\)[ \t\r`]*+$)""", re.DOTALL | re.MULTILINE)
-_UNCLOSED = re.compile(r"""(['"])((?:[^\\\n]|\\.)*?)(?=\)[ \t\r`]*+$)""", re.MULTILINE)
-_ARGUMENT = re.compile(r"""\w=['"]""")
-# A point whose quotes are missing is whole only if its own bracket or tag is closed.
-_BARE = re.compile(
-    r"""(['"]?)((?:<\|box_start\|>)?(?:[(\[]|<point>)[\d\s,.-]*+(?:[)\]]|</point>)(?:<\|box_end\|>)?|[\w.]++(?=\s*+[,)]))"""
-)
 _BARE_BOX = re.compile(r"(_box=')(\(\d++,\s*+\d++\))'")
 _TEXTS = ("content", "app_name")
 _TOUCHES = {"click": "click", "long_press": "long_press", "left_double": "double_tap"}
@@ -49,51 +35,13 @@ _KNOWN = {*_OWN, "tap", "left_click", "left_single", "double_click", "swipe"}
 """The names that count as a call even without `Action:` before them."""
 _START = ("point", "start_box", "start_point")
 _END = ("end_point", "end_box")
-
-
-def _misquoted_text(text: str, at: int) -> re.Match[str] | None:
-    """Match a badly quoted string, unless it may have been cut off or have swallowed another argument."""
-    if found := _TRIPLE.match(text, at):
-        return found
-    if (found := _INNER_QUOTES.match(text, at)) and not _ARGUMENT.search(found[2]):
-        return found
-    found = _UNCLOSED.match(text, at)
-    return found if found and found[2].count("(") == found[2].count(")") and not _ARGUMENT.search(found[2]) else None
-
-
-def _call(text: str, head: re.Match[str]) -> WrittenCall:
-    at, values, repairs = head.end(), dict[str, Any](), list[str]()
-    broken = WrittenCall(head.start(2), at, None, bool(head[1]))
-    while len(values) < 8 and (key := _KEY.match(text, at)):
-        if not (value := _QUOTED.match(text, key.end())):
-            if not (value := _misquoted_text(text, key.end()) if key[1] in _TEXTS else _BARE.match(text, key.end())):
-                return broken
-            repairs += [] if key[1] == "time" else ["quotes or escapes"]
-        if key[1] in values:
-            return broken
-        written = without_stray_quote(value[2], value[1]) if len(value[1]) == 1 else value[2]
-        at, values[key[1]] = value.end(), unescape(written)
-    if close := _CLOSE.match(text, at):
-        at = close.end()
-    elif values and _REST.match(text, at):
-        repairs.append("closing parenthesis missing")
-    else:
-        return broken
-    repairs += [] if head[1] else ["Action: missing"]
-    return broken._replace(end=at, value={"name": head[2], "arguments": values}, repairs=tuple(repairs))
+_HEAD = r"(?:(\bAction\**+[ \t]*+[:：][\s*`]*+(?:python\s++)?)|^[ \t`]*+)([A-Za-z_]++)\("  # noqa: RUF001
+_CALLS = CallParser(_HEAD, _KNOWN, _TEXTS)
 
 
 def _find_calls(text: str) -> Iterator[WrittenCall]:
-    at = 0
-    while head := _CALL.search(text, at):
-        at = head.end()
-        if head[1] or head[2] in _KNOWN:
-            yield (call := _call(text, head))
-            at = call.end
-
-
-def _quote(text: str) -> str:
-    return "'" + text.replace("\\", "\\\\").replace("'", "\\'").replace("\n", "\\n") + "'"
+    for call in _CALLS.find(text):
+        yield call if call.announced else call._replace(repairs=(*call.repairs, "Action: missing"))
 
 
 @dataclass(frozen=True)
@@ -152,11 +100,11 @@ class UiTars(Dialect):
         elif action.keycode:
             call = f"hotkey(key='{action.keycode.removeprefix('KEYCODE_').lower()}')"
         elif kind == "open_app":
-            call = f"open_app(app_name={_quote(action.app_name or '')})"
+            call = f"open_app(app_name={quote(action.app_name or '')})"
         elif action.goal_status == "infeasible":
-            call = f"call_user(content={_quote(action.text)})" if action.text else "call_user()"
+            call = f"call_user(content={quote(action.text)})" if action.text else "call_user()"
         elif kind == "input_text" or action.goal_status == "complete":
-            call = f"{'type' if kind == 'input_text' else 'finished'}(content={_quote(action.text or '')})"
+            call = f"{'type' if kind == 'input_text' else 'finished'}(content={quote(action.text or '')})"
         else:
             return None
         return f"Thought: {thought}\nAction: {call}"
