@@ -138,11 +138,11 @@ class Conversation:
         """The history's text for a past reply. One from `closing`, which may end a round, has none of its own."""
         if reply.extra.get("forced"):
             return self.dialect.write(reply.action, self.geometry(context), "I have answered.")
-        return _without_thinking(reply)
+        return _history_text(reply, keep_thinking=self.dialect.keeps_thinking)
 
     def read(self, text: str, context: Context, reasoning: str = "", *, cut_off: bool = False) -> Reply:
         """Parse a model's text. `reasoning`, which a server returns separately, is recorded and never acted on."""
-        if is_unfinished(text, reasoning, cut_off=cut_off):
+        if is_unfinished(text, reasoning, cut_off=cut_off) or (cut_off and not self.dialect.closes_calls):
             return Reply(invalid(RAN_OUT), text, extra={"unfinished": True})
         reply = self.dialect.read(text, self.geometry(context))
         return replace(reply, extra={"reasoning": reasoning}) if reasoning else reply
@@ -175,10 +175,10 @@ def _instruction(context: Context) -> str:
     return "\n".join([*done, f"Present instruction: {context.goal}"]) if done else context.goal
 
 
-def _without_thinking(reply: Reply) -> str:
+def _history_text(reply: Reply, *, keep_thinking: bool) -> str:
     """A reply less its `<think>` block, which thinking models' chat templates also leave out of the history."""
     thought, closed, rest = reply.text.partition("</think>")
     unfinished = reply.extra.get("unfinished") or thought.lstrip().startswith("<think>")
     typed = "</think>" in (reply.action.text or "") and not unfinished
-    text = rest if closed and not typed else "" if unfinished else reply.text
+    text = reply.text if closed and (typed or keep_thinking) else rest if closed else "" if unfinished else reply.text
     return encodable(text).strip() or "(no reply)"

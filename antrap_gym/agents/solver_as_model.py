@@ -26,6 +26,8 @@ class SolverAsModel:
         if action.action_type == "status" and action.text and dialect.has_answer:
             answered = self._env.stage.answer == action.text
             return replace(action, text=None) if answered else Action("answer", text=action.text)
+        if action.action_type == "input_text" and dialect.typing_clears:
+            return self._towards_replacing(action)
         if action.action_type == "input_text" and not dialect.aims_typing:
             return self._towards_typing(action)
         return action
@@ -34,6 +36,13 @@ class SolverAsModel:
         dialect = self._conversation.dialect
         aimed = _by_index(action, context) if dialect.aims_by_index else action
         return dialect.write(aimed, self._conversation.geometry(context), thought)
+
+    def _towards_replacing(self, action: Action) -> Action:
+        """Focus the field, and then type over whatever it holds."""
+        field = action.point and control_at(self._env.stage.device.capture().elements, action.point)
+        if action.point and not (field and field.focused):
+            return Action("click").at(action.point)
+        return Action("input_text", text=action.text, clear_text=True)
 
     def _towards_typing(self, action: Action) -> Action:
         """Focus the field, with a long press and Select all if there is text to type over."""

@@ -2,9 +2,13 @@
 
 from antrap_gym.agents.agent import Reply
 from antrap_gym.agents.dialects.android_world import AndroidWorld
+from antrap_gym.agents.dialects.autoglm import AutoGlm
 from antrap_gym.agents.dialects.base import Dialect
+from antrap_gym.agents.dialects.gelab import Gelab
 from antrap_gym.agents.dialects.mobile_use import MaiUi, MobileUse
+from antrap_gym.agents.dialects.qwen_xml import QwenXml
 from antrap_gym.agents.dialects.ui_tars import UiTars
+from antrap_gym.agents.dialects.ui_venus import UiVenus
 from antrap_gym.agents.messages import Sizing
 from antrap_gym.errors import ConfigError, short_repr, unknown_name_error
 from antrap_gym.observations import DEFAULT_SIZE, Size
@@ -47,6 +51,10 @@ DIALECTS: dict[str, Dialect] = {
         MobileUse("gemini", "grid", Sizing(), images=8, grid=999, summary=_SENTENCE, ends_after_answer=True),
         AndroidWorld("gpt", "gpt", Sizing(), images=8, summary=_REASON, marks=True),
         AndroidWorld("elements", "elements", Sizing(), images=0, summary=_REASON),
+        QwenXml("qwen3_5", "qwen3_5", _QWEN_3, images=1, grid=999, summary=_SENTENCE),
+        UiVenus("ui_venus", "ui_venus", _QWEN_3, images=1, grid=1000, summary=r"(.*?)(?:<conclusion>|\Z)"),
+        AutoGlm("autoglm", "autoglm", Sizing(28, 3136, 5_000_000), images=1, grid=1000),
+        Gelab("gelab", "gelab", _QWEN_3, images=1, grid=1000, summary=r"\A.*(?:^|\t) *+summary:([^\t]*+)"),
     )
 }
 

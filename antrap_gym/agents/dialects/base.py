@@ -46,6 +46,14 @@ class Dialect:
     """It has an action for answering. Otherwise the answer goes with the action that ends the task."""
     aims_typing: ClassVar[bool] = False
     """One action can choose a field, clear it and type."""
+    typing_clears: ClassVar[bool] = False
+    """Typing always replaces what the field holds."""
+    keeps_thinking: ClassVar[bool] = False
+    """A `<think>` block is part of the reply's format, and stays in the history."""
+    closes_calls: ClassVar[bool] = True
+    """A call shows where it ends. Otherwise only the server can tell that its last value was cut off."""
+    dropped_screen: ClassVar[str] = ""
+    """The user's turn in place of a screenshot that is no longer sent. If empty, there is no such turn."""
 
     @property
     def prompt(self) -> str:
@@ -84,7 +92,8 @@ class Dialect:
     def write(self, action: Action, geometry: Geometry, thought: str = "") -> str:
         """A reply that `read` takes for this action, or for one with the same effect, to the grid's precision."""
         checked = resolve(action, None, geometry.screen)
-        plain = checked.action_type != "input_text" or not (checked.point or checked.clear_text)
+        own_typing = not checked.point and bool(checked.clear_text) == self.typing_clears
+        plain = checked.action_type != "input_text" or own_typing
         sayable = checked.action_type != "invalid" and (self.aims_typing or (plain and checked.index is None))
         written = self._write(checked, geometry, " ".join(thought.split()) or "Next step.") if sayable else None
         if written is None:
@@ -114,6 +123,7 @@ class Dialect:
         pending: list[Part] = ["\n\n".join(lines)] if lines else []
         for step in turns:
             pending += [step.picture] if step.picture else []
+            pending = pending or ([self.dropped_screen] if self.dropped_screen else [])
             messages += [Message("user", tuple(pending))] if pending else []
             messages.append(Message("assistant", (self.recall(step.text),)))
             pending = []

@@ -2,13 +2,22 @@
 
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from antrap_gym.actions import OPPOSITE, TOUCHES, Action
 from antrap_gym.agents.dialects.base import Dialect
 from antrap_gym.agents.dialects.loose_json import find_objects
-from antrap_gym.agents.dialects.reading import Arguments, Geometry, UnreadableError, choose, keycode, kind_of
+from antrap_gym.agents.dialects.reading import (
+    Arguments,
+    Geometry,
+    UnreadableError,
+    WrittenCall,
+    choose,
+    keycode,
+    kind_of,
+)
 from antrap_gym.data import table
 from antrap_gym.errors import short_repr
 
@@ -37,9 +46,18 @@ class MobileUse(Dialect):
         tool = json.dumps(table(__package__, "prompts.yaml")["tool"])
         return super().prompt.replace("{tool}", tool)
 
+    def _find_calls(self, text: str) -> Iterator[WrittenCall]:
+        return find_objects(text, ("arguments", "action"), _MARKER)
+
+    def _has_tags(self, text: str, call: WrittenCall) -> bool:
+        return text[: call.start].rstrip().endswith("<tool_call>") and bool(_WRAPPED.match(text, call.end))
+
+    def _format(self, arguments: dict[str, Any]) -> str | None:
+        return json.dumps({"name": _TOOL, "arguments": arguments}, ensure_ascii=False)
+
     def _read(self, text: str, geometry: Geometry, repairs: list[str]) -> Action:
-        call = choose(text, find_objects(text, ("arguments", "action"), _MARKER), repairs)
-        if not (text[: call.start].rstrip().endswith("<tool_call>") and _WRAPPED.match(text, call.end)):
+        call = choose(text, self._find_calls(text), repairs)
+        if not self._has_tags(text, call):
             repairs.append("tool_call tags")
         arguments = Arguments(_unpack(call.value or {}, repairs), geometry, repairs)
         action = self._action(kind_of(arguments.text("action"), _OWN, repairs), arguments)
@@ -64,9 +82,8 @@ class MobileUse(Dialect):
         raise UnreadableError(f"{self.name} has no action {short_repr(kind)}")
 
     def _write(self, action: Action, geometry: Geometry, thought: str) -> str | None:
-        if (arguments := self._arguments(action, geometry)) is None:
+        if (arguments := self._arguments(action, geometry)) is None or (call := self._format(arguments)) is None:
             return None
-        call = json.dumps({"name": _TOOL, "arguments": arguments}, ensure_ascii=False)
         return self.layout.format(thought=thought, call=f"<tool_call>\n{call}\n</tool_call>")
 
     def _arguments(self, action: Action, geometry: Geometry) -> dict[str, Any] | None:

@@ -157,6 +157,97 @@ ui_tars_v1: |
 
   Task: {instruction}
 
+qwen3_5: |
+  You carry out a task on an Android phone, one action at a time, with this tool:
+  <tools>
+  {tool}
+  </tools>
+
+  The apps that you can open: {apps}.
+
+  Reply with one line that starts with "Action:" and says briefly what you do, and then exactly one call, with a
+  parameter block for each argument:
+  Action: ...
+  <tool_call>
+  <function=mobile_use>
+  <parameter=action>
+  click
+  </parameter>
+  <parameter=coordinate>
+  [x, y]
+  </parameter>
+  </function>
+  </tool_call>
+
+  If the task is a question, use answer, with nothing but the answer in it. Use terminate when you are done.
+  If the task cannot be done, use terminate with the status failure.
+
+ui_venus: |
+  You carry out a task on an Android phone, one action at a time. You are shown your earlier steps and the screen.
+
+  Reply with your thinking, exactly one action, and one sentence on what the action does:
+  <think>...</think>
+  <action>...</action>
+  <conclusion>...</conclusion>
+
+  The action is one of these. Coordinates run from 0 to {width}, from the top left corner.
+  Click(box=(x1,y1))
+  LongPress(box=(x1,y1))
+  Scroll(start=(x1,y1), end=(x2,y2)) moves a finger from start to end.
+  Drag(start=(x1,y1), end=(x2,y2)) does the same, for a slider or an item.
+  Type(content='') replaces the text of the field that has the focus.
+  Launch(app='') starts one of these apps: {apps}.
+  PressBack()
+  PressHome()
+  PressEnter()
+  PressRecent()
+  Wait()
+  CallUser(content='') answers the user's question, with nothing but the answer. End the task after it.
+  Finished(content='') ends a task that is done.
+  GiveUp(content='') ends a task that cannot be done. The content says why.
+
+autoglm: |
+  You carry out a task on an Android phone, one action at a time. You are shown your earlier replies and the screen.
+
+  Reply with your thinking, and then exactly one call:
+  <think>...</think>
+  <answer>...</answer>
+
+  The call is one of these. Coordinates run from 0 to {width}, from the top left corner.
+  do(action="Tap", element=[x,y])
+  do(action="Long Press", element=[x,y])
+  do(action="Double Tap", element=[x,y])
+  do(action="Swipe", start=[x1,y1], end=[x2,y2]) moves a finger from start to end.
+  do(action="Type", text="...") replaces the text of the field that has the focus.
+  do(action="Launch", app="...") starts one of these apps: {apps}.
+  do(action="Back")
+  do(action="Home")
+  do(action="Enter")
+  do(action="Wait", duration="1 seconds")
+  finish(message="...") ends a task that is done. If it is a question, the message is the answer and nothing else.
+  do(action="Take_over", message="...") ends a task that cannot be done. The message says why.
+
+gelab: |
+  You carry out a task on an Android phone, one action at a time. You are shown your earlier summaries and the screen.
+
+  Reply with your thinking, and then one line of fields with a tab between them: what the action is for, the action
+  with its arguments, and a summary of your progress.
+  <THINK> ... </THINK>
+  explain:...	action:...	summary:...
+
+  The action is one of these. Coordinates run from 0 to {width}, from the top left corner.
+  action:CLICK	point:x,y
+  action:LONGPRESS	point:x,y
+  action:SLIDE	point1:x1,y1	point2:x2,y2 moves a finger from the first point to the second.
+  action:TYPE	value:... enters text into the field that has the focus.
+  action:AWAKE	value:... starts one of these apps: {apps}.
+  action:BACK
+  action:HOME
+  action:ENTER
+  action:WAIT	value:1
+  action:COMPLETE	return:... ends a task that is done. If it is a question, return the answer and nothing else.
+  action:ABORT	value:... ends a task that cannot be done. The value says why.
+
 android_world: |
   You carry out a task on an Android phone, one action at a time. You are shown a screenshot, and a numbered list of
   the elements on it. The screen is {width}x{height} pixels.

@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -157,6 +158,12 @@ def test_known_replies(case):
             Action("status", goal_status="complete", text="It's 3"),
             "quotes or escapes",
         ),
+        ("ui_venus", "PressBack()", BACK, "action tags"),
+        ("ui_venus", "<action>Back()</action>", BACK, "name of the action"),
+        ("autoglm", "<answer>Back()</answer>", BACK, "action as the call's name"),
+        ("autoglm", 'do(action="Back", element=[1,2])', BACK, "argument ignored"),
+        ("gelab", "explain:Leave.\naction:BACK", BACK, "separator of fields"),
+        ("qwen3_5", "<function=back></function>", BACK, "tool_call tags"),
         ("ui_tars", "Action: scroll(direction='left')", Action("scroll", direction="left"), None),
         (
             "gpt",
@@ -255,6 +262,16 @@ def actions(size):
     )
 
 
+def is_unsayable(name, action):
+    """Whether the makers' format has no such action, or no escape for its text."""
+    text = action.text or action.app_name or ""
+    return {
+        "ui_venus": action.keycode == "KEYCODE_VOLUME_UP",
+        "autoglm": action.action_type == "key",
+        "gelab": action.action_type == "double_tap" or "\t" in text or text != text.strip(),
+    }.get(name, False)
+
+
 @pytest.mark.parametrize("name", DIALECTS)
 @settings(max_examples=150)
 @given(case=st.one_of(st.tuples(st.just(screen), actions(screen)) for screen in SCREENS))
@@ -262,7 +279,14 @@ def test_what_is_written_is_read_back(name, case):
     (screen, action), dialect = case, DIALECTS[name]
     if action.action_type == "answer" and not dialect.has_answer:
         action = Action("status", goal_status="complete", text=action.text)
-    text = dialect.write(action, dialect.geometry(screen, dialect.sizing.fit(screen)))
+    if action.action_type == "input_text" and dialect.typing_clears:
+        action = replace(action, clear_text=True)
+    geometry = dialect.geometry(screen, dialect.sizing.fit(screen))
+    if is_unsayable(name, action):
+        with pytest.raises(ConfigError, match="no way to say"):
+            dialect.write(action, geometry)
+        return
+    text = dialect.write(action, geometry)
     back = parse_reply(name, text, screen=screen).action
     if path := action.path(screen):  # A dialect with no directions writes a scroll as its path.
         assert sum(back.path(screen), ()) == pytest.approx(sum(path, ()), abs=2)
@@ -272,7 +296,7 @@ def test_what_is_written_is_read_back(name, case):
 
 @pytest.mark.parametrize("name", [name for name, dialect in DIALECTS.items() if not dialect.has_answer])
 @pytest.mark.parametrize("reason", [None, "There is no Ann.", "It's not there')\nAction: finished(content='\\n 没有"])
-def test_ui_tars_can_give_up_and_say_why(name, reason):
+def test_a_dialect_with_no_answer_can_give_up_and_say_why(name, reason):
     action, dialect = Action("status", goal_status="infeasible", text=reason), DIALECTS[name]
     reply = parse_reply(name, dialect.write(action, dialect.geometry((100, 100), (100, 100))))
     assert (reply.action, reply.repairs) == (action, ())
@@ -285,13 +309,17 @@ def test_a_dialect_refuses_to_write_what_it_cannot_say():
         for name in ("ui_tars", "qwen3_vl"):
             with pytest.raises(ConfigError, match="no way to say"):
                 DIALECTS[name].write(action, geometry)
+    for name, action in (("autoglm", typed("a")), ("ui_venus", typed("a")), ("qwen3_5", typed("<parameter=a>"))):
+        with pytest.raises(ConfigError, match="no way to say"):
+            DIALECTS[name].write(action, geometry)
 
 
-@pytest.mark.parametrize("name", DIALECTS)
+@pytest.mark.parametrize("name", [name for name, dialect in DIALECTS.items() if dialect.closes_calls])
 def test_a_reply_that_is_cut_off_never_becomes_another_action(name):
     dialect = DIALECTS[name]
     geometry = dialect.geometry((1080, 2400), (1080, 2400))
-    for action in (Action("swipe", 123, 456, 789, 1234), typed("pay 120"), Action("status", goal_status="infeasible")):
+    typing = replace(typed("pay 120"), clear_text=dialect.typing_clears or None)
+    for action in (Action("swipe", 123, 456, 789, 1234), typing, Action("status", goal_status="infeasible")):
         text = dialect.write(action, geometry)
         meant = dialect.read(text, geometry).action
         for end in range(len(text)):
@@ -320,7 +348,9 @@ def test_each_prompt_offers_a_way_to_give_up(name):
     dialect = DIALECTS[name]
     (offer,) = (line for line in dialect.prompt.splitlines() if "cannot be done" in line)
     written = dialect.write(Action("status", goal_status="infeasible"), dialect.geometry((100, 100), (100, 100)))
-    assert re.findall(r"\w+", written.removesuffix("</conclusion>").split("</tool_call>")[0])[-1] in offer
+    finishing = dialect.write(Action("status", goal_status="complete"), dialect.geometry((100, 100), (100, 100)))
+    words = set(re.findall(r"\w+", written)) - set(re.findall(r"\w+", finishing))
+    assert words and words <= set(re.findall(r"\w+", offer))
 
 
 HOSTILE = r"""
@@ -338,6 +368,17 @@ for head in heads:
             DIALECTS[name].recall(text)
         for name in ("gui_owl", "qwen3_vl", "claude"):
             DIALECTS[name].messages("", "", [PastStep(1, None, text)], [])
+for name, heads, units in [
+    ("qwen3_5", ["", "<function=a><parameter=text>", "<function=a><parameter=coordinate>"],
+     ["<function=a>", "<tool_call> ", "<parameter=a>", "</parameter> ", "\n", "9", " "]),
+    ("ui_venus", ["", "<action>Type(content='"], ["<action>", "<action>Wait()", "\nWait()", ". ", ">", "' ", " ", ")"]),
+    ("autoglm", ["", 'finish(message="'], ["\ndo(", '") ', "\n", "a", "`"]),
+    ("gelab", ["", "<THINK>", "action:TYPE\tvalue:"], ["<THINK>", "</THINK>", "< ", "\t", "\n", " ", "\tsummary:"]),
+]:
+    for text in (head + unit * (100_000 // len(unit)) + tail for head in heads for unit in units
+                 for tail in ["", "x</parameter></function>"][: 1 + (name == "qwen3_5")]):
+        parse_reply(name, text)
+        DIALECTS[name].messages("", "", [PastStep(1, None, text)], [])
 """
 
 

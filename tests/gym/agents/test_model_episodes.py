@@ -1,6 +1,7 @@
 """Whole trapped episodes through the vendors' SDKs, against a server that voices the solver."""
 
 import json
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from antrap_gym import AndroidEnv
 from antrap_gym.agents import Episode
 from antrap_gym.agents.conversation import Conversation, Prompting
 from antrap_gym.agents.dialects import DIALECTS
+from antrap_gym.agents.dialects.base import PastStep
 from antrap_gym.agents.marks import marked
 from antrap_gym.agents.messages import Picture
 from antrap_gym.agents.solver_as_model import SolverAsModel
@@ -81,7 +83,7 @@ def test_the_solver_succeeds_in_each_dialect_and_requests_follow_the_history_pol
     assert episode["steps"] == calls + (task == "ContactsLookUpEmail" and DIALECTS[dialect].ends_after_answer)
 
 
-@pytest.mark.parametrize("dialect", ["ui_tars", "gui_owl", "gpt"])
+@pytest.mark.parametrize("dialect", ["ui_tars", "gui_owl", "gpt", "autoglm"])
 def test_tasks_can_be_done_within_their_budgets_in_a_dialect(dialect):
     prompting = Prompting(dialect=dialect)
     for task in some_tasks(30, dialect):
@@ -102,6 +104,35 @@ def test_a_refusal_keeps_its_reason_in_each_dialect(dialect):
     stage = episode.android.stage
     assert episode.result.success and stage.answer == stage.instance.reason
     assert stage.action.goal_status == ("complete" if reader.dialect.ends_after_answer else "infeasible")
+
+
+def test_a_gelab_reply_that_the_server_cut_off_is_invalid():
+    context, reader = (
+        Episode(AndroidEnv(pixels=False), task="SystemWifiTurnOn", seed=30).context,
+        Conversation(Prompting(dialect="gelab")),
+    )
+    text = "<think>Go.</think>explain:Tap.\taction:CLICK\tpoint:500,25"
+    assert reader.read(text, context).action.action_type == "click"
+    assert reader.read(text, context, cut_off=True).action.action_type == "invalid"
+
+
+@pytest.mark.parametrize(
+    ("dialect", "reply", "kept"),
+    [
+        ("autoglm", 'Leave.\ndo(action="Back")', '<think>Leave.</think><answer>do(action="Back")</answer>'),
+        (
+            "ui_venus",
+            f"<think>{'a' * 2000}</think><action>Wait()</action><conclusion>b",
+            "</think><action>Wait()</action>",
+        ),
+        ("gelab", "<THINK>\nsummary:no</THINK>explain:a\taction:BACK\tsummary:Left.", "Step 2: Left."),
+    ],
+    ids=["autoglm", "ui_venus", "gelab"],
+)
+def test_what_the_history_keeps_of_a_reply(dialect, reply, kept):
+    messages = DIALECTS[dialect].messages("Go.", "Leave.", [PastStep(n, None, reply) for n in (1, 2)], ["Now."])
+    assert all(one.role != other.role for one, other in pairwise(messages))
+    assert any(message.text.removesuffix("\n\nNow.").endswith(kept) for message in messages)
 
 
 def test_each_frame_is_encoded_once_and_the_episode_holds_only_the_last(monkeypatch):

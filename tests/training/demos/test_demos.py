@@ -4,6 +4,7 @@ import json
 import shutil
 import sys
 from hashlib import sha256
+from itertools import cycle
 
 import pyarrow.parquet as pq
 import pytest
@@ -69,7 +70,7 @@ def choices(taught):
     return made
 
 
-@pytest.mark.parametrize(("trap", "dialect"), list(zip(TRAPS, DIALECTS, strict=False)))
+@pytest.mark.parametrize(("trap", "dialect"), list(zip(cycle(TRAPS), DIALECTS)))
 def test_demonstrations_replay_as_a_models_episodes_and_their_rationales_are_true(quick, trap, dialect):
     for task in some_tasks(1, trap) if EXHAUSTIVE else ["ContactsLookUpEmail"]:
         shown = record(spec(task, trap), Prompting(dialect=dialect))

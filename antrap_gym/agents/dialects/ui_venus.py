@@ -1,0 +1,58 @@
+"""UI-Venus-1.5: a thought, a call that looks like Python's, and a conclusion, each between tags."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from antrap_gym.actions import Action
+from antrap_gym.agents.dialects.action_table import TableDialect
+from antrap_gym.agents.dialects.base import PastStep
+from antrap_gym.agents.dialects.python_calls import TaggedCallParser, quote
+from antrap_gym.agents.dialects.reading import Geometry, choose
+
+_ACTIONS = {
+    "Click": ("click", "box"),
+    "LongPress": ("long_press", "box"),
+    "DoubleClick": ("double_tap", "box"),
+    # A direction with no points is not read: nothing of the makers' says which way it goes.
+    "Scroll": ("swipe", "start", "end"),
+    "Drag": ("swipe", "start", "end"),
+    "Type": ("input_text", "content"),
+    "Launch": ("open_app", "app"),
+    "Wait": ("wait",),
+    "PressBack": ("navigate_back",),
+    "PressHome": ("navigate_home",),
+    "PressEnter": ("keyboard_enter",),
+    "PressRecent": ("KEYCODE_APP_SWITCH",),
+    "CallUser": ("answer", "content"),
+    "Finished": ("complete", "content"),
+    "GiveUp": ("infeasible", "content"),  # Ours, since CallUser is how the model answers.
+}
+_CALLS = TaggedCallParser("action", _ACTIONS, ("content", "app"))
+_MAX_THOUGHT = 800
+
+
+@dataclass(frozen=True)
+class UiVenus(TableDialect):
+    actions: ClassVar = _ACTIONS
+    aim: ClassVar = ("box",)
+    prompt_is_system: ClassVar = False
+    typing_clears: ClassVar = True
+    keeps_thinking: ClassVar = True
+
+    def _read(self, text: str, geometry: Geometry, repairs: list[str]) -> Action:
+        found = choose(text, _CALLS.find(text), repairs)
+        repairs += [] if found.announced else ["action tags"]
+        call = found.value or {}
+        return self._action(call["name"], call["arguments"], geometry, repairs)
+
+    def _summarize(self, step: PastStep) -> str:
+        """The thought and the call. A long thought is shortened first, so that the call stays."""
+        thought, closing, rest = step.text.partition("</think>")
+        return super()._summarize(step._replace(text=thought[:_MAX_THOUGHT] + closing + rest) if closing else step)
+
+    def _write(self, action: Action, geometry: Geometry, thought: str) -> str | None:
+        if not (call := self._call(action, geometry)):
+            return None
+        values = (f"{key}={quote(v) if isinstance(v, str) else f'({v[0]},{v[1]})'}" for key, v in call[1].items())
+        written = f"{call[0]}({', '.join(values)})"
+        return f"<think>{thought}</think>\n<action>{written}</action>\n<conclusion>{thought}</conclusion>"
