@@ -155,6 +155,26 @@ def test_tasks_that_were_not_trained_on_are_reported_apart(antrap):
     assert len({(line["trained_under"], line["tested_under"], line["tasks"]) for line in lines}) == len(lines) == 32
 
 
+def test_a_curve_has_no_point_at_which_its_row_was_not_trained(antrap):
+    Path("s.yaml").write_text(
+        "conditions: [none]\nrows: {blind: {trap: none, policy.history: 0, policy.layers: 2}}\n"
+        "settings: {policy.layers: [1, 2]}\ntrain: {tasks: SystemWifiTurnOn}\ntest: {traps: none}"
+    )
+    settle(plan := load_sweep(Path("s.yaml")), Path("out"))
+    for cell in plan.cells:
+        place = CellFolder(Path("out"), cell)
+        write(place.test, {"none": "SSF"}, tasks=["SystemWifiTurnOn"])
+        place.train.mkdir(parents=True)
+        exposure = {"episodes": 1, "steps": 1, "traps": {}}
+        (place.train / "summary.json").write_text(json.dumps({"format": 1, "policy": "final", "exposure": exposure}))
+        place.spec.write_text(cell.model_dump_json())
+        place.done.touch()
+    curves = dict(plots(Results(Path("out"))))["curve-policy.layers"].axes[0].containers
+    drawn = {curve.get_label(): [not math.isnan(y) for y in curve[0].get_ydata()] for curve in curves}
+    both, second = [True, True], [False, True]
+    assert drawn == {"base": both, "none": both, "base, policy.history=0": second, "blind": second}
+
+
 def test_the_files(antrap):
     make(SWEEP + "settings: {trap.repeats: [1, 3]}")
     assert "Transfer" in antrap("sweep", "out", "--report").out

@@ -123,7 +123,9 @@ def _curves(results: Results, key: str) -> Figure:
     lines: dict[str, list[SweepRow | None]] = {}
     for row in results.rows:
         others = {name: value for name, value in row.settings.items() if name != key}
-        lines[label(row.condition, others)] = [results.find(row.condition, others | {key: value}) for value in values]
+        # A row that was trained at only some values must not borrow the others from a row without its own settings.
+        found = (results.find(row.condition, others | {key: value}) for value in values)
+        lines[label(row.condition, others)] = [r if r and others.keys() <= r.settings.keys() else None for r in found]
     columns = min(len(tests), 4)
     height = math.ceil(len(tests) / columns)
     title = f"{results.metric} (%) over {key}, with 95% intervals over seeds and tasks. Dashed rows lack that setting."
