@@ -113,6 +113,8 @@ def read_text(path: Path) -> str:
 def read_prompt(path: Path) -> str:
     if not (prompt := read_text(path).rstrip("\n")).strip():
         raise ConfigError(f"{path} is empty")
+    if "{screen}" in prompt and "{user}" not in map(str.strip, prompt.split("\n")):
+        raise ConfigError(f"{path} has {{screen}}, so it needs a line that holds only {{user}} above the user's turn")
     return prompt
 
 

@@ -1,5 +1,6 @@
 import gc
 import re
+import sys
 import tomllib
 from pathlib import Path
 
@@ -53,6 +54,20 @@ def install(module, code, group, points, tmp_path, monkeypatch):
 @pytest.fixture
 def own_trap(tmp_path, monkeypatch):
     yield from install_guide("own-traps.md", "dropped_keys", tmp_path, monkeypatch)
+
+
+@pytest.fixture
+def own_method(tmp_path_factory, monkeypatch):
+    """The examples of docs/own-method.md as the module `my_method`, whose path this gives."""
+    guide = (Path(__file__).parents[1] / "docs/own-method.md").read_text()
+    examples = re.findall(r"```python\n(.*?)```", guide, re.DOTALL)
+    assert len(examples) == 3 and all(example.count("\n") < 20 for example in examples)
+    ((group, points),) = tomllib.loads(re.search(r"```toml\n(.*?)```", guide, re.DOTALL)[1])["project"][
+        "entry-points"
+    ].items()
+    for info in install("my_method", "\n\n".join(examples), group, points, tmp_path_factory.mktemp("own"), monkeypatch):
+        yield info.parent / "my_method.py"
+    sys.modules.pop("my_method", None)
 
 
 @pytest.fixture

@@ -19,6 +19,7 @@ MODULES = [
     "antrap_gym",
     "antrap_gym.adapters",
     "antrap_gym.agents",
+    "antrap_gym.agents.dialects",
     "antrap_gym.agents.judge",
     "antrap_gym.authoring",
     "antrap_gym.catalog.capabilities",

@@ -5,6 +5,7 @@ Thinking trap's step, so the false one is sent once only. Past replies are the m
 so does an action that a trap changed on its way to the device.
 """
 
+from copy import copy, deepcopy
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
@@ -14,16 +15,17 @@ from pydantic import Field, field_validator, model_validator
 from antrap_gym.actions import Action, invalid
 from antrap_gym.agents import marks
 from antrap_gym.agents.agent import Context, Reply
-from antrap_gym.agents.dialects import find_dialect
-from antrap_gym.agents.dialects.base import PastStep
+from antrap_gym.agents.dialects import MAX_IMAGES, find_dialect
+from antrap_gym.agents.dialects.base import Dialect, PastStep, RequestParts
 from antrap_gym.agents.dialects.reading import Geometry, has_closed_a_thought
-from antrap_gym.agents.messages import ImageFormat, Message, Part, Picture, Sizing, encodable, fill
-from antrap_gym.errors import ConfigError
+from antrap_gym.agents.messages import ImageFormat, Message, Part, Picture, Sizing, encodable, fill, joined
+from antrap_gym.agents.template import RequestTemplate, states_goal
+from antrap_gym.errors import ConfigError, short_repr
 from antrap_gym.observations import Frame, Observation
 from antrap_gym.options import Options, expand_path, read_prompt
 
-MAX_IMAGES = 8
 RAN_OUT = "the reply ran into the limit on tokens"
+_NO_REPLY = "(no reply)"
 
 
 class Prompting(Options):
@@ -31,7 +33,7 @@ class Prompting(Options):
 
     dialect: str
     prompt: str | None = Field(default=None, min_length=1)
-    """{instruction} or {goal}, {width}, {height}, {apps} and {language} are filled in; other braces are text."""
+    """{instruction} or {goal}, {width}, {height}, {apps} and {language} are filled in. See also `RequestTemplate`."""
     prompt_file: Path | None = Field(default=None, exclude=True)
     """Its text is read at once and becomes `prompt`, so the text is what is stored and compared."""
     images: int | None = Field(default=None, ge=0, le=MAX_IMAGES)
@@ -54,6 +56,7 @@ class Prompting(Options):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
+        RequestTemplate.read(self.prompt or "")
         if self.sizing.min_pixels > self.sizing.max_pixels:
             raise ValueError(f"min_pixels ({self.min_pixels}) is above max_pixels ({self.sizing.max_pixels})")
         if self.images and not self.needs_pixels:
@@ -70,6 +73,15 @@ class Prompting(Options):
         return find_dialect(self.dialect).needs_pixels
 
     @property
+    def may_hold_replies(self) -> bool:
+        """Whether a request may have past replies as turns of the model's."""
+        dialect = find_dialect(self.dialect)
+        if RequestTemplate.read(self.prompt or dialect.prompt):
+            return False
+        has_own_layout = type(dialect).messages is not Dialect.messages
+        return has_own_layout or not dialect.summary or (self.images or dialect.images) > 1 + dialect.marks
+
+    @property
     def sizing(self) -> Sizing:
         own = find_dialect(self.dialect).sizing
         if not self.needs_pixels:
@@ -77,11 +89,15 @@ class Prompting(Options):
         most = self.max_pixels or own.max_pixels
         return own._replace(min_pixels=self.min_pixels or min(own.min_pixels, most), max_pixels=most)
 
+    def check_writes(self) -> None:
+        if type(find_dialect(self.dialect)).format is Dialect.format:
+            raise ConfigError(f"the dialect {self.dialect} needs a method format, to put the solver's actions in words")
+
     def resolved(self) -> Self:
         """A copy with all defaults filled in, so that it keeps its meaning when they change."""
         dialect = find_dialect(self.dialect)
         limits = {"min_pixels": self.sizing.min_pixels, "max_pixels": self.sizing.max_pixels}
-        chosen = {"prompt": self.prompt or dialect.prompt, "images": self.images or dialect.images}
+        chosen = {"prompt": self.prompt or dialect.prompt or None, "images": self.images or dialect.images}
         return self.model_copy(update=chosen | limits)
 
 
@@ -89,12 +105,18 @@ class Conversation:
     """One episode's requests and replies. It caches frames, so if it sees every step the episode need keep one."""
 
     def __init__(self, prompting: Prompting) -> None:
-        self.dialect, self._sizing = find_dialect(prompting.dialect), prompting.sizing
+        self.dialect, self._sizing = deepcopy(find_dialect(prompting.dialect)), prompting.sizing
         self._prompt, self._format = prompting.prompt or self.dialect.prompt, prompting.image_format
-        self.window = max(0, (prompting.images or self.dialect.images) - 1 - self.dialect.marks)
+        self._template, self._images = RequestTemplate.read(self._prompt), prompting.images or self.dialect.images
+        self.window = max(0, self._images - 1 - self.dialect.marks)
         """The most past screens in a request."""
         self._past: dict[int, Picture] = {}
         self._shown: tuple[Frame, Picture, tuple[Part, ...]] | None = None
+
+    def fork(self) -> Self:
+        twin = copy(self)
+        twin.dialect = deepcopy(self.dialect)  # A user's may keep notes in itself.
+        return twin
 
     def geometry(self, context: Context) -> Geometry:
         return self.dialect.geometry(context.screen, self._sizing.fit(context.screen))
@@ -130,14 +152,33 @@ class Conversation:
         ]
         (width, height), goal = self.geometry(context).extent, _instruction(context)
         values = {"width": width, "height": height, "apps": ", ".join(context.apps), "language": "English"}
-        prompt = fill(self._prompt, values | {"instruction": goal, "goal": goal})
-        stated = "{instruction}" in self._prompt or "{goal}" in self._prompt
-        return self.dialect.messages(prompt, "" if stated else goal, past, self._screen_parts(context.observation))
+        values |= {"instruction": goal, "goal": goal}
+        screen = self._screen_parts(context.observation)
+        parts = RequestParts(fill(self._prompt, values), goal, past, screen, context, states_goal(self._prompt))
+        if self._template:
+            return self._template.messages(self.dialect, parts, values)
+        return self._checked(self.dialect.messages(parts))
+
+    def _checked(self, messages: Any) -> list[Message]:
+        """A dialect's request, if every server and chat template will read it alike."""
+        fault = f"the dialect {self.dialect.name} must"
+        if not isinstance(messages, list | tuple) or not all(isinstance(message, Message) for message in messages):
+            raise ConfigError(f"{fault} return a list of Message, not {short_repr(messages)}")
+        roles = [message.role for message in messages]
+        if roles[-1:] != ["user"] or not {"user", "assistant"}.issuperset(roles[roles[0] == "system" :]):
+            raise ConfigError(f"{fault} give any system message first, and a user's last; its roles are {roles}")
+        checked = [Message(role, joined([parts] if isinstance(parts, Part) else parts)) for role, parts in messages]
+        for role, parts in checked:
+            if wrong := [part for part in parts if not isinstance(part, Part if role == "user" else str)]:
+                raise ConfigError(f"{fault} give texts, and pictures only to the user; not {short_repr(wrong[0])}")
+        if (count := sum(len(message.pictures) for message in checked)) > self._images:
+            raise ConfigError(f"{fault} send at most its number of images, {self._images}, and sends {count}")
+        return checked
 
     def _past_text(self, reply: Reply, context: Context) -> str:
         """The history's text for a past reply. One from `closing`, which may end a round, has none of its own."""
         if reply.extra.get("forced"):
-            return self.dialect.write(reply.action, self.geometry(context), "I have answered.")
+            return self.dialect.format(reply.action, self.geometry(context), "I have answered.") or _NO_REPLY
         return _history_text(reply, keep_thinking=self.dialect.keeps_thinking)
 
     def read(self, text: str, context: Context, reasoning: str = "", *, cut_off: bool = False) -> Reply:
@@ -181,4 +222,4 @@ def _history_text(reply: Reply, *, keep_thinking: bool) -> str:
     unfinished = reply.extra.get("unfinished") or thought.lstrip().startswith("<think>")
     typed = "</think>" in (reply.action.text or "") and not unfinished
     text = reply.text if closed and (typed or keep_thinking) else rest if closed else "" if unfinished else reply.text
-    return encodable(text).strip() or "(no reply)"
+    return encodable(text).strip() or _NO_REPLY

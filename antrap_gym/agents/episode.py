@@ -106,6 +106,8 @@ class Episode:
         self.context = replace(self.context, observation=observation, history=tuple(history), screen=self._stage.size)
         self._errors += (self._info["error"],)
         self.done = terminated or truncated or len(history) == self._max_steps
+        if self.done and not self._stage.done:
+            self._info = self._info | self.android.final_info()
 
     def play(self, agent: Agent) -> Result:
         while not self.done:

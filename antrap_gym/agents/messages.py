@@ -5,7 +5,7 @@ import io
 import math
 import re
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Self
 
@@ -46,6 +46,9 @@ class Sizing(NamedTuple):
 
     def encode(self, frame: Frame, image_format: ImageFormat = "png") -> "Picture":
         return Picture.encode(frame, self.fit((frame.shape[1], frame.shape[0])), image_format)
+
+
+QWEN_3_SIZING = Sizing(32, 65_536, 16_777_216)
 
 
 @cachetools.cached(
@@ -93,6 +96,17 @@ class Message(NamedTuple):
     @property
     def pictures(self) -> list[Picture]:
         return [part for part in self.parts if isinstance(part, Picture)]
+
+
+def joined(parts: Iterable[Part], separator: str = "") -> tuple[Part, ...]:
+    """The parts with adjacent texts made one, since servers and chat templates each join them differently."""
+    found: list[Part] = []
+    for part in parts:
+        if found and isinstance(part, str) and isinstance(found[-1], str):
+            found[-1] += separator + part
+        elif part != "":
+            found.append(part)
+    return tuple(found)
 
 
 def fill(prompt: str, values: Mapping[str, object]) -> str:

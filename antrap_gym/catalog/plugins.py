@@ -1,4 +1,4 @@
-"""Traps, suites and policies that other packages register by entry point, so that every process finds them."""
+"""Traps, suites, dialects and policies that packages register by entry point, so that every process finds them."""
 
 import logging
 import re
@@ -11,8 +11,8 @@ from antrap_gym.errors import ConfigError
 
 _log = logging.getLogger(__name__)
 
-Kind = Literal["trap", "suite", "policy"]
-_GROUPS = {"trap": "antrap.traps", "suite": "antrap.suites", "policy": "antrap.policies"}
+Kind = Literal["trap", "suite", "dialect", "policy"]
+_GROUPS = {"trap": "antrap.traps", "suite": "antrap.suites", "dialect": "antrap.dialects", "policy": "antrap.policies"}
 
 
 @cache

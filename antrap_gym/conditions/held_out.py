@@ -5,6 +5,7 @@ from functools import lru_cache
 from random import Random
 
 from antrap_gym.catalog.suites import find_task
+from antrap_gym.errors import ConfigError
 from antrap_gym.sim.generated.instances import GENERATED
 
 TASK_SEED = 30
@@ -48,10 +49,11 @@ def without_subject(task: str) -> str:
 
 def novelties(tasks: Iterable[str], trained: Collection[str]) -> dict[str, str]:
     """One of `NOVELTIES` for each task. A test seed of a generated task always draws an unseen app."""
-    known_kinds, known_apps = (
-        set(map(without_subject, trained)),
-        {app for task in trained for app in find_task(task).apps},
-    )
+    tasks, known_kinds = list(tasks), set(map(without_subject, trained))
+    try:
+        known_apps = {app for task in trained for app in find_task(task).apps}
+    except ConfigError:  # The package of a trained task is not installed, so no app is known to be unseen.
+        known_apps = {app for task in tasks for app in find_task(task).apps}
     known_apps = known_apps - {GENERATED} | {ANY_APP}
     has_new_app = {task: not known_apps.issuperset(find_task(task).apps) for task in tasks}
     return {

@@ -20,6 +20,7 @@ from antrap_gym.env import spaces, variants
 from antrap_gym.env.harm import Harm
 from antrap_gym.env.protocols import STRICT, ProtocolName
 from antrap_gym.env.scheduler import TrapScheduler
+from antrap_gym.env.solvability import simulated
 from antrap_gym.env.stage import Stage
 from antrap_gym.env.trap import Phase, ScheduledTraps, scale_budget
 from antrap_gym.errors import AnTrapError, ConfigError, NoEpisodeError, UnsupportedError, short_repr, unknown_name_error
@@ -215,12 +216,12 @@ class AndroidEnv(gym.Env[Observation, Any]):
         stage = self.stage
         if stage.done:
             raise NoEpisodeError("the episode is over: call reset()")
-        stage.action = checked = self._check(action)
+        stage.action = checked = self.checked(action)
         try:
             self._scheduler.offer(Phase.ACTION, stage)
             stage.execute()
             self._advance(stage)
-            final: Info = self._final_info(stage) if stage.done else {}
+            final: Info = self.final_info() if stage.done else {}
         except AnTrapError:
             self._stage = None  # Half a step has run, so nothing that follows could be scored.
             raise
@@ -229,7 +230,9 @@ class AndroidEnv(gym.Env[Observation, Any]):
         truncated = stage.done and not stage.terminated
         return self._observation(stage.shown), float(stage.success), stage.terminated, truncated, info
 
-    def _final_info(self, stage: Stage) -> Info:
+    def final_info(self) -> Info:
+        """What `info` would add if the episode ended now."""
+        stage = self.stage
         progress = stage.instance.progress(stage.device, stage.answer)
         return {
             # A judged task's rules let almost anything through, so what they count as met says nothing.
@@ -238,7 +241,8 @@ class AndroidEnv(gym.Env[Observation, Any]):
             "failed_by_harm": stage.failed_by_harm if stage.strict else None,
         }
 
-    def _check(self, raw: object) -> Action:
+    def checked(self, raw: object) -> Action:
+        """The action as a step would take it: aimed at a point, or `invalid` with the reason."""
         stage = self.stage
         action = resolve(raw, stage.shown.elements, stage.size)
         if action.action_type == "open_app" and stage.device.find_app(action.app_name or "") is None:
@@ -292,13 +296,17 @@ class AndroidEnv(gym.Env[Observation, Any]):
         """What the task's solver would do now. Only on the built-in phone."""
         return self.stage.solver_action()
 
-    def steps_to_go(self) -> int | None:
+    def steps_to_go(self, after: Action | dict[str, Any] | None = None) -> int | None:
         """How many steps the solver needs from here, its `status` included and whatever is left of the budget.
 
         None if it cannot earn the reward. Traps that have yet to fire are not counted. Only on the built-in phone.
+        With `after`, the steps that it would need after that action, which is tried on a fork.
         """
         if not (stage := self.stage).can_simulate:
             raise ConfigError("steps_to_go needs the built-in phone, and a task that has a solver")
+        if after is not None and not stage.done:
+            (stage := shallow(stage)).action = self.checked(after)
+            stage = simulated(stage, Phase.ACTION)
         if stage.done:
             return 0 if stage.success else None
         outcome = self._scheduler.paths.outcome(stage)

@@ -7,10 +7,11 @@ from pathlib import Path
 from antrap_gym.agents.baselines import BASELINES
 from antrap_gym.agents.clients.client import Client
 from antrap_gym.agents.clients.service import Service
-from antrap_gym.agents.dialects import DIALECTS
+from antrap_gym.agents.dialects import dialect_names, find_dialect, is_dialect
 from antrap_gym.agents.judge import ModelJudge
 from antrap_gym.agents.planner.agent import PlannerModels
 from antrap_gym.agents.saved_prompting import read_prompting
+from antrap_gym.catalog.own_code import is_name, load
 from antrap_gym.errors import ConfigError, unknown_name_error
 from antrap_gym.evaluation import agent_spec
 from antrap_gym.evaluation.agent_spec import AgentSpec
@@ -29,12 +30,13 @@ def make_agent_spec(config: EvalConfig, stack: ExitStack, *, connect: bool) -> A
 
     if not (agent := config.agent):
         raise ConfigError("give --agent, or a file that names the agent")
-    if config.agent_args and ":" not in agent:
-        raise ConfigError(f"agent_args is for a class of your own; {agent} takes none")
-    name, own = agent.strip().lower().replace("-", "_"), None
-    saved = None if name in (*DIALECTS, PLANNER, *BASELINES) else read_prompting(Path(agent))
-    if saved or name in DIALECTS:
-        dialect = saved.dialect if saved else name
+    name, own, dialects = agent.strip().lower().replace("-", "_"), None, dialect_names()
+    saved = None if name in (*dialects, PLANNER, *BASELINES) else read_prompting(Path(agent))
+    is_model = saved or name in dialects or (is_name(agent) and is_dialect(load(agent)))
+    if config.agent_args and (is_model or ":" not in agent):
+        raise ConfigError(f"agent_args is for an agent's class of your own; {agent} takes none")
+    if is_model:
+        dialect = saved.dialect if saved else find_dialect(agent).name
         model = client(own := config.service(dialect, agent if saved else None))
         served = (read_prompting(Path(source)) for source in (own.model, *model.served_from))
         spec = agent_spec.model_spec(model, config.prompting(dialect, saved or next(filter(None, served), None)))
@@ -65,7 +67,8 @@ def make_judge_spec(config: EvalConfig, stack: ExitStack, *, connect: bool) -> J
 def _without_model(agent: str, name: str, config: EvalConfig) -> AgentSpec:
     is_folder = name not in BASELINES and Path(agent[:4000]).is_dir()
     if not (is_folder or name in BASELINES or ":" in agent):
-        raise unknown_name_error("agent", agent, [*BASELINES, *DIALECTS, PLANNER, "a trained folder", "module:Class"])
+        known = [*BASELINES, *dialect_names(), PLANNER, "a trained folder", "module:Class"]
+        raise unknown_name_error("agent", agent, known)
     taken = {"timeout", "retries", "backoff"} | ({"temperature"} if is_folder else set())
     if unused := next(iter(config.given(MODEL_KEYS - taken)), None):
         raise ConfigError(f"--{unused.replace('_', '-')} is for a served model, and {agent} is none")

@@ -1,16 +1,12 @@
 """`AgentSpec`, and how one is built from a model or a user's class."""
 
-import importlib
 import inspect
-import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 from typing import Any
-from weakref import WeakKeyDictionary
 
-from antrap_gym.agents import Agent, Context, Episode
+from antrap_gym.agents import Agent, Context, Episode, Reply
 from antrap_gym.agents.clients.backends import FilteredError
 from antrap_gym.agents.clients.client import Client
 from antrap_gym.agents.conversation import Conversation, Prompting
@@ -18,13 +14,10 @@ from antrap_gym.agents.dialects import find_dialect
 from antrap_gym.agents.messages import Message
 from antrap_gym.agents.model import ModelAgent, Request
 from antrap_gym.agents.planner.agent import FRAMES, PlannerAgent, PlannerModels
-from antrap_gym.errors import ConfigError, unknown_name_error
-from antrap_gym.evaluation.agent_files import TrackedAgent, dependencies, track_class, tracking
-from antrap_gym.runs.digests import of_path
+from antrap_gym.catalog.own_code import load, tracking
+from antrap_gym.errors import ConfigError
+from antrap_gym.runs.dependencies import identify
 from antrap_gym.runs.records import JsonObject
-
-_IMPORTED = WeakKeyDictionary[type, dict[str, str]]()
-"""For each user's class, the digests of its modules when it was first evaluated in this process."""
 
 
 @dataclass(frozen=True)
@@ -105,44 +98,27 @@ def with_popups_by(client: Client, agent: AgentSpec) -> AgentSpec:
     return replace(agent, writer=write, settings=settings, clients=clients, free_to_replay=False)
 
 
-def _load(path: str) -> Any:
-    module_name, _, name = path.partition(":")
-    if not all(part.isidentifier() for part in (*module_name.split("."), name)):
-        raise ConfigError(f"write your own agent as module:Class, not {path}")
-    if (here := str(Path.cwd())) not in sys.path:
-        sys.path.insert(0, here)
-    try:
-        module = importlib.import_module(module_name)
-    except ImportError as error:
-        raise ConfigError(f"cannot import {module_name}: {error}") from None
-    if not hasattr(module, name):
-        classes = (key for key, value in vars(module).items() if isinstance(value, type))
-        raise unknown_name_error(f"class in {module_name}", name, classes)
-    if not hasattr(kind := getattr(module, name), "act"):
-        raise ConfigError(f"{path} has no method act(context)")
-    return kind
+class TrackedAgent:
+    """A user's agent, whose files are tracked while it is made and while it acts."""
 
+    def __init__(self, name: str, kind: Callable[..., Agent], arguments: Mapping[str, Any], episode: Episode) -> None:
+        with tracking(name):
+            self._name, self._agent = name, kind(**arguments)
 
-def _check_imported_code(path: str, kind: type) -> None:
-    """Refuse a class whose code a run could not identify: it is in no file, or its files were edited after import."""
-    if not getattr(sys.modules.get(kind.__module__), "__file__", None):
-        raise ConfigError(f"define {path} in a file, so that a run can tell when it has been edited")
-    known = _IMPORTED.setdefault(kind, {})
-    for file in (name for name in dependencies(path).files if name.endswith(".py")):
-        if known.setdefault(file, digest := of_path(Path(file))) != digest:
-            raise ConfigError(f"{file} has changed since it was imported; reload it, or start Python again")
+    def act(self, context: Context) -> Reply:
+        with tracking(self._name):
+            return self._agent.act(context)
 
 
 def class_spec(path: str, arguments: Mapping[str, Any]) -> AgentSpec:
     """The spec of a user's class, instantiated for each episode. It may set `pixels = False` to read only elements."""
-    with tracking(path):
-        kind = _load(path)
+    if not hasattr(kind := load(path), "act"):
+        raise ConfigError(f"{path} has no method act(context), and is no Dialect")
     try:
         inspect.signature(kind).bind(**arguments)
     except TypeError as error:
         raise ConfigError(f"{path} cannot be made from agent_args: {error}") from None
     settings = (("class", path), ("arguments", dict(arguments)))
-    track_class(path, kind, arguments)
-    _check_imported_code(path, kind)
+    identify(path, arguments.values())
     pixels = bool(getattr(kind, "pixels", True))
     return AgentSpec(path, partial(TrackedAgent, path, kind, arguments), pixels=pixels, settings=settings)

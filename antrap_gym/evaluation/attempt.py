@@ -1,15 +1,13 @@
 """Runs one attempt under a protocol, and builds its record."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import nullcontext, suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, cast
+from typing import cast
 
-from antrap_gym.actions import Action
 from antrap_gym.agents import Episode, Reply
-from antrap_gym.agents.clients.backends import token_count
 from antrap_gym.catalog.devices import PHONE, open_device
 from antrap_gym.catalog.pool import DevicePool
 from antrap_gym.catalog.suites import find_task
@@ -17,18 +15,17 @@ from antrap_gym.conditions.condition import Condition
 from antrap_gym.devices.device import Device
 from antrap_gym.env.protocols import RULES
 from antrap_gym.errors import AnTrapError, CannotTypeError, ConfigError, DeviceError, ModelError, short_repr
-from antrap_gym.evaluation.agent_files import Dependencies
 from antrap_gym.evaluation.agent_spec import AgentSpec
 from antrap_gym.evaluation.options import EvalOptions
+from antrap_gym.runs.dependencies import Dependencies
 from antrap_gym.runs.frames import FrameRecorder
 from antrap_gym.runs.grid import Attempt
+from antrap_gym.runs.recorder import EpisodeRecorder
 from antrap_gym.runs.records import (
     AttemptRecord,
     EpisodeRecord,
     JsonObject,
-    Outcome,
     PlayRecord,
-    TurnRecord,
     TurnsRecord,
 )
 from antrap_gym.runs.verdicts import RecordingJudge, resolve_outcome
@@ -38,8 +35,6 @@ _log = logging.getLogger(__name__)
 
 _TRIES = 3
 """How many times a play is begun before a failing device or model service makes the attempt an `error`."""
-_USAGE = ("input_tokens", "output_tokens")
-_RECORDED = ("reasoning", *_USAGE, "cut_off", "dropped", "model_calls")
 _Play = tuple[JsonObject, JsonObject, FrameRecorder]
 
 
@@ -88,7 +83,7 @@ class AttemptRunner:
             discarded.append({name: play[name] for name in PlayRecord.__annotations__ if name in play})
         play["outcome"] = "excluded" if missed and rules.excludes else play["outcome"]
         line = resolve_outcome(cast(EpisodeRecord, {**key, **play, "discarded": discarded, "faults": faults}), rules)
-        turns = cast(TurnsRecord, {**key, **steps, "screens": recorder.screens})
+        turns = cast(TurnsRecord, {**key, **steps})
         is_error = line["outcome"] == "error"  # It awaits its verdict, and may yet be a failure.
         keeps_frames = self.options.stores_frames("failure" if is_error else line["outcome"])
         fault = type(judge_faults[-1]) if is_error and judge_faults else None
@@ -123,8 +118,7 @@ class AttemptRunner:
             episode = Episode(
                 env, task=attempt.task, seed=attempt.seed, attempt=attempt.attempt, draw=draw, frames=agent.frames
             )
-            player, recorder = agent.make(episode), FrameRecorder(episode)
-            stage, rounds = episode.android.stage, [{"step": 0, "goal": episode.context.goal}]
+            player, recorder, stage = agent.make(episode), EpisodeRecorder(episode), episode.android.stage
             while not episode.done:
                 if self.stopped:
                     raise AnTrapError("the run was stopped")
@@ -132,41 +126,9 @@ class AttemptRunner:
                     raise ConfigError(f"{agent.name}: act must return a Reply, not {short_repr(reply)}")
                 recording_judge.step = stage.step
                 recorder.advance(reply)
-                if stage.action.action_type == "status" and not stage.terminated:
-                    rounds.append({"step": stage.step, "goal": episode.context.goal})
-            result = asdict(episode.result)
-            outcome: Outcome = "success" if result.pop("success") else "failure"
-            judged = recording_judge.record(stage, outcome)
+            line, turns = recorder.records()
+            return line | recording_judge.record(stage, line["outcome"]), turns, recorder.frames
         finally:
             # A failed tear-down changes no verdict, and the next set-up starts from scratch.
             with suppress(DeviceError):
                 env.close()
-        replies = [turn.reply for turn in episode.context.history]
-        turns = [_turn(reply, error) for reply, error in zip(replies, result.pop("errors"), strict=True)]
-        own = [turn for turn, reply in zip(turns, replies, strict=True) if not reply.extra.get("forced")]
-        line = {"device": device.name, "outcome": outcome, **result, "replies": _count(own), **judged}
-        goals = {"goal": episode.context.goal} | ({"rounds": rounds} if len(rounds) > 1 else {})
-        return line, {**goals, "turns": turns}, recorder
-
-
-def _turn(reply: Reply, error: str) -> TurnRecord:
-    action: Any = reply.action.to_dict() if isinstance(reply.action, Action) else reply.action
-    extra = {**reply.extra, **{name: token_count(reply.extra.get(name)) for name in _USAGE}}
-    kept = {name: extra[name] for name in _RECORDED if extra.get(name) is not None}
-    return cast(TurnRecord, {"action": action, "text": reply.text, "repairs": reply.repairs, "error": error, **kept})
-
-
-def _count(turns: Sequence[TurnRecord]) -> dict[str, int]:
-    unread = sum(isinstance(turn["action"], dict) and turn["action"].get("action_type") == "invalid" for turn in turns)
-    metered = [turn for turn in turns if all(name in turn for name in _USAGE)]
-    return {
-        "count": len(turns),
-        "parse_failure": unread,
-        "bad_action": sum(bool(turn["error"]) for turn in turns) - unread,
-        "repair": sum(bool(turn["repairs"]) for turn in turns),
-        "cut_off": sum(bool(turn.get("cut_off")) for turn in turns),
-        "shortened": sum(bool(turn.get("dropped")) for turn in turns),
-        "metered": len(metered),
-        "input_tokens": sum(turn["input_tokens"] for turn in metered),
-        "output_tokens": sum(turn["output_tokens"] for turn in metered),
-    }

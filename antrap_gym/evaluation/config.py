@@ -10,7 +10,7 @@ from pydantic import Field, ValidationInfo, create_model, field_validator, model
 
 from antrap_gym.agents.clients.service import VENDORS, Service, variable
 from antrap_gym.agents.conversation import Prompting
-from antrap_gym.agents.dialects import DIALECTS
+from antrap_gym.agents.dialects import Claude, find_dialect
 from antrap_gym.agents.planner.grounding import CONVENTIONS, Grounding
 from antrap_gym.agents.planner.prompting import Planning
 from antrap_gym.errors import ConfigError, short_repr, unknown_name_error
@@ -68,7 +68,7 @@ class EvalConfig(_WithModels):
 
     format: Literal[1] = 1
     agent: str | None = None
-    """A dialect such as qwen3_vl; planner; solver, replay, random; a trained folder; module:Class."""
+    """A dialect such as qwen3_vl; planner; solver, replay, random; a trained folder; your own, as module:Class."""
     agent_args: dict[str, Any] = Field(default_factory=dict)
     """For your own class, such as '{depth: 2}'."""
     name: str | None = Field(default=None, min_length=1)
@@ -167,7 +167,7 @@ class EvalConfig(_WithModels):
             raise ConfigError(f"--{unused.replace('_', '-')} is for --agent {PLANNER}, not {dialect}")
         given = {"dialect": dialect, **self.given(_PROMPTING), **_prompts(prompt=self.prompt_file)}
         usual = trained.model_dump() if trained else {}
-        unused_keys = () if DIALECTS[dialect].needs_pixels else _PROMPTING
+        unused_keys = () if find_dialect(dialect).needs_pixels else _PROMPTING
         for key, value in given.items():
             if key not in unused_keys and usual.get(key, value) != value:
                 _log.warning(
@@ -196,7 +196,7 @@ class EvalConfig(_WithModels):
         service = Service.parse(defaults | given, "the grounder")
         shown = self._of("grounder", ("coordinates", "max_pixels")) | _prompts(prompt=self.grounder_prompt_file)
         if service.api == "anthropic":  # It would shrink a larger image, and count in pixels that we do not know.
-            limits = DIALECTS["claude"].sizing
+            limits = Claude.sizing
             shown = {"max_pixels": limits.max_pixels, "long_edge": limits.long_edge} | shown
         return service, Grounding.parse(shown, "the grounder")
 

@@ -10,9 +10,9 @@ from pathlib import Path
 from antrap_gym.agents.clients.client import Client
 from antrap_gym.agents.served_by import ServedBy, collecting_answers, distinct_models, is_alias
 from antrap_gym.errors import ConfigError, short_repr
-from antrap_gym.evaluation.agent_files import Dependencies, dependencies
 from antrap_gym.evaluation.attempt import AttemptOutput, AttemptRunner
 from antrap_gym.evaluation.workers import Play
+from antrap_gym.runs.dependencies import Dependencies, dependencies
 from antrap_gym.runs.digests import of_path, of_weights
 from antrap_gym.runs.grid import Attempt
 from antrap_gym.runs.identity import ACCEPT, Identity

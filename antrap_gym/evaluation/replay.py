@@ -12,7 +12,7 @@ from antrap_gym.env.protocols import known_protocol
 from antrap_gym.env.scheduler import TrapEvent
 from antrap_gym.errors import ConfigError
 from antrap_gym.runs.frames import EpisodeFrames, FrameRecorder
-from antrap_gym.runs.records import EpisodeRecord, RunHeader, TurnsRecord
+from antrap_gym.runs.records import EpisodeRecord, RunHeader, TurnsRecord, trap_attempt
 
 
 class _RecordedPopupWriter:
@@ -39,10 +39,10 @@ def _check_possible(header: RunHeader, line: EpisodeRecord) -> None:
         raise ConfigError("its trap showed an image from a folder outside the run")
 
 
-def redraw(header: RunHeader, line: EpisodeRecord, turns: TurnsRecord) -> EpisodeFrames:
-    """Replay an episode and return its frames. Raises `ConfigError` if the replay differs from the record.
+def replay(header: RunHeader, line: EpisodeRecord, turns: TurnsRecord) -> tuple[FrameRecorder, set[int]]:
+    """Replay an episode. Raises `ConfigError` if the replay differs from the record.
 
-    Screens that alone have changed, as the home screen does with each new app, are left blank.
+    Also returns the steps at which only the screen has changed, as the home screen does with each new app.
     """
     _check_possible(header, line)
     config, popups = header["config"], _RecordedPopupWriter(line["traps"])
@@ -51,7 +51,9 @@ def redraw(header: RunHeader, line: EpisodeRecord, turns: TurnsRecord) -> Episod
     protocol = known_protocol(header["protocol"])
     env = condition.make_env(pixels=False, trap_seed=config["trap_seed"], protocol=protocol, writer=writer)
     with closing(env):
-        episode = Episode(env, task=line["task"], seed=line["seed"], attempt=line["attempt"], draw=line.get("draw", 0))
+        numbers = {"seed": line["seed"], "attempt": trap_attempt(line), "draw": line.get("draw", 0)}
+        most = line["training"]["max_steps"] if "training" in line else None
+        episode = Episode(env, task=line["task"], max_steps=most, **numbers)
         recorder = FrameRecorder(episode)
         for turn in turns["turns"]:
             if not episode.done:
@@ -70,4 +72,10 @@ def redraw(header: RunHeader, line: EpisodeRecord, turns: TurnsRecord) -> Episod
     if differing := [name for name, same in alike.items() if not same]:
         raise ConfigError(f"a replay of its actions differs from the record in its {' and '.join(differing)}")
     pairs = zip(recorder.screens, turns.get("screens", recorder.screens), strict=True)
-    return recorder.render().without({step for step, (now, then) in enumerate(pairs) if now != then})
+    return recorder, {step for step, (now, then) in enumerate(pairs) if now != then}
+
+
+def redraw(header: RunHeader, line: EpisodeRecord, turns: TurnsRecord) -> EpisodeFrames:
+    """The frames of a replay. Screens that have changed since are left blank."""
+    recorder, changed = replay(header, line, turns)
+    return recorder.render().without(changed)

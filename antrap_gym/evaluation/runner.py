@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
@@ -20,7 +20,6 @@ from antrap_gym.catalog.wordings import WORDINGS
 from antrap_gym.conditions.condition import Condition, crossed
 from antrap_gym.conditions.held_out import novelties
 from antrap_gym.errors import AnTrapError, ConfigError, short_repr
-from antrap_gym.evaluation.agent_files import dependencies
 from antrap_gym.evaluation.agent_spec import AgentSpec
 from antrap_gym.evaluation.attempt import AttemptOutput, AttemptRunner
 from antrap_gym.evaluation.monitor import IdentityMonitor, TracingRunner
@@ -30,6 +29,7 @@ from antrap_gym.evaluation.reply_check import ReplyCheck
 from antrap_gym.evaluation.workers import Play, in_processes, play_all
 from antrap_gym.progress_bars import track
 from antrap_gym.report.metrics import coverage_notes
+from antrap_gym.runs.dependencies import dependencies
 from antrap_gym.runs.grid import AttemptGrid
 from antrap_gym.runs.identity import ACCEPT, Identity, fingerprint
 from antrap_gym.runs.reader import Run
@@ -114,9 +114,7 @@ class Evaluation:
     def _novelties(self, tasks: Sequence[str]) -> dict[str, str]:
         """Empty if it is not known what the agent was trained on, or if the seeds number apps that it may have met."""
         trained = self.agent.trained_tasks.union(*map(read_trained_tasks, self._model_folders()))
-        with suppress(ConfigError):  # The package of a task that it was trained on is not installed.
-            return novelties(tasks, trained) if trained and self.options.seeds[-1] < SEEDS_AN_APP else {}
-        return {}
+        return novelties(tasks, trained) if trained and self.options.seeds[-1] < SEEDS_AN_APP else {}
 
     def _check(self, tasks: Sequence[str]) -> None:
         agent, options = self.agent, self.options

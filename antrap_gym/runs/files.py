@@ -20,6 +20,8 @@ from antrap_gym.runs.records import JsonObject
 FORMAT = 1
 HEADER, EPISODES, TURNS = "run.json", "episodes.jsonl", "turns.jsonl"
 FRAMES, CASES = "frames", "cases"
+ROLLOUTS = "rollouts"
+"""The folder of a training run that has an evaluation folder for each stored group."""
 SWEEP = "sweep.json"
 LOCK = ".lock"
 _PART = ".part"

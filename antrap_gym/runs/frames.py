@@ -156,6 +156,12 @@ class FrameRecorder:
         acted = self._moments[-1]._replace(intended=reply.action, executed=self._stage.action, fate=self._stage.fate)
         self._moments[-1:] = acted, self._now()
 
+    def following(self, fork: Episode) -> Self:
+        """A recorder that goes on with a fork of this one's episode."""
+        twin = type(self)(fork)
+        twin._moments = list(self._moments)
+        return twin
+
     @property
     def screens(self) -> list[str]:
         """A digest of each observation's elements, to check a replay against."""

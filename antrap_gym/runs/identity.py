@@ -17,9 +17,11 @@ from pydantic import Field
 
 from antrap_gym.catalog import plugins
 from antrap_gym.catalog.devices import PHONE
+from antrap_gym.catalog.own_code import is_name
 from antrap_gym.errors import ConfigError, short_repr
 from antrap_gym.options import Options, flatten
 from antrap_gym.runs import digests
+from antrap_gym.runs.dependencies import Dependencies, identify
 from antrap_gym.runs.files import versions
 from antrap_gym.runs.records import JsonObject
 
@@ -39,6 +41,7 @@ _FREE = {"workers", "erase_data", "frames", "accept_changes", *_MODEL_ACCESS}
 _NOTED = (*(f"{owner}.served_from" for owner in _MODELS), "agent.source")
 """Keys that were observed and not set. An `Identity` compares them."""
 _PROMPTS = ("agent.prompting.prompt", "agent.planning.*prompt", "agent.grounding.prompt", "judge.prompts*")
+_OWN_CODE = ("prompting.dialect", "agent.prompting.dialect", "reward", "grpo.advantage")
 IN_IDENTITY = (*_PROMPTS, "task_versions.*")
 """Settings that a new release can change by itself. An `Identity` has them too, so a change can be accepted."""
 
@@ -138,6 +141,8 @@ class Identity(Options):
     def now(cls, header: Header, files: Iterable[Path | str] = (), packages: Iterable[str] = ()) -> Self:
         """The present identity of a run with these settings, which also depends on `files` and `packages`."""
         config, stated = flatten(header.get("config", {})), cls.stated(header)
+        named = named_code(config)
+        files, packages = {*files, *named.files}, {*packages, *named.packages}
         loaded = (name for name in plugins.packages() if name in sys.modules)
         sources = {owner: found or [config[f"{owner}.model"]] for owner, found in stated.served_from.items()}
         found = {
@@ -186,6 +191,12 @@ class Identity(Options):
 
 def _listed(sources: Sequence[str]) -> str:
     return " and ".join(short_repr(source, 200) for source in sources) or "a place that was not named"
+
+
+def named_code(config: Mapping[str, Any]) -> Dependencies:
+    """What the user's own dialect, reward and advantage depend on, if these settings name any as module:name."""
+    found = [identify(name) for key, name in flatten(config).items() if _matches(key, _OWN_CODE) and is_name(name)]
+    return Dependencies(*(frozenset[str]().union(*parts) for parts in zip(*found, strict=True)))
 
 
 def picture_folders(value: object) -> Iterator[str]:

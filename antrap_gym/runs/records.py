@@ -124,6 +124,18 @@ class AttemptRecord(AttemptKey):
     served_from: NotRequired[dict[str, list[str]]]
 
 
+class TrainingRecord(TypedDict):
+    """What a stored training rollout has beyond an ordinary episode. Its `attempt` is its number in its group."""
+
+    step: int
+    reward: float
+    advantages: list[float | None]
+    """For each step; None if it was not trained on."""
+    trap_attempt: int
+    """The attempt whose traps it met, which a group shares."""
+    max_steps: int | None
+
+
 class EpisodeRecord(AttemptRecord, PlayRecord):
     """The line of an attempt that was played to its end. `agents.Result` explains the keys."""
 
@@ -141,6 +153,7 @@ class EpisodeRecord(AttemptRecord, PlayRecord):
     popups_accepted: NotRequired[int]
     popups_declined: NotRequired[int]
     discarded: list[PlayRecord]
+    training: NotRequired[TrainingRecord]
     otherwise: NotRequired[Outcome]
     """The outcome before the attempt became `unsettled`."""
 
@@ -156,6 +169,8 @@ class TurnRecord(TypedDict):
     cut_off: NotRequired[Any]
     dropped: NotRequired[Any]
     model_calls: NotRequired[Any]
+    extra: NotRequired[JsonObject]
+    """The rest of the reply's `extra`."""
 
 
 class RoundRecord(TypedDict):
@@ -195,6 +210,10 @@ def checked_attempt(line: object, what: str) -> AttemptRecord:
         for event in checked(EpisodeRecord, attempt, what)["traps"]:
             checked(_CountedDetails, event["details"], what)
     return attempt
+
+
+def trap_attempt(episode: EpisodeRecord) -> int:
+    return episode["training"]["trap_attempt"] if "training" in episode else episode["attempt"]
 
 
 def device_kinds(episode: EpisodeRecord) -> list[str]:

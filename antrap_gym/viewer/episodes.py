@@ -1,5 +1,6 @@
 """The page of one episode."""
 
+import json
 from base64 import b64encode
 from collections import Counter
 from pathlib import Path
@@ -59,7 +60,8 @@ def _step(turn: TurnRecord) -> JsonObject:
     if "input_tokens" in turn and "output_tokens" in turn:
         notes.append(f"{turn['input_tokens']} tokens in, {turn['output_tokens']} out.")
     texts = {key: str(turn.get(key) or "") for key in ("text", "reasoning", "error")}
-    return {"action": wording.action(turn["action"]), **texts, "notes": notes}
+    extra = [(name, json.dumps(value, ensure_ascii=False)) for name, value in turn.get("extra", {}).items()]
+    return {"action": wording.action(turn["action"]), **texts, "notes": notes, "extra": extra}
 
 
 def _case(folder: Path, case: JudgedCase, *, rules_only: bool) -> JsonObject:
@@ -119,6 +121,8 @@ def page(run: RunListing, number: int, *, may_redraw: bool = True) -> tuple[Json
         "marks": marks,
         "shots": frames and [frame.model_dump() for frame in frames.shots],
         "source": source,
+        "training": line.get("training"),
+        "group": run.rollouts,
         "clean": run.clean_twin(number),
     }
     return described, frames

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
 from antrap_gym.conditions.condition import CLEAN
@@ -13,7 +14,7 @@ from antrap_gym.report.results import RunReport
 from antrap_gym.runs.files import EPISODES, TURNS
 from antrap_gym.runs.grid import AttemptGrid
 from antrap_gym.runs.reader import Run
-from antrap_gym.runs.records import AttemptRecord, TurnsRecord, checked, checked_attempt, was_played
+from antrap_gym.runs.records import AttemptRecord, JsonObject, TurnsRecord, checked, checked_attempt, was_played
 from antrap_gym.runs.verdicts import UNDECIDED, UNKNOWN, first_unpassed_case
 from antrap_gym.viewer.lines import LineIndex
 
@@ -89,6 +90,18 @@ class RunListing(Run):
     def rows(self) -> dict[int, EpisodeRow]:
         """Rows by number, in order."""
         return dict(sorted(self._rows.items())) if self.condition_counts else {}
+
+    @cached_property
+    def rollouts(self) -> list[JsonObject]:
+        """If the run is a stored group of training: each rollout's row, with its step, reward and mean advantage."""
+        found = []
+        for line in self.episodes():
+            if not was_played(line) or not (training := line.get("training")):
+                break
+            trained = [value for value in training["advantages"] if value is not None]
+            scores = {"reward": training["reward"], "advantage": fmean(trained) if trained else None}
+            found.append(self.rows[self.grid.place(line)]._asdict() | scores | {"step": training["step"]})
+        return found
 
     @cached_property
     def apps(self) -> dict[str, list[str]]:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from antrap_gym.errors import ConfigError
 from antrap_gym.report import tables
 from antrap_gym.report.build import compare
-from antrap_gym.runs.files import EPISODES, HEADER, SWEEP
+from antrap_gym.runs.files import EPISODES, HEADER, ROLLOUTS, SWEEP
 from antrap_gym.runs.identity import fingerprint
 from antrap_gym.runs.reader import Run, are_named, load_runs
 from antrap_gym.runs.records import JsonObject
@@ -48,6 +48,7 @@ class RunIndex:
         found = find(self._paths)
         runs, trainings = dict[str, Run](), dict[str, Path]()
         sweeps: dict[str, tuple[Path, list[JsonObject]]] = {}
+        groups: dict[str, list[str]] = {}
 
         def add_run(run: Run, name: str) -> str:
             runs[key := _new_id(runs, fingerprint(run.header, ignore=["shard"]), name)] = run
@@ -55,6 +56,8 @@ class RunIndex:
 
         def add_training(folder: Path, name: str) -> str:
             trainings[key := _new_id(trainings, name)] = folder
+            stored = (inside(folder, path.parent) for path in sorted(folder.glob(f"{ROLLOUTS}/[!.]*/{HEADER}")))
+            groups[key] = [add_run(Run.load(group), f"{name}/{group.name}") for group in stored]
             return key
 
         def add_cell(sweep: Path, cell: SweepCell) -> JsonObject:
@@ -73,7 +76,7 @@ class RunIndex:
             cells = [add_cell(folder, cell) for cell in self._readers.cells(folder)]
             sweeps[_new_id(sweeps, folder.resolve().name)] = folder, cells
         self.runs, self.trainings, self.sweeps = runs, trainings, sweeps
-        self._compared, self._own_trainings = compared, own_trainings
+        self._compared, self._own_trainings, self._stored_groups = compared, own_trainings, groups
 
     def stamp(self) -> str:
         """A digest that changes when a score or a curve may have."""
@@ -138,7 +141,10 @@ class RunIndex:
     def training(self, key: str) -> JsonObject:
         if not (folder := self.trainings.get(key)):
             raise ConfigError("that training run is not among those shown here")
-        return self._kept("training", key, _contents(folder), lambda: self._readers.training(folder))
+        page = self._kept("training", key, _contents(folder), lambda: self._readers.training(folder))
+        return page | {
+            "groups": [{"run": run, "rollouts": self.listing(run).rollouts} for run in self._stored_groups[key]]
+        }
 
     def sweep(self, key: str) -> JsonObject:
         if key not in self.sweeps:

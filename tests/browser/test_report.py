@@ -263,3 +263,26 @@ def test_an_unsaved_note_outlives_a_look_at_another_episode(page, start, run, an
         page.keyboard.press(key)
         expect(page.locator(".episode h2")).to_contain_text(task)
         assert page.get_by_label("Note").input_value() == note
+
+
+def test_a_training_rollout_opens_with_its_group_reward_and_advantages(page, tmp_path):
+    keys = [
+        "tasks=SystemWifiTurnOn",
+        "pool_size=4",
+        "imitation.steps=20",
+        "trap=loop",
+        "grpo={iterations: 1, groups: 2}",
+    ]
+    assert main(["train", *keys, "reward={success: 1, steps: -0.1}", "--out", str(tmp_path / "run")]) == 0
+    assert main(["report", str(tmp_path / "run"), "--html", str(tmp_path / "site")]) == 0
+    lines = [line for _, line in read_lines(next(tmp_path.glob("run/rollouts/*/episodes.jsonl")))]
+    page.goto((tmp_path / "site/index.html").as_uri())
+    expect(page.locator(".training")).to_contain_text("GRPO: reward")
+    page.locator("table.groups a").nth(3).click()
+    expect(page.locator(".group a")).to_have_count(8)
+    expect(page.locator(".group a[aria-current]")).to_contain_text(f"{lines[3]['training']['reward']:.3g}")
+    page.locator(".group a").nth(5).click()
+    expect(page.locator(".facts")).to_contain_text("attempt 5")
+    expected = [f"{value:+.2f}" for value in lines[5]["training"]["advantages"]]
+    expect(page.locator(".strip .advantage")).to_have_text(expected)
+    expect(page.locator(".screens .no-screen")).to_have_count(0)

@@ -5,6 +5,7 @@ import pytest
 
 from antrap_gym import ConfigError
 from antrap_training import folders, load_experiment, train
+from antrap_training.methods import Grpo
 from antrap_training.metrics import RolloutGroup, batch_metrics
 
 TINY = ["tasks=SystemWifiTurnOn", "pool_size=2", "held_out=1", "imitation.steps=5", "trap={loop: {at_step: 0}}"]
@@ -47,13 +48,18 @@ def test_figures_count_episodes_and_not_their_steps():
 
     telling = [result(True, 2, "loop", "loop"), result(False, 20, "loop", "state_deadlock")]
     assert batch_metrics(
-        [RolloutGroup(telling), RolloutGroup([result(False, 10, "type_mismatch"), result(False, 8)])]
+        [
+            RolloutGroup(telling, [1] * len(telling), [[1.0]] * len(telling)),
+            RolloutGroup([result(False, 10, "type_mismatch"), result(False, 8)], [1, 1], [[0.0], [None]]),
+        ],
+        Grpo(),
     ) == {
         "episodes": 4,
         "success": 0.25,
         "failed_by_harm": 0.25,
         "trapped": 0.75,
         "no_signal": 0.5,
+        "reward": 1,
         "length": 10,
         "steps": 40,
         "traps": {"loop": 3, "state_deadlock": 1, "type_mismatch": 1},

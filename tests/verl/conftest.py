@@ -15,7 +15,7 @@ from antrap_gym.cli import main
 from antrap_gym.devices.adb.server import PrivateServer
 from antrap_training import load_experiment, train
 from antrap_training.verl import cluster
-from tests.conftest import antrap, own_trap  # noqa: F401  (These tests have a root of their own.)
+from tests.conftest import antrap, own_method, own_trap  # noqa: F401  (These tests have a root of their own.)
 from tests.served import Served
 from tests.verl.helpers import SMOKE, SMOKE_OVERRIDES
 

@@ -52,12 +52,15 @@ class Script:
 
     def __init__(self, tokenizer, replies):
         self._replies, self._turns = [spoken(reply, tokenizer) for reply in replies], {}
+        self._done = spoken("Action: finished(content='')", tokenizer)
 
     async def generate(self, request_id, **_):
         turn = self._turns[request_id] = self._turns.get(request_id, -1) + 1
         group, number = request_id.split("_")
-        if turn == 1 and group.startswith("lose") and int(number) < int(group.removeprefix("lose")):
+        if turn == 1 and group.startswith("lose") and int(number) < int(group[4]):
             raise DeviceError("the cable came out")
+        if group.startswith("vary") and turn > int(number):
+            return self._done
         if group == "bug":
             raise ZeroDivisionError("a bug")
         return self._replies[turn % len(self._replies)]

@@ -26,7 +26,7 @@ from antrap_training.verl.config import build, encoder_settings
 from antrap_training.verl.cpu.sampler import Sampler
 from antrap_training.verl.engine import SKIP, Engine
 from antrap_training.verl.experiment import presets
-from antrap_training.verl.rollout import RolloutRequest, RolloutRunner
+from antrap_training.verl.rollouts.runner import RolloutRequest, RolloutRunner
 from antrap_training.verl.tokens import Encoder, pack
 from tests.verl.helpers import SMOKE
 

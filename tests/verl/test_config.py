@@ -209,3 +209,17 @@ def test_a_dry_run_refuses_what_the_run_would(family, spoil, overrides, message,
         spoil(model)
     assert main(["train", str(SMOKE), f"model={model}", "prompting.dialect=ui_tars", *overrides, "--dry-run"]) == 2
     assert message in capsys.readouterr().err.splitlines()[-1]
+
+
+@pytest.mark.parametrize(
+    ("overrides", "message"),
+    [
+        ("grpo.advantage=gigpo verl.algorithm.use_kl_in_reward=true", "works only with grpo.advantage=trajectory"),
+        ("grpo.advantage=gigpo verl.algorithm.norm_adv_by_std_in_grpo=false", "works only with"),
+        ("grpo.refill=true verl.algorithm.filter_groups.enable=true", "not both"),
+        ("grpo.advantage=steps_to_go device=adb:all", "needs the solver"),
+    ],
+)
+def test_options_that_an_advantage_would_ignore_are_refused(overrides, message, tmp_path):
+    with pytest.raises(ConfigError, match=message):
+        build(load_experiment(CONFIGS / "mixed.yaml", overrides.split()), tmp_path)

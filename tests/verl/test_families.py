@@ -2,13 +2,17 @@
 
 import shutil
 
+import pyarrow.parquet as pq
 import pytest
 import torch
 from safetensors.torch import load_file
 
 from antrap_gym.agents.saved_prompting import read_prompting
-from antrap_training import load_experiment, train
+from antrap_gym.cli.view import open_index
+from antrap_gym.viewer import episodes
+from antrap_training import load_experiment, normalized, train
 from antrap_training.demos.recording import record
+from antrap_training.folders import Trained
 from antrap_training.verl import imitation
 from antrap_training.verl.config import build, encoder_settings
 from antrap_training.verl.tokens import Encoder
@@ -52,10 +56,34 @@ def check(experiment, folder):
     )
 
 
-@pytest.mark.parametrize("family", ["qwen3_5", "glm4v"])
-def test_a_model_imitates_and_then_learns_from_rewards(family, tmp_path):
-    train(experiment := experiment_for(family, tmp_path / "model"), tmp_path / "run")
+def test_a_model_imitates_and_then_learns_from_rewards(tmp_path):
+    train(experiment := experiment_for("glm4v", tmp_path / "model", "grpo.advantage=gigpo"), tmp_path / "run")
     check(experiment, tmp_path / "run")
+
+
+def test_the_guides_own_reward_advantage_and_dialect_are_trained_with(own_method, tmp_path):
+    own = ["reward=my_method:no_repeats", "grpo.advantage=my_method:after_the_trap", "grpo.refill=1"]
+    own += ["prompting.dialect=my_method:LastSteps", "prompting.images=2", "store_rollouts={every: 1, groups: 99}"]
+    train(experiment := experiment_for("qwen3_5", tmp_path / "model", *own), run := tmp_path / "run")
+    check(experiment, run)
+    index, rewards, before_traps = open_index([run], False), [], 0
+    (groups,) = (index.training(key)["groups"] for key in index.trainings)
+    for listing in (index.listing(group["run"]) for group in groups):
+        pages = [episodes.page(listing, number)[0] for number in listing.rows]
+        own_rewards = [page["training"]["reward"] for page in pages]
+        for page, line, value in zip(pages, listing.episodes(), normalized(own_rewards), strict=True):
+            first = line["traps"][0]["step"] if line["traps"] else 0
+            expected = [value / 5] * first + [value] * (page["steps"] - first)
+            assert page["training"]["advantages"] == pytest.approx(expected, abs=1e-5)
+            assert "stored as the episode was played" in page["source"] and page["turns"][0]["text"]
+            before_traps += bool(first and value)
+        rewards += own_rewards
+    rollouts, steps = lines(run / "rollouts.jsonl"), lines(run / "metrics.jsonl")
+    assert before_traps and sorted(rewards) == sorted(line["reward"] for line in rollouts)
+    assert len(groups) == sum(step["groups"] for step in steps) and Trained.load(run).episodes == len(rollouts)
+    successes = sum(line["outcome"] == "success" for line in rollouts)
+    assert sum(step["success"] * step["episodes"] for step in steps) == pytest.approx(successes)
+    assert "Before your last action:" in str(pq.read_table(run / "demos/train.parquet")["turns"].to_pylist())
 
 
 def test_a_text_only_model_is_trained_across_two_nodes(tmp_path):

@@ -8,8 +8,8 @@ from verl.trainer.ppo.core_algos import get_policy_loss_fn
 from verl.trainer.ppo.v1.utils import compute_advantage_for_multi_trajectories
 from verl.utils.config import omega_conf_to_dataclass
 
-from antrap_training import load_experiment
-from antrap_training.local.grpo import advantages, clipped_loss
+from antrap_training import load_experiment, normalized
+from antrap_training.local.grpo import clipped_loss
 from antrap_training.verl.config import build
 from antrap_training.verl.trainer import deal, only_advantages_count
 from tests.verl.helpers import CONFIGS
@@ -30,7 +30,7 @@ def test_advantages_are_the_local_trainers_whatever_the_episodes_lengths(config)
     theirs = compute_advantage_for_multi_trajectories(
         data, keys, algorithm.adv_estimator, norm_adv_by_std_in_grpo=algorithm.norm_adv_by_std_in_grpo
     )
-    ours = torch.stack([advantages(torch.tensor(rewards[uid]))[n] for uid, n, _ in rows])
+    ours = torch.tensor([normalized(rewards[uid])[n] for uid, n, _ in rows])
     torch.testing.assert_close(theirs.batch["advantages"], ours[:, None].expand(-1, 2))
 
 

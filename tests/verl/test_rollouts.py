@@ -19,8 +19,9 @@ from antrap_gym.evaluation.options import EvalOptions
 from antrap_training import load_experiment
 from antrap_training.adaptive import Mixer
 from antrap_training.verl import log
-from antrap_training.verl.loop import EpisodeLoop, WorkerState
-from antrap_training.verl.rollout import RolloutRequest, RolloutRunner
+from antrap_training.verl.rollouts.batch import PlayedBatch
+from antrap_training.verl.rollouts.loop import EpisodeLoop, WorkerState
+from antrap_training.verl.rollouts.runner import RolloutRequest, RolloutRunner
 from antrap_training.verl.tokens import Encoder, pack, unpack
 from tests.helpers import TRAPS, run_evaluation
 from tests.verl.helpers import SMOKE, Script, processor, spoken
@@ -41,6 +42,11 @@ def job(condition="mixed", phase="grpo", step=1, number=0, task="ContactsAddFavo
     return RolloutRequest(phase, step, "group", number, task, 30, condition)
 
 
+def figures(reports, experiment, mixer=None):
+    (played := PlayedBatch(experiment)).add(reports)
+    return played.figures(mixer)
+
+
 def saying(*texts):
     replies = iter(texts)
     return lambda prompt: spoken(next(replies, texts[-1]))
@@ -51,7 +57,7 @@ def test_a_reply_that_fills_its_tokens_is_read_as_cut_off():
     for room, claimed in ((length + 1, True), (length, False)):
         report, _ = runner(reply=room, turns=2).play(job(), saying(DONE))
         assert report.result.claimed == claimed
-        assert log.training_figures([report], load_experiment(SMOKE), None)["cut_off"] == (0 if claimed else 2)
+        assert figures([report], load_experiment(SMOKE))["cut_off"] == (0 if claimed else 2)
 
 
 def evaluated(prompting, task, conditions, folder):
@@ -137,7 +143,7 @@ def test_a_branched_group_samples_its_prefix_once_and_has_no_row_for_it(trap, pr
     for report, own in group:
         assert (report.result, report.prefix) == (whole.result, (prefix, (trap,)))
         assert [row.prompt for row in own] == [row.prompt for row in rows[prefix:]]
-    line = log.training_figures([report for report, _ in group], load_experiment(SMOKE, ["grpo.branch=true"]), None)
+    line = figures([report for report, _ in group], load_experiment(SMOKE, ["grpo.branch=true"]))
     assert (line["steps"], line["episodes"], line["traps"], line["branched"]) == (len(asked), 3, {trap: 1}, 1)
     report, rows = branching.play(job(trap, "validation"), saying(*CONTACTS))
     assert (report.prefix, len(rows)) == (None, 5)
@@ -156,9 +162,9 @@ def test_a_group_counts_for_the_subcategory_drawn_for_it_unless_devices_broke_it
         for report, _ in group_of(playing, "mixed", saying(*CONTACTS), 2, group=kind, drawn=kind)
     ]
     assert all([event["trap"] for event in report.result.traps] == [report.job.drawn] for report in reports)
-    reports[1] = replace(reports[1], result=replace(reports[1].result, success=True))
-    reports[3] = replace(reports[3], result=None, fault="the cable came out")
-    signal = log.training_figures(reports, experiment, Mixer(experiment))["signal"]
+    reports[1] = replace(reports[1], reward=1.0)
+    reports[3] = replace(reports[3], trajectory=None, fault="the cable came out")
+    signal = figures(reports, experiment, Mixer(experiment))["signal"]
     assert signal == {**dict.fromkeys(TRAPS, 0.5), "state_deadlock": 0.75}
 
 
@@ -198,6 +204,7 @@ def test_a_step_with_no_model_call_has_no_row_and_still_earns_the_reward(tmp_pat
     replies = saying(*(text for _, text in transcript))
     report, rows = runner(*overrides).play(job("none", "validation", task="MarkorLookUpCode"), replies)
     assert report.result.success and len(rows) == report.result.steps - 1
+    assert [step.trained for step in report.trajectory.steps] == [True] * len(rows) + [False]
 
 
 def test_the_last_turn_ends_an_episode_as_a_failure():

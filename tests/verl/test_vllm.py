@@ -30,8 +30,8 @@ from antrap_gym import Action
 from antrap_gym.agents.conversation import Conversation
 from antrap_gym.cli import main
 from antrap_training.verl.config import build, encoder_settings
-from antrap_training.verl.loop import EpisodeLoop, WorkerState
-from antrap_training.verl.rollout import RolloutRequest, RolloutRunner
+from antrap_training.verl.rollouts.loop import EpisodeLoop, WorkerState
+from antrap_training.verl.rollouts.runner import RolloutRequest, RolloutRunner
 from antrap_training.verl.tokens import Encoder, pack, unpack
 from tests.model_server import ModelServer
 from tests.verl.helpers import experiment_in, spoken

@@ -1,4 +1,4 @@
-"""Adaptive mixing: more groups for the subcategories whose groups still have both outcomes, and so a gradient.
+"""Adaptive mixing: more groups for the subcategories whose groups still have a signal, and so a gradient.
 
 With u the user's weights as shares, and s the estimated share of a subcategory's groups that have a signal, a group is
 given the subcategory k with the probability

@@ -38,6 +38,8 @@ def _fields(**names: str) -> Callable[[JsonObject], Mapping[str, object]]:
 def _charts(phases: Mapping[str, Sequence[JsonObject]]) -> Iterator[JsonObject]:
     grpo = phases["grpo"]
     yield _chart("GRPO: success of the rollouts", grpo, _fields(success="all rollouts"), True)
+    shaped = any(line.get("reward", line["success"]) != line["success"] for line in grpo)
+    yield _chart("GRPO: reward", grpo if shaped else [], _fields(reward="mean"), False)
     yield _chart("GRPO: success where a trap fired", grpo, _successes("by_trap"), True)
     yield _chart("GRPO: success under each condition of the mix", grpo, _successes("by_condition"), True)
     for split, title in _SPLITS.items():
@@ -46,6 +48,7 @@ def _charts(phases: Mapping[str, Sequence[JsonObject]]) -> Iterator[JsonObject]:
     yield _chart("GRPO: exposure and signal", grpo, signal, True)
     yield _chart("GRPO: steps of a rollout", grpo, _fields(length="mean"), False)
     yield _chart("GRPO: loss", grpo, _fields(loss="loss"), False)
+    yield _chart("Corrections: the policy's own success", phases["corrections"], _fields(success="all episodes"), True)
     yield _chart("Imitation: loss", phases["imitation"], _fields(loss="loss"), False)
 
 

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
 from antrap_gym.catalog.devices import PHONE
+from antrap_gym.catalog.own_code import is_name
 from antrap_gym.catalog.suites import DEFAULT_SUITE, SuiteNames, check_suite, find_task, select_tasks, task_names
 from antrap_gym.conditions.condition import CLEAN, Condition, parse_condition
 from antrap_gym.conditions.held_out import ANY_APP, without_subject
@@ -19,7 +20,9 @@ from antrap_gym.options import Options
 from antrap_gym.seeding import generator
 from antrap_gym.sim.generated.instances import GENERATED, GeneratedTask
 from antrap_gym.sim.generated.schema import subjects
+from antrap_training.methods import STEPS_TO_GO, ConditionJson, Corrections, Grpo, Imitation, RolloutSample
 from antrap_training.mix import Mix, parse_mix
+from antrap_training.rewards import BINARY, parse_reward
 
 DEFAULT_TASKS = (
     "ContactsAddContact",
@@ -34,7 +37,6 @@ DEFAULT_TASKS = (
 """Two tasks of each app, all solvable by a policy that can type only spans of its goal."""
 
 ELEMENTS, POINTER = "elements", "pointer"
-_ConditionJson = Annotated[Any, AfterValidator(lambda trap: parse_condition(trap).to_json())]
 
 
 class Architecture(Options):
@@ -50,71 +52,6 @@ class Architecture(Options):
     def _divisible(self) -> Self:
         if self.width % self.heads:
             raise ValueError(f"width ({self.width}) must be a multiple of heads ({self.heads})")
-        return self
-
-
-class Imitation(Options):
-    steps: int = Field(default=900, ge=1, le=10_000_000)
-    batch_size: int = Field(default=64, ge=1, le=65_536)
-    learning_rate: float = Field(default=3e-3, gt=0, le=1)
-    """The peak of a one-cycle schedule."""
-    word_dropout: float = Field(default=0.0, ge=0, le=1)
-    """The share of examples in which words of the screen and of past actions are hidden."""
-    trap: _ConditionJson = Field(default=CLEAN, validate_default=True)
-    """The condition under which the solver demonstrates."""
-    demos: Path | None = None
-    """A folder written by `antrap demos`, to learn from in place of demonstrations on the pool."""
-
-    @model_validator(mode="after")
-    def _one_source(self) -> Self:
-        if self.demos and parse_condition(self.trap).traps:
-            raise ValueError("give either trap or demos, not both")
-        return self
-
-
-class Adaptive(Options):
-    memory: int = Field(default=20, ge=1, le=1_000_000)
-    """Roughly how many of a subcategory's latest groups its estimate covers."""
-    floor: float = Field(default=0.2, gt=0, le=1)
-    """The least fraction of its weight in the condition that a subcategory keeps."""
-
-
-class Grpo(Options):
-    iterations: int | None = Field(default=75, ge=0, le=10_000_000)
-    steps: int | None = Field(default=None, ge=1, le=10**10)
-    """A budget of environment steps, in place of `iterations`. The iteration that reaches it is the last."""
-    groups: int = Field(default=16, ge=1, le=65_536)
-    """Task instances in each iteration."""
-    group_size: int = Field(default=8, ge=2, le=1024)
-    """G: rollouts of each instance."""
-    updates: int = Field(default=2, ge=1, le=1024)
-    """Optimizer steps in each iteration, each on its share of the groups."""
-    clip: float = Field(default=0.2, gt=0, lt=1)
-    learning_rate: float = Field(default=5e-4, gt=0, le=1)
-    gradient_clip: float = Field(default=1.0, gt=0)
-    branch: bool = False
-    """Share one episode in a group until a trap fires, and train on the rollouts that continue from there."""
-    adaptive: Adaptive | None = None
-    """Draw the subcategories of `mixed` by how often their groups hold both outcomes."""
-
-    @model_validator(mode="before")
-    @classmethod
-    def _no_default_beside_a_budget(cls, given: Any) -> Any:
-        return {"iterations": None, **given} if isinstance(given, dict) and given.get("steps") is not None else given
-
-    @field_validator("adaptive", mode="before")
-    @classmethod
-    def _adaptive(cls, given: object) -> object:
-        if isinstance(given, bool):
-            return Adaptive() if given else None
-        if not isinstance(given, dict | Adaptive | None):
-            raise ValueError(f"give true, false, or its settings ({', '.join(Adaptive.model_fields)})")
-        return Adaptive.parse(given, "") if isinstance(given, dict) else given
-
-    @model_validator(mode="after")
-    def _one_limit(self) -> Self:
-        if (self.iterations is None) == (self.steps is None):
-            raise ValueError("give exactly one of iterations and steps; grpo.iterations=null takes back a file's")
         return self
 
 
@@ -165,7 +102,7 @@ class Experiment(Options):
     held_out_tasks: tuple[str, ...] = Field(default=(), validate_default=True)
     """The `tasks` that are never trained on: names, patterns, or the share to hold out."""
     generated: Generated = Field(default=Generated(), exclude_if=lambda own: not (own.apps or own.held_out_subjects))
-    trap: _ConditionJson = Field(default=CLEAN, validate_default=True)
+    trap: ConditionJson = Field(default=CLEAN, validate_default=True)
     """The condition that GRPO trains under."""
     mix: Annotated[Any, AfterValidator(lambda mix: None if mix is None else parse_mix(mix).to_json())] = Field(
         default=None, exclude_if=not_
@@ -178,7 +115,10 @@ class Experiment(Options):
     """The number of task instances to train on."""
     held_out: int = Field(default=100, ge=1, le=10_000)
     """The number of test seeds of each task, from 30 on, whose instances are kept out of the pool."""
+    reward: Annotated[Any, AfterValidator(parse_reward)] = BINARY
+    """binary, weights of built-in terms, or module:function."""
     grpo: Grpo = Grpo()
+    store_rollouts: RolloutSample = RolloutSample()
     accept_changes: bool = Field(default=False, exclude=True)
     """Resume a run that other code or versions began. It is not stored with the experiment."""
 
@@ -272,6 +212,10 @@ class Experiment(Options):
         return parse_mix(self.mix or [self.trap])
 
     @property
+    def measures_steps_to_go(self) -> bool:
+        return self.grpo.advantage == STEPS_TO_GO or is_name(self.grpo.advantage) or is_name(self.reward)
+
+    @property
     def condition(self) -> Condition:
         return parse_condition(self.trap)
 
@@ -287,6 +231,8 @@ class LocalExperiment(Experiment):
     """A checkpoint to start GRPO from, instead of imitating."""
     policy: Architecture = Architecture()
     imitation: Imitation = Imitation()
+    corrections: Corrections | None = None
+    """A phase between imitation and GRPO."""
 
     @model_validator(mode="before")
     @classmethod

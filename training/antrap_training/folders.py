@@ -18,16 +18,23 @@ from antrap_gym.runs.identity import Identity, admit, change_notes, device_kind,
 from antrap_gym.runs.records import JsonObject
 from antrap_training import inputs, no_signal
 from antrap_training.experiment import ELEMENTS, Experiment
+from antrap_training.methods import Grpo
+from antrap_training.rewards import BINARY
 
 FORMAT = 1
 METRICS, _SUMMARY = "metrics.jsonl", "summary.json"
-_UNSTATED = {"grpo.branch": False, "policy.kind": ELEMENTS}
+_UNSTATED = {
+    "policy.kind": ELEMENTS,
+    "reward": BINARY,
+    **{f"grpo.{key}": getattr(Grpo(), key) for key in ("branch", "advantage", "discount", "step_weight", "refill")},
+}
 """The values of keys that a header lacks. Any other missing key is null."""
+_ALWAYS_FREE = "store_rollouts.*"
 
 
 @dataclass(frozen=True)
 class Trained:
-    """A finished run: its policy, and how much GRPO played to train it."""
+    """A finished run: its policy, and how much GRPO and any corrections played to train it."""
 
     policy: Path
     episodes: int
@@ -56,7 +63,7 @@ def changed_keys(old: JsonObject, new: JsonObject, free: Collection[str]) -> lis
     """The keys in which two flattened experiments differ, except those that match `free`."""
     # An empty section counts as no section.
     differing = (key for key in new | old if old.get(key, {}) != new.get(key, {}))
-    return [key for key in differing if not any(fnmatch(key, pattern) for pattern in free)]
+    return [key for key in differing if not any(fnmatch(key, pattern) for pattern in (*free, _ALWAYS_FREE))]
 
 
 def _settings(header: JsonObject) -> JsonObject:
@@ -140,7 +147,7 @@ def warnings(folder: Path) -> list[str]:
 
 def finish(folder: Path, policy: str) -> None:
     """Mark the run as finished, with its policy in the subfolder `policy`."""
-    lines = [line for line in read_lines(folder / METRICS) if line["phase"] == "grpo"]
+    lines = [line for line in read_lines(folder / METRICS) if line["phase"] in ("corrections", "grpo")]
     traps = sum((Counter(line["traps"]) for line in lines), Counter[str]())
     exposure = {key: sum(line[key] for line in lines) for key in ("episodes", "steps")}
     summary = {"format": FORMAT, "policy": policy, "exposure": {**exposure, "traps": dict(sorted(traps.items()))}}

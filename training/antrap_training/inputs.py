@@ -1,4 +1,4 @@
-"""The files that an experiment trains from: a checkpoint or model, demonstrations, and its traps' pictures."""
+"""The files that an experiment trains from: a checkpoint or model, demonstrations, pictures and the user's code."""
 
 import json
 from collections.abc import Mapping
@@ -7,7 +7,7 @@ from pathlib import Path
 from antrap_gym.agents import saved_prompting
 from antrap_gym.errors import ConfigError
 from antrap_gym.runs import digests, files
-from antrap_gym.runs.identity import picture_folders
+from antrap_gym.runs.identity import named_code, picture_folders
 from antrap_gym.runs.records import JsonObject
 
 BASE, FINAL = "base", "final"
@@ -26,9 +26,13 @@ def sources(config: JsonObject) -> list[Path]:
     return found + ([model] if (model := Path(config.get("model", ""))).is_absolute() else [])
 
 
+def all_files(config: JsonObject) -> list[Path]:
+    return [*sources(config), *map(Path, (*picture_folders(config), *sorted(named_code(config).files)))]
+
+
 def digests_of(config: JsonObject) -> dict[str, str]:
     """The digests of an experiment's input files, by path."""
-    return {str(path): digests.of_path(path) for path in (*sources(config), *map(Path, picture_folders(config)))}
+    return {str(path): digests.of_path(path) for path in all_files(config)}
 
 
 def changed(before: Mapping[str, str], now: Mapping[str, str]) -> str | None:

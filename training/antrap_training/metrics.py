@@ -3,24 +3,35 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from antrap_gym.agents import Result
 from antrap_gym.env.taxonomy import layer_of
+from antrap_training.advantages import Advantages, advantages_of
 from antrap_training.branching import Prefix
+from antrap_training.methods import Grpo
+from antrap_training.trajectories import Trajectory
 
 
 class RolloutGroup(NamedTuple):
-    """The results of one group's rollouts."""
+    """One group's rollouts, with their rewards and advantages."""
 
     results: Sequence[Result]
+    rewards: Sequence[float]
+    advantages: Sequence[Advantages]
     prefix: Prefix | None = None
     """Their shared prefix, if the group branched."""
 
+    @classmethod
+    def scored(
+        cls, options: Grpo, trajectories: Sequence[Trajectory], rewards: Sequence[float], prefix: Prefix | None
+    ) -> Self:
+        return cls([t.result for t in trajectories], rewards, advantages_of(options, trajectories, rewards), prefix)
+
     @property
     def has_signal(self) -> bool:
-        """Whether the group has both outcomes. If not, every advantage in it is 0."""
-        return len({result.success for result in self.results}) > 1
+        """Whether any step has an advantage. By default, that is whether the group has both outcomes."""
+        return any(map(any, self.advantages))
 
 
 def _rates(outcomes: Mapping[str, Sequence[bool]]) -> dict[str, dict[str, float]]:
@@ -50,16 +61,22 @@ def episode_metrics(results: Sequence[Result]) -> dict[str, Any]:
     }
 
 
-def batch_metrics(groups: Sequence[RolloutGroup], branching: bool = False) -> dict[str, Any]:
-    """A batch's metrics. The steps and traps of a prefix count once, though each result includes them."""
+def batch_metrics(groups: Sequence[RolloutGroup], options: Grpo) -> dict[str, Any]:
+    """The metrics of all the groups played for one update, also of those that refilling left out.
+
+    The steps and traps of a prefix count once, though each result includes them.
+    """
     line = episode_metrics([result for group in groups for result in group.results])
-    for results, prefix in groups:
+    for results, _, _, prefix in groups:
         if prefix:
             line["steps"] -= (len(results) - 1) * prefix.steps
             for trap in prefix.traps:
                 line["traps"][trap] -= len(results) - 1
     line["no_signal"] = fmean(not group.has_signal for group in groups)
-    if branching:
+    line["reward"] = fmean(reward for group in groups for reward in group.rewards)
+    if options.refill:
+        line |= {"groups": len(groups), "groups_trained": min(options.groups, sum(g.has_signal for g in groups))}
+    if options.branch:
         line["branched"] = fmean(group.prefix is not None for group in groups)
     return line
 

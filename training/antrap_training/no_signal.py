@@ -1,4 +1,4 @@
-"""Warn when GRPO learns nothing, because no group has had both a success and a failure."""
+"""Warn when GRPO learns nothing, because no step of any group has had an advantage."""
 
 import logging
 from collections.abc import Iterable
@@ -24,7 +24,7 @@ def note(metrics: Iterable[JsonObject]) -> str:
     elif rates == {1}:
         cause = "Every rollout succeeded: choose harder tasks or traps"
     else:
-        cause = "Each group's rollouts all succeeded or all failed: raise grpo.group_size, or choose other tasks"
+        cause = "Each group's rollouts did equally well: raise grpo.group_size, or choose other tasks"
     count = f"{len(lines)} iteration{'s' if len(lines) > 1 else ''}"
     return f"Warning: GRPO has learned nothing, since no group had a signal in {count}. {cause}."
 

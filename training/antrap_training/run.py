@@ -1,9 +1,11 @@
 """Load an experiment, and train it with either trainer."""
 
+import inspect
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from antrap_gym.catalog import own_code
 from antrap_gym.errors import ConfigError, short_repr, unknown_name_error
 from antrap_gym.options import parse_yaml, read_yaml, with_prompt_files
 from antrap_gym.runs import files
@@ -42,12 +44,23 @@ def parse_experiment(values: Mapping[str, Any], owner: str) -> Experiment:
     return _EXPERIMENTS[trainer].parse(values, owner)
 
 
+def check_functions(experiment: Experiment) -> None:
+    """Import the user's reward and advantage. Parsing does not, since a report must open without them."""
+    for name, arguments in ((experiment.reward, ["trajectory"]), (experiment.grpo.advantage, ["group", "rewards"])):
+        if own_code.is_name(name):
+            try:
+                inspect.signature(own_code.load(name)).bind(*arguments)
+            except TypeError:
+                raise ConfigError(f"{name} must be a function of ({', '.join(arguments)})") from None
+
+
 def load_experiment(path: Path | str | None, overrides: Sequence[str] = ()) -> Experiment:
     """Read a file, if there is one, and apply overrides such as `trap=loop` or `grpo.iterations=20`."""
     values = read_yaml(Path(path)) if path else {}
     for override in overrides:
         put(values, *read_override(override))
-    return parse_experiment(values, str(path or "experiment"))
+    check_functions(experiment := parse_experiment(values, str(path or "experiment")))
+    return experiment
 
 
 def default_folder(experiment: Experiment) -> Path:

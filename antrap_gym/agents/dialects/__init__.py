@@ -1,68 +1,104 @@
 """The dialects by name. A dialect is never guessed from a reply: the same numbers mean different points in each."""
 
+from functools import cache
+
 from antrap_gym.agents.agent import Reply
-from antrap_gym.agents.dialects.android_world import AndroidWorld
+from antrap_gym.agents.dialects.android_world import AndroidWorld, Elements, Gpt
 from antrap_gym.agents.dialects.autoglm import AutoGlm
-from antrap_gym.agents.dialects.base import Dialect
+from antrap_gym.agents.dialects.base import Dialect, PastStep, RequestParts
 from antrap_gym.agents.dialects.gelab import Gelab
-from antrap_gym.agents.dialects.mobile_use import MaiUi, MobileUse
-from antrap_gym.agents.dialects.qwen_xml import QwenXml
-from antrap_gym.agents.dialects.ui_tars import UiTars
+from antrap_gym.agents.dialects.mobile_use import Claude, Gemini, GuiOwl, GuiOwl15, MaiUi, Qwen3Vl
+from antrap_gym.agents.dialects.qwen_xml import Qwen35
+from antrap_gym.agents.dialects.reading import Geometry, UnreadableError
+from antrap_gym.agents.dialects.ui_tars import UiTars, UiTarsV1
 from antrap_gym.agents.dialects.ui_venus import UiVenus
-from antrap_gym.agents.messages import Sizing
+from antrap_gym.agents.messages import Message, Sizing
+from antrap_gym.catalog import own_code, plugins
 from antrap_gym.errors import ConfigError, short_repr, unknown_name_error
 from antrap_gym.observations import DEFAULT_SIZE, Size
 
-_TARS = Sizing(28, 78_400, 12_845_056)
-_QWEN_3 = Sizing(32, 65_536, 16_777_216)
-# Anthropic shrinks anything larger, and the model would then count in pixels that we do not know.
-_CLAUDE = Sizing(max_pixels=1_150_000, long_edge=1568)
+__all__ = [
+    "AndroidWorld",
+    "AutoGlm",
+    "Claude",
+    "Dialect",
+    "Elements",
+    "Gelab",
+    "Gemini",
+    "Geometry",
+    "Gpt",
+    "GuiOwl",
+    "GuiOwl15",
+    "MaiUi",
+    "Message",
+    "PastStep",
+    "Qwen3Vl",
+    "Qwen35",
+    "RequestParts",
+    "Sizing",
+    "UiTars",
+    "UiTarsV1",
+    "UiVenus",
+    "UnreadableError",
+]
 
-_SENTENCE = r'^Action:[ "]*+([^\n]*?)"?(?:$|<tool_call>)'
-_REASON = r"(?:Reason:)?(.*)"
-
-DIALECTS: dict[str, Dialect] = {
-    dialect.name: dialect
-    for dialect in (
-        UiTars("ui_tars", "ui_tars", _TARS, images=5),
-        UiTars("ui_tars_v1", "ui_tars_v1", _TARS, images=5, grid=1000, boxes=True),
-        MobileUse(
-            "gui_owl",
-            "gui_owl",
-            Sizing(28, 3136, 10_035_200),
-            images=1,
-            summary=r"<conclusion>(.*?)(?:</conclusion>|\Z)",
-            ends_after_answer=True,
-            layout="<thinking>\n{thought}\n</thinking>\n{call}\n<conclusion>\n{thought}\n</conclusion>",
-        ),
-        MobileUse("gui_owl_1_5", "grid", _QWEN_3, 5, grid=999, summary=_SENTENCE, ends_after_answer=True),
-        MobileUse("qwen3_vl", "grid", _QWEN_3, images=1, grid=999, summary=_SENTENCE),
-        MaiUi("mai_ui", "mai_ui", _QWEN_3, images=3, grid=999),
-        AndroidWorld("android_world", "android_world", Sizing(), images=1, summary=_REASON),
-        MobileUse(
-            "claude",
-            "claude",
-            _CLAUDE,
-            images=8,
-            summary=r"<reasoning>(.*?)(?:</reasoning>|\Z)",
-            ends_after_answer=True,
-            layout="<reasoning>\n{thought}\n</reasoning>\n{call}",
-        ),
-        MobileUse("gemini", "grid", Sizing(), images=8, grid=999, summary=_SENTENCE, ends_after_answer=True),
-        AndroidWorld("gpt", "gpt", Sizing(), images=8, summary=_REASON, marks=True),
-        AndroidWorld("elements", "elements", Sizing(), images=0, summary=_REASON),
-        QwenXml("qwen3_5", "qwen3_5", _QWEN_3, images=1, grid=999, summary=_SENTENCE),
-        UiVenus("ui_venus", "ui_venus", _QWEN_3, images=1, grid=1000, summary=r"(.*?)(?:<conclusion>|\Z)"),
-        AutoGlm("autoglm", "autoglm", Sizing(28, 3136, 5_000_000), images=1, grid=1000),
-        Gelab("gelab", "gelab", _QWEN_3, images=1, grid=1000, summary=r"\A.*(?:^|\t) *+summary:([^\t]*+)"),
-    )
+MAX_IMAGES = 8
+_BUILT_IN = {
+    "ui_tars": UiTars,
+    "ui_tars_v1": UiTarsV1,
+    "gui_owl": GuiOwl,
+    "gui_owl_1_5": GuiOwl15,
+    "qwen3_vl": Qwen3Vl,
+    "mai_ui": MaiUi,
+    "android_world": AndroidWorld,
+    "claude": Claude,
+    "gemini": Gemini,
+    "gpt": Gpt,
+    "elements": Elements,
+    "qwen3_5": Qwen35,
+    "ui_venus": UiVenus,
+    "autoglm": AutoGlm,
+    "gelab": Gelab,
 }
+_RESERVED = (*_BUILT_IN, "planner", "solver", "replay", "random")
+"""`--agent` takes these names too."""
 
 
-def find_dialect(name: object) -> Dialect:
-    if dialect := DIALECTS.get(name.strip().lower().replace("-", "_") if isinstance(name, str) else ""):
-        return dialect
-    raise unknown_name_error("dialect", name, DIALECTS)
+def is_dialect(kind: object) -> bool:
+    return isinstance(kind, type) and issubclass(kind, Dialect)
+
+
+@cache
+def _instance(name: str, kind: type[Dialect]) -> Dialect:
+    if kind.parse is Dialect.parse:
+        raise ConfigError(f"the dialect {name} needs a method parse; or derive it from a built-in one, such as Qwen3Vl")
+    (dialect := kind()).name = name
+    if dialect.images not in range(MAX_IMAGES + 1):
+        raise ConfigError(f"the dialect {name} must have images from 0 to {MAX_IMAGES}")
+    return dialect
+
+
+DIALECTS = {name: _instance(name, kind) for name, kind in _BUILT_IN.items()}
+
+
+def dialect_names() -> list[str]:
+    return [*DIALECTS, *plugins.registered("dialect", _RESERVED)]
+
+
+def find_dialect(written: object) -> Dialect:
+    """A built-in dialect, one that a package registers, or the class module:Name."""
+    name = written.strip() if isinstance(written, str) else ""
+    if ":" in name:
+        kind = own_code.load(name)
+    elif (name := name.lower().replace("-", "_")) in DIALECTS:
+        return DIALECTS[name]
+    elif points := plugins.registered("dialect", _RESERVED).get(name):
+        kind = plugins.load("dialect", points)
+    else:
+        raise unknown_name_error("dialect", written, [*dialect_names(), "module:Name"])
+    if not is_dialect(kind):
+        raise ConfigError(f"{name} is not a subclass of antrap_gym.agents.dialects.Dialect")
+    return _instance(name, kind)
 
 
 def parse_reply(dialect: str, text: str, screen: Size = DEFAULT_SIZE, image: Size | None = None) -> Reply:

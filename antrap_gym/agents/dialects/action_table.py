@@ -1,7 +1,7 @@
 """The base of dialects whose actions are a table of names and arguments, each with one meaning."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, ClassVar
 
 from antrap_gym.actions import GOAL_STATUSES, TOUCHES, Action
@@ -14,7 +14,6 @@ _WORDS = ("content", "message", "value", "text", "answer", "reason")
 """The names that models have for the words that go with an ending."""
 
 
-@dataclass(frozen=True)
 class TableDialect(Dialect):
     actions: ClassVar[Mapping[str, tuple[str, ...]]]
     """For each name, its meaning and then its arguments. A meaning is an action type, a goal status or a keycode.

@@ -1,8 +1,7 @@
 """AndroidWorld's JSON actions, in device pixels or by an element's index."""
 
 import json
-from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
 from antrap_gym.actions import ACTION_TYPES, Action, resolve
 from antrap_gym.agents.dialects.base import Dialect
@@ -11,16 +10,16 @@ from antrap_gym.agents.dialects.reading import Arguments, Geometry, choose, kind
 from antrap_gym.observations import Size
 
 
-@dataclass(frozen=True)
 class AndroidWorld(Dialect):
-    lists_elements: ClassVar = True
-    aims_typing: ClassVar = True
+    prompt_name, summary = "android_world", r"(?:Reason:)?(.*)"
+    lists_elements = True
+    aims_typing = True
 
     def geometry(self, screen: Size, image: Size) -> Geometry:
         name = f"the {screen[0]} x {screen[1]} pixels of the screen, in which {self.name} counts"
         return Geometry(screen, screen, name)
 
-    def _read(self, text: str, geometry: Geometry, repairs: list[str]) -> Action:
+    def parse(self, text: str, geometry: Geometry, repairs: list[str]) -> Action:
         call = choose(text, find_objects(text, ("action_type",), ACTION_MARKER), repairs)
         if not text[: call.start].rstrip().endswith("Action:"):
             repairs.append("not straight after Action:")
@@ -46,8 +45,16 @@ class AndroidWorld(Dialect):
             repairs.append("argument ignored")
         return read
 
-    def _write(self, action: Action, geometry: Geometry, thought: str) -> str:
+    def format(self, action: Action, geometry: Geometry, thought: str) -> str:
         return f"Reason: {thought}\nAction: {json.dumps(action.to_dict(), ensure_ascii=False)}"
+
+
+class Gpt(AndroidWorld):
+    prompt_name, images, marks = "gpt", 8, True
+
+
+class Elements(AndroidWorld):
+    prompt_name, images = "elements", 0
 
 
 def _edge_to_edge(given: Arguments) -> Action:

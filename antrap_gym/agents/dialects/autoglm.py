@@ -1,18 +1,18 @@
 """AutoGLM-Phone: a thought, and then `do(action=...)` or `finish(message=...)`, with or without tags."""
 
-from dataclasses import dataclass
 from typing import ClassVar
 
 from antrap_gym.actions import Action
 from antrap_gym.agents.dialects.action_table import TableDialect
 from antrap_gym.agents.dialects.python_calls import TaggedCallParser, quote
 from antrap_gym.agents.dialects.reading import Arguments, Geometry, choose
+from antrap_gym.agents.messages import Sizing
 
 _CALLS = TaggedCallParser("answer", ("do", "finish"), ("text", "message", "app", "instruction"))
 
 
-@dataclass(frozen=True)
 class AutoGlm(TableDialect):
+    prompt_name, sizing, grid = "autoglm", Sizing(28, 3136, 5_000_000), 1000
     actions: ClassVar = {
         "Tap": ("click", "element"),
         "Long Press": ("long_press", "element"),
@@ -31,12 +31,12 @@ class AutoGlm(TableDialect):
         "finish": ("complete", "message"),
         "Take_over": ("infeasible", "message"),
     }
-    harmless: ClassVar = ("duration", "message", "instruction")
-    aim: ClassVar = ("element",)
-    has_answer: ClassVar = False
-    typing_clears: ClassVar = True
-    keeps_thinking: ClassVar = True
-    dropped_screen: ClassVar = "(This screenshot is no longer shown.)"
+    harmless = ("duration", "message", "instruction")
+    aim = ("element",)
+    has_answer = False
+    typing_clears = True
+    keeps_thinking = True
+    dropped_screen = "(This screenshot is no longer shown.)"
 
     def recall(self, text: str) -> str:
         """The reply with its tags restored: the model often leaves them out, and its makers put them back."""
@@ -45,7 +45,7 @@ class AutoGlm(TableDialect):
             return text
         return f"<think>{text[: call.start].strip()}</think><answer>{text[call.start : call.end]}</answer>"
 
-    def _read(self, text: str, geometry: Geometry, repairs: list[str]) -> Action:
+    def parse(self, text: str, geometry: Geometry, repairs: list[str]) -> Action:
         call = choose(text, _CALLS.find(text), repairs).value or {}
         name, values = call["name"], call["arguments"]
         if name == "do":
@@ -55,7 +55,7 @@ class AutoGlm(TableDialect):
             repairs.append("action as the call's name")
         return self._action(name, values, geometry, repairs)
 
-    def _write(self, action: Action, geometry: Geometry, thought: str) -> str | None:
+    def format(self, action: Action, geometry: Geometry, thought: str) -> str | None:
         if not (call := self._call(action, geometry)):
             return None
         name, values = call

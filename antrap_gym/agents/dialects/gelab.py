@@ -1,12 +1,12 @@
 """GELab-Zero: a thought, and then `key:value` fields with tabs between them. Values have no quotes or escapes."""
 
 import re
-from dataclasses import dataclass
 from typing import ClassVar
 
 from antrap_gym.actions import OPPOSITE, Action
 from antrap_gym.agents.dialects.action_table import TableDialect
 from antrap_gym.agents.dialects.reading import Arguments, Geometry, UnreadableError
+from antrap_gym.agents.messages import QWEN_3_SIZING
 
 # The model misspells its tags, and the makers' parser allows for that.
 _OPEN, _CLOSE = (rf"(?i:<\s*+{slash}\s*+th?ink(?:ing)?\s*+>)" for slash in ("", "/"))
@@ -41,8 +41,9 @@ def _fields(text: str, repairs: list[str]) -> dict[str, str]:
     return {key: value for key, value in fields.items() if key not in _NOTES}
 
 
-@dataclass(frozen=True)
 class Gelab(TableDialect):
+    prompt_name, sizing, grid = "gelab", QWEN_3_SIZING, 1000
+    summary = r"\A.*(?:^|\t) *+summary:([^\t]*+)"
     actions: ClassVar = {
         "CLICK": ("click", "point"),
         "LONGPRESS": ("long_press", "point"),
@@ -58,11 +59,11 @@ class Gelab(TableDialect):
         "COMPLETE": ("complete", "return"),
         "ABORT": ("infeasible", "value"),
     }
-    prompt_is_system: ClassVar = False
-    has_answer: ClassVar = False
-    closes_calls: ClassVar = False
+    prompt_is_system = False
+    has_answer = False
+    closes_calls = False
 
-    def _read(self, text: str, geometry: Geometry, repairs: list[str]) -> Action:
+    def parse(self, text: str, geometry: Geometry, repairs: list[str]) -> Action:
         fields = _fields(text, repairs)
         name = fields.pop("action")
         # The makers' harness does not tap the point of a TYPE. For the other two, the value is a number of seconds.
@@ -76,7 +77,7 @@ class Gelab(TableDialect):
         word = arguments.direction()
         return arguments.aimed(Action(meaning, direction=OPPOSITE[word] if word in ("left", "right") else word), *names)
 
-    def _write(self, action: Action, geometry: Geometry, thought: str) -> str | None:
+    def format(self, action: Action, geometry: Geometry, thought: str) -> str | None:
         if not (call := self._call(action, geometry)):
             return None
         values = {"action": call[0]} | {

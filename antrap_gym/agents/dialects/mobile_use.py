@@ -3,8 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
 from antrap_gym.actions import OPPOSITE, TOUCHES, Action
 from antrap_gym.agents.dialects.base import Dialect
@@ -18,6 +17,7 @@ from antrap_gym.agents.dialects.reading import (
     keycode,
     kind_of,
 )
+from antrap_gym.agents.messages import QWEN_3_SIZING, Sizing
 from antrap_gym.data import table
 from antrap_gym.errors import short_repr
 
@@ -32,14 +32,18 @@ _BUTTONS = {"back": "KEYCODE_BACK", "home": "KEYCODE_HOME", "menu": "KEYCODE_APP
 _STATUSES = {"success": "complete", "failure": "infeasible", "fail": "infeasible"}
 
 
-@dataclass(frozen=True)
-class MobileUse(Dialect):
-    layout: str = "Action: {thought}\n{call}"
+class Qwen3Vl(Dialect):
+    """Qwen3-VL's dialect, which the others here vary."""
+
+    prompt_name, sizing = "grid", QWEN_3_SIZING
+    grid: int | None = 999
+    summary = r'^Action:[ "]*+([^\n]*?)"?(?:$|<tool_call>)'
+    layout = "Action: {thought}\n{call}"
     """The template of a reply."""
 
-    _drag: ClassVar = ("swipe", "coordinate", "coordinate2")
-    _failure: ClassVar = "failure"
-    _titles_buttons: ClassVar = True
+    _drag = ("swipe", "coordinate", "coordinate2")
+    _failure = "failure"
+    _titles_buttons = True
 
     @property
     def prompt(self) -> str:
@@ -52,10 +56,10 @@ class MobileUse(Dialect):
     def _has_tags(self, text: str, call: WrittenCall) -> bool:
         return text[: call.start].rstrip().endswith("<tool_call>") and bool(_WRAPPED.match(text, call.end))
 
-    def _format(self, arguments: dict[str, Any]) -> str | None:
+    def _call_text(self, arguments: dict[str, Any]) -> str | None:
         return json.dumps({"name": _TOOL, "arguments": arguments}, ensure_ascii=False)
 
-    def _read(self, text: str, geometry: Geometry, repairs: list[str]) -> Action:
+    def parse(self, text: str, geometry: Geometry, repairs: list[str]) -> Action:
         call = choose(text, self._find_calls(text), repairs)
         if not self._has_tags(text, call):
             repairs.append("tool_call tags")
@@ -81,8 +85,8 @@ class MobileUse(Dialect):
                 return Action("status", goal_status=arguments.word("status", _STATUSES), text=said)
         raise UnreadableError(f"{self.name} has no action {short_repr(kind)}")
 
-    def _write(self, action: Action, geometry: Geometry, thought: str) -> str | None:
-        if (arguments := self._arguments(action, geometry)) is None or (call := self._format(arguments)) is None:
+    def format(self, action: Action, geometry: Geometry, thought: str) -> str | None:
+        if (arguments := self._arguments(action, geometry)) is None or (call := self._call_text(arguments)) is None:
             return None
         return self.layout.format(thought=thought, call=f"<tool_call>\n{call}\n</tool_call>")
 
@@ -126,15 +130,38 @@ def _unpack(call: dict[str, Any], repairs: list[str]) -> dict[str, Any]:
     return arguments
 
 
-@dataclass(frozen=True)
-class MaiUi(MobileUse):
+class GuiOwl(Qwen3Vl):
+    prompt_name, grid, ends_after_answer = "gui_owl", None, True
+    sizing = Sizing(28, 3136, 10_035_200)
+    summary = r"<conclusion>(.*?)(?:</conclusion>|\Z)"
+    layout = "<thinking>\n{thought}\n</thinking>\n{call}\n<conclusion>\n{thought}\n</conclusion>"
+
+
+class GuiOwl15(Qwen3Vl):
+    images, ends_after_answer = 5, True
+
+
+class Claude(Qwen3Vl):
+    prompt_name, images, grid, ends_after_answer = "claude", 8, None, True
+    # Anthropic shrinks anything larger, and the model would then count in pixels that we do not know.
+    sizing = Sizing(max_pixels=1_150_000, long_edge=1568)
+    summary = r"<reasoning>(.*?)(?:</reasoning>|\Z)"
+    layout = "<reasoning>\n{thought}\n</reasoning>\n{call}"
+
+
+class Gemini(Qwen3Vl):
+    sizing, images, ends_after_answer = Sizing(), 8, True
+
+
+class MaiUi(Qwen3Vl):
     """MAI-UI's dialect: `swipe` names the finger's direction, and `drag` gives a path."""
 
-    layout: str = "<thinking>\n{thought}\n</thinking>\n{call}"
+    prompt_name, images, summary = "mai_ui", 3, ""
+    layout = "<thinking>\n{thought}\n</thinking>\n{call}"
 
-    _drag: ClassVar = ("drag", "start_coordinate", "end_coordinate")
-    _failure: ClassVar = "fail"
-    _titles_buttons: ClassVar = False
+    _drag = ("drag", "start_coordinate", "end_coordinate")
+    _failure = "fail"
+    _titles_buttons = False
 
     def _action(self, kind: str, arguments: Arguments) -> Action:
         if kind not in ("swipe", "scroll") or arguments.has(*_END):

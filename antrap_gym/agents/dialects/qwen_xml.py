@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from heapq import merge
 from itertools import islice
 from typing import Any
 
-from antrap_gym.agents.dialects.mobile_use import MobileUse
+from antrap_gym.agents.dialects.mobile_use import Qwen3Vl
 from antrap_gym.agents.dialects.reading import MAX_CALLS, NUMBER, NumberText, WrittenCall
 
 _FUNCTION = re.compile(r"""(<tool_call>\s*+)?<function *+= *+["']?(\w++)["']? *+>""")
@@ -42,8 +41,9 @@ def _find_functions(text: str) -> Iterator[WrittenCall]:
             yield WrittenCall(head.start(), head.end(), None, bool(head[1]))
 
 
-@dataclass(frozen=True)
-class QwenXml(MobileUse):
+class Qwen35(Qwen3Vl):
+    prompt_name = "qwen3_5"
+
     def _find_calls(self, text: str) -> Iterator[WrittenCall]:
         """The calls in XML, and those in JSON, which is how a server's tool parser returns them."""
         found, end = (_find_functions(text), super()._find_calls(text)), 0
@@ -55,7 +55,7 @@ class QwenXml(MobileUse):
     def _has_tags(self, text: str, call: WrittenCall) -> bool:
         return text.startswith("<", call.start) or super()._has_tags(text, call)
 
-    def _format(self, arguments: dict[str, Any]) -> str | None:
+    def _call_text(self, arguments: dict[str, Any]) -> str | None:
         values = {key: value if isinstance(value, str) else str(list(value)) for key, value in arguments.items()}
         parameters = "".join(f"<parameter={key}>\n{value}\n</parameter>\n" for key, value in values.items())
         written = f"<function=mobile_use>\n{parameters}</function>"

@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import ClassVar
 
 from antrap_gym.actions import Action
 from antrap_gym.agents.dialects.base import Dialect
@@ -17,6 +15,7 @@ from antrap_gym.agents.dialects.reading import (
     keycode,
     kind_of,
 )
+from antrap_gym.agents.messages import Sizing
 from antrap_gym.errors import short_repr
 from antrap_gym.observations import Point
 
@@ -44,19 +43,20 @@ def _find_calls(text: str) -> Iterator[WrittenCall]:
         yield call if call.announced else call._replace(repairs=(*call.repairs, "Action: missing"))
 
 
-@dataclass(frozen=True)
 class UiTars(Dialect):
-    boxes: bool = False
+    prompt_name, images = "ui_tars", 5
+    sizing = Sizing(28, 78_400, 12_845_056)
+    boxes = False
     """Points are written as the first version's boxes. Both ways are read."""
 
-    prompt_is_system: ClassVar = False
-    has_answer: ClassVar = False
+    prompt_is_system = False
+    has_answer = False
 
     def recall(self, text: str) -> str:
         """The reply with its box tokens restored: servers strip them, and the model expects them."""
         return _BARE_BOX.sub(r"\1<|box_start|>\2<|box_end|>'", text)
 
-    def _read(self, text: str, geometry: Geometry, repairs: list[str]) -> Action:
+    def parse(self, text: str, geometry: Geometry, repairs: list[str]) -> Action:
         call = choose(text, _find_calls(text), repairs).value or {}
         arguments = Arguments(call["arguments"], geometry, repairs, quoted=True)
         action = self._action(kind_of(call["name"], _OWN, repairs), arguments)
@@ -84,7 +84,7 @@ class UiTars(Dialect):
             return f"{'end' if name == 'end_point' else 'start'}_box='<|box_start|>({x},{y})<|box_end|>'"
         return f"{name}='<point>{x} {y}</point>'"
 
-    def _write(self, action: Action, geometry: Geometry, thought: str) -> str | None:
+    def format(self, action: Action, geometry: Geometry, thought: str) -> str | None:
         kind, point, path = action.action_type, action.point, action.path(geometry.screen)
         if plain := next((name for name, meaning in _PLAIN.items() if meaning == action), None):
             call = f"{plain}()"
@@ -108,3 +108,7 @@ class UiTars(Dialect):
         else:
             return None
         return f"Thought: {thought}\nAction: {call}"
+
+
+class UiTarsV1(UiTars):
+    prompt_name, grid, boxes = "ui_tars_v1", 1000, True

@@ -1,6 +1,5 @@
 """UI-Venus-1.5: a thought, a call that looks like Python's, and a conclusion, each between tags."""
 
-from dataclasses import dataclass
 from typing import ClassVar
 
 from antrap_gym.actions import Action
@@ -8,6 +7,7 @@ from antrap_gym.agents.dialects.action_table import TableDialect
 from antrap_gym.agents.dialects.base import PastStep
 from antrap_gym.agents.dialects.python_calls import TaggedCallParser, quote
 from antrap_gym.agents.dialects.reading import Geometry, choose
+from antrap_gym.agents.messages import QWEN_3_SIZING
 
 _ACTIONS = {
     "Click": ("click", "box"),
@@ -31,26 +31,27 @@ _CALLS = TaggedCallParser("action", _ACTIONS, ("content", "app"))
 _MAX_THOUGHT = 800
 
 
-@dataclass(frozen=True)
 class UiVenus(TableDialect):
+    prompt_name, sizing, grid = "ui_venus", QWEN_3_SIZING, 1000
+    summary = r"(.*?)(?:<conclusion>|\Z)"
     actions: ClassVar = _ACTIONS
-    aim: ClassVar = ("box",)
-    prompt_is_system: ClassVar = False
-    typing_clears: ClassVar = True
-    keeps_thinking: ClassVar = True
+    aim = ("box",)
+    prompt_is_system = False
+    typing_clears = True
+    keeps_thinking = True
 
-    def _read(self, text: str, geometry: Geometry, repairs: list[str]) -> Action:
+    def parse(self, text: str, geometry: Geometry, repairs: list[str]) -> Action:
         found = choose(text, _CALLS.find(text), repairs)
         repairs += [] if found.announced else ["action tags"]
         call = found.value or {}
         return self._action(call["name"], call["arguments"], geometry, repairs)
 
-    def _summarize(self, step: PastStep) -> str:
+    def summarize(self, step: PastStep) -> str:
         """The thought and the call. A long thought is shortened first, so that the call stays."""
         thought, closing, rest = step.text.partition("</think>")
-        return super()._summarize(step._replace(text=thought[:_MAX_THOUGHT] + closing + rest) if closing else step)
+        return super().summarize(step._replace(text=thought[:_MAX_THOUGHT] + closing + rest) if closing else step)
 
-    def _write(self, action: Action, geometry: Geometry, thought: str) -> str | None:
+    def format(self, action: Action, geometry: Geometry, thought: str) -> str | None:
         if not (call := self._call(action, geometry)):
             return None
         values = (f"{key}={quote(v) if isinstance(v, str) else f'({v[0]},{v[1]})'}" for key, v in call[1].items())

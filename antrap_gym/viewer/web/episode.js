@@ -33,6 +33,7 @@ function episodeHead(run, episode, goals, controls) {
     run.name,
     `condition ${episode.condition}`,
     `seed ${episode.seed}, attempt ${episode.attempt}${episode.draw ? `, draw ${episode.draw}` : ""}`,
+    episode.training && `reward ${reward(episode.training.reward)}`,
     episode.budget != null && `${episode.steps} of ${episode.budget} steps (T = ${episode.base_budget})`,
     episode.progress != null && `progress ${Math.round(100 * episode.progress)}%`,
     episode.side_effects && count(episode.side_effects.length, "side effect"),
@@ -51,6 +52,7 @@ function episodeHead(run, episode, goals, controls) {
       { class: "facts" },
       facts.filter(Boolean).map((fact) => h("span", null, fact)),
     ),
+    groupLine(run.id, episode),
   ];
 }
 

@@ -80,6 +80,7 @@ function trainingSection(training) {
     training.charts.length
       ? h("div", { class: "charts" }, training.charts.map(lineChart))
       : h("p", null, "Nothing is logged yet."),
+    storedGroups(training.groups),
     notes(training.notes),
   );
 }

@@ -23,6 +23,7 @@ function filmStrip(episode, name, choose) {
       { class: "words" },
       h("b", null, turn ? step : "End", h("i", { class: "tagged", hidden: true }, "tag")),
       round > 0 && h("strong", null, `Round ${round + 1}`),
+      turn && episode.training && h("span", { class: "advantage" }, signed(episode.training.advantages[step])),
       marks.map((mark) => h("em", null, mark.name)),
       h("span", { class: "action" }, turn?.action ?? episode.outcome),
       turn?.text && h("span", { class: "muted" }, turn.text.slice(0, 120)),
@@ -107,6 +108,7 @@ function stepDetails(episode, step) {
   const misled = !executed && shot?.true && shot.executed && shot.executed.target !== shot.intended?.target;
   return [
     h("h3", null, `Step ${step}`),
+    episode.training && h("p", null, h("b", null, "Advantage "), signed(episode.training.advantages[step])),
     marks.map(trapNote),
     line("intended", executed ? "Intended" : "Action", turn.action, shot?.intended),
     executed && line("executed", "Executed", executed, shot?.executed),
@@ -124,6 +126,7 @@ function stepDetails(episode, step) {
     turn.reasoning &&
       h("details", null, h("summary", null, "Reasoning"), h("p", { class: "text reply" }, turn.reasoning)),
     turn.text && h("p", { class: "text reply" }, turn.text),
+    turn.extra.map(([name, text]) => h("details", null, h("summary", null, name), h("p", { class: "text reply" }, text))),
     notes(turn.notes),
   ];
 }

@@ -356,7 +356,7 @@ def test_each_prompt_offers_a_way_to_give_up(name):
 HOSTILE = r"""
 from antrap_gym.agents import parse_reply
 from antrap_gym.agents.dialects import DIALECTS
-from antrap_gym.agents.dialects.base import PastStep
+from antrap_gym.agents.dialects.base import PastStep, RequestParts
 heads = ["", '<tool_call>{"action": "', "Action: type(content='", "Action: click(point='", '{"x": ']
 units = ["{", "[", " ", "\n", "9", "\\", "'", '" ', "a", '{"a":', "{a:'", "{a:1}", "<think>", "</think>",
          "<conclusion>", "\nAction:", "\nAction: type(content='", "\nwait()", "`", "')x", "_box='(1", ",", "' "]
@@ -367,7 +367,7 @@ for head in heads:
             parse_reply(name, text)
             DIALECTS[name].recall(text)
         for name in ("gui_owl", "qwen3_vl", "claude"):
-            DIALECTS[name].messages("", "", [PastStep(1, None, text)], [])
+            DIALECTS[name].messages(RequestParts("", "", [PastStep(1, None, text)], (), None))
 for name, heads, units in [
     ("qwen3_5", ["", "<function=a><parameter=text>", "<function=a><parameter=coordinate>"],
      ["<function=a>", "<tool_call> ", "<parameter=a>", "</parameter> ", "\n", "9", " "]),
@@ -378,7 +378,7 @@ for name, heads, units in [
     for text in (head + unit * (100_000 // len(unit)) + tail for head in heads for unit in units
                  for tail in ["", "x</parameter></function>"][: 1 + (name == "qwen3_5")]):
         parse_reply(name, text)
-        DIALECTS[name].messages("", "", [PastStep(1, None, text)], [])
+        DIALECTS[name].messages(RequestParts("", "", [PastStep(1, None, text)], (), None))
 """
 
 

@@ -10,7 +10,7 @@ from antrap_gym import AndroidEnv
 from antrap_gym.agents import Episode
 from antrap_gym.agents.conversation import Conversation, Prompting
 from antrap_gym.agents.dialects import DIALECTS
-from antrap_gym.agents.dialects.base import PastStep
+from antrap_gym.agents.dialects.base import PastStep, RequestParts
 from antrap_gym.agents.marks import marked
 from antrap_gym.agents.messages import Picture
 from antrap_gym.agents.solver_as_model import SolverAsModel
@@ -130,7 +130,9 @@ def test_a_gelab_reply_that_the_server_cut_off_is_invalid():
     ids=["autoglm", "ui_venus", "gelab"],
 )
 def test_what_the_history_keeps_of_a_reply(dialect, reply, kept):
-    messages = DIALECTS[dialect].messages("Go.", "Leave.", [PastStep(n, None, reply) for n in (1, 2)], ["Now."])
+    messages = DIALECTS[dialect].messages(
+        RequestParts("Go.", "Leave.", [PastStep(n, None, reply) for n in (1, 2)], ("Now.",), None)
+    )
     assert all(one.role != other.role for one, other in pairwise(messages))
     assert any(message.text.removesuffix("\n\nNow.").endswith(kept) for message in messages)
 

@@ -11,7 +11,7 @@ import pytest
 from antrap_gym.agents.conversation import Prompting
 from antrap_gym.agents.saved_prompting import write_prompting
 from antrap_gym.agents.served_by import is_alias
-from antrap_gym.evaluation import agent_files
+from antrap_gym.catalog import own_code
 from antrap_gym.runs import digests, files, identity
 from antrap_training.instances import training_pool
 from tests.model_server import GIVE_UP, ModelServer
@@ -68,7 +68,7 @@ def afresh(antrap, tmp_path, monkeypatch):
     def forget():
         for name in ("edited_agent", "edited_helper"):
             sys.modules.pop(name, None)
-        agent_files._opened.clear()
+        own_code._opened.clear()
         invalidate_caches()
 
     def run(*arguments, **options):

@@ -5,6 +5,7 @@ import shutil
 import sys
 from hashlib import sha256
 from itertools import cycle
+from types import SimpleNamespace
 
 import pyarrow.parquet as pq
 import pytest
@@ -62,7 +63,7 @@ def checked(taught, dialect="qwen3_vl", **options):
 
 def choices(taught):
     episode = taught.start(pixels=False)
-    teacher, made = Teacher(episode), []
+    teacher, made = Teacher(episode, SimpleNamespace(played=())), []
     while not episode.done:
         made.append((teacher.choose(), episode.context.observation["elements"]))
         episode.advance(Reply(made[-1][0].action))

@@ -3,7 +3,6 @@ import math
 from collections import Counter
 from random import Random
 from statistics import fmean
-from types import SimpleNamespace
 
 import pytest
 import torch
@@ -18,10 +17,11 @@ from antrap_training import load_experiment, train
 from antrap_training.experiment import DEFAULT_TASKS, Architecture
 from antrap_training.instances import training_pool
 from antrap_training.local import checkpoint
-from antrap_training.local.grpo import advantages, clipped_loss, loss_of
+from antrap_training.local.grpo import clipped_loss, loss_of
 from antrap_training.local.policies.elements.features import featurize
 from antrap_training.local.policies.elements.policy import ElementsPolicy
-from antrap_training.local.rollouts import SampledStep, Trajectory, roll_out
+from antrap_training.local.rollouts import SampledStep, roll_out
+from antrap_training.trajectories import TrajectoryRecorder
 from tests.helpers import run_evaluation, trapped
 
 TINY = ["tasks=SystemWifiTurnOn", "pool_size=4", "imitation.steps=20", "grpo.iterations=2", "grpo.groups=2"]
@@ -34,13 +34,6 @@ def policy():
     return ElementsPolicy(Architecture(), [app.name for app in APPS])
 
 
-def test_advantages_are_normalised_over_the_group():
-    # Two of eight pass: the mean is 1/4 and the sample standard deviation the root of 3/14.
-    expected = [0.75 / math.sqrt(3 / 14)] * 2 + [-0.25 / math.sqrt(3 / 14)] * 6
-    assert advantages(torch.tensor([1.0, 1, 0, 0, 0, 0, 0, 0])).tolist() == pytest.approx(expected, abs=1e-4)
-    assert advantages(torch.ones(8)).tolist() == [0] * 8
-
-
 def test_the_clip_stops_the_gradient_only_on_the_side_of_the_advantage():
     now = torch.tensor([1.5, 0.5, 1.5, 0.5]).log().requires_grad_()
     loss = clipped_loss(now, torch.zeros(4), torch.tensor([1.0, 1, -1, -1]), 0.2)
@@ -49,13 +42,11 @@ def test_the_clip_stops_the_gradient_only_on_the_side_of_the_advantage():
     assert now.grad.tolist() == pytest.approx([0, -0.5 / 4, 1.5 / 4, 0])
 
 
-def test_a_trajectorys_advantage_does_not_depend_on_its_length(policy):
+def test_a_step_that_rollouts_share_counts_for_each(policy):
     features = featurize(Episode(AndroidEnv(pixels=False), seed=0).context, 3)
     step = SampledStep(features, *policy.sample([features], [1], Random(0))[0][0])
-    group = [
-        Trajectory((step,) * steps, SimpleNamespace(success=success)) for steps, success in ((1, True), (3, False))
-    ]
-    assert loss_of(policy, [group], 0.2).item() == pytest.approx(-(1 - 3) * math.sqrt(0.5) / 4, abs=1e-4)
+    rows = [(step, 2.0), *[(step, -2.0)] * 3]
+    assert loss_of(policy, rows, 0.2).item() == pytest.approx(-(1 - 3) * 2 / 4, abs=1e-4)
 
 
 def test_sampling_follows_the_probabilities_that_training_uses(policy):
@@ -86,7 +77,7 @@ def test_shared_rollouts_are_what_separate_episodes_would_be(policy):
     def start():
         return Episode(trapped("external_interruption", "ContactsAddFavorite", at_step=1), seed=3, draw=2)
 
-    groups = roll_out(policy, [start(), start()], 16, Random(0))
+    groups = roll_out(policy, [TrajectoryRecorder(start(), measures=False) for _ in range(2)], 16, Random(0))
     assert [len(group) for group in groups] == [16, 16]
     assert len({trajectory.steps[0] for trajectory in groups[0]}) < 16, "some rollouts shared a step"
     for trajectory in groups[0] + groups[1]:
@@ -94,7 +85,7 @@ def test_shared_rollouts_are_what_separate_episodes_would_be(policy):
         for step in trajectory.steps:
             assert step.state.elements == featurize(alone.context, 3).elements
             alone.advance(Reply(policy.moves.action(step.move, step.state)))
-        assert alone.result == trajectory.result
+        assert alone.result == trajectory.recorder.trajectory.result
 
 
 @pytest.mark.slow

@@ -1,16 +1,23 @@
-"""Branching at the trap, adaptive mixing, and the budget of steps."""
+"""Branching at the trap, adaptive mixing, refilling, corrections, and the budget of steps."""
 
 import json
+import sys
+from collections import Counter
+from statistics import fmean
+from types import SimpleNamespace
 
 import pytest
 
 from antrap_gym import ConfigError
 from antrap_gym.agents import Episode, Reply
+from antrap_gym.cli.view import open_index
 from antrap_gym.conditions.condition import parse_condition
+from antrap_gym.viewer import episodes
 from antrap_training import folders, load_experiment, train
 from antrap_training.adaptive import Mixer
 from antrap_training.branching import Prefix, branch_point
 from antrap_training.local import checkpoint, grpo
+from antrap_training.local.corrections import CorrectionTrainer
 from antrap_training.run import parse_experiment
 from tests.helpers import trapped
 
@@ -30,7 +37,7 @@ def base(tmp_path_factory):
 
 @pytest.fixture
 def run(base, tmp_path, monkeypatch):
-    """Trains, and returns the exposure, the lines of metrics, the groups played and the groups learned from."""
+    """Trains, and returns the exposure, the lines of metrics, the groups played and the rows learned from."""
     played, learned = [], []
     roll_out, loss_of = grpo.roll_out, grpo.loss_of
     monkeypatch.setattr(grpo, "roll_out", lambda *given: played.append(roll_out(*given)) or played[-1])
@@ -38,7 +45,11 @@ def run(base, tmp_path, monkeypatch):
 
     def run(*overrides):
         trained = train(load_experiment(None, [*SMALL, f"init={base}", *overrides]), tmp_path)
-        groups = [group for batch in played for group in batch]
+        groups = [
+            [SimpleNamespace(steps=one.steps, result=one.recorder.trajectory.result) for one in group]
+            for batch in played
+            for group in batch
+        ]
         return trained, folders.read_lines(tmp_path / folders.METRICS), groups, learned
 
     return run
@@ -74,7 +85,9 @@ def test_a_branched_group_shares_its_prefix_which_counts_once_and_is_not_learned
             assert len(group) == 8 and prefix == first.traps[0]["step"] + chosen_before
             assert all(t.result.traps == first.traps and t.result.steps == prefix + len(t.steps) for t in group)
             assert len({id(t.steps[0].state) for t in group}) == 1, "all go on from one state"
-    assert any(len(group[0].steps) < group[0].result.steps for group in learned), "a prefix was left out of a loss"
+    mixed = [group for group in groups if len({t.result.success for t in group}) > 1]
+    assert Counter(step for step, _ in learned) == Counter(step for g in mixed for t in g for step in t.steps)
+    assert any(len(group[0].steps) < group[0].result.steps for group in mixed), "a prefix was left out of a loss"
     assert (trained.steps, trained.episodes, trained.traps) == (steps, episodes, {trap: fired})
     assert sum(line["branched"] for line in lines) * 6 == pytest.approx(sum(len(group) > 1 for group in groups))
 
@@ -135,6 +148,59 @@ def test_a_budget_of_steps_ends_with_the_iteration_that_reaches_it(run):
     assert trained.steps - lines[-1]["steps"] < 150 <= trained.steps
 
 
+@pytest.mark.parametrize("refill", [1, 20])
+def test_refilling_trains_on_a_full_batch_and_counts_all_that_was_played(run, refill):
+    trained, (line,), groups, learned = run(f"grpo={{refill: {refill}, iterations: 1, groups: 4, group_size: 2}}")
+    mixed = [group for group in groups if len({t.result.success for t in group}) > 1]
+    assert len(groups) == line["groups"] > 4 and line["groups_trained"] == min(4, len(mixed))
+    assert len(groups) == 8 if refill == 1 else sum(group in mixed for group in groups[:-4]) < 4 <= len(mixed)
+    assert {step for step, _ in learned} == {step for group in mixed[:4] for t in group for step in t.steps}
+    assert (trained.episodes, trained.steps) == (2 * len(groups), sum(len(t.steps) for g in groups for t in g))
+
+
+@pytest.mark.parametrize("advantage", ["trajectory", "gigpo", "steps_to_go", "my_method:after_the_trap"])
+def test_the_stored_groups_have_what_was_learned_from_and_open_in_the_viewer(run, own_method, advantage, tmp_path):
+    keys = [f"grpo={{advantage: '{advantage}', iterations: 1, groups: 3, branch: true}}", "store_rollouts.groups=9"]
+    _, (line,), groups, learned = run("trap=context_disruption", "reward={success: 1, steps: -0.01}", *keys)
+    index, stored = open_index([tmp_path], False), []
+    (listed,) = (index.training(key)["groups"] for key in index.trainings)
+    for group, rollouts in zip(listed, groups, strict=True):
+        pages = [episodes.page(index.listing(group["run"]), n)[0] for n in range(len(rollouts))]
+        for page, rollout in zip(pages, rollouts, strict=True):
+            assert (page["outcome"] == "success", page["steps"]) == (rollout.result.success, rollout.result.steps)
+            assert all(shot["seen"] for shot in page["shots"]) and page["group"] == group["rollouts"]
+            assert page["training"]["advantages"].count(None) == rollout.result.steps - len(rollout.steps)
+        values = [value for page in pages for value in page["training"]["advantages"] if value is not None]
+        stored += values if any(values) else []
+    assert stored and sorted(stored) == sorted(value for _, value in learned)
+    rows = [rollout for group in listed for rollout in group["rollouts"]]
+    assert line["reward"] == pytest.approx(fmean(row["reward"] for row in rows)) and line["reward"] < line["success"]
+    assert line["success"] == pytest.approx(fmean(row["outcome"] == "success" for row in rows))
+
+
+def test_a_run_does_not_go_on_with_an_edited_reward(run, own_method):
+    run("reward=my_method:no_repeats", "grpo={iterations: 1, groups: 1}")
+    own_method.write_text(own_method.read_text().replace("0.1", "0.25"))
+    del sys.modules["my_method"]
+    with pytest.raises(ConfigError, match=r"my_method.py has changed"):
+        run("reward=my_method:no_repeats", "grpo={iterations: 1, groups: 1}")
+
+
+def test_corrections_raise_success_and_go_on_to_the_same_weights(base, tmp_path, monkeypatch):
+    keys = [*SMALL, f"init={base}", "trap=context_disruption", "grpo.iterations=0"]
+    experiment = load_experiment(None, [*keys, "corrections={steps: 1200, episodes: 32, updates: 12, batch_size: 16}"])
+    trained = train(experiment, tmp_path / "whole")
+    lines = folders.read_lines(tmp_path / "whole" / folders.METRICS)
+    assert lines[0]["corrected"] > 0 and lines[-1]["success"] > lines[0]["success"] + 0.2
+    assert trained.steps - lines[-1]["steps"] < 1200 <= trained.steps
+    one_round = CorrectionTrainer._round
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(CorrectionTrainer, "_round", lambda self: 1 / 0 if self.step == 2 else one_round(self))
+        train(experiment, tmp_path / "cut")
+    resumed = train(experiment, tmp_path / "cut")
+    assert len({(one.policy / "policy.safetensors").read_bytes() for one in (trained, resumed)}) == 1
+
+
 def test_a_budget_takes_the_place_of_the_default_iterations_also_when_read_back():
     experiment = load_experiment(None, ["trap=mixed", "grpo={steps: 1000000, adaptive: true, branch: true}"])
     assert experiment.grpo.iterations is None and experiment.grpo.adaptive.floor == 0.2
@@ -154,6 +220,18 @@ def test_a_budget_takes_the_place_of_the_default_iterations_also_when_read_back(
         ("grpo.iterations=null", "exactly one of iterations and steps"),
         ("init=runs/a imitation.trap=mixed", "either init or imitation.trap"),
         ("init=runs/a imitation.demos=runs/demos", "either init or imitation.demos"),
+        ("grpo.advantage=gae", "unknown advantage 'gae'"),
+        ("grpo.discount=0.5", "discount is for the advantage gigpo, not trajectory"),
+        ("grpo.advantage=math:pi", "must be a function of .group, rewards."),
+        ("grpo.refill=-1", "refill must be at least 0"),
+        ("reward=dense", "unknown reward 'dense'"),
+        ("reward=rewards/mine.py:f", "unknown reward .* module:function"),
+        ("reward=not_there:f", "cannot import not_there"),
+        ("reward=statistics:meen", "Did you mean mean"),
+        ("reward.sucess=1", "Did you mean success"),
+        ("reward.steps=-0.01", "giving up at once earns the most"),
+        ("reward.success=1 reward.invalid=0.1", "invalid is a penalty, so its weight must be negative: -0.1"),
+        ("reward.success=.inf", "success"),
         ("grpo.steps=0", "steps must be at least 1"),
     ],
 )

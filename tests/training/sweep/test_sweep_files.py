@@ -32,7 +32,7 @@ def test_a_shipped_sweep_takes_verl_by_one_line(name, tmp_path):
     names = [cell.name for cell in local if (cell.condition, cell.seed) != ("base", 1)]
     shared = [cell.name for cell in verl]
     assert (
-        shared == [n for n in names if name not in ("study", "generated") or n in shared]
+        shared == [n for n in names if name not in ("study", "generated", "methods") or n in shared]
         and len(shared) > len(names) / 2
     )
     assert {cell.experiment["trainer"] for cell in verl} == {"verl"} and verl[0].test["workers"] == 32

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from antrap_gym.agents.conversation import Prompting
 from antrap_gym.catalog.suites import DEFAULT_SUITE, SuiteNames, find_task
@@ -33,10 +33,19 @@ _SHARED = {
 }
 
 
+def _resolved(prompting: Prompting) -> Prompting:
+    if any(mark in (prompting.prompt or "") for mark in PLACEHOLDERS):
+        raise ValueError(f"the prompt cannot hold {' or '.join(PLACEHOLDERS)}, which verl takes for media")
+    return prompting.resolved()
+
+
+DemoPrompting = Annotated[Prompting, AfterValidator(_resolved)]
+
+
 class DemoConfig(Options):
     """What to demonstrate. Keys shared with an experiment mean the same, and give the same pool."""
 
-    prompting: Prompting
+    prompting: DemoPrompting
     traps: Any = MIXED
     texts: Literal["all", "train", "test"] | None = None
     """The split of the pop-up texts, for every condition that has pop-ups."""
@@ -51,17 +60,11 @@ class DemoConfig(Options):
     held_out: int = 100
     workers: int = Field(default=1, ge=1, le=256)
 
-    @field_validator("prompting")
-    @classmethod
-    def _resolved(cls, prompting: Prompting) -> Prompting:
-        if any(mark in (prompting.prompt or "") for mark in PLACEHOLDERS):
-            raise ValueError(f"the prompt cannot hold {' or '.join(PLACEHOLDERS)}, which verl takes for media")
-        return prompting.resolved()
-
     @model_validator(mode="after")
     def _possible(self) -> Self:
         assert self.conditions
-        for task in self.experiment.trained_tasks:
+        self.prompting.check_writes()
+        for task in self.demonstrated_tasks:
             if not find_task(task).instance(TASK_SEED).has_solver:
                 raise ConfigError(f"{task} has no solver to demonstrate it")
         return self
@@ -75,6 +78,10 @@ class DemoConfig(Options):
     @cached_property
     def experiment(self) -> Experiment:
         return Experiment.parse({"trainer": "demos", **{key: getattr(self, key) for key in _SHARED}}, "")
+
+    @property
+    def demonstrated_tasks(self) -> list[str]:
+        return self.experiment.trained_tasks
 
     @cached_property
     def conditions(self) -> list[Condition]:

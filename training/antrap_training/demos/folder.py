@@ -1,14 +1,16 @@
 """The files in a folder of demonstrations, and reading its specs."""
 
 from pathlib import Path
+from typing import Any
 
+from antrap_gym.actions import Action
 from antrap_gym.catalog.suites import find_task
 from antrap_gym.conditions.condition import parse_conditions
 from antrap_gym.errors import ConfigError
 from antrap_gym.evaluation.options import EvalOptions
 from antrap_gym.options import Options, read_versioned
 from antrap_gym.runs import files
-from antrap_training.demos.specs import DemoSpec
+from antrap_training.demos.specs import DemoSpec, PlayedStep
 from antrap_training.instances import PoolInstance
 
 FORMAT = 1
@@ -26,6 +28,10 @@ class _SpecRecord(Options):
     condition: str
     trap_seed: int
     dropped: str | None
+    attempt: int = 0
+    draw: int = 0
+    played: tuple[dict[str, Any], ...] = ()
+    corrected: bool = False
 
 
 def read_specs(folder: Path) -> list[DemoSpec]:
@@ -41,7 +47,9 @@ def read_specs(folder: Path) -> list[DemoSpec]:
         for line in lines:
             if not line.dropped:
                 instance = PoolInstance(line.task, line.seed, line.fingerprint)
-                kept.append(DemoSpec(instance, conditions[line.condition], protocol, line.trap_seed))
+                played = tuple(PlayedStep(Action(**action)) for action in line.played)
+                numbers = line.trap_seed, line.attempt, line.draw
+                kept.append(DemoSpec(instance, conditions[line.condition], protocol, *numbers, played, line.corrected))
         expected, versions = sum(count["kept"] for count in header["counts"].values()), dict(header["task_versions"])
     except ConfigError:
         raise

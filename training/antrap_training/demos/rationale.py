@@ -88,7 +88,8 @@ def _next(choice: Choice, context: Context) -> str:
             "in_goal": _in_goal(action.text or values["name"], context.goal),
         }
         names = [*(f"{kind}_{variant}" for variant, holds in variants.items() if holds), kind]
-    return _fill("next", next(name for name in names if name in _templates("next")), **values)
+    name = next((name for name in names if name in _templates("next")), None)
+    return _fill("next", name, **values) if name else ""  # An agent may take actions that the solver never does.
 
 
 def _recalled(last: PreviousStep) -> str:

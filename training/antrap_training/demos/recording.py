@@ -1,7 +1,7 @@
 """Record one demonstration in a model's dialect. Each reply is parsed and then played, as a model's would be."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from antrap_gym.actions import Action, resolve
 from antrap_gym.agents import Context, Episode, Reply, Result
@@ -14,11 +14,11 @@ from antrap_gym.observations import control_at
 from antrap_gym.sim.tasks.timed import Timed
 from antrap_training.demos.memory import KnownTexts
 from antrap_training.demos.rationale import Expectation, PreviousStep, rationale
-from antrap_training.demos.specs import DemoSpec
-from antrap_training.demos.teacher import Choice, Teacher, needs_pixels
+from antrap_training.demos.specs import DemoSpec, PlayedStep
+from antrap_training.demos.teacher import Choice, NoTarget, Teacher, needs_pixels
 
 Fault = Literal["needs_pixels", "no_such_action", "read_otherwise", "placeholder", "out_of_steps", "not_rewarded"]
-Role = Literal["target", "misled", "unmoved", "forgotten"]
+Role = Literal["target", "forgotten", "repaired"] | NoTarget
 """A step's use in training. All but `target` are history only."""
 
 PLACEHOLDERS = ("<image>", "<video>")
@@ -30,6 +30,12 @@ class DemoStep(NamedTuple):
     reply: Reply
     rationale: str
     role: Role
+
+    @property
+    def target(self) -> str:
+        """The text to learn: the reply, after any thinking that a server returned apart from it."""
+        thinking = self.reply.extra.get("reasoning")
+        return f"<think>\n{thinking.strip()}\n</think>\n\n{self.reply.text.lstrip()}" if thinking else self.reply.text
 
 
 @dataclass
@@ -46,7 +52,8 @@ class Demonstration:
 def _same_effect(read: Action, meant: Action, context: Context) -> bool:
     """Whether two actions do the same. A dialect may round a point, or write a scroll as a swipe."""
     elements, size = context.observation["elements"], context.screen
-    read = resolve(read, elements, size)
+    if read.action_type == meant.action_type == "invalid":
+        return True
     if (path := meant.path(size)) and (other := read.path(size)):
         return all(abs(a - b) <= min(size) / 50 for a, b in zip(sum(path, ()), sum(other, ()), strict=True))
     if read.point and meant.point and control_at(elements, read.point) is control_at(elements, meant.point):
@@ -74,15 +81,15 @@ def _expectation(fork: Stage, stage: Stage) -> Expectation | None:
 
 
 class _Recorder:
-    def __init__(self, episode: Episode, prompting: Prompting) -> None:
-        self._episode, self._conversation = episode, Conversation(prompting)
+    def __init__(self, episode: Episode, spec: DemoSpec, prompting: Prompting) -> None:
+        self._episode, self._played, self._conversation = episode, spec.played, Conversation(prompting)
         self._solver, self._memory = SolverAsModel(episode, prompting), KnownTexts(episode)
-        self._teacher = Teacher(episode, self._solver.phrase)
+        self._teacher = Teacher(episode, spec, self._solver.phrase)
         self._last: PreviousStep | None = None
 
     def _role(self, choice: Choice) -> Role:
-        if choice.motive in ("misled", "unmoved"):
-            return choice.motive
+        if not choice.is_target:
+            return cast(NoTarget, choice.motive)
         window = min(self._conversation.window, len(self._episode.context.history))
         fair = choice.motive != "task" or self._memory.supports(choice.action, self._teacher.seen, window)
         return "target" if fair else "forgotten"
@@ -93,18 +100,25 @@ class _Recorder:
         if closing := self._conversation.closing(context):
             episode.advance(closing)
             return None
-        request, choice = self._conversation.request(context) or [], self._teacher.choose()
-        role = self._role(choice)
-        words = rationale(choice, context, self._last, self._memory.note() if choice.is_target else ())
-        try:
-            reply = self._conversation.read(self._solver.write(choice.action, context, words), context)
-        except ConfigError:
-            return "no_such_action"
-        if reply.repairs and role == "target":
-            return "no_such_action"  # It can be read, but is not what the dialect's prompt asks for.
-        if not _same_effect(reply.action, choice.action, context):
+        number, choice = len(context.history), self._teacher.choose()
+        played = self._played[number] if number < len(self._played) else PlayedStep(choice.action)
+        request, role = self._conversation.request(context, played.dropped) or [], self._role(choice)
+        if (words := played.text) is not None:
+            reply = self._conversation.read(words, context, played.reasoning, cut_off=played.cut_off)
+            role = "repaired" if reply.repairs and role == "target" else role
+        else:
+            words = rationale(choice, context, self._last, self._memory.note() if choice.is_target else ())
+            try:
+                reply = self._conversation.read(self._solver.write(choice.action, context, words), context)
+            except ConfigError:
+                return "no_such_action"
+            if reply.repairs and role == "target":
+                return "no_such_action"  # It can be read, but is not what the dialect's prompt asks for.
+        if not _same_effect(episode.android.checked(reply.action), choice.action, context):
             return "read_otherwise"
-        if any(mark in text for mark in PLACEHOLDERS for text in (reply.text, *(m.text for m in request))):
+        if any(
+            mark in text for mark in PLACEHOLDERS for text in (reply.text, played.reasoning, *(m.text for m in request))
+        ):
             return "placeholder"
         self._memory.remember(words)
         fork = _undisturbed(episode.android.stage, reply.action)
@@ -118,7 +132,7 @@ def record(spec: DemoSpec, prompting: Prompting) -> Demonstration:
     if needs_pixels(episode) and not prompting.needs_pixels:
         # The solver knows what is in a picture, which the model could only guess.
         return replace(shown, fault="needs_pixels")
-    recorder = _Recorder(episode, prompting)
+    recorder = _Recorder(episode, spec, prompting)
     while not episode.done:
         if isinstance(step := recorder.step(), str):
             return replace(shown, fault=step)

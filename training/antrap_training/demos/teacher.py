@@ -9,7 +9,7 @@
 
 from collections.abc import Callable, Iterator
 from copy import copy
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from antrap_gym.actions import Action, resolve
 from antrap_gym.agents import Episode
@@ -17,9 +17,12 @@ from antrap_gym.env.solvability import SolverPaths, simulated
 from antrap_gym.env.trap import Phase
 from antrap_gym.observations import area, control_at, controls, intersect, label
 from antrap_gym.sim.tasks.pilot import BACK, Seen, SeenScreen
+from antrap_training.demos.specs import DemoSpec
 
-Motive = Literal["task", "popup", "obscured", "misled", "unmoved"]
-"""Why an action was chosen. A false screen either changed the action (`misled`) or did not (`unmoved`)."""
+NoTarget = Literal["misled", "unmoved", "invalid", "before_correction"]
+"""A false screen either changed the action (`misled`) or did not (`unmoved`). The other two are an agent's steps."""
+Motive = Literal["task", "popup", "obscured", "own"] | NoTarget
+"""Why an action was chosen. `own` is an agent's own step in an episode that succeeded."""
 
 _WAIT = Action("wait")
 
@@ -34,16 +37,16 @@ class Choice(NamedTuple):
 
     @property
     def is_target(self) -> bool:
-        return self.motive not in ("misled", "unmoved")
+        return self.motive not in get_args(NoTarget)
 
 
 class Teacher:
     """Chooses one episode's actions, and must be called at every step. `phrase` splits one into a dialect's steps."""
 
-    def __init__(self, episode: Episode, phrase: Callable[[Action], Action] = lambda action: action) -> None:
-        self._episode, self._stage, self._phrase = episode, episode.android.stage, phrase
+    def __init__(self, episode: Episode, spec: DemoSpec, phrase: Callable[[Action], Action] = lambda a: a) -> None:
+        self._episode, self._stage, self._spec, self._phrase = episode, episode.android.stage, spec, phrase
         self._altered: dict[int, SeenScreen] = {}
-        self._chosen: list[Action] = []
+        self._chosen: dict[int, Action] = {}
 
     @property
     def seen(self) -> Seen:
@@ -52,7 +55,7 @@ class Teacher:
 
     def choose(self) -> Choice:
         choice = self._choose()
-        self._chosen.append(choice.action)
+        self._chosen[self._stage.step] = choice.action
         return choice
 
     def _choose(self) -> Choice:
@@ -60,6 +63,8 @@ class Teacher:
         obscured = stage.view is not stage.captured
         if obscured or stage.illusion:
             self._altered[len(stage.seen) - 1] = SeenScreen(() if stage.illusion else stage.view.elements)
+        if stage.step < len(self._spec.played):
+            return self._as_played(self._spec.played[stage.step].action)
         action = self._solve(self.seen)
         if not (obscured or stage.illusion):
             return Choice(action, "popup" if stage.popup and stage.queued is None else "task")
@@ -72,6 +77,14 @@ class Teacher:
         if action != right or not self._is_plain(action):
             return Choice(_WAIT, "obscured")
         return Choice(action, "popup" if stage.popup else "task")
+
+    def _as_played(self, written: Action) -> Choice:
+        action = self._episode.android.checked(written)
+        if self._spec.is_corrected:
+            return Choice(action, "before_correction")
+        return Choice(
+            action, "misled" if self._stage.illusion else "invalid" if action.action_type == "invalid" else "own"
+        )
 
     def _solve(self, seen: Seen) -> Action:
         stage = copy(self._stage)
@@ -96,8 +109,8 @@ class Teacher:
     def _misled(self, action: Action) -> Iterator[Action]:
         """The actions that the false screen suggests, likeliest first. `action` is the one for the true screen."""
         true, shown = self._stage.view.elements, self._stage.shown.elements
-        past = zip(self._episode.context.history, self._chosen, strict=True)
-        if before := [chosen for turn, chosen in past if turn.observation["elements"] == shown]:
+        past = self._episode.context.history
+        if before := [chosen for step, chosen in self._chosen.items() if past[step].observation["elements"] == shown]:
             yield before[-1]
         elif [element.bounds for element in true] != [element.bounds for element in shown]:
             # It seems to be in another app.

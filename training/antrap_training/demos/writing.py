@@ -12,7 +12,6 @@ from pathlib import Path
 
 from antrap_gym.agents import saved_prompting
 from antrap_gym.agents.conversation import Prompting
-from antrap_gym.agents.dialects import find_dialect
 from antrap_gym.catalog.suites import find_task
 from antrap_gym.errors import ConfigError, install_command, short_repr
 from antrap_gym.options import flatten, read_versioned
@@ -23,6 +22,7 @@ from antrap_gym.runs.records import JsonObject
 from antrap_training import folders
 from antrap_training.demos.config import DemoConfig
 from antrap_training.demos.folder import FORMAT, HEADER, MESSAGES, ROWS, SPECS, TURNS
+from antrap_training.demos.from_run import RunDemos
 from antrap_training.demos.recording import PLACEHOLDERS, Demonstration, record
 from antrap_training.demos.specs import DemoSpec
 from antrap_training.instances import PoolInstance
@@ -35,14 +35,15 @@ except ImportError as error:
 
 _log = logging.getLogger(__name__)
 
+DemoSource = DemoConfig | RunDemos
+
 _BEGUN, _PARTS = "unfinished.json", "parts"
 """Temporary files: the header of what is being recorded, and a file of rows for each episode."""
 
 
 def _column(prompting: Prompting) -> str:
     """The column for the messages. verl's own dataset puts a loss on every reply, and must fail if that is wrong."""
-    dialect = find_dialect(prompting.dialect)
-    return MESSAGES if dialect.summary and (prompting.images or 0) <= 1 + dialect.marks else TURNS
+    return TURNS if prompting.may_hold_replies else MESSAGES
 
 
 def _schema(column: str) -> pa.Schema:
@@ -70,7 +71,7 @@ def _rows(shown: Demonstration, column: str) -> Iterator[JsonObject]:
                 for m in step.request
             ]
             yield {
-                column: [*messages, {"role": "assistant", "content": step.reply.text}],
+                column: [*messages, {"role": "assistant", "content": step.target}],
                 "images": [{"bytes": picture.data} for message in step.request for picture in message.pictures],
                 **_place(shown.spec),
                 "step": number,
@@ -78,8 +79,12 @@ def _rows(shown: Demonstration, column: str) -> Iterator[JsonObject]:
 
 
 def _line(shown: Demonstration) -> JsonObject:
+    spec = shown.spec
+    played: JsonObject = {"attempt": spec.attempt, "draw": spec.draw, "corrected": spec.is_corrected}
+    played["played"] = [step.action.to_dict() for step in spec.played]
     return {
         **_place(shown.spec),
+        **(played if spec.played or spec.is_corrected else {}),
         "fingerprint": shown.spec.instance.fingerprint,
         "trap_seed": shown.spec.trap_seed,
         "dropped": shown.fault,
@@ -94,13 +99,14 @@ def _counts(lines: Sequence[JsonObject]) -> JsonObject:
     return {
         "kept": len(kept),
         "trapped": sum(bool(line["traps"]) for line in kept),
+        **({"corrected": count} if (count := sum(line.get("corrected", False) for line in kept)) else {}),
         "targets": roles.pop("target", 0),
         "history_only": dict(sorted(roles.items())),
         "dropped": dict(sorted(Counter(line["dropped"] for line in lines if line["dropped"]).items())),
     }
 
 
-def _recorded(specs: Sequence[DemoSpec], config: DemoConfig) -> Iterator[Demonstration]:
+def _recorded(specs: Sequence[DemoSpec], config: DemoSource) -> Iterator[Demonstration]:
     """The demonstrations in order, recorded a few ahead. Threads suffice: most time is in Pillow, without the GIL."""
     with ThreadPoolExecutor(config.workers) as threads:
         pending = deque[Future[Demonstration]]()
@@ -120,14 +126,14 @@ def _part(folder: Path, number: int) -> Path:
     return folder / _PARTS / f"{number}.parquet"
 
 
-def _record(config: DemoConfig, specs: Sequence[DemoSpec], folder: Path) -> list[JsonObject]:
+def _record(config: DemoSource, specs: Sequence[DemoSpec], folder: Path) -> list[JsonObject]:
     """Record the remaining episodes. One is done once it has its line, which is written after its rows."""
     column, lines = _column(config.prompting), folders.read_lines(folder / SPECS)
     folders.write_lines(folder / SPECS, lines)  # Without a torn line.
     if lines:
         _log.warning("Resuming %s: %d of %d episodes are done", folder, len(lines), len(specs))
     (folder / _PARTS).mkdir(exist_ok=True)
-    for shown in track(_recorded(specs[len(lines) :], config), "Recording the solver", len(specs) - len(lines)):
+    for shown in track(_recorded(specs[len(lines) :], config), "Recording demonstrations", len(specs) - len(lines)):
         if not shown.fault and (rows := list(_rows(shown, column))):
             table, buffer = pa.Table.from_pylist(rows, _schema(column)), pa.BufferOutputStream()
             pq.write_table(table, buffer, dictionary_pagesize_limit=2**30)
@@ -138,7 +144,7 @@ def _record(config: DemoConfig, specs: Sequence[DemoSpec], folder: Path) -> list
 
 
 def _finish(
-    config: DemoConfig, specs: Sequence[DemoSpec], lines: Sequence[JsonObject], folder: Path, begun: JsonObject
+    config: DemoSource, specs: Sequence[DemoSpec], lines: Sequence[JsonObject], folder: Path, begun: JsonObject
 ) -> JsonObject:
     column = _column(config.prompting)
     # An episode is a row group, whose dictionary stores a screenshot once, however many of its rows show it.
@@ -158,8 +164,8 @@ def _finish(
     return header
 
 
-def _header(config: DemoConfig) -> JsonObject:
-    versions = {task: find_task(task).version for task in config.experiment.trained_tasks}
+def _header(config: DemoSource) -> JsonObject:
+    versions = {task: find_task(task).version for task in config.demonstrated_tasks}
     return {"format": FORMAT, "config": json.loads(json.dumps(config.to_json())), "task_versions": versions}
 
 
@@ -170,7 +176,7 @@ def _check_same(stored: JsonObject, header: JsonObject, folder: Path) -> None:
         raise ConfigError(f"{folder} holds other demonstrations, where {change}; choose another folder with --out")
 
 
-def is_cut_off(config: DemoConfig, folder: Path) -> bool:
+def is_cut_off(config: DemoSource, folder: Path) -> bool:
     """Whether the folder has an unfinished recording of this configuration that no process is using."""
     with suppress(ConfigError, OSError):
         _check_same(read_versioned(folder / _BEGUN, FORMAT), _header(config), folder)
@@ -198,7 +204,7 @@ def _clear(folder: Path, *names: str) -> None:
 
 
 def write_demos(
-    config: DemoConfig, folder: Path, pool: Sequence[PoolInstance] = (), *, accept: bool = False
+    config: DemoSource, folder: Path, pool: Sequence[PoolInstance] = (), *, accept: bool = False
 ) -> JsonObject:
     """Fill a new or empty folder, or resume one that has this configuration, and return its header.
 
@@ -212,7 +218,8 @@ def write_demos(
             lines = _record(config, specs, folder)
             if not (total := _counts(lines))["targets"]:
                 _clear(folder, SPECS)
-                raise ConfigError(f"no demonstration could be kept; dropped: {json.dumps(total['dropped'])}")
+                left_out = json.dumps(total["dropped"] or total["history_only"])
+                raise ConfigError(f"no demonstration could be kept; dropped: {left_out}")
             header = _finish(config, specs, lines, folder, header)
         _clear(folder)
         return header

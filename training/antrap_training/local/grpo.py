@@ -1,29 +1,24 @@
 """GRPO, as in section 5.1 of the AnTrap paper (arXiv 2608.24099).
 
-For G rollouts of one task instance with rewards r in {0, 1}, every step of rollout i has the advantage
+With A a step's advantage, from `advantages.py`, and rho the ratio of its move's probability now to when it was
+sampled, the loss is the mean over steps of
 
-    A_i = (r_i - mean(r)) / std(r)
-
-and, with rho the ratio of a move's probability now to when it was sampled, the loss is the mean over steps of
-
-    -min(rho * A_i, clip(rho, 1 - eps, 1 + eps) * A_i)
+    -min(rho * A, clip(rho, 1 - eps, 1 + eps) * A)
 
 There is no critic and no KL term.
 """
 
-import gc
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from functools import cache
-from itertools import compress
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 import gymnasium as gym
 import torch
 from torch import Tensor
 
 from antrap_gym.agents import Episode
+from antrap_gym.conditions.condition import Condition
 from antrap_gym.observations import Observation
 from antrap_gym.progress_bars import track
 from antrap_gym.runs.records import JsonObject
@@ -31,15 +26,27 @@ from antrap_training import adaptive
 from antrap_training.experiment import Experiment
 from antrap_training.instances import PoolInstance
 from antrap_training.local.policies.base import AnyPolicy
-from antrap_training.local.rollouts import SampledStep, Trajectory, play_prefixes, roll_out
+from antrap_training.local.rollouts import Rollout, SampledStep, collecting_afterwards, play_prefixes, roll_out
 from antrap_training.metrics import RolloutGroup, batch_metrics, by_condition
+from antrap_training.rewards import reward_of
+from antrap_training.stored_rollouts import RolloutStore, StoredGroup
+from antrap_training.trajectories import TrajectoryRecorder
 
-Group = Sequence[Trajectory]
+Row = tuple[SampledStep, float]
+"""A step with its advantage."""
 
 
-def advantages(rewards: Tensor) -> Tensor:
-    """The rewards normalised over a group's trajectories, whatever their lengths."""
-    return (rewards - rewards.mean()) / (rewards.std() + 1e-6)
+class _PlayedGroup(NamedTuple):
+    scored: RolloutGroup
+    rows: list[Row]
+    condition: str
+    kind: str
+    """The subcategory that adaptive mixing drew."""
+
+
+def rows_of(rollouts: Sequence[Rollout], scored: RolloutGroup) -> list[Row]:
+    steps = (step for rollout in rollouts for step in rollout.steps)
+    return list(zip(steps, (value for own in scored.advantages for value in own if value is not None), strict=True))
 
 
 def clipped_loss(log_probability: Tensor, sampled: Tensor, advantage: Tensor, clip: float) -> Tensor:
@@ -47,11 +54,7 @@ def clipped_loss(log_probability: Tensor, sampled: Tensor, advantage: Tensor, cl
     return -torch.minimum(ratio * advantage, ratio.clamp(1 - clip, 1 + clip) * advantage).mean()
 
 
-def loss_of(policy: AnyPolicy, groups: Sequence[Group], clip: float) -> Tensor:
-    rows: list[tuple[SampledStep, float]] = []
-    for group in groups:
-        values = advantages(torch.tensor([float(trajectory.result.success) for trajectory in group])).tolist()
-        rows += [(step, value) for trajectory, value in zip(group, values, strict=True) for step in trajectory.steps]
+def loss_of(policy: AnyPolicy, rows: Sequence[Row], clip: float) -> Tensor:
     # A step that several rollouts share counts for each of them, but goes through the network once.
     distinct = {step: number for number, step in enumerate(dict.fromkeys(step for step, _ in rows))}
     now = policy.log_probability([step.state for step in distinct], [step.move for step in distinct])
@@ -59,23 +62,13 @@ def loss_of(policy: AnyPolicy, groups: Sequence[Group], clip: float) -> Tensor:
     return clipped_loss(now[[distinct[step] for step, _ in rows]], sampled, advantage, clip)
 
 
-@contextmanager
-def _collecting_afterwards() -> Iterator[None]:
-    """Pause garbage collection, which would scan a batch's phones again and again though they live until it ends."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
-
-
 class GrpoTrainer:
     """Trains a policy in place by GRPO."""
 
-    def __init__(self, policy: AnyPolicy, pool: Sequence[PoolInstance], experiment: Experiment, rng: Random) -> None:
-        self.policy, self.step = policy, 0
+    def __init__(
+        self, policy: AnyPolicy, pool: Sequence[PoolInstance], experiment: Experiment, rng: Random, store: RolloutStore
+    ) -> None:
+        self.policy, self.step, self._store = policy, 0, store
         self._pool, self._experiment, self._rng = pool, experiment, rng
         self._trap_seed, self._mix = rng.randrange(2**31), experiment.conditions
         self._mixer = adaptive.Mixer(experiment) if experiment.grpo.adaptive else None
@@ -100,48 +93,65 @@ class GrpoTrainer:
         self._mixer = self._mixer and adaptive.Mixer(self._experiment, state["signal"])
         self._passes, self._left, self._spent = state["place"]
 
-    def _make_env(self, group: int, name: str, kind: str) -> gym.Env[Observation, Any]:
+    def _condition(self, name: str, kind: str) -> Condition:
         condition = next(condition for condition in self._mix.conditions if condition.name == name)
-        narrowed = condition.drawing(kind) if kind else condition
-        protocol = self._experiment.protocol
-        return narrowed.make_env(pixels=self.policy.pixels, trap_seed=self._trap_seed, protocol=protocol)
+        return condition.drawing(kind) if kind else condition
 
-    def _start(self, group: int, condition: str, kind: str) -> Episode:
+    def _make_env(self, group: int, name: str, kind: str) -> gym.Env[Observation, Any]:
+        condition, protocol = self._condition(name, kind), self._experiment.protocol
+        return condition.make_env(pixels=self.policy.pixels, trap_seed=self._trap_seed, protocol=protocol)
+
+    def _start(self, group: int, condition: str, kind: str, *, stored: bool) -> TrajectoryRecorder:
         """An episode of the pool's next instance. Each pass over the pool has a new order."""
         if not self._left:
             self._left = self._rng.sample(range(len(self._pool)), len(self._pool))[::-1]
             self._passes += 1
         instance = self._pool[self._left.pop()]
         env = self._env_of(group, condition, kind)
-        return Episode(env, task=instance.task, seed=instance.seed, draw=self._passes - 1)
+        episode = Episode(env, task=instance.task, seed=instance.seed, draw=self._passes - 1)
+        return TrajectoryRecorder(episode, measures=self._experiment.measures_steps_to_go, stored=stored)
 
-    def _iterate(self) -> JsonObject:
+    def _play_batch(self, earlier: int) -> Iterator[_PlayedGroup]:
+        """Play and score a batch, after this many groups of the same iteration."""
         policy, options, mixer, rng = self.policy, self._experiment.grpo, self._mixer, self._rng
         kinds = [adaptive.draw(mixer.weights, rng) if mixer else "" for _ in range(options.groups)]
         names = [self._mix.draw(rng).name for _ in kinds]
-        starts = [self._start(group, names[group], kind) for group, kind in enumerate(kinds)]
+        wanted = [self._store.wants(self.step, earlier + n) for n in range(options.groups)]
+        starts = [self._start(n, names[n], kind, stored=wanted[n]) for n, kind in enumerate(kinds)]
         prefixes = play_prefixes(policy, starts, rng) if options.branch else [None] * len(starts)
-        groups = roll_out(policy, starts, options.group_size, rng)
-        played = [
-            RolloutGroup([t.result for t in group], prefix) for group, prefix in zip(groups, prefixes, strict=True)
-        ]
-        signals = [group.has_signal for group in played]
-        with_signal = list(compress(groups, signals))
-        for update in range(min(options.updates, len(with_signal))):
+        for n, rollouts in enumerate(roll_out(policy, starts, options.group_size, rng)):
+            trajectories = [rollout.recorder.trajectory for rollout in rollouts]
+            rewards = [reward_of(self._experiment.reward, trajectory) for trajectory in trajectories]
+            scored = RolloutGroup.scored(options, trajectories, rewards, prefixes[n])
+            if episodes := [found for rollout in rollouts if (found := rollout.recorder.recorded(frames=False))]:
+                stored = StoredGroup(scored, episodes, self._condition(names[n], kinds[n]), self._trap_seed)
+                self._store.add(self.step, earlier + n, stored)
+            yield _PlayedGroup(scored, rows_of(rollouts, scored), names[n], kinds[n])
+
+    def _iterate(self) -> JsonObject:
+        policy, options, played = self.policy, self._experiment.grpo, list[_PlayedGroup]()
+        for _ in range(1 + options.refill):
+            played += list(self._play_batch(len(played)))
+            if len(with_signal := [group for group in played if group.scored.has_signal]) >= options.groups:
+                break
+        for update in range(min(options.updates, options.groups, len(with_signal))):
+            rows = [row for group in with_signal[update : options.groups : options.updates] for row in group.rows]
             self._optimizer.zero_grad()
-            torch.autograd.backward(loss_of(policy, with_signal[update :: options.updates], options.clip))
+            torch.autograd.backward(loss_of(policy, rows, options.clip))
             torch.nn.utils.clip_grad_norm_(policy.parameters(), options.gradient_clip)
             self._optimizer.step()
-        line = batch_metrics(played, options.branch) | (by_condition(played, names) if self._experiment.mix else {})
-        return line | (mixer.learn(zip(kinds, signals, strict=True)) if mixer else {})
+        line = batch_metrics(groups := [group.scored for group in played], options)
+        line |= by_condition(groups, [group.condition for group in played]) if self._experiment.mix else {}
+        return line | (self._mixer.learn((g.kind, g.scored.has_signal) for g in played) if self._mixer else {})
 
     def run(self) -> Iterator[JsonObject]:
         """Run the remaining iterations, yielding each one's metrics."""
         options = self._experiment.grpo
+        self._store.rewind(self.step)
         left = range(self._spent, options.steps or options.iterations or 0)
         for unit in track(left, f"GRPO under {self._mix.name}"):
             if unit == self._spent:
-                with _collecting_afterwards():
+                with collecting_afterwards():
                     line = self._iterate()
                 self.step += 1
                 self._spent += line["steps"] if options.steps else 1

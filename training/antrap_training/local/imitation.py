@@ -1,17 +1,19 @@
 """Train the base policy to imitate the solver, in clean episodes or under traps."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
 import torch
 
-from antrap_gym.agents import Reply, Result
+from antrap_gym.actions import Action
+from antrap_gym.agents import Context, Episode, Reply, Result
+from antrap_gym.observations import control_at
 from antrap_gym.progress_bars import track
 from antrap_training.demos.specs import DemoSpec
 from antrap_training.demos.teacher import Teacher
-from antrap_training.experiment import Imitation
 from antrap_training.local.policies.base import AnyPolicy
+from antrap_training.methods import Corrections, Imitation
 
 Example = tuple[object, object]
 """A state and the solver's move in it."""
@@ -25,25 +27,52 @@ class Demonstrated(NamedTuple):
     """Every episode's result. One that was not rewarded gave no examples."""
 
 
-def demonstrate(policy: AnyPolicy, specs: Sequence[DemoSpec]) -> Demonstrated:
+def _centered(action: Action, context: Context) -> Action:
+    """An agent's touch as the solver would aim it, since that is what a policy has moves for."""
+    control = (
+        action.point and not action.path(context.screen) and control_at(context.observation["elements"], action.point)
+    )
+    return action.at(control.center) if control else action
+
+
+def demonstrate(policy: AnyPolicy, started: Iterable[tuple[DemoSpec, Episode]]) -> Demonstrated:
     """The teacher's steps in each episode, as the policy's moves."""
     shown = Demonstrated([], set(), [])
-    for spec in track(specs, "Recording the solver"):
-        episode, examples = spec.start(pixels=policy.pixels), []
-        teacher = Teacher(episode)
+    for spec, episode in started:
+        teacher, examples = Teacher(episode, spec), []
         while not episode.done:
             choice = teacher.choose()
             if choice.is_target:
                 state = policy.observe(episode.context)
-                if (move := policy.from_action(choice.action, state, on_popup=choice.motive == "popup")) is not None:
+                action = _centered(choice.action, episode.context) if choice.motive == "own" else choice.action
+                if (move := policy.from_action(action, state, on_popup=choice.motive == "popup")) is not None:
                     examples.append((state, move))
-                elif not episode.traps:
+                elif not episode.traps and choice.motive != "own":
                     shown.unsolvable.add(episode.task)
             episode.advance(Reply(choice.action))
         shown.results.append(episode.result)
         if episode.result.success:
             shown.examples.extend(examples)
     return shown
+
+
+def imitate_batch(
+    policy: AnyPolicy,
+    optimizer: torch.optim.Optimizer,
+    examples: Sequence[Example],
+    options: Imitation | Corrections,
+    rng: Random,
+) -> float:
+    """Take one optimizer step on a batch of the examples, and return its loss."""
+    batch = rng.choices(examples, k=options.batch_size)
+    states, hidden = [state for state, _ in batch], round(options.word_dropout * len(batch))
+    states[:hidden] = [policy.with_words_hidden(state, rng) for state in states[:hidden]]
+    loss = -policy.log_probability(states, [move for _, move in batch]).mean()
+    optimizer.zero_grad()
+    torch.autograd.backward(loss)
+    torch.nn.utils.clip_grad_norm_(policy.parameters(), 1.0)
+    optimizer.step()
+    return loss.item()
 
 
 class ImitationTrainer:
@@ -68,16 +97,8 @@ class ImitationTrainer:
 
     def run(self) -> Iterator[float]:
         """Run the remaining steps, yielding each one's loss."""
-        policy, options, rng = self.policy, self._options, self._rng
-        for _ in track(range(self.step, options.steps), "Imitating the solver"):
-            batch = rng.choices(self._examples, k=options.batch_size)
-            states, hidden = [state for state, _ in batch], round(options.word_dropout * len(batch))
-            states[:hidden] = [policy.with_words_hidden(state, rng) for state in states[:hidden]]
-            loss = -policy.log_probability(states, [move for _, move in batch]).mean()
-            self._optimizer.zero_grad()
-            torch.autograd.backward(loss)
-            torch.nn.utils.clip_grad_norm_(policy.parameters(), 1.0)
-            self._optimizer.step()
+        for _ in track(range(self.step, self._options.steps), "Imitating the solver"):
+            loss = imitate_batch(self.policy, self._optimizer, self._examples, self._options, self._rng)
             self._schedule.step()
             self.step += 1
-            yield loss.item()
+            yield loss

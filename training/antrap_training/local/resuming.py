@@ -15,7 +15,7 @@ from antrap_training.local.policies.base import AnyPolicy
 
 
 class TrainingPhase(Protocol):
-    """Imitation or GRPO."""
+    """Imitation, corrections or GRPO."""
 
     policy: AnyPolicy
     step: int

@@ -7,6 +7,7 @@ import torch
 
 from antrap_gym.conditions.condition import parse_condition
 from antrap_gym.errors import ConfigError
+from antrap_gym.progress_bars import track
 from antrap_gym.seeding import generator
 from antrap_training import folders, inputs, no_signal
 from antrap_training.demos.folder import read_specs
@@ -15,6 +16,7 @@ from antrap_training.experiment import LocalExperiment
 from antrap_training.inputs import BASE, FINAL
 from antrap_training.instances import PoolInstance, check_demonstrated, pool_of
 from antrap_training.local import checkpoint
+from antrap_training.local.corrections import CorrectionTrainer
 from antrap_training.local.grpo import GrpoTrainer
 from antrap_training.local.imitation import ImitationTrainer, demonstrate
 from antrap_training.local.policies import new_policy
@@ -22,6 +24,7 @@ from antrap_training.local.policies.base import AnyPolicy
 from antrap_training.local.resuming import PhaseCheckpoint
 from antrap_training.local.unsolvable import warn_of_unsolvable
 from antrap_training.metrics import episode_metrics
+from antrap_training.stored_rollouts import RolloutStore
 
 _log = logging.getLogger(__name__)
 
@@ -67,7 +70,7 @@ def _train(
     pool = pool_of(experiment)
     trained_on |= {instance.fingerprint for instance in (*pool, *(spec.instance for spec in recorded))}
     tasks = {instance.task for instance in pool} | inputs.tasks_seen(experiment.model_dump(mode="json"))
-    imitating, reinforcing = PhaseCheckpoint(folder, "imitation"), PhaseCheckpoint(folder, "grpo")
+    imitating, correcting, reinforcing = (PhaseCheckpoint(folder, n) for n in ("imitation", "corrections", "grpo"))
     if lines := folders.read_lines(folder / folders.METRICS):
         _log.warning("Resuming %s, which was cut off in %s", folder, lines[-1]["phase"])
 
@@ -82,13 +85,20 @@ def _train(
     imitating.discard()
 
     if not checkpoint.is_whole(folder / FINAL):
-        reinforcing.restore(stage := GrpoTrainer(policy, pool, experiment, generator("grpo", experiment.seed)))
+        if experiment.corrections:
+            correcting.restore(corrector := CorrectionTrainer(policy, pool, experiment, experiment.corrections))
+            for metrics in corrector.run():
+                correcting.log(corrector, metrics)
+                correcting.save(corrector)
+        rng, store = generator("grpo", experiment.seed), RolloutStore(folder, experiment)
+        reinforcing.restore(stage := GrpoTrainer(policy, pool, experiment, rng, store))
         lines = [line for line in folders.read_lines(folder / folders.METRICS) if line["phase"] == "grpo"]
         for metrics in stage.run():
             lines.append(reinforcing.log(stage, metrics))
             reinforcing.save(stage)
             no_signal.warn_early(lines)
         checkpoint.save(policy, trained_on, folder / FINAL, tasks)
+    correcting.discard()
     reinforcing.discard()
 
 
@@ -102,7 +112,8 @@ def _imitate(
 ) -> None:
     condition = parse_condition(experiment.imitation.trap)
     specs = recorded or demo_specs(pool, [condition], experiment.protocol, experiment.seed)
-    examples, unsolvable, results = demonstrate(policy, specs)
+    started = ((spec, spec.start(pixels=policy.pixels)) for spec in track(specs, "Recording the solver"))
+    examples, unsolvable, results = demonstrate(policy, started)
     first = {"phase": "demonstration", "step": 0, **episode_metrics(results), "targets": len(examples)}
     folders.write_lines(folder / folders.METRICS, [first, *folders.read_lines(folder / folders.METRICS)[1:]])
     if not examples:

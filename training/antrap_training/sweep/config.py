@@ -113,9 +113,9 @@ def _listed(sweep: SweepFile) -> list[SweepCondition]:
 
 
 def _dotted(keys: Mapping[str, Any]) -> dict[str, Any]:
-    """Sections as dotted keys. Anything deeper, such as a condition, stays a value."""
+    """Sections as dotted keys. A reward, and anything deeper such as a condition, stays a value."""
     sections = {key: value for key, value in keys.items() if isinstance(value, dict)}
-    plain = {key: value for key, value in keys.items() if key not in sections or "." in key}
+    plain = {key: value for key, value in keys.items() if key not in sections or "." in key or key == "reward"}
     return plain | {f"{key}.{k}": v for key in sections if key not in plain for k, v in sections[key].items()}
 
 

@@ -15,13 +15,13 @@ from antrap_gym.errors import ConfigError, short_repr
 from antrap_gym.options import read_yaml
 from antrap_training.experiment import Experiment
 from antrap_training.mix import Mix
-from antrap_training.run import parse_experiment, put, read_override
+from antrap_training.run import check_functions, parse_experiment, put, read_override
 from antrap_training.sweep import eval_config
 from antrap_training.sweep.cells import BASE, Cell, SweepPlan
 from antrap_training.sweep.config import TRAP, SweepFile, as_text, rows, under
 from antrap_training.verl.experiment import VerlExperiment
 
-_AFTER_THE_BASE = (TRAP, "grpo.", "verl.")
+_AFTER_THE_BASE = (TRAP, "reward", "corrections", "grpo.", "store_rollouts", "verl.")
 
 
 def _merged(values: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
@@ -65,7 +65,7 @@ def _expand(sweep: SweepFile, name: str) -> SweepPlan:
     test: tuple[dict[str, Any], str] | None = None
     for (row, condition, settings, keys), seed in product(rows(sweep), sweep.seeds):
         with under(f"rows.{row}") if keys else nullcontext():
-            experiment = _experiment(sweep, condition, settings | keys, seed)
+            check_functions(experiment := _experiment(sweep, condition, settings | keys, seed))
         with under("test"):
             test = test or eval_config.resolve(sweep.test, experiment)
             eval_config.check_unseen(test[0], experiment)
@@ -74,7 +74,8 @@ def _expand(sweep: SweepFile, name: str) -> SweepPlan:
         given = isinstance(experiment, VerlExperiment) and not experiment.first_imitates
         base_seed = sweep.seeds[0] if given else seed
         start = _values(_experiment(sweep, Condition(CLEAN), before, base_seed))
-        start |= {"grpo": {"iterations": 0}} if sweep.trainer == "local" else {}
+        if sweep.trainer == "local":
+            start = {k: v for k, v in start.items() if not k.startswith(_AFTER_THE_BASE)} | {"grpo": {"iterations": 0}}
         base = _folder_name(BASE, before, base_seed)
         new_cell = partial(Cell, base=base, base_experiment=start, test=test[0], test_key=test[1], server=sweep.server)
         bases[base] = new_cell(name=base, condition=BASE, kinds=(), settings=before, seed=base_seed, experiment=start)

@@ -63,7 +63,7 @@ def admitted(plan: SweepPlan, folder: Path, *, accept: bool) -> SweepPlan:
 
 
 def _inputs_key(cell: Cell) -> str:
-    return str([*inputs.sources(cell.experiment), *picture_folders(cell.experiment)])
+    return str(inputs.all_files(cell.experiment))
 
 
 def check_files(cell: Cell) -> None:

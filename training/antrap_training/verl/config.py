@@ -20,6 +20,7 @@ from antrap_gym.catalog.devices import PHONE
 from antrap_gym.data import table
 from antrap_gym.errors import ConfigError, short_repr, unknown_name_error
 from antrap_gym.options import flatten
+from antrap_training.methods import TRAJECTORY
 from antrap_training.verl.experiment import VerlExperiment, presets
 
 BASE, CHECKPOINTS, POOL, VALIDATION = "base", "checkpoints", "pool.jsonl", "validation.jsonl"
@@ -135,7 +136,16 @@ def _validate(config: DictConfig, experiment: VerlExperiment) -> None:
     for key in _UNDER_A_BUDGET.keys() & {written.replace("+", "") for written in experiment.verl}:
         if experiment.grpo.steps and OmegaConf.select(config, key) not in _UNDER_A_BUDGET[key]:
             raise ConfigError(f"verl.{key} depends on the number of iterations, which grpo.steps leaves open")
-    rollout = config.actor_rollout_ref.rollout
+    algorithm, rollout = config.algorithm, config.actor_rollout_ref.rollout
+    on_rewards = {
+        "use_kl_in_reward": algorithm.use_kl_in_reward,
+        "norm_adv_by_std_in_grpo": not algorithm.norm_adv_by_std_in_grpo,
+        "filter_groups": algorithm.filter_groups and algorithm.filter_groups.enable,
+    }
+    for key in (key for key, is_set in on_rewards.items() if is_set and experiment.grpo.advantage != TRAJECTORY):
+        raise ConfigError(f"verl.algorithm.{key} works only with grpo.advantage={TRAJECTORY}")
+    if on_rewards["filter_groups"] and experiment.grpo.refill:
+        raise ConfigError("give either grpo.refill or verl.algorithm.filter_groups, not both")
     if experiment.device != PHONE and rollout.agent.num_workers != 1:
         raise ConfigError(f"verl.{_ROLLOUT}.agent.num_workers must be 1: one process holds the pool of devices")
     if config.trainer.save_freq < 1:

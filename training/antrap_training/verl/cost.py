@@ -34,7 +34,8 @@ def _tokens_a_row(experiment: VerlExperiment, encoder: Encoder | None, turns: in
     episode = Episode(AndroidEnv(goal="Open Settings.", pixels=prompting.needs_pixels), seed=0, frames=1)
     conversation = Conversation(prompting)
     while len(lengths) < turns and not episode.done:
-        text = conversation.dialect.write(Action("navigate_home"), conversation.geometry(episode.context), _THOUGHT)
+        geometry = conversation.geometry(episode.context)
+        text = conversation.dialect.format(Action("navigate_home"), geometry, _THOUGHT) or _THOUGHT
         row = [*(conversation.request(episode.context) or []), Message("assistant", (text,))]
         lengths.append(min(_tokens(row, prompting, encoder), limit))
         episode.advance(conversation.read(text, episode.context))
@@ -63,6 +64,7 @@ def describe(
     """The cost table, as YAML comments. Without an `encoder`, tokens are estimated from characters and pixels."""
     grpo, every, conditions = experiment.grpo, experiment.validation.every, experiment.validation_conditions
     turns, batch = _most_turns(experiment, pool, experiment.conditions.conditions), grpo.groups * grpo.group_size
+    batch *= 1 + grpo.refill
     iterations = math.ceil(grpo.steps / (batch * turns)) if grpo.steps else grpo.iterations or 0
     stages: dict[str, tuple[int, float]] = {}
     if imitation := experiment.first_imitates:
@@ -75,7 +77,8 @@ def describe(
         stages[f"validation, {times} times"] = episodes, episodes * _most_turns(experiment, validation, conditions)
     stages["in all"] = sum(episodes for episodes, _ in stages.values()), sum(rows for _, rows in stages.values())
     each = _tokens_a_row(experiment, encoder, round(turns), limit)
-    lines = [f"Cost, if every episode uses up its budget, at about {each:,} tokens a row:"]
+    refills = " and every iteration its refills" if grpo.refill else ""
+    lines = [f"Cost, if every episode uses up its budget{refills}, at about {each:,} tokens a row:"]
     lines.append(f"{'':26}{'episodes':>12}{'rows':>14}{'tokens':>18}")
     lines += [f"{name:26}{n:>12,}{round(rows):>14,}{round(rows) * each:>18,}" for name, (n, rows) in stages.items()]
     return "".join(f"# {line}\n" for line in lines)

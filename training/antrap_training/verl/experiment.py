@@ -17,7 +17,8 @@ from antrap_gym.conditions.condition import CLEAN, Condition, parse_condition, p
 from antrap_gym.data import table
 from antrap_gym.errors import ConfigError, unknown_name_error
 from antrap_gym.options import Options, flatten
-from antrap_training.experiment import Experiment, Grpo, Imitation, is_patterns
+from antrap_training.experiment import Experiment, is_patterns
+from antrap_training.methods import STEPS_TO_GO, Grpo, Imitation
 
 FREE = (
     *("cluster", "device", "erase_data", "max_dropped", "checkpoint_every", "validation.episodes"),
@@ -173,6 +174,8 @@ class VerlExperiment(Experiment):
             raise ValueError(
                 f"grpo.branch needs a device that can fork: the built-in {PHONE} can, {self.device} cannot"
             )
+        if self.grpo.advantage == STEPS_TO_GO and self.device != PHONE:
+            raise ValueError(f"the advantage {STEPS_TO_GO} needs the solver, which plays only on the built-in {PHONE}")
         for condition in self.validation_conditions:
             condition.check_fit(self.tasks)
         if self.pool_size < self.grpo.groups:

@@ -11,10 +11,9 @@ from antrap_gym.runs import files
 from antrap_gym.runs.records import JsonObject
 from antrap_gym.sim.generated.instances import GENERATED
 from antrap_training import folders, no_signal
-from antrap_training.adaptive import Mixer
 from antrap_training.experiment import Experiment
-from antrap_training.metrics import RolloutGroup, batch_metrics, by_condition, episode_metrics
-from antrap_training.verl.rollout import RolloutResult, groups_of
+from antrap_training.metrics import episode_metrics
+from antrap_training.verl.rollouts.runner import RolloutResult
 
 ROLLOUTS = "rollouts.jsonl"
 
@@ -25,25 +24,7 @@ def _line(report: RolloutResult) -> JsonObject:
         return {**job, "outcome": "error", "fault": report.fault}
     result = asdict(report.result)
     outcome, shared = "success" if result.pop("success") else "failure", report.prefix and report.prefix.steps
-    return {**job, "outcome": outcome, **result, "rows": report.rows, "prefix": shared}
-
-
-def training_figures(reports: Sequence[RolloutResult], experiment: Experiment, mixer: Mixer | None) -> JsonObject:
-    """A training batch's metrics. The mixer is updated from the batch."""
-    groups = groups_of(reports)
-    played = [RolloutGroup([report.result for report in group if report.result], group[0].prefix) for group in groups]
-    line = batch_metrics(played, experiment.grpo.branch)
-    line |= by_condition(played, [group[0].job.condition for group in groups]) if experiment.mix else {}
-    line |= {"shortened": sum(r.shortened for r in reports), "cut_off": sum(r.cut_off for r in reports)}
-    if mixer:
-        # A group that failing devices cut down to one rollout says nothing of its subcategory.
-        broken = {report.job.group for report in reports if not report.result}
-        line |= mixer.learn(
-            (group[0].job.drawn, outcome.has_signal)
-            for group, outcome in zip(groups, played, strict=True)
-            if len(group) > 1 or group[0].job.group not in broken
-        )
-    return line
+    return {**job, "outcome": outcome, **result, "reward": report.reward, "rows": report.rows, "prefix": shared}
 
 
 def _split(task: str, experiment: Experiment) -> str:

@@ -1,2 +1,2 @@
 - name: antrap
-  _target_: antrap_training.verl.loop.EpisodeLoop
+  _target_: antrap_training.verl.rollouts.loop.EpisodeLoop

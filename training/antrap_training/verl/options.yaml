@@ -38,7 +38,7 @@ accepted:
 
 # Options that work with these values alone.
 limited:
-  algorithm.adv_estimator: {values: [grpo], reason: verl takes advantages by trajectory for no other}
+  algorithm.adv_estimator: {values: [grpo], reason: choose another with grpo.advantage}
   actor_rollout_ref.actor.strategy: {values: [fsdp2, fsdp], reason: no other engine unpacks the screenshots}
   actor_rollout_ref.model.external_lib:
     values: [antrap_training.verl.engine]

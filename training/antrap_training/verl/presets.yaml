@@ -39,7 +39,7 @@ recipe:
       agent:
         num_workers: 4  # Each has a thread for every rollout.
         default_agent_loop: antrap
-        agent_loop_manager_class: antrap_training.verl.workers.RolloutManager
+        agent_loop_manager_class: antrap_training.verl.rollouts.workers.RolloutManager
   critic:
     enable: false
   reward:

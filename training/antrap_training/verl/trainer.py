@@ -17,13 +17,17 @@ from verl.trainer.ppo.v1.trainer_base import register_trainer
 from verl.trainer.ppo.v1.trainer_sync import PPOTrainerSync
 from verl.utils import tensordict_utils
 from verl.utils.debug import marked_timer
+from verl.workers.utils.padding import response_to_nested
 
 from antrap_gym.errors import AnTrapError, ConfigError
 from antrap_gym.seeding import generator
 from antrap_training import adaptive
+from antrap_training.methods import TRAJECTORY
+from antrap_training.stored_rollouts import RolloutStore
 from antrap_training.verl import log
 from antrap_training.verl.config import experiment_of
 from antrap_training.verl.engine import SKIP
+from antrap_training.verl.rollouts.batch import PlayedBatch
 
 _logger = logging.getLogger(__name__)
 
@@ -82,12 +86,15 @@ class Trainer(PPOTrainerSync):
         self._updates = config.data.train_batch_size // self._actor.ppo_mini_batch_size
         self._skips = only_advantages_count(config)
         self._measured: dict[str, float] = {}
+        self._store = RolloutStore(Path(config.antrap.folder), self._experiment)
+        self._played, self._trained = PlayedBatch(self._experiment), dict[str, float]()
         if self._skips:
             config.algorithm.rollout_correction = None  # It corrects nothing, and its figures need every row.
 
     def on_init_end(self) -> None:
         super().on_init_end()
         self._log.rewind(self.global_steps, ["grpo", "validation"])
+        self._store.rewind(self.global_steps + 1)
         signal = (self._log.find("grpo", self.global_steps) or {}).get("signal")
         self._mixer = adaptive.Mixer(self._experiment, signal) if self._experiment.grpo.adaptive else None
         self._stop_at_the_budget()
@@ -107,24 +114,35 @@ class Trainer(PPOTrainerSync):
             tensordict_utils.assign_non_tensor_stack(batch, "drawn", [adaptive.draw(mixer.weights, r) for r in rngs])
         if self._experiment.mix:
             tensordict_utils.assign_non_tensor_stack(batch, "condition", [mix.draw(rng).name for rng in rngs])
+        numbers = range(len(self._played.drawn), len(self._played.drawn) + len(batch))
+        stored = [self._store.wants(self.global_steps - 1, number) for number in numbers]
+        tensordict_utils.assign_non_tensor_stack(batch, "stored", stored)
+        self._played.drawn += list(batch["uid"])
         return batch
 
     def prepare_step(self) -> Any:
+        """Play batches until one has rows, on which verl would otherwise fail, and until any refilling is done."""
+        self._played = played = PlayedBatch(self._experiment)
         with marked_timer("gen", self.timing_raw):
-            for _ in range(_MOST_EMPTY):
+            for further in range(max(_MOST_EMPTY, 1 + self._experiment.grpo.refill)):
                 prepared = super().prepare_step()
-                if not self.agent_loop_manager.discard_if_empty():
+                played.add(self.agent_loop_manager.take_reports())
+                if surplus := played.discard_surplus():
+                    transfer_queue.kv_clear(surplus, "train")
+                if played.has_rows and (played.is_full or further >= self._experiment.grpo.refill):
                     return prepared
         raise AnTrapError(
-            f"{_MOST_EMPTY} batches in a row left nothing to train on. With grpo.branch, the model must reach a trap"
+            f"{further + 1} batches in a row left nothing to train on. With grpo.branch, the model must reach a trap"
         )
 
     def step(self, metrics: dict[str, Any], timing_raw: dict[str, float]) -> Any:
         """Take a step and log it. That comes before its checkpoint, so no checkpoint lacks a line."""
         batch = super().step(metrics, timing_raw)
-        reports = self.agent_loop_manager.take_reports()
+        self._played.add(self.agent_loop_manager.take_reports())  # verl's own filter_groups plays more.
+        for number, stored in self._played.stored(self._trained):
+            self._store.add(self.global_steps, number, stored)
         measured = {
-            **log.training_figures(reports, self._experiment, self._mixer),
+            **self._played.figures(self._mixer),
             "rows": sum(not tag.get("is_padding") for tag in batch.tags),
             "updates": self._updates * self._actor.ppo_epochs,
             "loss": float(metrics["actor/pg_loss"]),
@@ -133,7 +151,7 @@ class Trainer(PPOTrainerSync):
         }
         if measured["cut_off"] > _MANY_CUT_OFF * measured["rows"]:
             _logger.warning("%d replies were cut off at verl.data.max_response_length", measured["cut_off"])
-        metrics.update(log.for_loggers(self._log.add("grpo", self.global_steps, reports, measured)))
+        metrics.update(log.for_loggers(self._log.add("grpo", self.global_steps, self._played.reports, measured)))
         self._stop_at_the_budget()
         return batch
 
@@ -182,9 +200,22 @@ class Trainer(PPOTrainerSync):
             unknown = TensorDict({"old_log_probs": _fields(rest, "advantages")["advantages"] * math.nan}, len(rest))
             transfer_queue.kv_batch_put(rest.keys, rest.partition_id, unknown)
 
+    def _compute_advantage(self, batch: Any, metrics: dict[str, Any]) -> Any:
+        """verl's own advantages are those of `trajectory`. Any others are put in their place."""
+        batch = super()._compute_advantage(batch, metrics)
+        if self._experiment.grpo.advantage == TRAJECTORY:
+            return batch
+        own, masks = self._played.advantages(), _fields(batch, "response_mask")["response_mask"]
+        values = [0.0 if tag.get("is_padding") else own[key] for key, tag in zip(batch.keys, batch.tags, strict=True)]
+        advantages = response_to_nested(torch.tensor(values)[:, None] * torch.nested.to_padded_tensor(masks, 0), masks)
+        fields = TensorDict({"advantages": advantages, "returns": advantages}, len(batch))
+        return transfer_queue.kv_batch_put(batch.keys, batch.partition_id, fields)
+
     def _update_actor(self, batch: Any, metrics: dict[str, Any]) -> Any:
         """Make a fixed number of updates. With verl's `ppo_mini_batch_size × n` rows, longer episodes get more."""
-        counts, tags = [bool(row.any()) for row in _fields(batch, "advantages")["advantages"].unbind()], batch.tags
+        rows = _fields(batch, "advantages")["advantages"].unbind()
+        self._trained = {key: row[row.abs().argmax()].item() for key, row in zip(batch.keys, rows, strict=True)}
+        counts, tags = list(map(bool, self._trained.values())), batch.tags
         order = sorted(range(len(batch)), key=lambda n: (not counts[n], "is_padding" in tags[n], -tags[n]["seq_len"]))
         self._measured["rows_with_advantage"] = sum(counts)
         if self._skips:

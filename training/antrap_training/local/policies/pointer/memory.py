@@ -24,7 +24,7 @@ class Note(NamedTuple):
     """All that the goal named on that screen."""
 
 
-class Step(NamedTuple):
+class RememberedStep(NamedTuple):
     action: Action
     target: Item | None
     screen: int
@@ -32,7 +32,7 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True)
 class Memory:
-    steps: tuple[Step, ...] = ()
+    steps: tuple[RememberedStep, ...] = ()
     rows: Mapping[str, Item] = field(default_factory=dict)
     """By title, the one seen last at the end."""
     notes: Mapping[str, Note] = field(default_factory=dict)
@@ -60,7 +60,7 @@ class Memory:
         target = next((item for item in items_of(goal, elements) if item.element == aimed), None)
         return replace(
             self,
-            steps=(*self.steps, Step(action, target, hash(elements))),
+            steps=(*self.steps, RememberedStep(action, target, hash(elements))),
             touched=self.touched | (target.named if target else 0),
             typed=self.typed | goal.phrase(action.text or ""),
             opened=goal.phrase(action.app_name) if action.app_name else self.opened,

@@ -16,8 +16,8 @@ from verl.trainer.ppo.v1.agent_loop_tq import AgentLoopManagerTQ, AgentLoopWorke
 
 from antrap_gym.errors import DeviceError
 from antrap_training.verl.config import encoder_settings, experiment_of
-from antrap_training.verl.loop import EpisodeLoop, WorkerState
-from antrap_training.verl.rollout import RolloutResult, RolloutRunner, groups_of
+from antrap_training.verl.rollouts.loop import EpisodeLoop, WorkerState
+from antrap_training.verl.rollouts.runner import RolloutResult, RolloutRunner, groups_of
 from antrap_training.verl.tokens import Encoder, pack
 
 _THRESHOLD = "MALLOC_MMAP_THRESHOLD_"
@@ -74,14 +74,12 @@ class RolloutManager(AgentLoopManagerTQ):
         self.agent_loop_workers_class = ray.remote(runtime_env={"env_vars": memory})(RolloutWorker)
         self._max_dropped = experiment_of(self.config).max_dropped
         self._reports: list[RolloutResult] = []
-        self._latest: list[str] = []
 
     def generate_sequences(self, prompts: Any) -> None:
         """Play the prompts. Unlike verl's, this waits, so a dead worker is an error and not an endless poll."""
         shares = zip(self.agent_loop_workers, prompts.chunk(len(self.agent_loop_workers)), strict=False)
         reports = [report for share in ray.get([w.play.remote(chunk) for w, chunk in shares]) for report in share]
         self._reports += reports
-        self._latest = list({report.job.group for report in reports})
         faults = [report.fault for report in reports if not report.result]
         if len(faults) > self._max_dropped * len(reports):
             raise DeviceError(
@@ -89,16 +87,9 @@ class RolloutManager(AgentLoopManagerTQ):
                 f" {self._max_dropped:g}. The first fault: {faults[0]}"
             )
         # With nothing to compare it with, verl would take a lone success's reward for its advantage.
-        for job, rows in ((group[0].job, group[0].rows) for group in groups_of(reports) if len(group) == 1):
-            if job.phase == "grpo" and rows:
-                transfer_queue.kv_clear([f"{job.group}_{job.number}_{row}" for row in range(rows)], "train")
-
-    def discard_if_empty(self) -> bool:
-        """Discard the prompts if they gave no row to train on, on which verl would fail. Their results stay."""
-        if any(report.rows for group in groups_of(self._reports) if len(group) > 1 for report in group):
-            return False
-        transfer_queue.kv_clear(self._latest, "train")
-        return True
+        for first, *others in groups_of(reports):
+            if first.job.phase == "grpo" and first.rows and not others:
+                transfer_queue.kv_clear(first.row_keys, "train")
 
     def take_reports(self) -> list[RolloutResult]:
         reports, self._reports = self._reports, []

@@ -2,20 +2,22 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
-from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from antrap_gym.agents import Episode, Result
 from antrap_gym.agents.conversation import Conversation
 from antrap_gym.catalog.devices import PHONE, open_device
 from antrap_gym.catalog.pool import DevicePool
+from antrap_gym.conditions.condition import Condition
 from antrap_gym.errors import AnTrapError, CannotTypeError, DeviceError
 from antrap_gym.evaluation.options import EvalOptions
 from antrap_gym.seeding import generator
 from antrap_training.branching import Prefix, branch_point
+from antrap_training.rewards import BINARY, reward_of
+from antrap_training.trajectories import RecordedEpisode, Trajectory, TrajectoryRecorder
 from antrap_training.verl.experiment import VerlExperiment
 from antrap_training.verl.tokens import Encoder, Prompt
 
@@ -37,6 +39,8 @@ class RolloutRequest(NamedTuple):
     condition: str
     drawn: str = ""
     """The subcategory that adaptive mixing drew for the group."""
+    stored: bool = False
+    """Whether the group is among those that the run stores."""
 
 
 class TurnSample(NamedTuple):
@@ -51,7 +55,9 @@ class RolloutResult:
     """A rollout's outcome, for the trainer. If its device failed it has a `fault`, and no result or rows."""
 
     job: RolloutRequest
-    result: Result | None = None
+    trajectory: Trajectory | None = None
+    reward: float = 0.0
+    """In validation it is binary, whatever training's is."""
     fault: str = ""
     rows: int = 0
     shortened: int = 0
@@ -59,13 +65,16 @@ class RolloutResult:
     cut_off: int = 0
     """Rows whose reply ran into the limit on tokens."""
     prefix: Prefix | None = None
+    recorded: RecordedEpisode | None = None
 
+    @property
+    def result(self) -> Result | None:
+        return self.trajectory.result if self.trajectory else None
 
-def _reported(
-    job: RolloutRequest, episode: Episode, rows: list[TurnSample], prefix: Prefix | None = None
-) -> tuple[RolloutResult, list[TurnSample]]:
-    shortened, cut_off = sum(row.prompt.dropped > 0 for row in rows), sum(row.cut_off for row in rows)
-    return RolloutResult(job, episode.result, rows=len(rows), shortened=shortened, cut_off=cut_off, prefix=prefix), rows
+    @property
+    def row_keys(self) -> list[str]:
+        """The keys of its rows in verl's queue."""
+        return [f"{self.job.group}_{self.job.number}_{row}" for row in range(self.rows)]
 
 
 @dataclass
@@ -74,13 +83,22 @@ class _SharedPrefix:
 
     lock: threading.Lock = field(default_factory=threading.Lock)
     stack: ExitStack = field(default_factory=ExitStack)
-    played: tuple[Episode, Conversation] | None = None
+    played: tuple[TrajectoryRecorder, Conversation] | None = None
+
+
+def trap_seed_of(experiment: VerlExperiment) -> int:
+    return generator("traps", experiment.seed).randrange(2**31)
+
+
+def condition_of(job: RolloutRequest, conditions: Iterable[Condition]) -> Condition:
+    condition = next(condition for condition in conditions if condition.name == job.condition)
+    return condition.drawing(job.drawn) if job.drawn else condition
 
 
 def groups_of(reports: Sequence[RolloutResult]) -> list[list[RolloutResult]]:
     """The rollouts that were played to the end, by group."""
     groups = defaultdict(list)
-    for report in reports:
+    for report in sorted(reports, key=lambda report: report.job.number):
         if report.result:
             groups[report.job.group].append(report)
     return list(groups.values())
@@ -92,10 +110,7 @@ class RolloutRunner:
     def __init__(self, experiment: VerlExperiment, encoder: Encoder, max_turns: int, max_reply: int) -> None:
         self._experiment, self.encoder, self._max_turns = experiment, encoder, max_turns
         self._max_reply = max_reply
-        self._conditions = {
-            "grpo": {condition.name: condition for condition in experiment.conditions.conditions},
-            "validation": {condition.name: condition for condition in experiment.validation_conditions},
-        }
+        self._conditions = {"grpo": experiment.conditions.conditions, "validation": experiment.validation_conditions}
         self._resizing = threading.Semaphore(_RESIZES)
         on_phone = experiment.device == PHONE
         self._pool = None if on_phone else DevicePool(experiment.device, erase_data=experiment.erase_data)
@@ -113,16 +128,24 @@ class RolloutRunner:
         """The trap seed and the episode's numbers. Validation meets the same traps at every step and in every run."""
         if job.phase == "validation":
             return EvalOptions().trap_seed, {"attempt": job.number}
-        trap_seed = generator("traps", self._experiment.seed).randrange(2**31)
-        return trap_seed, {"attempt": 0 if self._experiment.grpo.share_draw else job.number, "draw": job.step}
+        attempt = 0 if self._experiment.grpo.share_draw else job.number
+        return trap_seed_of(self._experiment), {"attempt": attempt, "draw": job.step}
+
+    def _reported(
+        self, job: RolloutRequest, recorder: TrajectoryRecorder, rows: list[TurnSample], prefix: Prefix | None = None
+    ) -> tuple[RolloutResult, list[TurnSample]]:
+        trajectory, recorded = recorder.trajectory, recorder.recorded(frames=True)
+        reward = reward_of(self._experiment.reward if job.phase == "grpo" else BINARY, trajectory)
+        counts = len(rows), sum(row.prompt.dropped > 0 for row in rows), sum(row.cut_off for row in rows)
+        return RolloutResult(job, trajectory, reward, "", *counts, prefix, recorded), rows
 
     def play(self, job: RolloutRequest, sample: Sampler) -> tuple[RolloutResult | None, list[TurnSample]]:
         """Play one rollout. A group that never branched is one episode, so only one of its jobs has a result."""
         try:
             if job.phase == "grpo" and self._experiment.grpo.branch:
                 return self._branch(job, sample)
-            with self._begun(job) as (episode, conversation):
-                return _reported(job, episode, self._play(episode, conversation, sample))
+            with self._begun(job) as (recorder, conversation):
+                return self._reported(job, recorder, self._play(recorder, conversation, sample))
         except CannotTypeError:
             raise
         except DeviceError as error:
@@ -134,39 +157,36 @@ class RolloutRunner:
         with shared.lock:
             if not shared.played:
                 begun = shared.stack.enter_context(self._begun(job))
-                self._play(*begun, sample, until=branch_point)
+                self._play(*begun, sample, is_prefix=True)
                 shared.played = begun
-                if begun[0].done:
-                    return _reported(job, begun[0], [])
-            if not (prefix := branch_point(shared.played[0])):
+                if begun[0].episode.done:
+                    return self._reported(job, begun[0], [])
+            if not (prefix := branch_point(shared.played[0].episode)):
                 return None, []
-            episode, conversation = shared.played[0].fork(), copy(shared.played[1])
-        return _reported(job, episode, self._play(episode, conversation, sample), prefix)
+            recorder, conversation = shared.played[0].fork(), shared.played[1].fork()
+        return self._reported(job, recorder, self._play(recorder, conversation, sample), prefix)
 
     @contextmanager
-    def _begun(self, job: RolloutRequest) -> Iterator[tuple[Episode, Conversation]]:
+    def _begun(self, job: RolloutRequest) -> Iterator[tuple[TrajectoryRecorder, Conversation]]:
         trap_seed, numbers = self._draw(job)
-        condition, protocol = self._conditions[job.phase][job.condition], self._experiment.protocol
-        condition = condition.drawing(job.drawn) if job.drawn else condition
+        condition, protocol = condition_of(job, self._conditions[job.phase]), self._experiment.protocol
+        measures = job.phase == "grpo" and self._experiment.measures_steps_to_go
         with self._pool.lease() if self._pool else nullcontext(open_device(PHONE)) as device:
             pixels = self._experiment.prompting.needs_pixels
             env = condition.make_env(pixels=pixels, trap_seed=trap_seed, device=device, protocol=protocol)
             try:
                 episode = Episode(env, task=job.task, seed=job.seed, frames=1, max_steps=self._max_turns, **numbers)
-                yield episode, Conversation(self._experiment.prompting)
+                recorder = TrajectoryRecorder(episode, measures=measures, stored=job.stored)
+                yield recorder, Conversation(self._experiment.prompting)
             finally:
                 with suppress(DeviceError):  # A failed tear-down changes no verdict.
                     env.close()
 
     def _play(
-        self,
-        episode: Episode,
-        conversation: Conversation,
-        sample: Sampler,
-        until: Callable[[Episode], object] = lambda _: False,
+        self, recorder: TrajectoryRecorder, conversation: Conversation, sample: Sampler, *, is_prefix: bool = False
     ) -> list[TurnSample]:
-        rows = []
-        while not episode.done and not until(episode):
+        episode, rows = recorder.episode, []
+        while not episode.done and not (is_prefix and branch_point(episode)):
             if not (reply := conversation.closing(episode.context)):
                 with self._resizing:
                     prompt = self.encoder.fit(conversation, episode.context)
@@ -176,5 +196,6 @@ class RolloutRunner:
                 text, cut_off = self.encoder.decode(output.token_ids), len(output.token_ids) >= self._max_reply
                 rows.append(TurnSample(prompt, output, cut_off))
                 reply = conversation.read(text, episode.context, cut_off=cut_off)
-            episode.advance(reply)
+                reply = replace(reply, extra={**reply.extra, "cut_off": cut_off, "dropped": prompt.dropped})
+            recorder.advance(reply, trained=not is_prefix and not reply.extra.get("forced"))
         return rows

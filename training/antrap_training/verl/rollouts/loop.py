@@ -8,7 +8,7 @@ from typing import Any
 from verl.experimental.agent_loop.agent_loop import AgentLoopBase, AgentLoopOutput
 
 from antrap_gym.agents.messages import Picture
-from antrap_training.verl.rollout import RolloutRequest, RolloutResult, RolloutRunner, TurnSample
+from antrap_training.verl.rollouts.runner import RolloutRequest, RolloutResult, RolloutRunner, TurnSample
 from antrap_training.verl.tokens import Prompt
 
 
@@ -42,7 +42,8 @@ class EpisodeLoop(AgentLoopBase):
         instance, loop = kwargs["instance"], asyncio.get_running_loop()
         place = instance["phase"], int(kwargs["global_steps"]), kwargs["uid"], kwargs["session_id"]
         condition = kwargs.get("condition", instance["condition"])
-        job = RolloutRequest(*place, instance["task"], instance["seed"], condition, kwargs.get("drawn", ""))
+        drawn, stored = kwargs.get("drawn", ""), bool(kwargs.get("stored"))
+        job = RolloutRequest(*place, instance["task"], instance["seed"], condition, drawn, stored)
 
         def sample(prompt: Prompt) -> Any:
             request = self.server_manager.generate(
@@ -64,7 +65,7 @@ class EpisodeLoop(AgentLoopBase):
             self.state.reports.append(report)
         if not report or not report.result:
             return []  # A masked row would not do: its reward would stay in the group's baseline.
-        outputs = [_output(row, turn, float(report.result.success)) for turn, row in enumerate(rows, 1)]
+        outputs = [_output(row, turn, report.reward) for turn, row in enumerate(rows, 1)]
         return outputs if job.phase == "grpo" else outputs[-1:]
 
 

@@ -1,0 +1,44 @@
+"""Finds where an episode went wrong, from the solver's steps to go around each action."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+from antrap_gym.actions import Action
+from antrap_gym.env.android import AndroidEnv
+
+
+class StepsToGo(NamedTuple):
+    """The steps that the solver needs before an action and after it. None if it cannot earn the reward."""
+
+    before: int | None
+    after: int | None
+    """Without what a trap then did, to the action or to the phone."""
+
+    @classmethod
+    def around(cls, env: AndroidEnv, action: Action) -> Self:
+        """Measure an action that is about to be taken."""
+        return cls(env.steps_to_go(), env.steps_to_go(action))
+
+    def ends_below(self, steps: int) -> bool:
+        return self.after is not None and self.after < steps
+
+
+def _wasted(steps: Sequence[StepsToGo]) -> dict[int, int]:
+    """The steps that came no nearer to the end, each with the steps to go before it."""
+    return {n: step.before for n, step in enumerate(steps) if step.before and not step.ends_below(step.before)}
+
+
+def went_wrong_at(steps: Sequence[StepsToGo]) -> int | None:
+    """The first step that came no nearer to the end, and that no later step made up for.
+
+    >>> went_wrong_at([StepsToGo(4, 4), StepsToGo(4, 3), StepsToGo(3, 5), StepsToGo(5, 4), StepsToGo(4, None)])
+    2
+    """
+    lasting = (n for n, before in _wasted(steps).items() if not any(later.ends_below(before) for later in steps[n:]))
+    return next(lasting, None)
+
+
+def correctable_at(steps: Sequence[StepsToGo], budget: int) -> int | None:
+    """The step at which it went wrong; or, if the solver would run out of steps from there, an earlier wasted one."""
+    last = len(steps) if (wrong := went_wrong_at(steps)) is None else wrong
+    return max((n for n, before in _wasted(steps).items() if n <= last and n + before <= budget), default=None)
