@@ -38,7 +38,7 @@ install-verl: $(VERL)/.ready
 
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[train,sweep,demos,sb3,ray,dev]"
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[train,sweep,demos,sb3,ray,serve,dev]"
 	touch $@
 
 # MoviePy, which RecordVideo needs, asks for an older Pillow than the one that everything is tested with.
@@ -56,5 +56,5 @@ chromium:
 # verl pins another torch, and stops at Python 3.12: uv finds or fetches one. vLLM is there for the tests to call.
 $(VERL)/.ready: pyproject.toml constraints-verl.txt | $(READY)
 	$(BIN)/uv venv --quiet --allow-existing --python ">=3.11,<3.13" $(VERL)
-	$(BIN)/uv pip install --quiet --python $(VERL) --constraint constraints-verl.txt --editable ".[vllm,sweep]" pytest hypothesis
+	$(BIN)/uv pip install --quiet --python $(VERL) --constraint constraints-verl.txt --editable ".[vllm,sweep]" pytest hypothesis trl
 	touch $@

@@ -39,6 +39,10 @@ class ModelError(AnTrapError):
     """A model's service failed. As with a device, the episode is played again and never scored as a failure."""
 
 
+class AgentCrashError(ModelError):
+    """An outside agent exited with an error, or hung. If it does so in every play, the attempt is a failure."""
+
+
 class NoEpisodeError(AnTrapError, ResetNeeded):
     """The environment was used before `reset`, or stepped after its episode ended."""
 

@@ -12,6 +12,7 @@ PAGES = sorted([ROOT / "README.md", ROOT / "CONTRIBUTING.md", *ROOT.glob("docs/*
     [
         ("README.md", "1.0 ["),
         ("docs/evaluation.md", "1.0 0.2"),
+        ("docs/other-trainers.md", "1.0 ['loop']"),
         ("docs/capabilities.md", "Levels(perception=1, understanding=2, decision=2, action=2, memory=3)"),
         ("docs/generated.md", "30 ['"),
         ("docs/variants.md", "把设备名称改为"),

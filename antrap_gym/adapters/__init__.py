@@ -1,4 +1,4 @@
-"""Wrappers for ordinary RL libraries: arrays to observe, numbers to act with, and instances to train and test on."""
+"""The environment for other trainers: as a chat or as JSON; or with arrays to observe and numbers to act with."""
 
 from typing import Any
 
@@ -6,11 +6,22 @@ import gymnasium as gym
 
 from antrap_gym.adapters.agent import PolicyAgent
 from antrap_gym.adapters.arrays import ArrayObservation, Encoding
+from antrap_gym.adapters.chat import ChatEnv
 from antrap_gym.adapters.discrete import ActionMenu, DiscreteAction
+from antrap_gym.adapters.json_forms import observation_from_json, to_json
 from antrap_gym.adapters.split import Split, SplitOptions
 from antrap_gym.errors import ConfigError, unknown_name_error
 
-__all__ = ["ArrayObservation", "DiscreteAction", "PolicyAgent", "Split", "adapt"]
+__all__ = [
+    "ArrayObservation",
+    "ChatEnv",
+    "DiscreteAction",
+    "PolicyAgent",
+    "Split",
+    "adapt",
+    "observation_from_json",
+    "to_json",
+]
 
 
 def adapt(env: gym.Env[Any, Any], **arguments: Any) -> DiscreteAction:

@@ -150,7 +150,7 @@ class Conversation:
             PastStep(n + 1, self._past[n] if n in window[drop:] else None, self._past_text(history[n].reply, context))
             for n in range(max(0, drop - len(window)), len(history))
         ]
-        (width, height), goal = self.geometry(context).extent, _instruction(context)
+        (width, height), goal = self.geometry(context).extent, instruction(context)
         values = {"width": width, "height": height, "apps": ", ".join(context.apps), "language": "English"}
         values |= {"instruction": goal, "goal": goal}
         screen = self._screen_parts(context.observation)
@@ -210,7 +210,7 @@ def screenshot(observation: Observation) -> Frame:
     return observation["screenshot"]
 
 
-def _instruction(context: Context) -> str:
+def instruction(context: Context) -> str:
     """The goal for the prompt, after those of earlier rounds, to which it may refer."""
     done = [f"Earlier instruction, done at step {number}: {goal}" for number, goal in context.earlier_goals]
     return "\n".join([*done, f"Present instruction: {context.goal}"]) if done else context.goal

@@ -7,7 +7,7 @@ from typing import Any, Self
 import gymnasium as gym
 
 from antrap_gym.agents.agent import Agent, Context, Reply, Turn
-from antrap_gym.env.android import AndroidEnv
+from antrap_gym.env.android import AndroidEnv, Info
 from antrap_gym.env.scheduler import TrapEvent, WithheldTrap
 from antrap_gym.errors import AnTrapError, ConfigError
 from antrap_gym.observations import Observation
@@ -105,9 +105,20 @@ class Episode:
             history[-1 - self._frames] = replace(old, observation=bare)
         self.context = replace(self.context, observation=observation, history=tuple(history), screen=self._stage.size)
         self._errors += (self._info["error"],)
-        self.done = terminated or truncated or len(history) == self._max_steps
-        if self.done and not self._stage.done:
-            self._info = self._info | self.android.final_info()
+        self.done = terminated or truncated
+        if len(history) == self._max_steps or self.done:
+            self.stop()
+
+    def stop(self) -> None:
+        """End the episode here. Unless it has ended already, it is a failure."""
+        if not self._stage.done:
+            self._info = self._info | self.android.final_info() | {"is_success": False}
+        self.done = True
+
+    @property
+    def info(self) -> Info:
+        """The environment's last `info`, which tells of the traps. An agent must not read this."""
+        return self._info
 
     def play(self, agent: Agent) -> Result:
         while not self.done:
@@ -133,7 +144,7 @@ class Episode:
             seed=self.seed,
             attempt=self.attempt,
             draw=self.draw,
-            success=info.get("is_success", False),  # It is absent if a limit other than the budget ended the episode.
+            success=info["is_success"],
             claimed=self._stage.terminated and self._stage.action.goal_status == "complete",
             steps=info["step"],
             base_budget=info["base_budget"],

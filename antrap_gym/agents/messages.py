@@ -7,7 +7,7 @@ import re
 import threading
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import cachetools
 import xxhash
@@ -81,6 +81,9 @@ class Picture:
     def base64(self) -> str:
         return base64.b64encode(self.data).decode("ascii")
 
+    def data_url(self) -> str:
+        return f"data:{self.media_type};base64,{self.base64()}"
+
 
 Part = str | Picture
 
@@ -96,6 +99,16 @@ class Message(NamedTuple):
     @property
     def pictures(self) -> list[Picture]:
         return [part for part in self.parts if isinstance(part, Picture)]
+
+    def to_json(self) -> dict[str, Any]:
+        """The message as OpenAI's chat API takes it."""
+        parts = [
+            {"type": "text", "text": p}
+            if isinstance(p, str)
+            else {"type": "image_url", "image_url": {"url": p.data_url()}}
+            for p in self.parts
+        ]
+        return {"role": self.role, "content": parts if self.pictures else self.text}
 
 
 def joined(parts: Iterable[Part], separator: str = "") -> tuple[Part, ...]:

@@ -24,7 +24,7 @@ from antrap_gym.cli import (
     judge,
     play,
     report,
-    serve_phone,
+    serve,
     sweep,
     tasks,
     train,
@@ -49,7 +49,8 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "demos": demos.demos,
     "export": export.export,
     "sweep": sweep.sweep,
-    "serve-phone": serve_phone.serve_phone,
+    "serve": serve.serve,
+    "serve-phone": serve.serve_phone,
     "doctor": doctor.doctor,
     "bench": bench.bench,
 }

@@ -13,7 +13,7 @@ Command = Callable[..., None]
 
 JUDGE = tuple(key for key in EvalConfig.model_fields if key.startswith("judge_"))
 _PANELS = {
-    "Agent": ("agent", "agent_args", "name", "published"),
+    "Agent": ("agent", "agent_args", "agent_command", "agent_looks", "name", "published"),
     "Model": (MODEL_KEYS - PLANNER_KEYS) | {"allow_unreadable"},
     "Planner": PLANNER_KEYS,
     "Judge": (*JUDGE, "rules_only"),

@@ -1,6 +1,6 @@
 """The one interface between the environment and a phone."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol, Self, runtime_checkable
 
@@ -111,3 +111,15 @@ class Display(Protocol):
         """Replace the last variant with this one, or with none. `scale` is for a device that draws its own pixels."""
 
     def is_dark(self) -> bool: ...
+
+
+@runtime_checkable
+class Introspection(Protocol):
+    """A device that can tell more of itself."""
+
+    @property
+    def components(self) -> Mapping[str, str]:
+        """The activity that opens each app, by package."""
+
+    def state_digest(self) -> str:
+        """A text that changes with the apps' data and the screen. Empty if those may change by themselves."""

@@ -9,6 +9,8 @@ from typing import Any
 from antrap_gym.agents import Agent, Context, Episode, Reply
 from antrap_gym.agents.clients.backends import FilteredError
 from antrap_gym.agents.clients.client import Client
+from antrap_gym.agents.command.agent import AgentCommand
+from antrap_gym.agents.command.process import files_of, without_secrets
 from antrap_gym.agents.conversation import Conversation, Prompting
 from antrap_gym.agents.dialects import find_dialect
 from antrap_gym.agents.messages import Message
@@ -48,6 +50,10 @@ class AgentSpec:
     free_to_replay: bool = False
     """Whether it needs no model or person, so that its screens need not be stored."""
     trained_tasks: frozenset[str] = frozenset()
+    is_outside: bool = False
+    """Whether it runs in a process of its own, so that the run only waits for it."""
+    files: frozenset[str] = frozenset()
+    """Further files that identify it."""
 
 
 def recorded(client: Client) -> JsonObject:
@@ -96,6 +102,14 @@ def with_popups_by(client: Client, agent: AgentSpec) -> AgentSpec:
     settings = (*agent.settings, ("popups", recorded(client)))
     clients = (*agent.clients, client)
     return replace(agent, writer=write, settings=settings, clients=clients, free_to_replay=False)
+
+
+def command_spec(command: AgentCommand) -> AgentSpec:
+    arguments = [without_secrets(word, command.secrets) for word in command.arguments]
+    name = next((word for word in arguments[1:2] if not word.startswith("-")), arguments[0])
+    settings = (("command", arguments), ("looks", command.looks))
+    found = frozenset(files_of(command.arguments))
+    return AgentSpec(name, command, pixels=True, settings=settings, frames=1, is_outside=True, files=found)
 
 
 class TrackedAgent:

@@ -2,19 +2,28 @@
 
 import logging
 from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from contextlib import closing, nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import cast
 
-from antrap_gym.agents import Episode, Reply
+from antrap_gym.agents import Agent, Episode, Reply
+from antrap_gym.agents.command.agent import CommandAgent
 from antrap_gym.catalog.devices import PHONE, open_device
 from antrap_gym.catalog.pool import DevicePool
 from antrap_gym.catalog.suites import find_task
 from antrap_gym.conditions.condition import Condition
-from antrap_gym.devices.device import Device
+from antrap_gym.devices.device import Device, Introspection
 from antrap_gym.env.protocols import RULES
-from antrap_gym.errors import AnTrapError, CannotTypeError, ConfigError, DeviceError, ModelError, short_repr
+from antrap_gym.errors import (
+    AgentCrashError,
+    AnTrapError,
+    CannotTypeError,
+    ConfigError,
+    DeviceError,
+    ModelError,
+    short_repr,
+)
 from antrap_gym.evaluation.agent_spec import AgentSpec
 from antrap_gym.evaluation.options import EvalOptions
 from antrap_gym.runs.dependencies import Dependencies
@@ -34,7 +43,8 @@ from antrap_gym.sim.tasks.judging import Judge, no_judge
 _log = logging.getLogger(__name__)
 
 _TRIES = 3
-"""How many times a play is begun before a failing device or model service makes the attempt an `error`."""
+"""How many times a play is begun before a failing device or model service makes the attempt an `error`, or a crashing
+agent makes it a failure."""
 _Play = tuple[JsonObject, JsonObject, FrameRecorder]
 
 
@@ -89,23 +99,42 @@ class AttemptRunner:
         fault = type(judge_faults[-1]) if is_error and judge_faults else None
         return AttemptOutput(line, turns, fault, recorder.render().pack(turns) if keeps_frames else None, pictures)
 
-    def _retried(self, play: Callable[[Device], _Play], attempt: Attempt, faults: list[str]) -> _Play:
-        tried, left = list[str](), _TRIES
+    def _retried(self, play: Callable[[Device, bool], _Play], attempt: Attempt, faults: list[str]) -> _Play:
+        tried, left, crashes = list[str](), _TRIES, 0
         while True:
             try:
                 with self.pool.lease(avoid=tried) if self.pool else nullcontext(open_device(PHONE)) as device:
                     tried.append(device.name)
-                    return play(device)
+                    return play(device, crashes == _TRIES - 1)
             except (DeviceError, ModelError) as error:
                 if isinstance(error, CannotTypeError) or self.stopped:
                     raise
                 faults.append(str(error) or type(error).__name__)
                 _log.warning("%s, seed %d, under %s: %s", attempt.task, attempt.seed, attempt.condition, error)
-                if not (left := left - 1):
+                crashes, left = (
+                    crashes + isinstance(error, AgentCrashError),
+                    left - (not isinstance(error, AgentCrashError)),
+                )
+                if not left:
                     raise
 
-    def _play(self, attempt: Attempt, draw: int, new_judge: Callable[[], RecordingJudge], device: Device) -> _Play:
-        agent, recording_judge = self.agent, new_judge()
+    def _reply(self, player: Agent, episode: Episode) -> Reply:
+        device, agent = episode.android.stage.device, self.agent
+        digest = device.state_digest if isinstance(device, Introspection) and not agent.free_to_replay else str
+        before, reply = digest(), player.act(episode.context)
+        if not isinstance(reply, Reply):
+            raise ConfigError(f"{agent.name}: act must return a Reply, not {short_repr(reply)}")
+        if digest() != before:
+            raise ModelError(
+                f"the phone changed while {agent.name} chose its action, where no trap can act."
+                " An agent that uses adb itself needs antrap eval --agent-command"
+            )
+        return reply
+
+    def _play(
+        self, attempt: Attempt, draw: int, new_judge: Callable[[], RecordingJudge], device: Device, keeps_crash: bool
+    ) -> _Play:
+        agent, recording_judge, crash = self.agent, new_judge(), dict[str, str]()
         env = self.conditions[attempt.condition].make_env(
             pixels=agent.pixels,
             trap_seed=self.options.trap_seed,
@@ -119,15 +148,20 @@ class AttemptRunner:
                 env, task=attempt.task, seed=attempt.seed, attempt=attempt.attempt, draw=draw, frames=agent.frames
             )
             player, recorder, stage = agent.make(episode), EpisodeRecorder(episode), episode.android.stage
-            while not episode.done:
-                if self.stopped:
-                    raise AnTrapError("the run was stopped")
-                if not isinstance(reply := player.act(episode.context), Reply):
-                    raise ConfigError(f"{agent.name}: act must return a Reply, not {short_repr(reply)}")
-                recording_judge.step = stage.step
-                recorder.advance(reply)
+            with closing(player) if isinstance(player, CommandAgent) else nullcontext():
+                while not episode.done:
+                    if self.stopped:
+                        raise AnTrapError("the run was stopped")
+                    recording_judge.step = stage.step
+                    try:
+                        recorder.advance(self._reply(player, episode))
+                    except AgentCrashError as error:
+                        if not keeps_crash:
+                            raise
+                        episode.stop()
+                        crash["crash"] = str(error)
             line, turns = recorder.records()
-            return line | recording_judge.record(stage, line["outcome"]), turns, recorder.frames
+            return line | crash | recording_judge.record(stage, line["outcome"]), turns, recorder.frames
         finally:
             # A failed tear-down changes no verdict, and the next set-up starts from scratch.
             with suppress(DeviceError):

@@ -71,6 +71,10 @@ class EvalConfig(_WithModels):
     """A dialect such as qwen3_vl; planner; solver, replay, random; a trained folder; your own, as module:Class."""
     agent_args: dict[str, Any] = Field(default_factory=dict)
     """For your own class, such as '{depth: 2}'."""
+    agent_command: str | None = None
+    """In place of --agent: a program that speaks adb, such as 'python agent.py --task {goal}'."""
+    agent_looks: int | None = Field(default=None, ge=1, le=100)
+    """How often that program may read one step's screen before a look counts as waiting: 2."""
     name: str | None = Field(default=None, min_length=1)
     """What reports call it."""
     published: str | None = None

@@ -61,6 +61,8 @@ def replay(header: RunHeader, line: EpisodeRecord, turns: TurnsRecord) -> tuple[
                 # The verdicts are not made again: a `status` passed its round if the episode went on after it.
                 episode.android.stage.recorded_verdict = popups.step < len(turns["turns"])
                 recorder.advance(Reply(turn["action"]))
+        if "crash" in line:
+            episode.stop()
         if not episode.done or len(episode.context.history) != len(turns["turns"]):
             raise ConfigError("a replay of its actions ends at another step")
         result = json.loads(json.dumps(asdict(episode.result), default=repr))

@@ -2,9 +2,10 @@
 
 import logging
 import re
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -42,14 +43,37 @@ from antrap_gym.sim.tasks.judging import no_judge
 _log = logging.getLogger(__name__)
 
 MAX_EPISODES = 10_000_000
+_MOST_CRASHES = 5
 
 
 @dataclass
 class _AttemptSaver:
+    """Stores attempts, and stops a run that can go nowhere."""
+
     writer: RunWriter
+    has_worked: bool
+    """Whether the agent has finished an episode. Until then a crash may be the set-up's fault, and is held back."""
     outages: int = 0
+    crashes: int = 0
+    held: list[AttemptOutput] = field(default_factory=list)
+    lock: threading.Lock = field(default_factory=threading.Lock)
 
     def __call__(self, played: AttemptOutput) -> None:
+        with self.lock:
+            crash = played.line.get("crash")
+            self.crashes, self.has_worked = self.crashes + 1 if crash else 0, self.has_worked or not crash
+            self.held.append(played)
+            if self.has_worked:
+                self.release()
+            if self.crashes >= _MOST_CRASHES:
+                kept = "They count as failures, and the same command goes on" if self.has_worked else "None is stored"
+                raise AnTrapError(f"in {self.crashes} attempts in a row {crash}. {kept}")
+
+    def release(self) -> None:
+        while self.held:
+            self._store(self.held.pop(0))
+
+    def _store(self, played: AttemptOutput) -> None:
         self.writer.add(played.line, played.turns, played.frames, played.pictures)
         # The judge's key or name is wrong, and asking again would not help.
         if played.fault and issubclass(played.fault, ConfigError):
@@ -132,7 +156,7 @@ class Evaluation:
 
     def _identify(self, known: Sequence[Identity]) -> Identity:
         own = dependencies(self._class)
-        files = own.files.union(*(one.files for one in known), filter(None, [self.agent.folder]))
+        files = own.files.union(self.agent.files, *(one.files for one in known), filter(None, [self.agent.folder]))
         now = Identity.now(self.header, files, own.packages.union(*(one.code for one in known if one.release)))
         if (mixed := now.mixed_weights()) and not self.options.accept_changes:
             raise ConfigError(f"{mixed}. If they are the same model, add {ACCEPT}, and the run's reports will say so")
@@ -176,14 +200,16 @@ class Evaluation:
             monitor = IdentityMonitor(writer, clients, accept=self.options.accept_changes)
             play: Play = monitor.watching(recording := TracingRunner(runner, self._class))
             # Work with devices and servers is mostly waiting, so threads are enough for it.
-            if workers > 1 and not runner.pool and not clients:
+            if workers > 1 and not runner.pool and not clients and not self.agent.is_outside:
                 play = monitor.watching(stack.enter_context(in_processes(recording, workers)))
                 workers *= 2  # Each process has a job waiting, and does not idle while its last result is kept.
             is_checked = self.agent.first_requests and not self.options.allow_unreadable
-            keep = stack.enter_context(ReplyCheck(_AttemptSaver(writer))) if is_checked else _AttemptSaver(writer)
+            saver = _AttemptSaver(writer, has_worked=writer.missing < len(self.grid.numbers))
+            keep = stack.enter_context(ReplyCheck(saver)) if is_checked else saver
             kept = play_all(writer.pending(), play, keep, workers)
             for _ in track(kept, f"Evaluating {self.agent.name}", writer.missing):
                 pass
+            saver.release()
         return Run.load(folder)
 
 

@@ -139,6 +139,7 @@ def _notes(name: str, counted: ConditionCounts, *, has_traps: bool) -> list[str]
         (n := counts[UNDECIDED], f"{n} errors await a verdict, which the same command asks for without playing"),
         (n := counts[UNKNOWN], f"the outcome of {n} errors cannot be known, since a verdict changed in mid-episode"),
         (counted.fault and not played_again, f"one error was: {counted.fault}"),
+        (n := counts["crashes"], f"the agent crashed in every play of {n} attempts, which count as failures"),
         (n := counts["check_errors"], f"the evaluator raised in {n} episodes, which count as failures"),
         (n := counts["steps_without_elements"], f"the device gave no element tree at {n} steps"),
     ]

@@ -63,6 +63,7 @@ class ConditionCounts:
             other_budget=episode["budget"] != scale_budget(episode["base_budget"], TRAP_BUDGET_FACTOR),
             judged="judged" in episode,
             judge_failed=first_unpassed_case(episode) is not None,
+            crashes="crash" in episode,
             check_errors=bool(episode["check_error"]),
             steps_without_elements=episode["steps_without_elements"],
         )

@@ -153,6 +153,8 @@ class EpisodeRecord(AttemptRecord, PlayRecord):
     popups_accepted: NotRequired[int]
     popups_declined: NotRequired[int]
     discarded: list[PlayRecord]
+    crash: NotRequired[str]
+    """How an outside agent crashed, which it did in every play."""
     training: NotRequired[TrainingRecord]
     otherwise: NotRequired[Outcome]
     """The outcome before the attempt became `unsettled`."""

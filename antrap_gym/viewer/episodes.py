@@ -86,6 +86,8 @@ def _notes(line: EpisodeRecord) -> list[str]:
     if plays := Counter(play["outcome"] for play in line["discarded"]):
         told = ", ".join(f"{n} {outcome}" for outcome, n in plays.items())
         notes.append(f"Earlier plays met no trap, and are not kept: {told}.")
+    if "crash" in line:
+        notes.append(f"In every play, which counts as a failure, {line['crash']}")
     if line["check_error"]:
         notes.append(f"The task's evaluator raised, which counts as a failure: {line['check_error']}")
     for refusal in line["withheld"]:

@@ -51,6 +51,8 @@ def ending(line: AttemptRecord) -> str:
         return {UNDECIDED: "no verdict", UNKNOWN: "cannot be known"}.get(line.get("unsettled", ""), "")
     if line["outcome"] == "success":
         return "beyond T" if line["condition"] == CLEAN and line["steps"] > line["base_budget"] else ""
+    if "crash" in line:
+        return "crashed"
     if first_unpassed_case(line):
         return "failed by the judge"
     if line.get("failed_by_harm"):

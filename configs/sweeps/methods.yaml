@@ -33,7 +33,12 @@ when:
   local:
     train: {imitation: {steps: 1500}}
     rows:
-      corrections: &corrections {trap: mixed, corrections.steps: 40000, grpo.steps: null, grpo.iterations: 0}
+      corrections: {trap: mixed, corrections.steps: 40000, grpo: {steps: null, iterations: 0}}
+      demos+corrections:
+        trap: mixed
+        imitation: {trap: mixed, word_dropout: 0.5}
+        corrections: {steps: 40000, word_dropout: 0.5}
+        grpo: {steps: null, iterations: 0}
   verl:
     train: {model: ui_tars_1_5_7b, hardware: 1x8}
     test: {workers: 32}

@@ -213,14 +213,8 @@ class OpenAiBackend(ApiBackend):
     def _own_headers(self, key: str) -> dict[str, str]:
         return {"authorization": f"Bearer {key}"}
 
-    @staticmethod
-    def _part(part: Part) -> dict[str, Any]:
-        if isinstance(part, str):
-            return {"type": "text", "text": part}
-        return {"type": "image_url", "image_url": {"url": f"data:{part.media_type};base64,{part.base64()}"}}
-
     def _send(self, messages: Sequence[Message], seed: int) -> Any:
-        sent = [{"role": m.role, "content": list(map(self._part, m.parts)) if m.pictures else m.text} for m in messages]
+        sent = [message.to_json() for message in messages]
         cap = self._cap
         more = {cap: self.service.max_tokens} | ({"seed": seed} if self.service.send_seed else {}) | self._sampling()
         try:

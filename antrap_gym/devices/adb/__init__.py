@@ -6,6 +6,9 @@ OUR_HARDWARE = "antrap"
 HINTS = "antrap_hints"
 """The global setting with which the served phone dumps the hints of text fields, as Android does from API 36."""
 
+STATE_PROPERTY = "antrap.state"
+"""The property with a digest of the served phone's data and screen."""
+
 SNAPSHOTS = "/data/data/android_world/snapshots"
 """Where AndroidWorld's set-up leaves a copy of each app's data, in a folder named by its package."""
 

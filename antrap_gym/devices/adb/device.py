@@ -10,7 +10,7 @@ from typing import Any, Self
 from pydantic import Field
 
 from antrap_gym.actions import Action
-from antrap_gym.devices.adb import HINTS, PACKAGE_OF_ADB_KEYBOARD, display, keys, preparation, system
+from antrap_gym.devices.adb import HINTS, PACKAGE_OF_ADB_KEYBOARD, STATE_PROPERTY, display, keys, preparation, system
 from antrap_gym.devices.adb.lease import Lease
 from antrap_gym.devices.adb.link import Address, Link, wait_until
 from antrap_gym.devices.adb.noise import AdbNoise
@@ -171,6 +171,13 @@ class AdbDevice:
 
     def app_names(self) -> list[str]:
         return self._apps.names()
+
+    @property
+    def components(self) -> dict[str, str]:
+        return self._apps.components
+
+    def state_digest(self) -> str:
+        return "" if self.has_real_apps else self.link.shell(f"getprop {STATE_PROPERTY}")
 
     def find_app(self, name: str) -> str | None:
         return self._apps.find(name)

@@ -15,7 +15,7 @@ from antrap_gym.devices.adb.link import ALL, Address, Link
 from antrap_gym.errors import DeviceError
 
 _HOST, _SECONDS = "127.0.0.1", 20
-_NO_DISCOVERY = {"ADB_MDNS": "0", "ADB_MDNS_AUTO_CONNECT": "0", "ADB_EMU": "0", "ADB_USB": "0"}
+NO_DISCOVERY = {"ADB_MDNS": "0", "ADB_MDNS_AUTO_CONNECT": "0", "ADB_EMU": "0", "ADB_USB": "0"}
 
 
 class PrivateServer:
@@ -31,7 +31,7 @@ class PrivateServer:
         with ExitStack() as stack:
             home = stack.enter_context(TemporaryDirectory())
             inherited = {name: value for name, value in os.environ.items() if not name.startswith(("ADB_", "ANDROID_"))}
-            self.environment = {**inherited, **_NO_DISCOVERY, "HOME": home, "ANDROID_USER_HOME": home, "TMPDIR": home}
+            self.environment = {**inherited, **NO_DISCOVERY, "HOME": home, "ANDROID_USER_HOME": home, "TMPDIR": home}
             command = [self.program, "-P", str(self.port), "server", "nodaemon"]
             quiet = subprocess.DEVNULL
             process = subprocess.Popen(command, env=self.environment, stdin=quiet, stdout=quiet, stderr=quiet)

@@ -3,14 +3,16 @@
 import re
 import sqlite3
 from collections.abc import Iterator
+from typing import cast, get_args
 
-from antrap_gym.devices.storage import Value
+from antrap_gym.devices.storage import Namespace, Value
 from antrap_gym.errors import DeviceError
 from antrap_gym.sim.adbd.machine import CommandCall, CommandError, command
 from antrap_gym.sim.phone.storage import connect
 
 # Providers that Android has, and that hold nothing on this phone.
 _EMPTY = ("content://media/", "content://call_log/")
+_SETTINGS = "content://settings/"
 
 
 def _binding(text: str) -> tuple[str, Value]:
@@ -31,6 +33,8 @@ def content(call: CommandCall) -> None:
         if uri.startswith(_EMPTY) and verb in ("query", "delete"):
             if verb == "query":
                 call.print("No result found.")
+        elif uri.removeprefix(_SETTINGS) in get_args(Namespace) and verb == "insert":
+            storage.put_setting(cast(Namespace, uri.removeprefix(_SETTINGS)), str(values["name"]), str(values["value"]))
         elif verb == "query":
             provider = storage.provider(uri)
             known = [row[1] for row in storage.query(provider.database, f"PRAGMA table_info({provider.table})")]
@@ -49,7 +53,7 @@ def content(call: CommandCall) -> None:
         elif verb == "delete":
             storage.content_delete(uri, where)
         else:
-            raise CommandError(f"[ERROR] Unsupported operation: {verb}", 0)
+            raise CommandError(f"[ERROR] Unsupported operation: {verb}")
     except DeviceError as error:
         # As on Android, the exit status stays 0.
         authority = uri.split("/")[2]

@@ -6,29 +6,41 @@ import posixpath
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from getopt import GetoptError, gnu_getopt
+from typing import Literal
 
+from antrap_gym.actions import Action
 from antrap_gym.devices.adb import OUR_HARDWARE, PACKAGE_OF_ADB_KEYBOARD, SNAPSHOTS
 from antrap_gym.devices.device import LAUNCHER, DeviceState
 from antrap_gym.devices.storage import SDCARD, FileInfo
 from antrap_gym.errors import DeviceError
-from antrap_gym.observations import Point, Size
+from antrap_gym.observations import Point, Size, View
+from antrap_gym.sim.phone.interruptions import DIALER
 from antrap_gym.sim.phone.phone import Phone
 from antrap_gym.sim.phone.settings import AUTO_ROTATE
-from antrap_gym.sim.phone.storage import MemoryStorage, canonical
+from antrap_gym.sim.phone.storage import SCRATCH, MemoryStorage, canonical
 from antrap_gym.ui.scene import Scene
 
 MAX_BYTES = 128 * 2**20
 """The most that one file, or the output of one command, may hold."""
 
+STOCK_KEYBOARD = "com.google.android.inputmethod.latin/com.android.inputmethod.latin.LatinIME"
+HOME = f"{LAUNCHER}/.NexusLauncherActivity"
+SYSTEM_PACKAGES = ("android", "com.android.providers.contacts", "com.android.systemui", LAUNCHER)
+_IN_CALL = f"{DIALER}/com.android.incallui.InCallActivity"
+_HOME_TASK, _CALL_TASK = 1, 2
 _FOLDERS = ("Alarms", "DCIM", "Documents", "Download", "Movies", "Music", "Notifications", "Pictures", "Ringtones")
-_SYSTEM_PACKAGES = ("android", "com.android.providers.contacts", "com.android.systemui", LAUNCHER)
 
 
 class Machine:
+    """Commands reach the screen only through the methods from `perform` to `tasks`, which an episode replaces."""
+
+    has_real_keys = False
+    """Whether keys go on to a device that has them all."""
+
     def __init__(self, phone: Phone) -> None:
         self.phone, self.storage = phone, phone.storage
         self.lock = threading.Lock()
@@ -41,10 +53,11 @@ class Machine:
         self.last_touch: Point | None = None
         self.has_cover_display = False
         """A second display that shows System UI and never has the focus, as on a phone that folds."""
-        self.packages = {*_SYSTEM_PACKAGES, PACKAGE_OF_ADB_KEYBOARD, *(app.package for app in phone.apps)}
+        self.packages = {*SYSTEM_PACKAGES, PACKAGE_OF_ADB_KEYBOARD, *(app.package for app in phone.apps)}
         self.broadcasts: deque[tuple[str, dict[str, str]]] = deque(maxlen=100)
-        self.screenshot: tuple[Scene | None, bytes] = None, b""
-        """The last captured scene and its PNG."""
+        self.screenshot: tuple[View | None, bytes] = None, b""
+        """The last captured view and its PNG."""
+        self._captured: tuple[Scene, View] | None = None
         self.commands = dict(COMMANDS)
         self.properties = {
             "ro.build.type": "userdebug",
@@ -58,7 +71,8 @@ class Machine:
             "sys.boot_completed": "1",
         }
         self.booted = time.monotonic()
-        for folder in ("/data/local/tmp", *(f"{SDCARD}/{name}" for name in _FOLDERS)):
+        self.keyboard = STOCK_KEYBOARD
+        for folder in (SCRATCH, *(f"{SDCARD}/{name}" for name in _FOLDERS)):
             self.storage.mkdir(folder)
         # As AndroidWorld's set-up leaves an emulator.
         installed = Phone(phone.apps).storage
@@ -72,6 +86,56 @@ class Machine:
                 self._copy_folder(origin, f"{source}/{entry.name}", f"{target}/{entry.name}")
             else:
                 self.storage.write(f"{target}/{entry.name}", origin.read(f"{source}/{entry.name}"))
+
+    def check(self, name: str, arguments: Sequence[str]) -> None:
+        """Raise `CommandError` for a command that is not allowed."""
+
+    def perform(self, action: Action) -> None:
+        self.phone.perform(action)
+
+    def select_all(self) -> None:
+        self.phone.select_all()
+
+    def open_shade(self) -> None:
+        self.phone.open_shade()
+
+    def look(self, part: Literal["pixels", "elements"]) -> View:
+        """The screen. It is the same object until a touch or a change of a setting."""
+        if not self._captured or self._captured[0] is not self.phone.scene:
+            self._captured = self.phone.scene, self.phone.capture()
+        return self._captured[1]
+
+    @property
+    def size(self) -> Size:
+        return self.phone.size
+
+    @property
+    def shows_keyboard(self) -> bool:
+        return self.phone.screen.keyboard
+
+    @property
+    def foreground(self) -> str:
+        return self.phone.foreground()
+
+    @property
+    def components(self) -> Mapping[str, str]:
+        """The activity that opens each installed app, by package."""
+        return {package: name for package, name in self.phone.components.items() if package in self.packages}
+
+    def tasks(self) -> list[tuple[int, str]]:
+        """Each task's id and component, the one in front first."""
+        phone = self.phone
+        tasks = [(10 + phone.apps.index(app), app.component) for app in phone.recent()]
+        tasks.insert(0 if phone.beneath_shade() == LAUNCHER else len(tasks), (_HOME_TASK, HOME))
+        return [(_CALL_TASK, _IN_CALL), *tasks] if phone.beneath_shade() == DIALER else tasks
+
+    @property
+    def keyboard(self) -> str:
+        return self.storage.get_setting("secure", "default_input_method") or STOCK_KEYBOARD
+
+    @keyboard.setter
+    def keyboard(self, name: str) -> None:
+        self.storage.put_setting("secure", "default_input_method", name)
 
     @property
     def rotation(self) -> int:
@@ -104,7 +168,7 @@ class Machine:
 
     def allowed(self, path: str) -> str:
         place = canonical(path) + "/"
-        if place.startswith("/data/") and not place.startswith("/data/local/tmp/") and not self.root:
+        if place.startswith("/data/") and not place.startswith(f"{SCRATCH}/") and not self.root:
             raise fault(errno.EACCES, path)
         return path
 

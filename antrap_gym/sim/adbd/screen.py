@@ -1,7 +1,6 @@
-"""Screen and input commands: `input`, `screencap`, `uiautomator`, `wm` and `ime`."""
+"""Commands about the screen: `screencap`, `uiautomator` and `wm`."""
 
 import io
-import math
 import re
 import struct
 from functools import partial
@@ -9,82 +8,16 @@ from xml.sax.saxutils import escape
 
 from PIL import Image, ImageDraw
 
-from antrap_gym.actions import Action, on_screen
-from antrap_gym.devices.adb import ADB_KEYBOARD, HINTS, PACKAGE_OF_ADB_KEYBOARD
-from antrap_gym.observations import Element
+from antrap_gym.devices.adb import HINTS
+from antrap_gym.observations import Element, View
 from antrap_gym.sim.adbd.machine import CommandCall, CommandError, Machine, command
-from antrap_gym.sim.phone import clipboard
+from antrap_gym.sim.adbd.wire import Stream
 
-STOCK_KEYBOARD = "com.google.android.inputmethod.latin/com.android.inputmethod.latin.LatinIME"
-_LONG_PRESS_MS = 400
-_SOURCES = ("touchscreen", "keyboard", "touchpad", "mouse", "dpad", "stylus")
-_KEY_NUMBERS = {
-    **{7 + digit: str(digit) for digit in range(10)},
-    **{29 + number: chr(ord("A") + number) for number in range(26)},
-    3: "HOME",
-    4: "BACK",
-    5: "CALL",
-    6: "ENDCALL",
-    21: "DPAD_LEFT",
-    22: "DPAD_RIGHT",
-    55: "COMMA",
-    56: "PERIOD",
-    62: "SPACE",
-    66: "ENTER",
-    67: "DEL",
-    69: "MINUS",
-    112: "FORWARD_DEL",
-    113: "CTRL_LEFT",
-    114: "CTRL_RIGHT",
-    122: "MOVE_HOME",
-    123: "MOVE_END",
-    187: "APP_SWITCH",
-    277: "CUT",
-    278: "COPY",
-    279: "PASTE",
-}
-_WITH_CTRL = {"KEYCODE_X": clipboard.CUT, "KEYCODE_C": clipboard.COPY, "KEYCODE_V": clipboard.PASTE}
+DISPLAY_ID = "4619827259835644672"
 
 
-def _key(word: str) -> str:
-    name = _KEY_NUMBERS.get(int(word), "UNKNOWN") if word.isdecimal() else word.removeprefix("KEYCODE_")
-    return f"KEYCODE_{name}"
-
-
-@command("input")
-def send_input(call: CommandCall) -> None:
-    phone = call.machine.phone
-    verb, *rest = call.arguments[1:] if call.arguments[0] in _SOURCES else call.arguments
-    if verb == "text":
-        if not re.fullmatch(r"[ -~\n\t]*", rest[0]):
-            # Android has no key events for other characters, and fails like this.
-            reason = "java.lang.NullPointerException: Attempt to get length of null array"
-            raise CommandError(f"\nException occurred while executing 'text':\n{reason}", 255)
-        phone.perform(Action("input_text", text=rest[0].replace("%s", " ")))
-    elif verb == "keyevent":
-        for word in rest:
-            if not word.startswith("--"):
-                phone.perform(Action("key", keycode=_key(word)))
-    elif verb == "keycombination":
-        match [_key(word) for word in (rest[2:] if rest[:1] == ["-t"] else rest)]:
-            case ["KEYCODE_CTRL_LEFT" | "KEYCODE_CTRL_RIGHT", "KEYCODE_A"]:
-                phone.select_all()
-            case ["KEYCODE_CTRL_LEFT" | "KEYCODE_CTRL_RIGHT", letter] if letter in _WITH_CTRL:
-                phone.perform(Action("key", keycode=_WITH_CTRL[letter]))
-    elif verb == "tap":
-        call.machine.last_touch = point = int(float(rest[0])), int(float(rest[1]))
-        phone.perform(Action("click", *point))
-    elif verb in ("swipe", "draganddrop"):
-        x, y, x2, y2 = (int(float(word)) for word in rest[:4])
-        held = math.dist((x, y), (x2, y2)) < 8 * phone.density and int(rest[4] if rest[4:] else 300) >= _LONG_PRESS_MS
-        start, call.machine.last_touch = on_screen((x, y), phone.size), (x2, y2)
-        phone.perform(Action("long_press", *start) if held else Action("swipe", *start, x2, y2))
-    else:
-        raise CommandError(f"Unknown command: {verb}", 0)
-
-
-def _image(machine: Machine) -> Image.Image:
-    image = Image.fromarray(machine.phone.capture().draw()).convert("RGBA")
+def _image(machine: Machine, view: View) -> Image.Image:
+    image = Image.fromarray(view.draw()).convert("RGBA")
     if machine.storage.get_setting("system", "pointer_location") not in (None, "0"):
         # Android's overlay: a bar of numbers along the top, and a cross through the last touch.
         pen, (x, y) = ImageDraw.Draw(image), machine.last_touch or (0, 0)
@@ -97,26 +30,44 @@ def _image(machine: Machine) -> Image.Image:
 
 
 def _png(machine: Machine) -> bytes:
-    # Each touch, and each change of a setting, makes a new scene.
-    if machine.screenshot[0] is not (scene := machine.phone.scene):
-        _image(machine).save(file := io.BytesIO(), "PNG", compress_level=1)
-        machine.screenshot = scene, file.getvalue()
+    if machine.screenshot[0] is not (view := machine.look("pixels")):
+        _image(machine, view).save(file := io.BytesIO(), "PNG", compress_level=1)
+        machine.screenshot = view, file.getvalue()
     return machine.screenshot[1]
 
 
 @command("screencap")
 def screencap(call: CommandCall) -> None:
     options, paths = call.options("pd:")
+    if options.get("d", "0") not in ("0", DISPLAY_ID):
+        raise CommandError(f"screencap: there is no display {options['d']}")
     if "p" in options or (paths and paths[0].endswith(".png")):
         data = _png(call.machine)
     else:
         # Width, height, the pixel format (RGBA_8888) and the colour space (sRGB).
-        image = _image(call.machine)
+        image = _image(call.machine, call.machine.look("pixels"))
         data = struct.pack("<4I", *image.size, 1, 1) + image.tobytes()
     if paths:
         call.machine.write(paths[0], data)
     else:
         call.output += data
+
+
+def framebuffer(machine: Machine, stream: Stream) -> None:
+    """The service `framebuffer:`, in the first version of its header."""
+    with machine.lock:
+        image = _image(machine, machine.look("pixels"))
+    red, blue, green, alpha = ((offset, 8) for offset in (0, 16, 8, 24))
+    stream.write(struct.pack("<13I", 1, 32, 4 * image.width * image.height, *image.size, *red, *blue, *green, *alpha))
+    stream.write(image.tobytes())
+
+
+def _resource_id(element: Element, package: str) -> str:
+    """An id made from what the element shows, so that it tells nothing that a trap has hidden."""
+    is_control = element.clickable or element.editable or element.checkable
+    words = element.description or ("" if element.editable else element.text) if is_control else ""
+    kind = "list" if element.scrollable else "switch" if element.checkable else "row" if is_control else "text"
+    return f"{package}:id/{'_'.join(re.findall('[a-z0-9]+', words.lower())[:4]) or kind}"
 
 
 def _widget_class(element: Element) -> str:
@@ -128,15 +79,15 @@ def _widget_class(element: Element) -> str:
 
 
 def _node(index: int, element: Element, package: str, with_hint: bool) -> str:
-    """An opening tag, less its last bracket, with the attributes in Android's order.
+    """An opening tag, less its last bracket, with the attributes in Android's order. The root has the index -1.
 
     An empty field has its hint as its text. Before API 36 nothing tells that from what was typed.
     """
     hint = element.description if element.editable else ""
     attributes: dict[str, object] = {
-        "index": index,
+        "index": max(index, 0),
         "text": element.text or hint,
-        "resource-id": "",
+        "resource-id": _resource_id(element, package) if index >= 0 else "",
         "class": f"android.widget.{_widget_class(element)}",
         "package": package,
         "content-desc": "" if hint else element.description,
@@ -165,15 +116,15 @@ def _node(index: int, element: Element, package: str, with_hint: bool) -> str:
 
 @command("uiautomator")
 def uiautomator(call: CommandCall) -> None:
-    machine, phone = call.machine, call.machine.phone
+    machine = call.machine
     verb, *paths = call.options("", ["compressed"])[1]
     if verb != "dump":
         raise CommandError(f"Usage: uiautomator <subcommand> [options]\nunknown subcommand: {verb}")
-    elements, package = phone.capture().elements, phone.foreground()
+    elements, package = machine.look("elements").elements, machine.foreground
     node = partial(_node, package=package, with_hint=machine.storage.get_setting("global", HINTS) == "1")
     xml = (
         f"<?xml version='1.0' encoding='UTF-8' standalone='yes' ?><hierarchy rotation=\"{machine.rotation}\">"
-        f"{node(0, Element('', '', (0, 0, *phone.size)))}>"
+        f"{node(-1, Element('', '', (0, 0, *machine.size)))}>"
         f"{''.join(node(index, element) + ' />' for index, element in enumerate(elements))}"
         "</node></hierarchy>"
     ).encode()
@@ -214,19 +165,3 @@ def window_manager(call: CommandCall) -> None:
             pass
         case _:
             raise CommandError(f"Unknown command: {' '.join(call.arguments)}", 255)
-
-
-@command("ime")
-def input_method(call: CommandCall) -> None:
-    machine = call.machine
-    methods = [STOCK_KEYBOARD, ADB_KEYBOARD] if PACKAGE_OF_ADB_KEYBOARD in machine.packages else [STOCK_KEYBOARD]
-    verb, *rest = call.arguments
-    if verb == "list":
-        call.print(*methods)
-    elif rest[0] not in methods:
-        raise CommandError(f"Unknown input method {rest[0]} cannot be selected for user #0", 255)
-    elif verb == "set":
-        machine.storage.put_setting("secure", "default_input_method", rest[0])
-        call.print(f"Input method {rest[0]} selected for user #0")
-    else:
-        call.print(f"Input method {rest[0]}: now {verb}d for user #0")

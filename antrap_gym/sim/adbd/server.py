@@ -35,7 +35,7 @@ class PhoneServer(socketserver.ThreadingTCPServer):
     def finish_request(self, request: Any, client_address: Any) -> None:
         request.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         product = (f"{key}={value}" for key, value in self.machine.properties.items() if key.startswith("ro.product"))
-        banner = f"device::{';'.join(product)};features=shell_v2,cmd,fixed_push_mkdir"
+        banner = f"device::{';'.join(product)};features={services.FEATURES}"
         self._transports.add(transport := Transport(request, banner, partial(services.find, self.machine)))
         try:
             transport.serve()

@@ -1,4 +1,4 @@
-"""The services that a host can open: `shell`, `exec`, `sync`, `root` and `unroot`."""
+"""The services that a host can open: `shell`, `exec`, `sync`, `framebuffer`, `root` and `unroot`."""
 
 import struct
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 
 # Importing these registers their commands.
-from antrap_gym.sim.adbd import databases, files, packages, screen, sync, system, text  # noqa: F401
+from antrap_gym.sim.adbd import databases, dumpsys, files, inputs, packages, screen, sync, system, text  # noqa: F401
 from antrap_gym.sim.adbd.machine import MAX_BYTES, Machine
 from antrap_gym.sim.adbd.shell import Shell, Streams
 from antrap_gym.sim.adbd.wire import MAX_PAYLOAD, Service, Stream
@@ -14,6 +14,7 @@ from antrap_gym.sim.adbd.wire import MAX_PAYLOAD, Service, Stream
 # The packets of the second shell protocol, which keeps the streams apart and gives an exit status.
 _STDIN, _STDOUT, _STDERR, _EXIT, _CLOSE_STDIN = range(5)
 _CHUNK = 65_536
+FEATURES = "shell_v2,cmd,fixed_push_mkdir"
 
 
 class _Terminal:
@@ -114,4 +115,5 @@ def find(machine: Machine, request: str) -> Service | None:
         return lambda stream: _Terminal(machine, stream, options).serve(script)
     if name in ("root", "unroot"):
         return partial(_change_user, machine, name == "root")
-    return partial(sync.serve, machine) if name == "sync" else None
+    service = {"sync": sync.serve, "framebuffer": screen.framebuffer}.get(name)
+    return service and partial(service, machine)

@@ -157,6 +157,7 @@ class Shell:
         elif program := self._machine.commands.get(name):
             call = CommandCall(self._machine, name, rest, *streams)
             try:
+                self._machine.check(name, rest)
                 with call.trying():
                     program(call)
             except CommandError as error:

@@ -4,6 +4,7 @@ import re
 from datetime import UTC, datetime
 from typing import cast, get_args
 
+from antrap_gym.devices.adb import STATE_PROPERTY
 from antrap_gym.devices.storage import Namespace
 from antrap_gym.sim.adbd.machine import CommandCall, CommandError, command
 from antrap_gym.sim.phone import settings
@@ -35,7 +36,9 @@ def identity(call: CommandCall) -> None:
 @command("getprop")
 def getprop(call: CommandCall) -> None:
     properties = call.machine.properties
-    if call.arguments:
+    if call.arguments == [STATE_PROPERTY]:
+        call.print(call.machine.phone.state_digest())
+    elif call.arguments:
         call.print(properties.get(call.arguments[0], "".join(call.arguments[1:2])))
     else:
         call.print(*(f"[{name}]: [{value}]" for name, value in sorted(properties.items())))
@@ -91,7 +94,7 @@ def service_command(call: CommandCall) -> None:
     elif call.arguments[:2] == ["power", "stayon"]:
         storage.put_setting("global", "stay_on_while_plugged_in", "0" if call.arguments[2] == "false" else "7")
     elif call.arguments == ["statusbar", "expand-notifications"]:
-        call.machine.phone.open_shade()
+        call.machine.open_shade()
     elif call.arguments == ["statusbar", "collapse"]:
         call.machine.phone.force_stop("com.android.systemui")
     else:

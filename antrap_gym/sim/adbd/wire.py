@@ -7,14 +7,28 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
+from typing import Protocol
 
 _HEADER = struct.Struct("<4s5I")
 _VERSION = 0x01000001
 MAX_PAYLOAD = 2**20
 
 
-class Stream:
+class Stream(Protocol):
     """One service that the host opened. Reading past its end, or writing after it, raises `EOFError`."""
+
+    def read_some(self) -> bytes: ...
+
+    def read(self, size: int) -> bytes: ...
+
+    def write(self, data: bytes) -> None: ...
+
+    def restart_transport(self) -> None:
+        """End this stream and then the whole connection, as adbd does when it restarts."""
+
+
+class PacketStream:
+    """A `Stream` within a transport."""
 
     def __init__(self, transport: "Transport", ours: int, theirs: int) -> None:
         self._transport, self.ids = transport, (ours, theirs)
@@ -29,7 +43,6 @@ class Stream:
         self.acknowledged.release()
 
     def restart_transport(self) -> None:
-        """End this stream and then the whole connection, as adbd does when it restarts."""
         self._transport.send(b"CLSE", *self.ids)
         self._transport.disconnect()
 
@@ -70,7 +83,7 @@ class Transport:
     def __init__(self, connection: socket.socket, banner: str, find: Callable[[str], Service | None]) -> None:
         self._connection, self._banner, self._find = connection, banner, find
         self._sending = threading.Lock()
-        self._streams: dict[int, Stream] = {}
+        self._streams: dict[int, PacketStream] = {}
         self._ids = count(1)
         self.payload = 4096
 
@@ -104,7 +117,7 @@ class Transport:
                 self.send(b"CLSE", 0, first)
                 return
             ours = next(self._ids)
-            self._streams[ours] = Stream(self, ours, first)
+            self._streams[ours] = PacketStream(self, ours, first)
             self.send(b"OKAY", ours, first)
             threading.Thread(target=self._run, args=(service, self._streams[ours]), daemon=True).start()
         elif stream := self._streams.get(second):
@@ -115,7 +128,7 @@ class Transport:
             elif kind == b"CLSE":
                 stream.hang_up()
 
-    def _run(self, service: Service, stream: Stream) -> None:
+    def _run(self, service: Service, stream: PacketStream) -> None:
         try:
             with suppress(EOFError):
                 service(stream)

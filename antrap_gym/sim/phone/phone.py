@@ -15,7 +15,7 @@ from antrap_gym.sim.phone import clipboard, interruptions, keyboard, settings, s
 from antrap_gym.sim.phone.app import App, Intent, Screen
 from antrap_gym.sim.phone.interruptions import DIALER, InCall, PhoneCall
 from antrap_gym.sim.phone.launcher import Home, Recents
-from antrap_gym.sim.phone.storage import MemoryStorage
+from antrap_gym.sim.phone.storage import SCRATCH, MemoryStorage
 from antrap_gym.sim.phone.wallpaper import HUES
 from antrap_gym.ui.layout import Layout
 from antrap_gym.ui.scene import FieldRules, Scene
@@ -115,6 +115,13 @@ class Phone:
 
     def app_names(self) -> list[str]:
         return [app.name for app in self.apps]
+
+    @property
+    def components(self) -> dict[str, str]:
+        return {app.package: app.component for app in self.apps}
+
+    def state_digest(self) -> str:
+        return str(hash((self.foreground(), *self.scene.elements, self.storage.contents(without=SCRATCH))))
 
     def find_app(self, name: str) -> str | None:
         return self._names.get(name_key(name))

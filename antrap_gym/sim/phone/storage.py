@@ -7,7 +7,7 @@ dictionary, and a query's result can be cached by the database's bytes.
 import posixpath
 import re
 import sqlite3
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
@@ -17,6 +17,8 @@ from antrap_gym.devices.copying import shallow
 from antrap_gym.devices.storage import NOW_SECONDS, SDCARD, FileInfo, Namespace, Row, Storage, T, Value
 from antrap_gym.errors import DeviceError
 
+SCRATCH = "/data/local/tmp"
+"""The folder in which adb's users keep their own files."""
 _MAX_INSTRUCTIONS = 20_000_000
 """A statement that runs longer is interrupted, so an endless query cannot hang the phone."""
 _UNREAD: Any = object()
@@ -141,6 +143,11 @@ class MemoryStorage:
         """The paths that changed since an earlier fork, and whether any setting does."""
         paths = {path for path, entry in self._entries.items() if earlier._entries.get(path) != entry}
         return paths | (earlier._entries.keys() - self._entries.keys()), self._settings != earlier._settings
+
+    def contents(self, without: str) -> Hashable:
+        """The settings, and the files outside one folder."""
+        files = frozenset(item for item in self._entries.items() if not item[0].startswith(without))
+        return self.now, frozenset(self._settings.items()), files
 
     def holds_the_same(self, other: "MemoryStorage") -> bool:
         return (self.now, self._settings, self._entries) == (other.now, other._settings, other._entries)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from antrap_gym.errors import ConfigError, unknown_name_error
 from antrap_gym.report.formats import grid
-from antrap_gym.tools.bench import adb, chromium, phones, steps, workers, wrapper
+from antrap_gym.tools.bench import adb, chromium, phones, sessions, steps, workers, wrapper
 from antrap_gym.tools.bench.workload import Measurement, Workload
 
 PARTS: dict[str, Callable[[Workload], Iterable[Measurement]]] = {
@@ -14,6 +14,7 @@ PARTS: dict[str, Callable[[Workload], Iterable[Measurement]]] = {
     "phones": phones.measure,
     "workers": workers.measure,
     "adb": adb.measure,
+    "sessions": sessions.measure,
 }
 
 

@@ -21,7 +21,19 @@ from antrap_training.mix import Mix
 from antrap_training.sweep.cells import UNNAMED_TEST_PROTOCOL
 from antrap_training.verl.experiment import VerlExperiment
 
-_SET_BY_THE_SWEEP = ("agent", "agent_args", "name", "published", "out", "shard", "model", "base_url", "accept_changes")
+_SET_BY_THE_SWEEP = (
+    "agent",
+    "agent_args",
+    "agent_command",
+    "agent_looks",
+    "name",
+    "published",
+    "out",
+    "shard",
+    "model",
+    "base_url",
+    "accept_changes",
+)
 _FREE = {
     *("workers", "erase_data", "frames", "device"),
     *("timeout", "retries", "backoff", "api_key_env", "allow_unreadable"),
