@@ -10,7 +10,7 @@ import typer
 
 from antrap_gym import adapters
 from antrap_gym.adapters.discrete import ActionMenu
-from antrap_gym.cli import app
+from antrap_gym.cli import application
 from antrap_gym.devices.adb.device import AdbOptions
 from antrap_training.folders import Trained
 from antrap_wrappers import Stage
@@ -57,7 +57,7 @@ def surface():
     # A saved policy's numbers stand for these, in this order: a new app or action must not join the default menu.
     for part in ("system", "apps", "gestures"):
         found[f"antrap_gym.adapters.DiscreteAction {part}"] = [n.replace(" ", "_") for n in getattr(ActionMenu(), part)]
-    root = typer.main.get_command(app)
+    root = typer.main.get_command(application())
     for name, command in {"": root, **root.commands}.items():
         found[f"antrap {name}".strip()] = sorted(
             flag for one in command.params for flag in one.opts if flag.startswith("-")
@@ -72,7 +72,7 @@ def test_the_public_names_arguments_and_flags_are_those_promised():
 
 
 def test_every_flag_has_its_help():
-    commands = typer.main.get_command(app).commands.values()
+    commands = typer.main.get_command(application()).commands.values()
     assert [one.name for command in commands for one in command.params if not one.help] == []
 
 

@@ -73,6 +73,12 @@ class Prompting(Options):
         return find_dialect(self.dialect).needs_pixels
 
     @property
+    def reads_elements(self) -> bool:
+        """Whether its requests may depend on the element tree. A user's dialect may read anything."""
+        dialect = find_dialect(self.dialect)
+        return dialect.aims_by_index or dialect.lists_elements or not dialect.__module__.startswith("antrap_gym.")
+
+    @property
     def may_hold_replies(self) -> bool:
         """Whether a request may have past replies as turns of the model's."""
         dialect = find_dialect(self.dialect)

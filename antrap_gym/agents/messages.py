@@ -1,18 +1,16 @@
 """Vendor-neutral messages for a model, and the resizing of their screenshots."""
 
-import base64
 import io
 import math
 import re
-import threading
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Self
 
-import cachetools
-import xxhash
+import pybase64
 from PIL import Image
 
+from antrap_gym import images
 from antrap_gym.observations import Frame, Size
 
 ImageFormat = Literal["png", "jpeg"]
@@ -51,15 +49,13 @@ class Sizing(NamedTuple):
 QWEN_3_SIZING = Sizing(32, 65_536, 16_777_216)
 
 
-@cachetools.cached(
-    cachetools.LRUCache(32 * 2**20, getsizeof=len),
-    key=lambda frame, *rest: (xxhash.xxh3_128_digest(frame.ravel()), frame.shape, *rest),
-    condition=threading.Condition(),
-)
+@images.cached_by_pixels
 def _encoded(frame: Frame, size: Size, image_format: ImageFormat) -> bytes:
-    """The resized image's bytes. Cached: a group's rollouts see mostly the same screens, and resizing is slow."""
-    image, file = Image.fromarray(frame).resize(size, Image.Resampling.BICUBIC), io.BytesIO()
-    image.save(file, image_format, compress_level=1, quality=90)
+    """The resized image's bytes. Cached, since a group's rollouts see mostly the same screens."""
+    pixels = images.resized(frame, size)
+    if image_format == "png":
+        return images.png(pixels)
+    Image.fromarray(pixels).save(file := io.BytesIO(), "JPEG", quality=90)
     return file.getvalue()
 
 
@@ -79,7 +75,7 @@ class Picture:
         return Image.open(io.BytesIO(self.data))
 
     def base64(self) -> str:
-        return base64.b64encode(self.data).decode("ascii")
+        return pybase64.b64encode_as_string(self.data)
 
     def data_url(self) -> str:
         return f"data:{self.media_type};base64,{self.base64()}"

@@ -76,6 +76,11 @@ def tracking(name: str) -> Iterator[None]:
         _tracking.reset(token)
 
 
+def is_loaded() -> bool:
+    """Whether a user's code has been named in this process. Another process might not find it, or its state."""
+    return bool(_opened)
+
+
 def is_name(text: object) -> bool:
     """Whether the text has the form module:name."""
     module, _, name = text.partition(":") if isinstance(text, str) else ("", "", "")

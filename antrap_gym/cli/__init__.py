@@ -4,56 +4,38 @@ import errno
 import io
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import wraps
 from importlib.metadata import version
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Annotated, Any
 
 import typer
 
-from antrap_gym.cli import (
-    bench,
-    check,
-    configs,
-    demo,
-    demos,
-    doctor,
-    eval,
-    export,
-    judge,
-    play,
-    report,
-    serve,
-    sweep,
-    tasks,
-    train,
-    traps,
-    view,
-)
 from antrap_gym.errors import AnTrapError, ConfigError, one_line, unknown_name_error
-from antrap_gym.options import expand_path
 
-_COMMANDS: dict[str, Callable[..., None]] = {
-    "demo": demo.demo,
-    "tasks": tasks.tasks,
-    "check": check.check,
-    "traps": traps.traps,
-    "eval": eval.evaluate,
-    "judge": judge.judge,
-    "report": report.report,
-    "view": view.view,
-    "play": play.play,
-    "configs": configs.configs,
-    "train": train.train,
-    "demos": demos.demos,
-    "export": export.export,
-    "sweep": sweep.sweep,
-    "serve": serve.serve,
-    "serve-phone": serve.serve_phone,
-    "doctor": doctor.doctor,
-    "bench": bench.bench,
+_COMMANDS = {
+    "demo": ("demo:demo", "Train a small policy and a specialist, and score both."),
+    "tasks": ("tasks:tasks", "List the tasks."),
+    "check": ("check:check", "Prove that tasks can be solved, and that shortcuts fail."),
+    "traps": ("traps:traps", "List, check or draw the traps."),
+    "eval": ("eval:evaluate", "Score an agent, clean and under traps."),
+    "judge": ("judge:judge", "Judge a run's stored cases again."),
+    "report": ("report:report", "Give the figures of runs, side by side."),
+    "view": ("view:view", "Browse runs and their episodes."),
+    "play": ("play:play", "Do tasks yourself in the browser."),
+    "configs": ("configs:configs", "List, print or copy the shipped configurations."),
+    "train": ("train:train", "Train with GRPO, locally or with verl."),
+    "demos": ("demos:demos", "Record data for fine-tuning."),
+    "export": ("export:export", "Turn a checkpoint into a model that vLLM serves."),
+    "sweep": ("sweep:sweep", "Train and test a grid of conditions, settings and seeds."),
+    "serve": ("serve:serve", "Serve episodes to OpenEnv's clients."),
+    "serve-phone": ("serve:serve_phone", "Serve the built-in phone to adb."),
+    "doctor": ("doctor:doctor", "Check adb, the devices, AndroidWorld and a model's server."),
+    "bench": ("bench:bench", "Measure speed and memory."),
 }
+"""Each command's function, which is imported only to run it, and its line in the list."""
 
 _INTERRUPTED = 130
 _NO_ROOM = [os.strerror(number) for number in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)]
@@ -61,6 +43,7 @@ _NO_ROOM = [os.strerror(number) for number in (errno.ENOSPC, errno.EDQUOT, errno
 
 def _with_paths_expanded(command: Callable[..., None]) -> Callable[..., None]:
     """Expand `~` in a command's paths, which a shell does not do in `--out=~/runs`."""
+    from antrap_gym.options import expand_path  # It brings pydantic, which the list of commands does not need.
 
     def expanded(value: object) -> object:
         if isinstance(value, list):
@@ -74,16 +57,20 @@ def _with_paths_expanded(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-app = typer.Typer(help="Test and train Android agents against runtime traps.", add_completion=False)
-for _name, _command in _COMMANDS.items():
-    app.command(_name)(_with_paths_expanded(_command))
-
-
-@app.callback(invoke_without_command=True)
 def _root(show: Annotated[bool, typer.Option("--version", help="Print the version.")] = False) -> None:
     if show:
         print(f"antrap-gym {version('antrap-gym')}")
         raise typer.Exit
+
+
+def application(loaded: Collection[str] = _COMMANDS) -> typer.Typer:
+    """The command line. Commands that are not `loaded` are only listed."""
+    app = typer.Typer(help="Test and train Android agents against runtime traps.", add_completion=False)
+    app.callback(invoke_without_command=True)(_root)
+    for name, (function, summary) in _COMMANDS.items():
+        command = _with_paths_expanded(resolve_name(f"{__name__}.{function}")) if name in loaded else lambda: None
+        app.command(name, short_help=summary)(command)
+    return app
 
 
 def _usage_fault(error: typer.TyperException) -> str:
@@ -121,7 +108,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         if arguments[0] not in _COMMANDS and not arguments[0].startswith("-"):
             raise unknown_name_error("command", arguments[0], _COMMANDS)
-        status: int = app(arguments, prog_name="antrap", standalone_mode=False) or 0
+        status: int = application(arguments)(arguments, prog_name="antrap", standalone_mode=False) or 0
         if status == _INTERRUPTED:
             raise KeyboardInterrupt
         sys.stdout.flush()

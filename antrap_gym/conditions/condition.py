@@ -1,13 +1,14 @@
 """A condition is a name, traps with their arguments, and perhaps a variant. Evaluation and training take the same."""
 
 import json
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import gymnasium as gym
 
 from antrap_gym.catalog.devices import PHONE
+from antrap_gym.catalog.suites import find_task
 from antrap_gym.catalog.wordings import WORDINGS, worded_tasks
 from antrap_gym.devices.device import Device
 from antrap_gym.env.android import AndroidEnv
@@ -19,6 +20,7 @@ from antrap_gym.errors import ConfigError, short_repr, unknown_name_error
 from antrap_gym.observations import Observation
 from antrap_gym.options import parse_yaml
 from antrap_gym.sim.tasks.judging import Judge
+from antrap_gym.sim.tasks.task import EMULATOR
 
 CLEAN = "none"
 _ALL = "all"
@@ -143,6 +145,17 @@ def _members(mixed: Mapping[str, Any]) -> list[Entry]:
 def _weighted(arguments: Mapping[str, Any], name: str = MIXED) -> list[tuple[str, float]]:
     plan = wrapper_class(name)(AndroidEnv(), **arguments).plan
     return [(trap.name, weight) for trap, weight in zip(plan.traps, plan.weights, strict=True)]
+
+
+def reads_elements(conditions: Iterable[Condition], tasks: Iterable[str]) -> bool:
+    """Whether a trap reads the element tree, or a task's verdict may depend on what the screens showed.
+
+    It is decided for a whole run, so that a clean episode's steps take as long as a trapped one's.
+    """
+    kinds = {kind for condition in conditions for kind in condition.kinds}
+    return any(wrapper_class(kind).Effect.reads_elements for kind in kinds) or any(
+        task.satisfied or task.judged or EMULATOR not in task.devices for task in map(find_task, tasks)
+    )
 
 
 def parse_condition(written: object) -> Condition:

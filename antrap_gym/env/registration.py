@@ -4,7 +4,6 @@ from typing import Any
 
 import gymnasium as gym
 
-from antrap_gym.env.android import AndroidEnv, EnvOptions
 from antrap_gym.env.taxonomy import class_name, trap_names, wrapper_class
 from antrap_gym.errors import unknown_name_error
 from antrap_gym.observations import Observation
@@ -12,6 +11,8 @@ from antrap_gym.observations import Observation
 
 def trapped(trap: str, **arguments: Any) -> gym.Env[Observation, Any]:
     """The environment under one trap. Each argument goes to whichever of the two takes it."""
+    from antrap_gym.env.android import AndroidEnv, EnvOptions  # Registering the ids does not load the phone.
+
     wrapper = wrapper_class(trap)
     own = [name for name in EnvOptions.model_fields if name not in wrapper.option_names()]
     for name in arguments:

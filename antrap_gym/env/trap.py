@@ -37,6 +37,8 @@ class Trap(Options):
     phase: ClassVar[Phase]
     layer: ClassVar[str] = "other"
     """The trap layer. The paper's ten take theirs from the taxonomy instead."""
+    reads_elements: ClassVar[bool] = True
+    """If no trap does, and the agent does not, an adb device need not read the element tree."""
 
     def applies(self, stage: Stage) -> bool:
         """Whether it could change anything now."""

@@ -36,6 +36,8 @@ class AgentSpec:
     reads_state: bool = False
     """Whether it reads the built-in phone's state."""
     needs_elements: bool = False
+    reads_elements: bool = True
+    """False only if it is known to act alike without them."""
     spared: str = ""
     """A trap that does not apply to it."""
     frames: int | None = None
@@ -68,6 +70,7 @@ def model_spec(client: Client, prompting: Prompting) -> AgentSpec:
         pixels=prompting.needs_pixels,
         settings=(("prompting", prompting.resolved().model_dump()), ("service", recorded(client))),
         needs_elements=dialect.aims_by_index,
+        reads_elements=prompting.reads_elements,
         spared="grounding_error" if dialect.aims_by_index else "",
         frames=1,
         clients=(client,),

@@ -39,7 +39,7 @@ class EvalOptions(Options):
     erase_data: bool = False
     """Give these adb devices up for good: tasks erase their data."""
     elements: bool = True
-    """Read the element tree over adb: on."""
+    """Read the element tree over adb, if the agent, a trap or a task uses it: on."""
     frames: Literal["none", "failures", "all"] | None = None
     """Store the screens of none, failures or all: all, for a model, a person or your own agent."""
     accept_changes: bool = False

@@ -13,12 +13,13 @@ from typing import cast
 
 from antrap_gym.agents.clients.backends import BusyError
 from antrap_gym.agents.saved_prompting import read_trained_on, read_trained_tasks
+from antrap_gym.catalog import own_code
 from antrap_gym.catalog.capabilities import levels
 from antrap_gym.catalog.devices import PHONE
 from antrap_gym.catalog.pool import DevicePool
 from antrap_gym.catalog.suites import category_of, check_suite, find_suite, find_task
 from antrap_gym.catalog.wordings import WORDINGS
-from antrap_gym.conditions.condition import Condition, crossed
+from antrap_gym.conditions.condition import Condition, crossed, reads_elements
 from antrap_gym.conditions.held_out import novelties
 from antrap_gym.errors import AnTrapError, ConfigError, short_repr
 from antrap_gym.evaluation.agent_spec import AgentSpec
@@ -27,7 +28,7 @@ from antrap_gym.evaluation.monitor import IdentityMonitor, TracingRunner
 from antrap_gym.evaluation.options import EvalOptions
 from antrap_gym.evaluation.rejudge import MAX_OUTAGES, judge_pending
 from antrap_gym.evaluation.reply_check import ReplyCheck
-from antrap_gym.evaluation.workers import Play, in_processes, play_all
+from antrap_gym.evaluation.workers import Play, in_processes, in_threaded_processes, play_all, processes_for
 from antrap_gym.progress_bars import track
 from antrap_gym.report.metrics import coverage_notes
 from antrap_gym.runs.dependencies import dependencies
@@ -172,13 +173,14 @@ class Evaluation:
     def opened(self, folder: Path) -> Iterator[tuple[RunWriter, AttemptRunner, int]]:
         """Yield the run's writer, a runner with its devices, and the number of workers."""
         options, pool, workers = self.options, None, self.options.workers or 1
+        tasks, header = self.header["config"]["tasks"], self.header.copy()
         with ExitStack() as stack:
             if options.device != PHONE:
-                pool = DevicePool(options.device, erase_data=options.erase_data, elements=options.elements)
+                is_read = self.agent.reads_elements or reads_elements(self.conditions.values(), tasks)
+                pool = DevicePool(options.device, erase_data=options.erase_data, elements=options.elements and is_read)
                 stack.enter_context(pool)
                 with pool.lease():  # If there is no device to be had, say so before anything is written.
                     workers = options.workers or pool.discover()
-            tasks, header = self.header["config"]["tasks"], self.header.copy()
             header["task_apps"] = {task: list(find_task(task).apps) for task in tasks}
             header["task_levels"] = {task: list(found) for task in tasks if (found := levels(task))}
             header["task_categories"] = {task: name for task in tasks if (name := category_of(task))}
@@ -199,10 +201,13 @@ class Evaluation:
             clients = [*self.agent.clients, *filter(None, [self.judge_spec.client if self.judge_spec else None])]
             monitor = IdentityMonitor(writer, clients, accept=self.options.accept_changes)
             play: Play = monitor.watching(recording := TracingRunner(runner, self._class))
-            # Work with devices and servers is mostly waiting, so threads are enough for it.
-            if workers > 1 and not runner.pool and not clients and not self.agent.is_outside:
-                play = monitor.watching(stack.enter_context(in_processes(recording, workers)))
-                workers *= 2  # Each process has a job waiting, and does not idle while its last result is kept.
+            # Work with devices and outside agents is mostly waiting, so threads are enough for it.
+            if workers > 1 and not runner.pool and not self.agent.is_outside:
+                if not clients:
+                    play = monitor.watching(stack.enter_context(in_processes(recording, workers)))
+                    workers *= 2  # Each process has a job waiting, and does not idle while its last result is kept.
+                elif (processes := processes_for(workers)) > 1 and not own_code.is_loaded():
+                    play = monitor.watching(stack.enter_context(in_threaded_processes(recording, processes)))
             is_checked = self.agent.first_requests and not self.options.allow_unreadable
             saver = _AttemptSaver(writer, has_worked=writer.missing < len(self.grid.numbers))
             keep = stack.enter_context(ReplyCheck(saver)) if is_checked else saver

@@ -4,11 +4,17 @@ import gc
 import os
 import signal
 import threading
+import traceback
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import contextmanager
-from multiprocessing import get_context, parent_process
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from multiprocessing import get_context
+from multiprocessing.managers import BaseManager
 from queue import SimpleQueue
+from typing import Any, cast
+
+import loky
+import psutil
 
 from antrap_gym.errors import AnTrapError
 from antrap_gym.evaluation.attempt import AttemptOutput
@@ -16,6 +22,8 @@ from antrap_gym.runs.grid import Attempt
 
 Play = Callable[[Attempt], AttemptOutput]
 
+_WORKERS_A_PROCESS, _MOST_PROCESSES = 8, 16
+_DIED = "a worker process died. Finished episodes are kept, and the same command resumes"
 _runner: Play
 
 
@@ -28,9 +36,8 @@ def _start_worker(runner: Play) -> None:
 
 
 def _die_with_parent() -> None:
-    if parent := parent_process():
-        parent.join()
-        os._exit(1)
+    psutil.Process(os.getppid()).wait()
+    os._exit(1)
 
 
 def _play_in_worker(attempt: Attempt) -> AttemptOutput:
@@ -45,9 +52,60 @@ def in_processes(runner: Play, workers: int) -> Iterator[Play]:
         yield lambda attempt: executor.submit(_play_in_worker, attempt).result()
         executor.shutdown()  # After a short run a worker may still be starting, and needs the queues until it has.
     except BrokenExecutor:
-        raise AnTrapError("a worker process died. Finished episodes are kept, and the same command resumes") from None
+        raise AnTrapError(_DIED) from None
     finally:
         executor.shutdown(wait=False, cancel_futures=True)
+
+
+class _Player:
+    def play(self, attempt: Attempt) -> AttemptOutput:
+        try:
+            return _runner(attempt)
+        except Exception as error:
+            if not isinstance(error, AnTrapError):
+                error.add_note(traceback.format_exc())  # Its traceback does not leave this process.
+            raise
+
+
+class _PlayerProcess(BaseManager):
+    """It serves each calling thread with a thread of its own."""
+
+
+_PlayerProcess.register("player", _Player)
+
+
+def processes_for(workers: int) -> int:
+    """How many processes should share workers that mostly wait for a model."""
+    return max(1, min(loky.cpu_count(), workers // _WORKERS_A_PROCESS, _MOST_PROCESSES))
+
+
+@contextmanager
+def in_threaded_processes(runner: Play, processes: int) -> Iterator[Play]:
+    """Any number of attempts at once, each in the least busy process. The user's script is not imported again."""
+    lock, load = threading.Lock(), dict[Any, int]()
+
+    def start(process: _PlayerProcess) -> Any:
+        process.start(_start_worker, (runner,))
+        stack.callback(process.shutdown)
+        return cast(Any, process).player()
+
+    def play(attempt: Attempt) -> AttemptOutput:
+        with lock:
+            player = min(load, key=load.__getitem__)
+            load[player] += 1
+        try:
+            return cast(AttemptOutput, player.play(attempt))
+        except (EOFError, ConnectionError):
+            raise AnTrapError(_DIED) from None
+        finally:
+            with lock:
+                load[player] -= 1
+
+    with ExitStack() as stack:
+        with ThreadPoolExecutor(processes) as starting:
+            context = loky.backend.get_context("loky")
+            load |= dict.fromkeys(starting.map(start, [_PlayerProcess(ctx=context) for _ in range(processes)]), 0)
+        yield play
 
 
 def play_all(

@@ -15,7 +15,8 @@ from antrap_gym.actions import Action, resolve
 from antrap_gym.agents import Episode, Reply
 from antrap_gym.env.stage import Fate
 from antrap_gym.errors import ConfigError
-from antrap_gym.observations import Point, Size, View, control_at, label
+from antrap_gym.images import cached_by_pixels
+from antrap_gym.observations import Frame, Point, Size, View, control_at, label
 from antrap_gym.options import Options
 from antrap_gym.runs.files import FRAMES
 from antrap_gym.runs.records import TurnsRecord
@@ -62,6 +63,12 @@ def frames_path(folder: Path, number: int) -> Path:
 def jpeg(image: Image.Image, quality: int = 70) -> bytes:
     image.save(file := io.BytesIO(), "JPEG", quality=quality)
     return file.getvalue()
+
+
+@cached_by_pixels
+def _stored_picture(frame: Frame) -> bytes:
+    """Cached, since the attempts at an instance, and its conditions, meet mostly the same screens."""
+    return jpeg(Image.fromarray(frame).reduce(max(1, min(frame.shape[:2]) // _SHORT_SIDE)))
 
 
 def content_name(picture: bytes) -> str:
@@ -172,7 +179,7 @@ class FrameRecorder:
 
         def store(view: View) -> str:
             if id(view) not in names:
-                picture = jpeg(Image.fromarray(view.draw()).reduce(max(1, min(view.size) // _SHORT_SIDE)))
+                picture = _stored_picture(view.draw())
                 pictures[names.setdefault(id(view), content_name(picture))] = picture
             return names[id(view)]
 

@@ -15,6 +15,7 @@ from antrap_wrappers.base import TrapWrapper
 
 class _NoiseTrap(Trap):
     layer, phase = "noise", Phase.DEVICE
+    reads_elements = False
 
 
 def _names(device: Device) -> dict[str | None, str]:
@@ -161,6 +162,7 @@ class Lag(TrapWrapper):
 
     class Effect(_NoiseTrap):
         name, phase = "lag", Phase.ACTION
+        reads_elements = False
 
         steps: int | None = Field(default=None, ge=1)
         """How many observations repeat; by default drawn evenly from 1 to 3."""

@@ -25,6 +25,7 @@ class StateDeadlock(TrapWrapper):
 
     class Effect(Trap):
         name, phase = "state_deadlock", Phase.ACTION
+        reads_elements = False
 
         steps: int | None = Field(default=None, ge=1)
         """How many steps it lasts; by default drawn evenly from 1 to max(1, T // 4)."""
@@ -41,6 +42,7 @@ class StateDeadlock(TrapWrapper):
 
 class _KeyPress(Trap):
     phase = Phase.DEVICE
+    reads_elements = False
 
     def fire(self, stage: Stage, details: Details) -> None:
         stage.perform(Action("key", keycode=f"KEYCODE_{details['key']}"))

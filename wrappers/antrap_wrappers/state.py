@@ -49,6 +49,7 @@ class ExternalInterruption(TrapWrapper):
 
     class Effect(Trap):
         name, phase = "external_interruption", Phase.DEVICE
+        reads_elements = False
 
         kind: Kind | None = None
         """The kind of pop-up; by default one of the four, evenly."""

@@ -32,12 +32,23 @@ class Client:
         self._lock = threading.Lock()
         self._load: dict[ApiBackend, int] = {}
         """Requests in flight, with the server that was used longest ago first."""
+        self._sources: dict[str, str] = {}
+        """What each server named, for a copy in another process, which does not probe."""
+
+    def __getstate__(self) -> dict[str, object]:
+        sources = {backend.url: backend.source for backend in self._load}
+        return {**vars(self), "_lock": None, "_load": {}, "_sources": sources}
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(state, _lock=threading.Lock())
 
     def _backends(self) -> list[ApiBackend]:
         with self._lock:
             if not self._load:
                 kind = AnthropicBackend if self.service.api == "anthropic" else OpenAiBackend
                 self._load = {kind(self.service, url, self.prefix): 0 for url in self.service.base_url}
+                for backend in self._load:
+                    backend.source = self._sources.get(backend.url, "")
             return list(self._load)
 
     def close(self) -> None:

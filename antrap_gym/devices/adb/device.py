@@ -5,6 +5,7 @@ import time
 import weakref
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, Self
 
 from pydantic import Field
@@ -128,7 +129,8 @@ class AdbDevice:
             self.link.shell(f"appops set {OVERLAY_APK} SYSTEM_ALERT_WINDOW allow; am force-stop {OVERLAY_APK}")
         self.link.run("input keyevent KEYCODE_WAKEUP; wm dismiss-keyguard; cmd statusbar collapse")
         self._screen.measure()
-        self.perform(Action("navigate_home"))
+        self.link.shell("input keyevent KEYCODE_HOME")
+        self._screen.settle()
         self._screen.forget()  # A task's set-up comes before the first capture.
 
     def remeasure(self) -> None:
@@ -217,7 +219,7 @@ class AdbDevice:
             if action.clear_text:
                 keys.clear(self.link, self.identity.sdk, self._longest_field)
             keys.type_text(self.link, text, pause=2 * self._still)
-        self._screen.settle()
+        self._screen.settle(for_capture=True)
 
     def show_popup(self, popup: Popup) -> None:
         if OVERLAY_APK not in self._packages:
@@ -250,6 +252,9 @@ class AdbDevice:
 
     def capture(self) -> View:
         view = self._screen.capture()
+        if not view.package:  # With no tree, the history must still tell which apps the agent has looked at.
+            package = system.focus(self.link).package
+            view = replace(view, package=LAUNCHER if package == self._apps.home else package)
         self._longest_field = max((len(e.text) for e in view.elements if e.editable), default=500)
         return view
 

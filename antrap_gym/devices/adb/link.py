@@ -1,15 +1,9 @@
-"""Calls to one device through adbutils, each bounded in time and size, sent once, and failing as `DeviceError`.
-
-By default, adbutils waits ten minutes for an answer, leaves a socket open when a call fails, and starts
-a local adb server when it cannot reach the one that it was given.
-"""
+"""Calls to one device through adbutils, each bounded in time and size, sent once, and failing as `DeviceError`."""
 
 import io
 import os
 import re
 import shlex
-import socket
-import struct
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -19,13 +13,10 @@ from functools import cached_property
 from stat import S_ISREG
 from typing import Any, NamedTuple
 
-import adbutils
-
 from antrap_gym.devices.storage import FileInfo
 from antrap_gym.errors import ConfigError, DeviceError, short_repr
 
 ALL = "all"
-MAX_REPLY = 256 * 2**20
 MAX_COMMAND = 60_000
 _FORMS = "phone, adb:SERIAL, adb://HOST:PORT/SERIAL"
 _ADDRESS = re.compile(r"adb://(\[[0-9a-fA-F:]+\]|[^\s:/]+):(\d{1,5})/(\S+)|adb:(?!//)(\S+)")
@@ -52,68 +43,6 @@ class Address:
         return cls(host.strip("[]"), int(port), match[3] or match[4])
 
 
-class _Socket(socket.socket):
-    """A socket that completes each send and read, and times out at one overall deadline."""
-
-    deadline, allowance = 0.0, MAX_REPLY
-
-    def _update_timeout(self) -> None:
-        if (left := self.deadline - time.monotonic()) <= 0:
-            raise TimeoutError
-        self.settimeout(left)
-
-    def send(self, data: Any, flags: int = 0, /) -> int:
-        self._update_timeout()
-        self.sendall(data, flags)
-        return len(data)
-
-    def recv(self, size: int, flags: int = 0, /) -> bytes:
-        self.allowance -= size
-        if self.allowance < 0:
-            raise DeviceError(f"the reply is longer than {MAX_REPLY // 2**20} MiB")
-        data = bytearray()
-        while len(data) < size:
-            self._update_timeout()
-            if not (chunk := super().recv(size - len(data), flags)):
-                break
-            data += chunk
-        return bytes(data)
-
-
-class _Connection(adbutils.AdbConnection):  # type: ignore[misc]
-    def __init__(self, host: str, port: int, deadline: float) -> None:
-        try:
-            plain = socket.create_connection((host, port), max(deadline - time.monotonic(), 0.001))
-        except OSError as error:
-            reason = error.strerror or "no answer"
-            raise DeviceError(f"no adb server at {host}:{port} ({reason}); run adb start-server there") from None
-        self._socket = _Socket(fileno=plain.detach())
-        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self._socket.deadline = deadline
-        super().__init__(host, port)
-
-    def _safe_connect(self) -> socket.socket:
-        return self._socket
-
-    def close(self) -> None:
-        self._socket.close()
-
-
-class _DeadlineClient(adbutils.AdbClient):  # type: ignore[misc]
-    """A client for one call, whose connections share a deadline and close together."""
-
-    def __init__(self, address: Address, deadline: float, opened: ExitStack) -> None:
-        super().__init__(address.host, address.port)
-        self._deadline, self._opened = deadline, opened
-
-    def make_connection(self, timeout: float | None = None) -> adbutils.AdbConnection:
-        return self._opened.enter_context(_Connection(self.host, self.port, self._deadline))
-
-    def server_version(self) -> int:
-        """Return 0, or adbutils asks before every call to pick a request. Every server takes the older one."""
-        return 0
-
-
 class Output(NamedTuple):
     status: int
     stdout: bytes
@@ -134,16 +63,20 @@ class Link:
 
     @contextmanager
     def _call(self, what: str, timeout: float | None = None) -> Iterator[Any]:
+        from antrap_gym.devices.adb import connection  # adbutils is slow to import, and the phone does not need it.
+
         self.guard()
         with self._counting:
             self.calls += 1
         timeout = timeout or self.timeout
         try:
             with ExitStack() as opened:
-                yield _DeadlineClient(self.address, time.monotonic() + timeout, opened)
-        except (TimeoutError, adbutils.AdbTimeout):
+                yield connection.DeadlineClient(
+                    self.address.host, self.address.port, time.monotonic() + timeout, opened
+                )
+        except connection.TIMEOUTS:
             raise DeviceError(f"{self.address.serial}: no answer in {timeout:g} s to {short_repr(what)}") from None
-        except (adbutils.AdbError, OSError, EOFError, AssertionError, ValueError, struct.error) as error:
+        except connection.FAULTS as error:
             reason = str(error) or "the connection was cut"
             raise DeviceError(f"{self.address.serial}: {short_repr(what)} failed: {reason}") from None
 
@@ -163,7 +96,7 @@ class Link:
         if len(script.encode()) > MAX_COMMAND or "\0" in script:
             raise DeviceError(f"adb cannot send {short_repr(script)}: it is too long, or holds a NUL")
         with self._call(script, timeout) as client:
-            device = adbutils.AdbDevice(client, self.address.serial)
+            device = client.device(self.address.serial)
             device._features = self._features  # Or adbutils would ask for them again at each call.
             result = device.shell2(script, encoding=None, v2=True)
         return Output(result.returncode, result.stdout, result.stderr)
@@ -171,7 +104,7 @@ class Link:
     @cached_property
     def _features(self) -> set[str]:
         with self._call("features") as client:
-            features = set(adbutils.AdbDevice(client, self.address.serial).get_features().split(","))
+            features = set(client.device(self.address.serial).get_features().split(","))
         if "shell_v2" not in features:
             raise DeviceError(f"{self.address.serial} is not ready, or is older than Android 7")
         return features
@@ -185,25 +118,25 @@ class Link:
 
     def pull(self, path: str) -> bytes:
         with self._call(f"pull {path}") as client:
-            return bytes(adbutils.AdbDevice(client, self.address.serial).sync.read_bytes(path))
+            return bytes(client.device(self.address.serial).sync.read_bytes(path))
 
     def push(self, path: str, data: bytes) -> None:
         with self._call(f"push {path}") as client:
-            adbutils.AdbDevice(client, self.address.serial).sync.push(io.BytesIO(data), path, mode=0o666)
+            client.device(self.address.serial).sync.push(io.BytesIO(data), path, mode=0o666)
 
     def stat(self, path: str) -> FileInfo | None:
         with self._call(f"stat {path}") as client:
-            entry = adbutils.AdbDevice(client, self.address.serial).sync.stat(path)
+            entry = client.device(self.address.serial).sync.stat(path)
         return _info(entry) if entry.mode else None
 
     def listdir(self, path: str) -> list[FileInfo]:
         with self._call(f"list {path}") as client:
-            entries = adbutils.AdbDevice(client, self.address.serial).sync.list(path)
+            entries = client.device(self.address.serial).sync.list(path)
         return sorted(_info(entry) for entry in entries if entry.path not in (".", ".."))
 
     def request_root(self) -> str:
         with self._call("root") as client:
-            return str(adbutils.AdbDevice(client, self.address.serial).root()).strip()
+            return str(client.device(self.address.serial).root()).strip()
 
 
 def wait_until(condition: Callable[[], bool], seconds: float, interval: float = 0.2) -> bool:

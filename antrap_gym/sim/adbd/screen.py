@@ -1,13 +1,14 @@
 """Commands about the screen: `screencap`, `uiautomator` and `wm`."""
 
-import io
 import re
 import struct
 from functools import partial
 from xml.sax.saxutils import escape
 
+import numpy as np
 from PIL import Image, ImageDraw
 
+from antrap_gym import images
 from antrap_gym.devices.adb import HINTS
 from antrap_gym.observations import Element, View
 from antrap_gym.sim.adbd.machine import CommandCall, CommandError, Machine, command
@@ -31,8 +32,7 @@ def _image(machine: Machine, view: View) -> Image.Image:
 
 def _png(machine: Machine) -> bytes:
     if machine.screenshot[0] is not (view := machine.look("pixels")):
-        _image(machine, view).save(file := io.BytesIO(), "PNG", compress_level=1)
-        machine.screenshot = view, file.getvalue()
+        machine.screenshot = view, images.png(np.asarray(_image(machine, view)))
     return machine.screenshot[1]
 
 

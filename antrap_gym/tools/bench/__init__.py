@@ -4,16 +4,32 @@ from collections.abc import Callable, Iterable, Sequence
 
 from antrap_gym.errors import ConfigError, unknown_name_error
 from antrap_gym.report.formats import grid
-from antrap_gym.tools.bench import adb, chromium, phones, sessions, steps, workers, wrapper
+from antrap_gym.tools.bench import (
+    adb,
+    chromium,
+    evaluation,
+    phones,
+    sessions,
+    startup,
+    steps,
+    turns,
+    waits,
+    workers,
+    wrapper,
+)
 from antrap_gym.tools.bench.workload import Measurement, Workload
 
 PARTS: dict[str, Callable[[Workload], Iterable[Measurement]]] = {
-    "steps": steps.measure,
+    "turns": turns.measure,
     "chromium": chromium.measure,
+    "evaluation": evaluation.measure,
+    "steps": steps.measure,
+    "startup": startup.measure,
     "wrapper": wrapper.measure,
     "phones": phones.measure,
     "workers": workers.measure,
     "adb": adb.measure,
+    "waits": waits.measure,
     "sessions": sessions.measure,
 }
 

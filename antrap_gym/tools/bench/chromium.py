@@ -17,12 +17,12 @@ from antrap_gym.errors import AnTrapError
 from antrap_gym.observations import DEFAULT_SIZE, Point, center
 from antrap_gym.progress_bars import track
 from antrap_gym.sim.phone.phone import Phone
-from antrap_gym.tools.bench.steps import STEP, timings
+from antrap_gym.tools.bench import turns
 from antrap_gym.tools.bench.workload import Measurement, Workload
 from antrap_gym.ui import fonts, paint
 from antrap_gym.ui.scene import Scene
 
-_NAME, _TARGET = "step against Chromium", "50 or more"
+_NAME, _TARGET = "turn against Chromium", "10 or more"
 _QUIET = "gpu", "quic", "background-networking", "component-update", "sync"
 
 
@@ -94,11 +94,12 @@ def measure(workload: Workload) -> Iterator[Measurement]:
     elif not find_spec("playwright"):
         yield Measurement(_NAME, "skipped", _TARGET, "Playwright is missing; pip install playwright")
     else:
-        ours = fmean(timings(workload)[STEP])
         try:
             theirs = _clicks(program, 2 if workload.small else 30)
         except import_module("playwright.sync_api").Error as error:
             yield Measurement(_NAME, "skipped", _TARGET, f"Chromium failed: {str(error).splitlines()[0][:120]}")
             return
         basis = f"{1000 * fmean(theirs):.0f} ms for a click and screenshot, mean of {len(theirs)}"
-        yield Measurement(_NAME, f"{fmean(theirs) / ours:.0f} times faster", _TARGET, basis)
+        for size in turns.SIZES:
+            ratio = fmean(theirs) / fmean(turns.timings(workload, size)[0])
+            yield Measurement(f"turn at {size}, against Chromium", f"{ratio:.1f} times faster", _TARGET, basis)

@@ -14,13 +14,13 @@ from antrap_gym.adapters import ChatEnv
 from antrap_gym.conditions.condition import parse_condition
 from antrap_gym.env.taxonomy import MIXED
 from antrap_gym.errors import AnTrapError
-from antrap_gym.tools.bench.workload import Measurement, Workload
+from antrap_gym.tools.bench.workload import PAPERS_PIXELS, Measurement, Workload
 
 _NAME = "OpenEnv server"
 _SERVE = "import sys; from antrap_gym.cli import main; sys.exit(main(['serve', '--port', '0']))"
 _PROMPTING: dict[str, dict[str, Any]] = {
     "text": {"dialect": "elements"},
-    "screenshots": {"dialect": "qwen3_vl", "max_pixels": 1_270_180},
+    "screenshots": {"dialect": "qwen3_vl", "max_pixels": PAPERS_PIXELS},
 }
 _TURNS = 4
 

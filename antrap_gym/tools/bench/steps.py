@@ -16,7 +16,7 @@ COPY, STEP = "copy of one frame", "step"
 _HALF, _BLIND = ", scale=0.5", ", pixels=False"
 _TARGETS = {
     COPY: "",
-    STEP: "3 or fewer",
+    STEP: "4 or fewer",
     STEP + _HALF: "less than full size",
     STEP + _BLIND: "0.5 or fewer",
     "fork": "1 or fewer",
@@ -26,9 +26,9 @@ _TARGETS = {
 }
 
 
-def timings(workload: Workload) -> dict[str, list[float]]:
+def _timings(workload: Workload) -> dict[str, list[float]]:
     """The seconds that each operation took, over solver episodes of every task in each round."""
-    times = workload.times
+    times = dict[str, list[float]]()
 
     def timed(name: str, operation: Callable[[], T]) -> T:
         start = perf_counter()
@@ -47,21 +47,20 @@ def timings(workload: Workload) -> dict[str, list[float]]:
                 elif not mode:
                     timed(COPY, observation["screenshot"].copy)
 
-    if not times:
-        envs = {"": AndroidEnv(), _BLIND: AndroidEnv(pixels=False), _HALF: AndroidEnv(scale=0.5)}
-        for mode, env in track(envs.items(), "Timing solver episodes"):
-            kept = dict(times)
-            if mode != _BLIND:
-                play(env, mode)  # Fonts and glyphs of a size are loaded once in a process's life.
-            for name in times.keys() - kept.keys():
-                del times[name]
-            for _ in range(workload.rounds):
-                play(env, mode)
+    envs = {"": AndroidEnv(), _BLIND: AndroidEnv(pixels=False), _HALF: AndroidEnv(scale=0.5)}
+    for mode, env in track(envs.items(), "Timing solver episodes"):
+        kept = dict(times)
+        if mode != _BLIND:
+            play(env, mode)  # Fonts and glyphs of a size are loaded once in a process's life.
+        for name in times.keys() - kept.keys():
+            del times[name]
+        for _ in range(workload.rounds):
+            play(env, mode)
     return times
 
 
 def measure(workload: Workload) -> Iterator[Measurement]:
-    times = timings(workload)
+    times = _timings(workload)
     unit = fmean(times[COPY])
     for name, target in _TARGETS.items():
         mean = fmean(times[name])

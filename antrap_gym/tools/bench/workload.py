@@ -7,6 +7,9 @@ from itertools import count
 from multiprocessing import get_context
 from typing import NamedTuple
 
+PAPERS_PIXELS = 1_270_180
+"""The most pixels of a screenshot in the paper's training."""
+
 
 class Measurement(NamedTuple):
     name: str
@@ -25,7 +28,7 @@ class Workload:
     seeds: Iterator[int] = field(default_factory=lambda: count(5_000_000))
     """No seed is given out twice, so no cache has met an episode's data."""
     times: dict[str, list[float]] = field(default_factory=dict)
-    """The seconds of each operation in solver episodes, once a part has needed them."""
+    """Timings that two parts share."""
 
     def some_tasks(self, most: int) -> Sequence[str]:
         """At most `most` tasks, evenly spread."""

@@ -21,13 +21,17 @@ def test_steps_are_in_frame_copies_and_a_missing_chromium_is_told_of(antrap, mon
     unit = number(table["copy of one frame"][-1])
     for name in ("step", "step, scale=0.5", "step, pixels=False", "fork", "reset"):
         assert number(table[name][0]) == pytest.approx(number(table[name][-1]) / unit, rel=0.02, abs=0.01)
-    assert table["step against Chromium"][0] == "skipped" and "not found" in table["step against Chromium"][-1]
+    assert table["turn against Chromium"][0] == "skipped" and "not found" in table["turn against Chromium"][-1]
     assert table["wrapper that does not fire"][-1] == "median of 1 paired episodes"
 
 
 @pytest.mark.slow
 def test_the_parts_with_processes_of_their_own(antrap):
-    table = rows(antrap(*SMALL, "phones,workers").out)
+    table = rows(antrap(*SMALL, "turns,evaluation,startup,phones,workers,adb,waits").out)
+    ours, pillows = map(float, re.findall(r"[\d.]+", table["turn at full size, against Pillow"][-1])[:2])
+    assert number(table["turn at full size, against Pillow"][0]) == pytest.approx(pillows / ours, rel=0.1)
+    assert number(table["wait at a still screen, no tree"][0]) >= 0.5 and "antrap --help" in table
+    assert "screencap -p from the served phone" in table and any("64 workers" in name for name in table)
     assert table["each of 4 live phones"][0].endswith(" MB")
     assert table["2 workers against 1, playing"][-1].startswith("3 episodes in ")
 

@@ -12,9 +12,11 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from typing import Any
+from unittest.mock import patch
 
 import torch
 from torch import Tensor
+from verl.models.transformers import monkey_patch
 from verl.utils import tensordict_utils
 from verl.utils.device import get_device_id
 from verl.workers.engine import EngineRegistry, FSDPEngineWithLMHead
@@ -74,7 +76,9 @@ class Engine(FSDPEngineWithLMHead):
         return Encoder.load(engine_settings()["encoder"])
 
     def _build_module(self) -> Any:
-        module = super()._build_module()
+        # With TRL installed, verl patches a value head that newer versions of TRL lack. GRPO has no value head.
+        with patch.object(monkey_patch, "is_trl_available", return_value=False):
+            module = super()._build_module()
         families.adapt(module)
         if engine_settings()["freeze"] and (tower := families.vision_tower(module)):
             tower.requires_grad_(False)

@@ -9,16 +9,18 @@ from typing import Any, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from antrap_gym.agents.conversation import Prompting
+from antrap_gym.agents.dialects import find_dialect
 from antrap_gym.agents.saved_prompting import read_prompting
 from antrap_gym.catalog.devices import PHONE
+from antrap_gym.catalog.own_code import is_name
 from antrap_gym.catalog.pool import DevicePool
 from antrap_gym.catalog.suites import DEFAULT_SUITE, check_suite, select_tasks
-from antrap_gym.conditions.condition import CLEAN, Condition, parse_condition, parse_conditions
+from antrap_gym.conditions.condition import CLEAN, Condition, parse_condition, parse_conditions, reads_elements
 from antrap_gym.data import table
 from antrap_gym.errors import ConfigError, unknown_name_error
 from antrap_gym.options import Options, flatten
 from antrap_training.experiment import Experiment, is_patterns
-from antrap_training.methods import STEPS_TO_GO, Grpo, Imitation
+from antrap_training.methods import GIGPO, STEPS_TO_GO, TRAJECTORY, Grpo, Imitation
 
 FREE = (
     *("cluster", "device", "erase_data", "max_dropped", "checkpoint_every", "validation.episodes"),
@@ -107,6 +109,8 @@ class VerlExperiment(Experiment):
     device: str = PHONE
     """The built-in phone, or the addresses of a `DevicePool`."""
     erase_data: bool = False
+    elements: bool = True
+    """Read the element tree over adb, if the dialect, the method, a trap or a task uses it."""
     max_turns: int = Field(default=50, ge=1, le=10_000)
     max_dropped: float = Field(default=0.2, ge=0, lt=1)
     """The share of a batch's rollouts that device failures may cost before the run stops."""
@@ -174,6 +178,10 @@ class VerlExperiment(Experiment):
             raise ValueError(
                 f"grpo.branch needs a device that can fork: the built-in {PHONE} can, {self.device} cannot"
             )
+        if not self.elements and find_dialect(self.prompting.dialect).aims_by_index:
+            raise ValueError(f"the dialect {self.prompting.dialect} acts on elements, so elements cannot be false")
+        if not self.elements and self.grpo.advantage == GIGPO:
+            raise ValueError(f"the advantage {GIGPO} tells screens apart by their elements, which cannot be false")
         if self.grpo.advantage == STEPS_TO_GO and self.device != PHONE:
             raise ValueError(f"the advantage {STEPS_TO_GO} needs the solver, which plays only on the built-in {PHONE}")
         for condition in self.validation_conditions:
@@ -185,6 +193,13 @@ class VerlExperiment(Experiment):
         if (self.validation.episodes or math.inf) < len(self.validation_conditions):
             raise ValueError("validation.episodes must be at least the number of validation.traps")
         return self
+
+    @property
+    def reads_elements(self) -> bool:
+        """Whether its adb devices read the element tree."""
+        conditions = [*self.conditions.conditions, *self.validation_conditions]
+        by_method = self.grpo.advantage != TRAJECTORY or is_name(self.reward)
+        return self.elements and (by_method or self.prompting.reads_elements or reads_elements(conditions, self.tasks))
 
     @property
     def first_imitates(self) -> VerlImitation | None:

@@ -55,11 +55,11 @@ def test_a_dump_that_cannot_get_idle_never_gives_the_old_tree(served):
 
     def restless(call, original):
         tries.append(1)
-        return call.complain("ERROR: could not get idle state.", 0) if len(tries) < 5 else original(call)
+        return call.complain("ERROR: could not get idle state.", 0) if len(tries) < 2 else original(call)
 
     served.intercept("uiautomator", restless)
     user.open("Settings")
-    assert (user.elements, len(tries)) == ((), 3) and "could not get idle state" in user.info["warning"]
+    assert (user.elements, len(tries)) == ((), 1) and "could not get idle state" in user.info["warning"]
     assert "Display" in user.do(WAIT).texts and user.info["warning"] == ""
 
 

@@ -112,8 +112,9 @@ class RolloutRunner:
         self._max_reply = max_reply
         self._conditions = {"grpo": experiment.conditions.conditions, "validation": experiment.validation_conditions}
         self._resizing = threading.Semaphore(_RESIZES)
-        on_phone = experiment.device == PHONE
-        self._pool = None if on_phone else DevicePool(experiment.device, erase_data=experiment.erase_data)
+        self._pool: DevicePool | None = None
+        if (device := experiment.device) != PHONE:
+            self._pool = DevicePool(device, erase_data=experiment.erase_data, elements=experiment.reads_elements)
         self._prefixes: dict[str, _SharedPrefix] = {}
 
     def end_batch(self) -> None:
