@@ -1,5 +1,6 @@
 """Gymnasium environments in which Android agents meet runtime traps. Importing this registers their ids."""
 
+import gc
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -52,7 +53,13 @@ _MODULES = {
 def __getattr__(name: str) -> object:
     if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+    was_collecting = gc.isenabled()
+    gc.disable()  # Imports leave no garbage, and looking for it would take a sixth of their time.
+    try:
+        return globals().setdefault(name, getattr(import_module(f"{__name__}.{_MODULES[name]}"), name))
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 def __dir__() -> list[str]:

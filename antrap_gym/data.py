@@ -11,7 +11,7 @@ import yaml
 @cache
 def table(package: str, name: str = "words.yaml") -> Any:
     """A YAML file that ships in `package`. It is shared between callers, who must not change it."""
-    return yaml.safe_load(files(package).joinpath(name).read_text(encoding="utf-8"))
+    return yaml.load(files(package).joinpath(name).read_bytes(), yaml.CSafeLoader)
 
 
 def shipped_configs() -> dict[str, Path]:

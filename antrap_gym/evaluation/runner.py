@@ -40,6 +40,7 @@ from antrap_gym.runs.verdicts import JudgeSpec
 from antrap_gym.runs.writer import RunWriter, folder_for, open_writer
 from antrap_gym.sim.generated.seeds import SEEDS_AN_APP
 from antrap_gym.sim.tasks.judging import no_judge
+from antrap_gym.sim.tasks.task import EMULATOR
 
 _log = logging.getLogger(__name__)
 
@@ -154,6 +155,9 @@ class Evaluation:
             raise ConfigError(f"{agent.name} reads the built-in phone's inner state, so it needs --device {PHONE}")
         if agent.needs_elements and not options.elements:
             raise ConfigError(f"{agent.name} acts on elements, so it cannot run with --no-elements")
+        if options.device != PHONE and not options.elements:
+            for task in (task for task in tasks if EMULATOR not in find_task(task).devices):
+                raise ConfigError(f"the check of {task} may read elements, so it cannot run with --no-elements")
 
     def _identify(self, known: Sequence[Identity]) -> Identity:
         own = dependencies(self._class)

@@ -4,8 +4,6 @@ import re
 import subprocess
 from collections.abc import Sequence
 
-import adbutils
-
 from antrap_gym.devices.adb import system
 from antrap_gym.devices.adb.link import Link, wait_until
 from antrap_gym.devices.adb.storage import AdbStorage
@@ -30,6 +28,8 @@ def send(link: Link, words: Sequence[str]) -> bytes:
 
 def _command(link: Link, words: Sequence[str]) -> bytes:
     """Run `adb emu`, which adbutils lacks. It goes straight to the console's port on this host, not through adb."""
+    import adbutils
+
     link.guard()
     serial = link.address.serial
     if not re.fullmatch(r"emulator-\d+", serial):
