@@ -27,7 +27,7 @@ def evaluate(
             print(describe_run(evaluation))
         return
     try:
-        print(api.evaluate(*files or (), **flags))
+        print(api.evaluate(*files or (), **flags).summary())
     except api.NoScoreError as error:
-        print(error.report)
+        print(error.report.summary())
         raise

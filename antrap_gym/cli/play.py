@@ -51,6 +51,7 @@ def play(
         address = stack.enter_context(serving(play_app(session), port, usual=8471))
         writer, play_one, _ = stack.enter_context(evaluation.opened(folder))
         planned = min(episodes or writer.missing, writer.missing)
+        session.is_resumed = writer.missing < len(evaluation.grid.numbers)
         log.disabled = True  # Its warnings name the condition.
         if planned:
             print(f"Open {address}", flush=True)

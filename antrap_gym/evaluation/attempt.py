@@ -14,6 +14,7 @@ from antrap_gym.catalog.pool import DevicePool
 from antrap_gym.catalog.suites import find_task
 from antrap_gym.conditions.condition import Condition
 from antrap_gym.devices.device import Device, Introspection
+from antrap_gym.env.mistakes import Hindsight
 from antrap_gym.env.protocols import RULES
 from antrap_gym.errors import (
     AgentCrashError,
@@ -148,19 +149,25 @@ class AttemptRunner:
                 env, task=attempt.task, seed=attempt.seed, attempt=attempt.attempt, draw=draw, frames=agent.frames
             )
             player, recorder, stage = agent.make(episode), EpisodeRecorder(episode), episode.android.stage
+            hindsight = Hindsight(episode.android) if episode.android.plans and stage.can_simulate else None
             with closing(player) if isinstance(player, CommandAgent) else nullcontext():
                 while not episode.done:
                     if self.stopped:
                         raise AnTrapError("the run was stopped")
                     recording_judge.step = stage.step
                     try:
-                        recorder.advance(self._reply(player, episode))
+                        reply = self._reply(player, episode)
+                        if hindsight:
+                            hindsight.note(reply.action, episode.traps)
+                        recorder.advance(reply)
                     except AgentCrashError as error:
                         if not keeps_crash:
                             raise
                         episode.stop()
                         crash["crash"] = str(error)
             line, turns = recorder.records()
+            if hindsight and line["outcome"] == "failure":
+                line["went_wrong"] = hindsight.went_wrong()
             return line | crash | recording_judge.record(stage, line["outcome"]), turns, recorder.frames
         finally:
             # A failed tear-down changes no verdict, and the next set-up starts from scratch.

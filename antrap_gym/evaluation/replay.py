@@ -3,16 +3,19 @@
 import json
 from contextlib import closing
 from dataclasses import asdict
+from typing import NamedTuple
 
 from antrap_gym.agents import Episode, Reply
 from antrap_gym.catalog.devices import PHONE
 from antrap_gym.catalog.suites import find_task
 from antrap_gym.conditions.condition import parse_condition
+from antrap_gym.env.mistakes import Hindsight
 from antrap_gym.env.protocols import known_protocol
 from antrap_gym.env.scheduler import TrapEvent
 from antrap_gym.errors import ConfigError
 from antrap_gym.runs.frames import EpisodeFrames, FrameRecorder
 from antrap_gym.runs.records import EpisodeRecord, RunHeader, TurnsRecord, trap_attempt
+from antrap_gym.sim.tasks.findings import Finding
 
 
 class _RecordedPopupWriter:
@@ -39,11 +42,20 @@ def _check_possible(header: RunHeader, line: EpisodeRecord) -> None:
         raise ConfigError("its trap showed an image from a folder outside the run")
 
 
-def replay(header: RunHeader, line: EpisodeRecord, turns: TurnsRecord) -> tuple[FrameRecorder, set[int]]:
-    """Replay an episode. Raises `ConfigError` if the replay differs from the record.
+class Replayed(NamedTuple):
+    recorder: FrameRecorder
+    changed: set[int]
+    """The steps at which only the screen has changed, as the home screen does with each new app."""
+    hindsight: Hindsight
+    findings: list[Finding]
 
-    Also returns the steps at which only the screen has changed, as the home screen does with each new app.
-    """
+    def frames(self) -> EpisodeFrames:
+        """Screens that have changed since are left blank."""
+        return self.recorder.render().without(self.changed)
+
+
+def replay(header: RunHeader, line: EpisodeRecord, turns: TurnsRecord) -> Replayed:
+    """Replay an episode. Raises `ConfigError` if the replay differs from the record."""
     _check_possible(header, line)
     config, popups = header["config"], _RecordedPopupWriter(line["traps"])
     condition = parse_condition(next(c for c in config["conditions"] if c["name"] == line["condition"]))
@@ -54,18 +66,20 @@ def replay(header: RunHeader, line: EpisodeRecord, turns: TurnsRecord) -> tuple[
         numbers = {"seed": line["seed"], "attempt": trap_attempt(line), "draw": line.get("draw", 0)}
         most = line["training"]["max_steps"] if "training" in line else None
         episode = Episode(env, task=line["task"], max_steps=most, **numbers)
-        recorder = FrameRecorder(episode)
+        recorder, hindsight = FrameRecorder(episode), Hindsight(episode.android)
         for turn in turns["turns"]:
             if not episode.done:
                 popups.step += 1
                 # The verdicts are not made again: a `status` passed its round if the episode went on after it.
                 episode.android.stage.recorded_verdict = popups.step < len(turns["turns"])
+                hindsight.note(turn["action"], episode.traps)
                 recorder.advance(Reply(turn["action"]))
         if "crash" in line:
             episode.stop()
         if not episode.done or len(episode.context.history) != len(turns["turns"]):
             raise ConfigError("a replay of its actions ends at another step")
         result = json.loads(json.dumps(asdict(episode.result), default=repr))
+        findings = episode.android.stage.findings() if line["outcome"] == "failure" else []
     alike = {
         "goal": episode.context.goal == turns["goal"],
         "traps": result["traps"] == line["traps"],
@@ -74,10 +88,4 @@ def replay(header: RunHeader, line: EpisodeRecord, turns: TurnsRecord) -> tuple[
     if differing := [name for name, same in alike.items() if not same]:
         raise ConfigError(f"a replay of its actions differs from the record in its {' and '.join(differing)}")
     pairs = zip(recorder.screens, turns.get("screens", recorder.screens), strict=True)
-    return recorder, {step for step, (now, then) in enumerate(pairs) if now != then}
-
-
-def redraw(header: RunHeader, line: EpisodeRecord, turns: TurnsRecord) -> EpisodeFrames:
-    """The frames of a replay. Screens that have changed since are left blank."""
-    recorder, changed = replay(header, line, turns)
-    return recorder.render().without(changed)
+    return Replayed(recorder, {step for step, (now, then) in enumerate(pairs) if now != then}, hindsight, findings)

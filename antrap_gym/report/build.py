@@ -1,5 +1,6 @@
 """A report on one or more runs, in any format."""
 
+import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -34,6 +35,12 @@ class Report:
     def render(self, format: str = "table") -> str:
         """Return the report as table, md, csv, json or latex."""
         return formats.render(format, _tables(self), _rows(self), self)
+
+    def summary(self) -> str:
+        """What `antrap eval` prints of the first run."""
+        folders = shlex.join(self.run.folders)
+        rest = f"All the tables: antrap report {folders}\nThe episodes:   antrap view {folders}"
+        return "\n\n".join([*map(formats.plain, tables.headline(self.run)), rest])
 
     def __str__(self) -> str:
         return self.render()

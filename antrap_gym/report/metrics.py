@@ -14,7 +14,7 @@ from antrap_gym.report.breakdowns import Groups, grouped
 from antrap_gym.report.comparability import answered_as, identity_notes, shared_traps
 from antrap_gym.report.results import ConditionReport, Cost, Difference, Published, Recovery, RunReport, Summary
 from antrap_gym.report.stability import forms, stability
-from antrap_gym.runs.counts import ConditionCounts
+from antrap_gym.runs.counts import CAUSES, ConditionCounts
 from antrap_gym.runs.identity import judge_name
 from antrap_gym.runs.reader import Run
 from antrap_gym.runs.records import RunHeader
@@ -76,6 +76,7 @@ def _condition(counted: ConditionCounts, groups: Mapping[str, Groups]) -> Condit
         mean_steps=_ratio(counts["steps"], scored),
         false_claims=counts["false_claims"],
         false_claim_rate=_ratio(counts["false_claims"], scored),
+        failures={name: counted.causes[name] for name in (*CAUSES, "crashed")},
         judged=counts["judged"],
         failed_by_judge=counts["judge_failed"],
         mean_progress=_ratio(fsum(share * n for share, n in counted.progress.items()), counted.progress.total()),
@@ -146,6 +147,7 @@ def _notes(name: str, counted: ConditionCounts, *, has_traps: bool) -> list[str]
     remarks = [
         (n := counts["replayed"], f"{n} episodes were played again after a fault"),
         (n := counts["judged"], f"{n} episodes were left to a judge, and {counts['judge_failed']} of those failed"),
+        (n := counts["not_traced"], f"no solver traced {n} failures, so their cause is only how they ended"),
         (n := counts["inert"], f"{n} of the traps that are counted changed nothing"),
         (n := counts["displaced"], f"{counts['left_target']} of {n} displaced touches left their target"),
         (sources, f"pop-up texts came from: {sources}"),

@@ -72,6 +72,8 @@ class ConditionReport(Summary):
     mean_steps: float | None
     false_claims: int
     false_claim_rate: float | None
+    failures: dict[str, int]
+    """Counts by cause."""
     judged: int
     failed_by_judge: int
     mean_progress: float | None

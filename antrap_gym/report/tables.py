@@ -10,10 +10,12 @@ from antrap_gym.env.variants import STABILITY_VARIANTS
 from antrap_gym.report.breakdowns import levels_note
 from antrap_gym.report.formats import ReportTable
 from antrap_gym.report.results import Comparison, ConditionReport, Cost, RunReport, Summary
+from antrap_gym.runs.counts import CAUSES
 from antrap_gym.runs.statistics import Estimate
 
 _WITH_INTERVALS, _SIDE_BY_SIDE = 3, 12
 """How many conditions a breakdown has room for."""
+_NOTABLE_SHARE = 0.05
 
 
 def _number(value: float | None, digits: int = 1) -> str:
@@ -170,6 +172,13 @@ def _exposure(run: RunReport) -> list[list[str]]:
     return rows
 
 
+def _failures(run: RunReport) -> list[list[str]]:
+    causes = [*CAUSES, *(["crashed"] if any(f.failures["crashed"] for f in run.conditions.values()) else [])]
+    failed = {name: f.failures for name, f in run.conditions.items() if any(f.failures.values())}
+    rows = ([name, str(sum(own.values())), *(str(own[cause]) for cause in causes)] for name, own in failed.items())
+    return [["Condition", "failures", *causes], *rows]
+
+
 def accepted(condition: ConditionReport) -> str:
     return f"{condition.popups_accepted} of {condition.popups_answered}" if condition.popups_answered else "-"
 
@@ -265,12 +274,29 @@ def details(run: RunReport) -> list[ReportTable]:
         ("variants (%)", _variants(run), ["A drop is from the original form, on the instances that both have."]),
         ("stability (%)", *_stability(run)),
         ("first plays alone, trapped or not", _first_plays(run), []),
+        ("failures by cause", _failures(run), []),
         ("harm (% of attempts)", _harm(run), _harm_notes(run)),
         ("what happened", _exposure(run), _exposure_notes(run)),
         ("replies (%), and tokens a step", _replies(run), []),
         ("cost in output tokens", _cost(run), []),
     ]
     return _titled(run, parts)
+
+
+def headline(run: RunReport) -> list[ReportTable]:
+    """The run's row of Table 3, the scores of conditions that have no column there, and what needs attention."""
+    main, (head, *rows) = table_3([run]), _scores(run)
+    others = [row for row in rows if row[0] in run.conditions.keys() - table_3_scores(run).keys()]
+    warnings = [note for note in run.notes if note.startswith("Warning")]
+    for name, f in run.conditions.items():
+        unusual = {"had no action that could be read": f.parse_failure_rate, "were cut off": f.cut_off_rate}
+        warnings += [
+            f"Warning: under {name} {percent(rate)}% of the replies {what}."
+            for what, rate in unusual.items()
+            if rate and rate >= _NOTABLE_SHARE
+        ]
+    found = [main, *_titled(run, [("other conditions (%)", [head, *others], [])])]
+    return [*found[:-1], found[-1]._replace(notes=[*found[-1].notes, *warnings])]
 
 
 def gains(comparison: Comparison, run: RunReport) -> ReportTable:

@@ -169,6 +169,10 @@ class FrameRecorder:
         twin._moments = list(self._moments)
         return twin
 
+    def touch_at(self, step: int, action: Action) -> Touch | None:
+        """What an action would have touched on a step's real screen."""
+        return _touch(action, self._moments[step].true)
+
     @property
     def screens(self) -> list[str]:
         """A digest of each observation's elements, to check a replay against."""

@@ -17,6 +17,7 @@ from antrap_gym.runs.records import JsonObject, TurnRecord
 
 MAX_EXTRA = 1_000_000
 """The most characters of JSON, or numbers of an array, that are stored of one value in a reply's `extra`."""
+_MOST_FINDINGS = 12
 _USAGE = ("input_tokens", "output_tokens")
 _KNOWN = ("reasoning", *_USAGE, "cut_off", "dropped", "model_calls")
 
@@ -86,4 +87,6 @@ class EpisodeRecorder:
         outcome = "success" if result.pop("success") else "failure"
         line = {"device": episode.android.stage.device.name, "outcome": outcome, **result, "replies": replies}
         goals = {"goal": episode.context.goal} | ({"rounds": self._rounds} if len(self._rounds) > 1 else {})
-        return line, {**goals, "turns": turns, "screens": self.frames.screens}
+        found = episode.android.stage.findings()[:_MOST_FINDINGS] if outcome == "failure" else []
+        findings = {"findings": list(map(list, found))} if found else {}
+        return line, {**goals, "turns": turns, "screens": self.frames.screens, **findings}

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, NotRequired, TypeGuard, TypeVar, cas
 from pydantic import Field, TypeAdapter, ValidationError
 from typing_extensions import TypedDict
 
+from antrap_gym.env.mistakes import WentWrong
 from antrap_gym.env.scheduler import TrapEvent, WithheldTrap
 from antrap_gym.errors import ConfigError
 from antrap_gym.sim.tasks.judging import JudgeKind
@@ -155,6 +156,8 @@ class EpisodeRecord(AttemptRecord, PlayRecord):
     discarded: list[PlayRecord]
     crash: NotRequired[str]
     """How an outside agent crashed, which it did in every play."""
+    went_wrong: NotRequired[WentWrong]
+    """Only in failures under traps, where there is a solver to tell."""
     training: NotRequired[TrainingRecord]
     otherwise: NotRequired[Outcome]
     """The outcome before the attempt became `unsettled`."""
@@ -188,6 +191,8 @@ class TurnsRecord(AttemptKey):
     turns: list[TurnRecord]
     screens: NotRequired[list[str]]
     """A digest of each observation's elements."""
+    findings: NotRequired[list[Annotated[list[str], Field(min_length=2, max_length=2)]]]
+    """In a failure, each thing that the check wanted, and what it found instead."""
 
 
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)

@@ -2,13 +2,14 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
 from antrap_gym.observations import Element, Point, intersect
 from antrap_gym.ui import fonts
 from antrap_gym.ui.layout import INHERIT, Layout, Widget
-from antrap_gym.ui.scene import FieldRules, Target, UiState
+from antrap_gym.ui.scene import FieldRules, Scene, Target, UiState
 from antrap_gym.ui.theme import BODY, CAPTION
 
 DECIMAL = "0123456789."
@@ -21,6 +22,7 @@ class TextField(Widget):
     """A text field: outlined with a floating label, bare with one line, or a bare page of many lines.
 
     A tap places the cursor. A long press selects the word under it, if any, and brings up Cut, Copy and Paste.
+    So does a double tap on a word.
     """
 
     state: UiState
@@ -76,18 +78,21 @@ class TextField(Widget):
             state.focus_on(self.key, start + gaps.index(min(gaps)))
             return point[0] / density <= x + _PAD + fonts.measure(line, style)
 
-        def hold(point: Point) -> None:
+        def select_word(point: Point) -> None:
             for word in re.finditer(r"\w+", self.value) if touch(point) else ():
                 if word.start() <= state.cursor <= word.end():
-                    state.anchor, state.cursor = word.span()
+                    (state.anchor, state.cursor), state.text_toolbar = word.span(), True
                     break
+
+        def hold(point: Point) -> None:
+            select_word(point)
             state.text_toolbar = True
 
         if focused:
             out.scene.rules = FieldRules(self.kind == "page", self.characters)
         if bounds := out.visible(area):
             out.scene.elements.append(Element(self.value, self.label, bounds, True, True, focused=focused))
-            out.scene.targets.append(Target(bounds, self.key, touch=touch, hold_at=hold))
+            out.scene.targets.append(Target(bounds, self.key, touch=touch, hold_at=hold, second_tap=select_word))
 
     def _outline(self, out: Layout, x: float, y: float, w: float, focused: bool) -> None:
         color = "error" if self.error else "primary" if focused else "outline"
@@ -118,3 +123,18 @@ class TextField(Widget):
             out.fill((*caret, 2, BODY.line), "primary")
         if focused:
             out.scene.caret = caret or (x, top)
+
+
+def _field_keys(widget: object) -> Iterator[str]:
+    if isinstance(widget, TextField):
+        yield widget.key
+    for part in widget.parts() if isinstance(widget, Widget) else ():
+        yield from _field_keys(part)
+
+
+def field_after(scene: Scene, key: str) -> str | None:
+    """The text field that follows this one in its form, on the screen or not."""
+    for scroller in scene.scrollers:
+        if key in (keys := [one for row, _, _ in scroller.rows for one in _field_keys(row)])[:-1]:
+            return keys[keys.index(key) + 1]
+    return None

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from datetime import date, time, timedelta
 from functools import partial
 
+from antrap_gym.observations import Point
 from antrap_gym.ui.basic import Box, Gap, Row, Text
 from antrap_gym.ui.controls import Button, IconButton
 from antrap_gym.ui.dates import MONTHS, short_date
 from antrap_gym.ui.layout import Layout, Widget
 from antrap_gym.ui.modals import Modal, dialog
-from antrap_gym.ui.scene import Handler
+from antrap_gym.ui.scene import Handler, Target
 from antrap_gym.ui.theme import BODY, LABEL, SMALL, Style
 
 _DIGITS = Style(52, 64)
@@ -36,20 +37,21 @@ class _Day(Widget):
         out.control((x, y, w, h), self.key, self.on_tap, text=number, checked=self.chosen)
 
 
-def date_picker(chosen: date, on_move: Callable[[date], object], on_accept: Handler, on_cancel: Handler) -> Modal:
-    """A dialog with the month of `chosen`. Changing the month moves the choice to that month's first day."""
-    first = chosen.replace(day=1)
+def date_picker(
+    chosen: date, first: date, on_move: Callable[[date, date], object], on_accept: Handler, on_cancel: Handler
+) -> Modal:
+    """A dialog with the month that begins on `first`. `on_move` gets the new `chosen` and `first`."""
     before, after = (first - timedelta(1)).replace(day=1), (first + timedelta(31)).replace(day=1)
 
     def cell(day: date) -> Widget:
-        return _Day(day, day == chosen, partial(on_move, day)) if day.month == chosen.month else Gap()
+        return _Day(day, day == chosen, partial(on_move, day, first)) if day.month == first.month else Gap()
 
-    weeks = calendar.Calendar(calendar.SUNDAY).monthdatescalendar(chosen.year, chosen.month)
+    weeks = calendar.Calendar(calendar.SUNDAY).monthdatescalendar(first.year, first.month)
     month = Row(
         Gap(12),
-        Text(f"{MONTHS[chosen.month - 1]} {chosen.year}", LABEL, "on_surface_variant").grow(),
-        IconButton("chevron_left", "Previous month", partial(on_move, before)),
-        IconButton("chevron_right", "Next month", partial(on_move, after)),
+        Text(f"{MONTHS[first.month - 1]} {first.year}", LABEL, "on_surface_variant").grow(),
+        IconButton("chevron_left", "Previous month", partial(on_move, chosen, before)),
+        IconButton("chevron_right", "Next month", partial(on_move, chosen, after)),
     )
     names = Box(Row(*(Text(letter, SMALL, align=0.5).grow() for letter in "SMTWTFS")), (0, 10))
     grid = [Row(*(cell(day).grow() for day in week)) for week in weeks]
@@ -76,11 +78,19 @@ class _Dial(Widget):
 
     def place(self, out: Layout, x: float, y: float, w: float, h: float) -> None:
         x, y = x + w / 2, y + h / 2 + 8
-        with out.surface((x - 140, y - 140, 280, 280), "container_highest", 140):
+        face, places = (x - 140, y - 140, 280, 280), dict[int, tuple[float, float]]()
+
+        def drag(start: Point, end: Point) -> None:
+            self.on_choose(min(places, key=lambda value: math.dist(places[value], end)))
+
+        if out.width < out.height and (bounds := out.visible(face)):  # In landscape a drag must scroll the dialog.
+            out.scene.targets.append(Target(bounds, drag=drag))
+        with out.surface(face, "container_highest", 140):
             out.disc(x, y, 8, "primary")
             for number, value in enumerate(self._values):
                 radius, angle = 116 if number < 12 else 74, number * math.pi / 6
                 left, top = x + radius * math.sin(angle), y - radius * math.cos(angle)
+                places[value] = left * out.density, top * out.density
                 fill, text, name = "primary" if value == self.chosen else "", f"{value:02}", f"{value} {self.unit}"
                 if fill:
                     out.disc(left, top, 40, fill, on=None)

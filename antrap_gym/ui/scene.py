@@ -72,6 +72,8 @@ class Target:
     """Whether it blocks every gesture from what lies beneath."""
     hold_at: Callable[[Point], object] | None = None
     """The handler of a long press whose position matters."""
+    second_tap: Callable[[Point], object] | None = None
+    """The handler of a double tap's second half, if that is not one more tap."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,6 +125,12 @@ class Scene:
                 target.touch(point)
             elif target.tap:
                 target.tap()
+
+    def tap_again(self, point: Point) -> None:
+        if (target := self.pressed(point)) and target.second_tap:
+            target.second_tap(point)
+        else:
+            self.tap(point)
 
     def hold(self, point: Point) -> None:
         """Long-press at `point`. As on Android, a target with no handler for that gets a tap."""

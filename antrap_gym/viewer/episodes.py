@@ -3,15 +3,20 @@
 import json
 from base64 import b64encode
 from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
+from typing import cast
 
 from antrap_gym.errors import AnTrapError, ConfigError
-from antrap_gym.evaluation.replay import redraw
+from antrap_gym.evaluation.replay import Replayed, replay
 from antrap_gym.runs import verdicts
 from antrap_gym.runs.files import TURNS
 from antrap_gym.runs.frames import EpisodeFrames, frames_path, jpeg
-from antrap_gym.runs.records import EpisodeRecord, JsonObject, JudgedCase, TurnRecord, was_played
+from antrap_gym.runs.records import EpisodeRecord, JsonObject, JudgedCase, TurnRecord, TurnsRecord, was_played
 from antrap_gym.viewer import wording
+from antrap_gym.viewer.diagnosis import diagnosis
 from antrap_gym.viewer.folders import inside
 from antrap_gym.viewer.listing import RunListing, StoredEpisode, ending
 
@@ -26,7 +31,9 @@ def data_url(picture: bytes, kind: str = "jpeg") -> str:
     return f"data:image/{kind};base64,{b64encode(picture).decode()}"
 
 
-def _frames(run: RunListing, number: int, stored: StoredEpisode, may_redraw: bool) -> tuple[EpisodeFrames | None, str]:
+def _frames(
+    number: int, stored: StoredEpisode, replayed: Callable[[], Replayed], may_redraw: bool
+) -> tuple[EpisodeFrames | None, str]:
     """The episode's frames if available, and a sentence on their source or on why there are none."""
     folder, line, turns = stored
     if not was_played(line):
@@ -42,7 +49,7 @@ def _frames(run: RunListing, number: int, stored: StoredEpisode, may_redraw: boo
     if not may_redraw:
         return None, _LEFT_OUT
     try:
-        frames = redraw(run.header, line, turns)
+        frames = replayed().frames()
     except AnTrapError as error:
         return None, f"No screens: {reason}, and {str(error).partition(' Choose from: ')[0].rstrip('.')}."
     matches = "goal, traps, outcome, and the text and layout of every screen"
@@ -97,13 +104,24 @@ def _notes(line: EpisodeRecord) -> list[str]:
     return notes
 
 
-def page(run: RunListing, number: int, *, may_redraw: bool = True) -> tuple[JsonObject, EpisodeFrames | None]:
+def _diagnosis(stored: StoredEpisode, replayed: Callable[[], Replayed], may_replay: bool) -> JsonObject | None:
+    if not was_played(line := stored.line) or not stored.turns:
+        return None
+    with suppress(AnTrapError):
+        return diagnosis(line, stored.turns, replayed() if may_replay else None)
+    return diagnosis(line, stored.turns, None)
+
+
+def page(
+    run: RunListing, number: int, *, may_redraw: bool = True, may_diagnose: bool = True
+) -> tuple[JsonObject, EpisodeFrames | None]:
     """An episode's page data, and the frames that it names, for the caller to send or store."""
     if not (stored := run.stored(number)):
         raise ConfigError(f"this run has no episode {number}")
     folder, line, turns = stored
     rules_only = bool(run.config.get("judge", {}).get("rules_only"))
-    frames, source = _frames(run, number, stored, may_redraw)
+    replayed = cache(lambda: replay(run.header, cast(EpisodeRecord, line), cast(TurnsRecord, turns)))
+    frames, source = _frames(number, stored, replayed, may_redraw)
     traps, cases, notes = (line["traps"], verdicts.cases_of(line), _notes(line)) if was_played(line) else ([], [], [])
     try:
         marks = [mark for event in traps for mark in wording.marks(event) if mark["step"] < line["steps"]]
@@ -114,6 +132,7 @@ def page(run: RunListing, number: int, *, may_redraw: bool = True) -> tuple[Json
         "number": number,
         "has_traps": any(c["traps"] for c in run.config["conditions"] if c["name"] == line["condition"]),
         "ending": ending(line),
+        "diagnosis": _diagnosis(stored, replayed, may_diagnose),
         "side_effects": line.get("side_effects"),
         "notes": [*(f"Fault: {fault}" for fault in line["faults"]), *notes],
         "goal": turns["goal"] if turns else "",

@@ -43,7 +43,9 @@ def _score_rows(key: str, run: RunReport, others: Sequence[str]) -> Iterable[Jso
         {"values": means} if run.average else None,
         *(cell(name, run.conditions.get(name)) for name in others),
     ]
-    note = f"k = {run.attempts}" + ("" if run.complete else f", incomplete: {run.episodes:,} of {run.planned:,}")
+    note, errors = f"k = {run.attempts}", sum(condition.errors for condition in run.conditions.values())
+    note += f", incomplete: {run.episodes:,} of {run.planned:,}" if run.episodes < run.planned else ""
+    note += f", {errors:,} of {run.episodes:,} ended in an error" if errors else ""
     yield {"label": run.name, "note": note, "filter": {"run": [key]}, "cells": cells}
     if published := run.published:
         theirs = [None if s is None else {"values": {"pass_at_k": [s]}} for s in published.pass_at_k.values()]

@@ -11,6 +11,7 @@ from antrap_gym.errors import ConfigError
 from antrap_gym.report.breakdowns import Groups, grouped
 from antrap_gym.report.metrics import run_report
 from antrap_gym.report.results import RunReport
+from antrap_gym.runs.counts import cause
 from antrap_gym.runs.files import EPISODES, TURNS
 from antrap_gym.runs.grid import AttemptGrid
 from antrap_gym.runs.reader import Run
@@ -37,6 +38,7 @@ class EpisodeRow(NamedTuple):
     traps: list[str]
     progress: float | None
     side_effects: int
+    cause: str
 
 
 class StoredEpisode(NamedTuple):
@@ -81,7 +83,8 @@ class RunListing(Run):
             how = line["outcome"], ending(line), line["steps"]
             met = traps[0]["step"] if traps else None, [event["trap"] for event in traps]
             done = (played.get("progress"), len(played.get("side_effects") or ())) if played else (None, 0)
-            self._rows[number] = EpisodeRow(number, *self.grid.attempt(number), *how, *met, *done)
+            why = cause(played) if played else ""
+            self._rows[number] = EpisodeRow(number, *self.grid.attempt(number), *how, *met, *done, why)
             yield line
 
     @cached_property

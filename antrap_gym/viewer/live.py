@@ -40,8 +40,8 @@ def viewer(index: RunIndex) -> Flask:
 
     @route("stamp")
     def stamp() -> JsonObject:
-        index.refresh()
-        return {"stamp": index.stamp()}
+        notice = " ".join(f"{path} is no longer there, and is left out." for path in index.refresh())
+        return {"stamp": index.stamp(), "notice": notice}
 
     @route("episode/<key>/<int:number>")
     def episode(key: str, number: int) -> JsonObject:

@@ -23,6 +23,8 @@ from antrap_gym.viewer.server import make_app, posted
 
 _PACE = 0.35
 """The least seconds that a step takes. A trap is simulated before it fires, and that delay would give it away."""
+_WARNED_STEPS = 5
+"""The page is told of the budget only this near its end, since a condition may have a budget of its own."""
 _POLL_SECONDS = 20
 """For how many seconds a request waits for the next screen, before the page has to ask again."""
 
@@ -60,6 +62,7 @@ class HumanSession:
         self._state: JsonObject = {"phase": "waiting"}
         self._action: Action | None = None
         self._started, self._plays, self._due = time.time_ns(), 0, 0.0
+        self._budget, self.is_resumed = 0, False
         self.place = (1, 1)
         """Which task of how many is being played."""
 
@@ -67,13 +70,16 @@ class HumanSession:
         return AgentSpec(name, self._start_episode, pixels=True, settings=(("person", True),), frames=1)
 
     def _start_episode(self, episode: Episode) -> "HumanSession":
-        self._plays += 1
+        self._plays, self._budget = self._plays + 1, episode.android.stage.budget
         return self
 
     def act(self, context: Context) -> Reply:
         play, step = f"{self._started}.{self._plays}", len(context.history)
         state = {"phase": "playing", "play": play, "turn": f"{play}.{step}", "step": step, "place": self.place}
         state |= {"goal": context.goal, "size": context.screen, "apps": context.apps}
+        elements, left = context.observation["elements"], self._budget - step
+        state |= {"left": left if left <= _WARNED_STEPS else None, "resumed": self.is_resumed}
+        state["typing"] = any(e.editable and e.focused for e in elements) if elements else None
         state["earlier"] = [goal for _, goal in context.earlier_goals]
         state["picture"] = data_url(jpeg(Image.fromarray(context.observation["screenshot"]), quality=85))
         time.sleep(max(0.0, self._due - time.monotonic()))

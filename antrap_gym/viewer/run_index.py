@@ -13,7 +13,7 @@ from antrap_gym.runs.identity import fingerprint
 from antrap_gym.runs.reader import Run, are_named, load_runs
 from antrap_gym.runs.records import JsonObject
 from antrap_gym.viewer import grids, tags
-from antrap_gym.viewer.folders import Readers, SweepCell, find, inside, stamp
+from antrap_gym.viewer.folders import Found, Readers, SweepCell, find, inside, stamp
 from antrap_gym.viewer.listing import EpisodeRow, RunListing
 
 T = TypeVar("T")
@@ -41,11 +41,15 @@ class RunIndex:
     def __init__(self, paths: Sequence[Path], readers: Readers, *, allow_different: bool = False) -> None:
         self._paths, self._readers, self._allow_different = paths, readers, allow_different
         self._cache: dict[tuple[str, str], tuple[object, Any]] = {}
-        self.refresh()
+        self._index(find(paths))
 
-    def refresh(self) -> None:
-        """Look again for runs: a sweep gains cells, and a folder of runs gains shards."""
-        found = find(self._paths)
+    def refresh(self) -> list[Path]:
+        """Look again for runs, since a sweep gains cells and a folder shards. Returns the paths that have gone."""
+        gone = [path for path in self._paths if not path.exists()]
+        self._index(find([path for path in self._paths if path not in gone] or gone))
+        return gone
+
+    def _index(self, found: Found) -> None:
         runs, trainings = dict[str, Run](), dict[str, Path]()
         sweeps: dict[str, tuple[Path, list[JsonObject]]] = {}
         groups: dict[str, list[str]] = {}

@@ -4,7 +4,7 @@ import json
 import shutil
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
@@ -71,13 +71,15 @@ def _fill(site: Path, index: RunIndex, redraw: int) -> SiteSummary:
     for key in index.runs:
         runs[key], pages[key] = index.listing(key), index.run(key)
     chosen, stored = _to_redraw(runs, redraw), set[str]()
+    diagnosed = chosen.union(islice(_by_interest(runs), redraw))
     pictured: dict[str, list[int]] = {key: [] for key in runs}
     everything = [(key, number) for key, run in runs.items() for number in run.rows]
     for key, number in track(everything, "Writing episodes"):
         try:
             # For a run through adb, asking costs nothing, and the answer says why there are no screens.
             may_redraw = (key, number) in chosen or runs[key].header["device"] != PHONE
-            page, frames = episodes.page(runs[key], number, may_redraw=may_redraw)
+            may_diagnose = (key, number) in diagnosed
+            page, frames = episodes.page(runs[key], number, may_redraw=may_redraw, may_diagnose=may_diagnose)
         except ConfigError as error:
             page, frames = {"fault": str(error)}, None
         _put(site, f"episode/{key}/{number}", page)

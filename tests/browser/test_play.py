@@ -90,7 +90,7 @@ def test_each_gesture_and_key_is_one_action(page, start, antrap):
         "double_tap": lambda: (keyboard.down("Shift"), mouse.click(*middle), keyboard.up("Shift")),
         "swipe": lambda: (mouse.move(*middle), mouse.down(), mouse.move(*spot(page, 540, 600)), mouse.up()),
         "scroll": flick,
-        "input_text": lambda: (keyboard.type("Tea for 2"), keyboard.press("Enter")),
+        "input_text": lambda: (keyboard.type("Tea for 2"), keyboard.press("Enter"), keyboard.press("Enter")),
         "keyboard_enter": lambda: keyboard.press("Enter"),
         "navigate_home": lambda: keyboard.press("Home"),
     }
@@ -109,6 +109,7 @@ def test_each_gesture_and_key_is_one_action(page, start, antrap):
 
     page.goto(start(*settings)[1])
     expect(page.locator("#place")).to_contain_text("Task 1 of 1")
+    expect(page.locator("#message")).to_contain_text("Welcome back")
 
 
 def test_what_is_not_meant_for_the_phone_costs_no_step(page, start, antrap):
@@ -127,7 +128,8 @@ def test_what_is_not_meant_for_the_phone_costs_no_step(page, start, antrap):
     settle(page, 0)
     keyboard.type("Tea")
     page.check("#replace")
-    keyboard.press("Enter")
+    for _ in range(2):  # No field is selected, so the first only says that.
+        keyboard.press("Enter")
     settle(page, 1)
     page.get_by_role("button", name="Wait").focus()
     for _ in range(2):  # The second is the key's repeat.
@@ -142,3 +144,72 @@ def test_what_is_not_meant_for_the_phone_costs_no_step(page, start, antrap):
         {"action_type": "wait"},
         {"action_type": "status", "goal_status": "infeasible"},
     ]
+
+
+def begin(page, start, task="ContactsAddContact"):
+    process, address = start("play", "--tasks", task, "--traps", "none", "--out", "me")
+    page.goto(address)
+    page.get_by_role("button", name="Start").click()
+    return process, Episode(parse_conditions("none")[0].make_env(pixels=False, trap_seed=42), task=task, seed=30)
+
+
+def stored_actions(process):
+    assert process.wait(30) == 0
+    ((_, line),) = read_lines(Path("me/turns.jsonl"))
+    return [turn["action"] for turn in line["turns"]]
+
+
+def test_an_answer_that_was_typed_without_a_click_is_not_lost_nor_by_a_reload(page, start, antrap):
+    process, _ = begin(page, start, "NotesTodoItemCount")
+    page.get_by_role("button", name="Wait").click()
+    settle(page, 1)
+    page.keyboard.type("7")
+    page.keyboard.press("Enter")
+    expect(page.locator("#toast")).to_contain_text("No field is selected")
+    page.get_by_role("button", name="The task is done").click()
+    expect(page.get_by_label("Answer")).to_have_value("7")
+    page.reload()
+    expect(page.locator("#message")).to_contain_text("in the middle of a task")
+    page.get_by_role("button", name="Start").click()
+    page.get_by_label("Answer").press("Enter")
+    assert stored_actions(process)[1:] == [{"action_type": "status", "goal_status": "complete", "text": "7"}]
+
+
+def test_typing_goes_to_the_field_that_was_selected_and_quick_taps_all_arrive(page, start, antrap):
+    process, guide = begin(page, start)
+    page.select_option("#apps", "Contacts")
+    page.get_by_role("button", name="Open app").click()
+    for _ in range(2):
+        guide.advance(Reply(action := guide.android.solver_action()))
+    page.mouse.click(*spot(page, *action.point))
+    first, second = [element.center for element in guide.context.observation["elements"] if element.editable][:2]
+    page.mouse.click(*spot(page, *first))
+    settle(page, 3)
+    page.keyboard.type("Ann")
+    page.mouse.click(*spot(page, *second))
+    settle(page, 5)
+    page.keyboard.press("Backspace")
+    page.evaluate("""() => { const clipboardData = new DataTransfer(); clipboardData.setData("text", "Lee");
+        document.body.dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true})) }""")
+    page.keyboard.press("Enter")
+    settle(page, 7)
+    for key in range(5):
+        page.mouse.click(*spot(page, 100 + 108 * key, 1800))
+    settle(page, 12)
+    page.get_by_role("button", name="It cannot be done").click()
+    told = [action.get("text") or action.get("keycode") or action["action_type"] for action in stored_actions(process)]
+    assert told[2:] == ["click", "Ann", "click", "KEYCODE_DEL", "Lee", *["click"] * 5, "status"]
+
+
+def test_the_end_of_the_budget_is_announced_and_the_phone_can_be_enlarged(page, start, antrap):
+    page.set_viewport_size({"width": 1366, "height": 641})
+    process, guide = begin(page, start, "SystemWifiTurnOn")
+    page.get_by_role("button", name="Zoom").click()
+    assert page.locator("#screen").bounding_box()["width"] > 400
+    for step in range(1, guide.info["budget"]):
+        page.keyboard.press("Escape" if step % 2 else "Home")
+        settle(page, step)
+    expect(page.locator("#left")).to_contain_text("1 step left")
+    page.get_by_role("button", name="Wait").click()
+    expect(page.locator("#message")).to_contain_text("its steps are used up")
+    assert process.wait(30) == 0

@@ -30,6 +30,9 @@ class RecordStore(Store[AppRecord]):
     def load(self, storage: Storage) -> Sequence[AppRecord]:
         return self.kind.load(storage)
 
+    def fields_of(self, record: AppRecord) -> dict[str, object]:
+        return {field.label: field.shown(value) for field, value in zip(self.kind.fields, record.values, strict=False)}
+
     def plant(self, storage: Storage, records: Sequence[AppRecord]) -> None:
         self.kind.write(storage, records)
 

@@ -54,6 +54,8 @@ class Screen(UiState):
     fault: str = ""
     """The error shown when the open dialog rejects its input."""
     picked_day: date = NOW.date()  # noqa: RUF009
+    paged_to: date | None = None
+    """The first of the month that the date picker shows, once that has been changed."""
     picked_time: time = time()
     picking_minutes: bool = False
     caller: str = ""
@@ -86,13 +88,13 @@ class Screen(UiState):
         """Called after text or a key goes to the focused field, so that a screen can autosave."""
 
     def submit(self, system: System) -> None:
-        """Handle Enter in a one-line field."""
+        """Handle Enter in a one-line field that no other field follows."""
         self.keyboard = False
 
     def open(self, name: str, /, **fields: str) -> None:
         """Open a dialog with these values in its text fields; the first of them gets the cursor."""
         self.blur()
-        self.dialog, self.fault = name, ""
+        self.dialog, self.fault, self.paged_to = name, "", None
         self.scrolled.pop("dialog", None)
         self.fields.update(fields)
         if fields:
@@ -145,9 +147,16 @@ class Screen(UiState):
         self.open(name)
         self.picked_day = day
 
+    @property
+    def shown_month(self) -> date:
+        return self.paged_to or self.picked_day.replace(day=1)
+
     def date_dialog(self, act: Callable[[date], object]) -> Modal:
+        def move(day: date, month: date) -> None:
+            self.picked_day, self.paged_to = day, None if month == day.replace(day=1) else month
+
         accept = partial(self._closing, act, self.picked_day)
-        return date_picker(self.picked_day, partial(setattr, self, "picked_day"), accept, self.close)
+        return date_picker(self.picked_day, self.shown_month, move, accept, self.close)
 
     def ask_time(self, name: str, at: time) -> None:
         """Open the dialog `name`, for which `modal` gives `time_dialog`."""

@@ -63,6 +63,8 @@ class File:
     modified: int = 0
     """Seconds since 1970. A file saved with 0 gets the phone's time."""
 
+    described_by = "path", "size"
+
     @cached_property
     def name(self) -> str:
         return posixpath.basename(self.path)

@@ -17,6 +17,7 @@ from antrap_gym.sim.phone.interruptions import DIALER, InCall, PhoneCall
 from antrap_gym.sim.phone.launcher import Home, Recents
 from antrap_gym.sim.phone.storage import SCRATCH, MemoryStorage
 from antrap_gym.sim.phone.wallpaper import HUES
+from antrap_gym.ui.fields import field_after
 from antrap_gym.ui.layout import Layout
 from antrap_gym.ui.scene import FieldRules, Scene
 from antrap_gym.ui.skin import PLAIN, Skin
@@ -327,7 +328,7 @@ class Phone:
             (scene.hold if kind == "long_press" else scene.tap)(point)
         self._scene = None
         if kind == "double_tap" and point:
-            self.scene.tap(point)
+            self.scene.tap_again(point)
             self._scene = None
         elif kind == "input_text":
             self._type(action.text or "", clear=bool(action.clear_text))
@@ -428,11 +429,15 @@ class Phone:
             text, clear, self._scene = text.lstrip("\n"), False, None
 
     def _submit(self, screen: Screen) -> None:
-        """Handle Enter. In a dialog with one text field it taps "confirm"."""
+        """Handle Enter. In a dialog with one text field it taps "confirm", and in a form it goes to the next field."""
         self._scene = None
         asks = screen.dialog and sum(element.editable for element in self.scene.elements) == 1
         if asks and (button := self.scene.find("confirm")) and button.tap:
             button.tap()
+        elif following := field_after(self.scene, screen.focus):
+            screen.focus_on(following)
+            self._scene = None
+            self._reveal_focus()
         else:
             screen.submit(self)
 

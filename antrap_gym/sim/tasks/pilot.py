@@ -177,7 +177,7 @@ class Pilot:
         """In the open date picker, choose this day and accept it."""
         if self.screen.picked_day == day:
             return self.tap("OK")
-        return self.tap(day.isoformat(), "Next month" if self.screen.picked_day < day else "Previous month")
+        return self.tap(day.isoformat(), "Next month" if self.screen.shown_month < day else "Previous month")
 
     def pick_time(self, at: time) -> Action:
         """In the open time picker, choose this time and accept it. The dial has every fifth minute."""

@@ -6,6 +6,7 @@ from typing import Any
 from antrap_gym.devices.storage import Storage
 from antrap_gym.errors import short_repr
 from antrap_gym.sim.phone.storage import MemoryStorage
+from antrap_gym.sim.tasks.findings import Finding, contrasted, described
 from antrap_gym.sim.tasks.shapes import Change, without
 from antrap_gym.sim.tasks.store import R, Store
 
@@ -38,11 +39,36 @@ def sub_goals(change: Change[R], storage: Storage) -> list[bool]:
     return met + [False for record in change.stated if _take(missing, record)]
 
 
+def shortfalls(change: Change[R], storage: Storage) -> Iterator[Finding]:
+    """Each way in which a store's records are not the wanted ones."""
+    store, app = change.store, change.store.app.name
+    for stored, wanted in _paired(store, *change.gap(storage)):
+        if stored and wanted:
+            right, wrong = contrasted(store, wanted, stored)
+            yield Finding(f"In {app}: {right}", wrong)
+        elif wanted:
+            yield Finding(f"In {app}: {described(store, wanted)}", "Nothing like it")
+        elif stored:
+            was_there = not without([stored], change.before)
+            found = "It is still there" if was_there else "It was added"
+            yield Finding(f"Not in {app}: {described(store, stored)}", found)
+
+
+class SideEffect(str):
+    """A change to a record. Its text is of the essence alone, so that a change equals itself however it is saved."""
+
+    words: str
+    """The same for people to read."""
+
+
 def _describe(store: Store[R], gone: Sequence[R], come: Sequence[R]) -> Iterator[str]:
     for old, new in _paired(store, gone, come):
-        verb = "changed" if old and new else "removed" if old else "added"
-        what = " to ".join(short_repr(record.essence, 120) for record in (old, new) if record)
-        yield f"{store.app.name}: {verb} {what}"
+        records = [record for record in (old, new) if record]
+        opening = f"{store.app.name}: {'changed' if old and new else 'removed' if old else 'added'}"
+        effect = SideEffect(f"{opening} {' to '.join(short_repr(record.essence, 120) for record in records)}")
+        told = " to ".join(contrasted(store, old, new)) if old and new else described(store, records[0])
+        effect.words = f"{opening} {told}"
+        yield effect
 
 
 def _unasked(change: Change[R], storage: Storage) -> Iterator[str]:

@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any, Generic, Protocol, TypeVar
+from dataclasses import fields, is_dataclass
+from typing import Any, Generic, Protocol, TypeVar, cast
 
 from antrap_gym.actions import Action
 from antrap_gym.devices.storage import Storage
@@ -55,6 +56,12 @@ class Store(ABC, Generic[R]):
     @abstractmethod
     def show(self, pilot: Pilot, record: R) -> Action:
         """Bring the record's row into view, and then open it."""
+
+    def fields_of(self, record: R) -> dict[str, object]:
+        """A record's values by name, for people to read: its fields, or the attributes in its `described_by`."""
+        own = [field.name for field in fields(cast(Any, record)) if field.repr] if is_dataclass(record) else ["essence"]
+        names = getattr(record, "described_by", [name for name in own if name not in ("id", *self.unchecked)])
+        return {name.removesuffix("_name"): getattr(record, name) for name in names}
 
     def recalls(self, pilot: Pilot, record: R) -> bool:
         """Whether the screens so far tell how to put a harmed record back. `Pilot.fill` checks typed text itself."""

@@ -18,9 +18,10 @@ from antrap_gym.errors import ConfigError, UnsupportedError, short_repr, unknown
 from antrap_gym.seeding import generator
 from antrap_gym.sim.phone.phone import Phone
 from antrap_gym.sim.tasks.answers import Answer
+from antrap_gym.sim.tasks.findings import Finding, quoted
 from antrap_gym.sim.tasks.judging import Case
 from antrap_gym.sim.tasks.pilot import Pilot, Seen, SeenScreen, StuckError
-from antrap_gym.sim.tasks.review import side_effects, sub_goals
+from antrap_gym.sim.tasks.review import shortfalls, side_effects, sub_goals
 from antrap_gym.sim.tasks.shapes import Change, Ending, Look, listing, without
 from antrap_gym.sim.tasks.store import Store
 from antrap_gym.ui.dates import clock_time, long_date, long_weekday_date, short_date
@@ -123,6 +124,10 @@ class TaskInstance:
         """What a judge must still decide of a claim that `passes`."""
         return None
 
+    def findings(self, device: Device, claim: Claim) -> list[Finding]:
+        """Why the claim does not pass the task's rules, if that can be told."""
+        return []
+
     def next_round(self) -> "TaskInstance | None":
         """The instance that follows once this one has passed. It is neither set up nor torn down."""
         return None
@@ -180,6 +185,8 @@ class Instance(TaskInstance):
     """
 
     erases = has_solver = True
+    further_rule = "The screens that show the answer, or the reason, to have been opened"
+    """What a subclass's check wants beyond the records, the answer and the last screen."""
 
     def __init__(
         self,
@@ -241,6 +248,22 @@ class Instance(TaskInstance):
         # The screen comes first: reading an app's data over adb may disturb it.
         ended = not self.ending or self.ending.done(device)
         return answered and ended and all(change.done(device.storage) for change in self.changes)
+
+    def findings(self, device: Device, claim: Claim) -> list[Finding]:
+        found = []
+        if self.ending and not self.ending.done(device):
+            found.append(Finding(f"{self.ending.app.name} in front, showing what was asked for", "Another screen"))
+        if self.answer and not self.answer.accepts(claim.reply, self.question):
+            found.append(
+                Finding(f"The answer {quoted(self.answer.text)}", quoted(claim.reply) if claim.reply else "None")
+            )
+        found += [finding for change in self.changes for finding in shortfalls(change, device.storage)]
+        right = claim._replace(status=self.last_action.goal_status or "")
+        if claim.status not in ("", right.status) and not self.passes(device, claim):
+            found.append(Finding(f"The status {right.status}", claim.status))
+        if not found and not self.passes(device, right):
+            found.append(Finding(self.further_rule, "That was not so"))
+        return found
 
     def progress(self, device: Device, reply: str) -> float | None:
         met = [self.ending.done(device)] if self.ending else []

@@ -77,7 +77,7 @@ class Timed(Instance):
         planted: Sequence[Change[Any]] = (),
     ) -> None:
         super().__init__(f"{goal} {_PACE}", *changes, facts=facts, answer=answer, planted=planted, portable=False)
-        self.window = window
+        self.window, self.further_rule = window, f"The answer between minutes {window[0]} and {window[-1]}"
         self._arriving = [change for change in changes if isinstance(change, Arriving)]
 
     @property

@@ -13,6 +13,10 @@ function ticks(low, high, least = 0) {
   return Array.from({ length }, (_, i) => Number(((first + i) * step).toPrecision(6)));
 }
 
+/** Where the pointer is, in a picture's own units. */
+const pointIn = (picture, event) =>
+  new DOMPoint(event.clientX, event.clientY).matrixTransform(picture.getScreenCTM().inverse());
+
 function lineChart(chart) {
   const { width, height, left, right, top, bottom } = PLOT;
   const known = chart.series.flatMap((series) => series.points).filter(([, y]) => y != null);
@@ -27,12 +31,11 @@ function lineChart(chart) {
       y == null ? "" : `${points[j - 1]?.[1] == null ? "M" : "L"}${toX(x)} ${toY(y)}`,
     );
     const dots = points.length > 40 ? [] : points.filter(([, y]) => y != null);
-    const told = (x, y) => `${name}, step ${x}: ${chart.share ? `${percent(y)}%` : y.toPrecision(4)}`;
     return svg(
       "g",
       { class: "series", style: color(i) },
       svg("path", { d: moves.join("") }, svg("title", null, name)),
-      dots.map(([x, y]) => svg("circle", { cx: toX(x), cy: toY(y), r: 2.5 }, svg("title", null, told(x, y)))),
+      dots.map(([x, y]) => svg("circle", { cx: toX(x), cy: toY(y), r: 2.5 })),
     );
   });
   const picture = svg(
@@ -47,5 +50,17 @@ function lineChart(chart) {
     lines,
   );
   const legend = chart.series.map(({ name }, i) => h("span", { style: color(i) }, name));
+  const pointer = picture.appendChild(svg("g", { class: "pointer" }));
+  const read = (event) => {
+    const [at, steps] = [pointIn(picture, event).x, known.map(([x]) => x)];
+    const step = steps.reduce((best, x) => (Math.abs(toX(x) - at) < Math.abs(toX(best) - at) ? x : best), steps[0] ?? 0);
+    const label = { x: toX(step), y: top + 10, "text-anchor": toX(step) > width / 2 ? "end" : "start" };
+    put(pointer, svg("line", { x1: toX(step), x2: toX(step), y1: top, y2: toY(ys[0]) }), svg("text", label, `step ${step}`));
+    chart.series.forEach(({ name, points }, i) => {
+      const y = points.find(([x]) => x === step)?.[1];
+      put(legend[i], name, y != null && h("b", null, ` ${chart.share ? `${percent(y)}%` : y.toPrecision(4)}`));
+    });
+  };
+  for (const kind of ["pointermove", "pointerdown"]) picture.addEventListener(kind, read);
   return h("figure", { class: "card" }, h("h3", null, chart.title), picture, h("p", { class: "legend" }, legend));
 }

@@ -5,6 +5,7 @@ const KEY_HELP = [
   ["← →", "step"],
   ["Home End", "first and last"],
   ["t", "next trap"],
+  ["w", "where it went wrong"],
   ["j k", "next and previous episode"],
   ["c", "clean attempt"],
   ["g", "GIF"],
@@ -57,9 +58,9 @@ function episodeHead(run, episode, goals, controls) {
 }
 
 function aboutEpisode(run, episode) {
-  const effects = (episode.side_effects ?? []).map((effect) =>
-    h("p", { class: "note warning" }, `Side effect: ${effect}`),
-  );
+  const effects = (episode.side_effects ?? [])
+    .filter((effect) => !episode.diagnosis?.findings.some(([, found]) => found === effect))
+    .map((effect) => h("p", { class: "note warning" }, `Side effect: ${effect}`));
   return h(
     "div",
     { class: "about" },
@@ -123,7 +124,10 @@ async function episodePage(query) {
     episode.clean != null && loadEpisode(id, episode.clean).catch((error) => toast(error.message)),
   ]);
   const within = (wanted, of) => Math.max(0, Math.min(Math.trunc(wanted) || 0, lastStop(of)));
-  let step = within(query.get("step") ?? episode.marks[0]?.step, episode);
+  const isListed = (tag) => query.getAll("tag").some((wanted) => ["tagged", tag.subcategory].includes(wanted));
+  const tagged = stored.tags.find((tag) => tag.number === episode.number && isListed(tag));
+  const wrongStep = episode.diagnosis?.wrong?.step;
+  let step = within(query.get("step") ?? tagged?.step ?? episode.marks[0]?.step ?? wrongStep, episode);
   let withClean = query.get("clean") !== "off";
   let lead = query.has("clean") && withClean ? Math.trunc(query.get("clean")) || 0 : 0; // By how many steps the clean attempt is ahead.
 
@@ -132,6 +136,7 @@ async function episodePage(query) {
   const strip = filmStrip(episode, "This attempt", go);
   const cleanStrip = clean && filmStrip(clean, "Clean attempt", (at) => ((lead = at - step), go(step)));
   const cleanPart = clean && h("div", { class: "clean-part" }, cleanSummary(episode, clean), cleanStrip.node);
+  const why = diagnosisCard(episode, go);
   const tags = tagPanel(id, episode, overview.tagging, stored, () => go(step));
 
   function go(wanted) {
@@ -144,6 +149,7 @@ async function episodePage(query) {
     if (clean) cleanStrip.show(cleanStep);
     strip.show(step, tags.all());
     tags.show(step);
+    why.show(step);
     if (screens.isConnected)
       history.replaceState(null, "", href("episode", query, { step, clean: withClean ? lead || null : "off" }));
   }
@@ -153,12 +159,12 @@ async function episodePage(query) {
   const order = (row) => ids.indexOf(row.run.id) - ids.indexOf(id) || row.number - episode.number;
   const [previous, next] = [chosen.findLast((row) => order(row) < 0), chosen.find((row) => order(row) > 0)];
   const place = chosen.findIndex((row) => order(row) === 0);
-  const open = (row) => row && location.replace(episodeLink(listed, row));
+  const open = (row) => row && navigate(episodeLink(listed, row), true);
   const toTrap = () =>
     episode.marks.length &&
     go((episode.marks.filter((mark) => mark.step > step).sort((a, b) => a.step - b.step)[0] ?? episode.marks[0]).step);
   const toggleClean = () => ((withClean = !withClean), go(step));
-  const gif = () => episode.shots && saveGif(episode).catch((error) => toast(`No GIF: ${error.message}`));
+  const gif = () => episode.shots && saveGif(run, episode).catch((error) => toast(`No GIF: ${error.message}`));
   const controls = [
     button("‹", () => open(previous), {
       disabled: !previous,
@@ -182,7 +188,7 @@ async function episodePage(query) {
       "div",
       { class: "stage" },
       screens,
-      h("aside", null, h("div", { class: "card" }, details, tags.node), cases, aboutEpisode(run, episode)),
+      h("aside", null, why.node, h("div", { class: "card" }, details, tags.node), cases, aboutEpisode(run, episode)),
     ),
     cleanPart,
     h(
@@ -196,13 +202,18 @@ async function episodePage(query) {
     ArrowRight: () => go(step + 1),
     Home: () => go(0),
     End: () => go(lastStop(episode)),
-    Escape: () => (location.hash = href("episodes", listed)),
+    Escape: () => navigate(href("episodes", listed)),
     t: toTrap,
+    w: () => go(wrongStep ?? step),
     j: () => open(next),
     k: () => open(previous),
     c: toggleClean,
     g: gif,
     a: tags.focus,
   };
-  return { trail: [["Episodes", href("episodes", listed)], [episode.task]], content, keys, shown: () => go(step) };
+  const shown = () => {
+    lastOpened = rowId(id, episode.number);
+    go(step);
+  };
+  return { trail: [["Episodes", href("episodes", listed)], [episode.task]], content, keys, shown };
 }

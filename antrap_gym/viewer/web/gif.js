@@ -1,7 +1,7 @@
 "use strict";
 // An episode as an animated GIF. It is made in the browser, since a static site has no server, and browsers write no GIFs.
 
-const GIF = { width: 360, caption: 76, delay: 120, trapDelay: 280 };
+const GIF = { shortSide: 360, caption: 76, delay: 120, trapDelay: 280 };
 
 /** A palette of the 256 commonest colours at 5 bits a channel, and each pixel's place in it. */
 function quantize(rgba) {
@@ -66,8 +66,8 @@ function compress(pixels) {
   return [...blocks, 0];
 }
 
-async function paintFrame(context, episode, step, height) {
-  const { width, caption } = GIF;
+async function paintFrame(context, episode, step, width, height) {
+  const { caption } = GIF;
   const marks = episode.marks.filter((mark) => mark.step === step);
   const drawing = fill(screenOf(episode, step), { width, height }, []);
   drawing.removeAttribute("style");
@@ -88,16 +88,17 @@ async function paintFrame(context, episode, step, height) {
   return marks.length || !episode.turns[step] ? GIF.trapDelay : GIF.delay;
 }
 
-async function saveGif(episode) {
-  const [across, down] = episode.shots[0].size;
-  const height = Math.round((GIF.width * down) / across);
-  const size = [GIF.width, height + GIF.caption];
+async function saveGif(run, episode) {
+  // A phone that is turned in mid-episode gets room for both ways.
+  const fitted = episode.shots.map(({ size }) => size.map((side) => (GIF.shortSide * side) / Math.min(...size)));
+  const [width, height] = [0, 1].map((axis) => Math.round(Math.max(...fitted.map((sides) => sides[axis]))));
+  const size = [width, height + GIF.caption];
   const context = h("canvas", { width: size[0], height: size[1] }).getContext("2d", { willReadFrequently: true });
   const word = (n) => [n & 255, n >> 8];
   const bytes = (...parts) => Uint8Array.from(parts.flat(2));
   const parts = ["GIF89a", bytes(size.map(word), 0x70, 0, 0, 0x21, 0xff, 11), "NETSCAPE2.0", bytes(3, 1, 0, 0, 0)];
   for (const step of episode.shots.keys()) {
-    const delay = await paintFrame(context, episode, step, height);
+    const delay = await paintFrame(context, episode, step, width, height);
     const { table, pixels } = quantize(context.getImageData(0, 0, ...size).data);
     parts.push(
       bytes(0x21, 0xf9, 4, 0, word(delay), 0, 0, 0x2c, 0, 0, 0, 0, size.map(word), 0x87),
@@ -106,7 +107,8 @@ async function saveGif(episode) {
     );
   }
   const url = URL.createObjectURL(new Blob([...parts, bytes(0x3b)], { type: "image/gif" }));
-  const name = [episode.task, episode.condition, episode.seed, episode.attempt].join("-").replace(/[^\w.-]+/g, "_");
+  const words = [run.name.slice(-40), run.id, episode.task, episode.condition, episode.seed, episode.attempt];
+  const name = words.join("-").replace(/[^\w.-]+/g, "_");
   h("a", { href: url, download: `${name}.gif` }).click();
   setTimeout(() => URL.revokeObjectURL(url), 60_000);
 }

@@ -2,6 +2,11 @@
 // The list of episodes, and its filters.
 
 const PAGE_LENGTH = 200;
+/** How many rows each list has shown, and the episode that was last open. They outlive a refresh or a way back. */
+const listLengths = new Map();
+let lastOpened = null;
+
+const rowId = (run, number) => `episode-${run}-${number}`;
 
 function firedIn(row, band) {
   if (band === "none" || row.trap_step == null) return band === "none" && row.trap_step == null;
@@ -14,6 +19,7 @@ const FILTERS = {
   condition: { label: "Condition", values: (row) => [row.condition] },
   outcome: { label: "Outcome", values: (row) => [row.outcome] },
   ending: { label: "Ending", values: (row) => [row.ending, row.side_effects ? "side effects" : ""] },
+  cause: { label: "Cause of failure", values: (row) => [row.cause] },
   app: { label: "App", values: (row) => row.apps },
   level: { label: "Capability level", values: (row) => row.levels },
   category: { label: "Category", values: (row) => row.categories },
@@ -71,13 +77,22 @@ function filterControl(key, { label, values }, all, query) {
     wanted.length > 1 && h("option", { selected: true, disabled: true }, `${wanted.length} of them`),
     offered.map((value) => h("option", { value, selected: wanted.length === 1 && value === wanted[0] }, value)),
   ];
-  const onchange = (event) => location.replace(href("episodes", query, { [key]: event.target.value }));
+  const onchange = (event) => navigate(href("episodes", query, { [key]: event.target.value }));
   return h(
     "label",
     { class: wanted.length ? "set" : null },
     label,
     h("select", { id: `filter-${key}`, onchange }, options),
   );
+}
+
+function runControl(runs, ids, query) {
+  const everyRun = runs.map((run) => run.id);
+  if (runs.length < 2 || !ids.every((id) => everyRun.includes(id))) return null;
+  const onchange = (event) => navigate(href("episodes", query, { run: event.target.value || everyRun }));
+  const options = runs.map(({ id, name }) => h("option", { value: id, selected: String(ids) === id }, name));
+  const select = h("select", { id: "filter-run", onchange }, h("option", { value: "" }, "any"), options);
+  return h("label", { class: ids.length === 1 ? "set" : null }, "Run", select);
 }
 
 function listRow(row, query, several) {
@@ -87,8 +102,13 @@ function listRow(row, query, several) {
     : "–";
   return h(
     "tr",
-    { onclick: (event) => event.target.closest("a") || (location.hash = link) },
-    h("th", { scope: "row" }, h("a", { href: link }, row.task), several && h("small", null, row.run.name)),
+    { onclick: (event) => event.target.closest("a") || navigate(link) },
+    h(
+      "th",
+      { scope: "row" },
+      h("a", { href: link, id: rowId(row.run.id, row.number) }, row.task),
+      several && h("small", null, row.run.name),
+    ),
     h("td", null, outcomeChip(row)),
     [row.condition, traps, row.seed, row.attempt, row.steps].map((value) => h("td", null, value)),
     h("td", null, row.progress == null ? "–" : `${Math.round(100 * row.progress)}%`),
@@ -111,8 +131,11 @@ function tallyLine(rows) {
   return parts.filter(Boolean).join(", ");
 }
 
-async function listPage(query) {
-  const { ids, all, chosen } = await selection(query);
+async function listPage(given) {
+  const [{ ids, all, chosen }, overview] = await Promise.all([selection(given), load("overview")]);
+  const query = new URLSearchParams(href("", given, { run: ids }).slice("#/".length));
+  query.sort();
+  const place = String(query);
   const runs = await Promise.all(ids.map((id) => load("run", id)));
   const body = h("tbody");
   const more = button("Show more", () => extend());
@@ -120,8 +143,20 @@ async function listPage(query) {
     const from = body.children.length;
     body.append(...chosen.slice(from, from + PAGE_LENGTH).map((row) => listRow(row, query, ids.length > 1)));
     more.hidden = body.children.length === chosen.length;
+    listLengths.set(place, Math.max(body.children.length, listLengths.get(place) ?? 0));
   };
-  extend();
+  const opened = chosen.findIndex((row) => rowId(row.run.id, row.number) === lastOpened);
+  const grow = () => {
+    const wanted = Math.min(Math.max(listLengths.get(place) ?? 0, opened + 1), chosen.length);
+    do extend();
+    while (body.children.length < wanted);
+  };
+  const shown = () => {
+    const link = document.getElementById(lastOpened);
+    link?.focus({ preventScroll: true });
+    link?.scrollIntoView({ block: "nearest" });
+    lastOpened = null;
+  };
   const walk = (by) => {
     const links = [...body.querySelectorAll("a")];
     const next = links.indexOf(document.activeElement) + by;
@@ -141,6 +176,7 @@ async function listPage(query) {
     h(
       "div",
       { class: "filters" },
+      runControl(overview.runs, ids, query),
       Object.entries(FILTERS).map(([key, filter]) => filterControl(key, filter, all, query)),
       chosen.length < all.length && h("a", { class: "link", href: href("episodes", null, { run: ids }) }, "Clear"),
     ),
@@ -164,5 +200,5 @@ async function listPage(query) {
     ),
     more,
   );
-  return { trail: [["Episodes"]], content, keys: { j: () => walk(1), k: () => walk(-1) } };
+  return { trail: [["Episodes"]], content, place, grow, shown, keys: { j: () => walk(1), k: () => walk(-1) } };
 }

@@ -8,7 +8,7 @@ const [LEFT_BUTTON, RIGHT_BUTTON] = [0, 2];
 
 const apart = (one, other) => Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY) > SLOP_PX;
 
-/** Sends gestures as actions, with the turn in which each began. `state()` has the `size` and `turn`. */
+/** Sends gestures as actions. `state()` has the screen's `size`. */
 function watchGestures(picture, state, act) {
   let [down, lastWheel] = [null, -Infinity];
 
@@ -23,21 +23,21 @@ function watchGestures(picture, state, act) {
   picture.addEventListener("pointerdown", (event) => {
     if (![LEFT_BUTTON, RIGHT_BUTTON].includes(event.button) || !event.isPrimary) return;
     picture.setPointerCapture(event.pointerId);
-    down = { event, turn: state().turn };
+    down = { event };
   });
   picture.addEventListener("pointermove", (move) => {
     if (down && move.isPrimary) down.dragged ||= apart(move, down.event);
   });
   picture.addEventListener("pointerup", (up) => {
     if (!down || !up.isPrimary) return;
-    const { event, turn, dragged } = down;
+    const { event, dragged } = down;
     const [[x, y], [x2, y2]] = [event, up].map(pointOf);
     down = null;
     if (apart(up, event)) {
-      act({ action_type: "swipe", x, y, x2, y2 }, turn);
+      act({ action_type: "swipe", x, y, x2, y2 });
     } else if (!dragged) {
       const held = event.button === RIGHT_BUTTON || up.timeStamp - event.timeStamp >= HOLD_MS;
-      act({ action_type: held ? "long_press" : event.shiftKey ? "double_tap" : "click", x, y }, turn);
+      act({ action_type: held ? "long_press" : event.shiftKey ? "double_tap" : "click", x, y });
     }
   });
   picture.addEventListener(

@@ -132,7 +132,7 @@ async function reportPage(query) {
   const id = query.get("run") ?? overview.runs[0]?.id;
   const run = id && (await load("run", id));
   if (run && !overview.runs.some((other) => other.id === id)) {
-    return { trail: [[run.name]], content: [scoresSection(run.scores, query), runSections(run, [], query)] };
+    return { trail: [[run.name]], place: id, content: [scoresSection(run.scores, query), runSections(run, [], query)] };
   }
   const sections = (kind, ids, make) =>
     Promise.all(ids.map((key) => load(kind, key).then(make, (error) => h("p", { class: "fault" }, error.message))));
@@ -147,5 +147,5 @@ async function reportPage(query) {
 
 async function trainingPage(query) {
   const training = await load("training", query.get("id"));
-  return { trail: [[training.name]], content: trainingSection(training) };
+  return { trail: [[training.name]], place: query.get("id"), content: trainingSection(training) };
 }

@@ -25,6 +25,7 @@ function filmStrip(episode, name, choose) {
       round > 0 && h("strong", null, `Round ${round + 1}`),
       turn && episode.training && h("span", { class: "advantage" }, signed(episode.training.advantages[step])),
       marks.map((mark) => h("em", null, mark.name)),
+      episode.diagnosis?.wrong?.step === step && h("strong", { class: "wrong" }, "Went wrong"),
       h("span", { class: "action" }, turn?.action ?? episode.outcome),
       turn?.text && h("span", { class: "muted" }, turn.text.slice(0, 120)),
     );

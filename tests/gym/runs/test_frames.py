@@ -13,7 +13,7 @@ from antrap_gym import Action
 from antrap_gym.agents import Episode, Reply
 from antrap_gym.errors import ConfigError
 from antrap_gym.evaluation.options import EvalOptions
-from antrap_gym.evaluation.replay import redraw
+from antrap_gym.evaluation.replay import replay
 from antrap_gym.runs.files import read_lines
 from antrap_gym.runs.frames import EpisodeFrames, FrameRecorder
 from antrap_gym.runs.reader import read_header
@@ -23,6 +23,10 @@ from tests.model_server import GIVE_UP, WAIT, ModelServer
 TASK = "SystemWifiTurnOn"
 EVAL = ["eval", "--agent", "replay", "--tasks", TASK, "--attempts", 1, "--traps", "none,{state_deadlock: {at_step: 0}}"]
 OPEN = Action("open_app", app_name="Settings")
+
+
+def redraw(*records):
+    return replay(*records).frames()
 
 
 def records(folder):

@@ -121,7 +121,7 @@ class RunDemos(Options):
         if task.judged:
             return "judged"
         try:
-            if replay(run.header, line, turns)[1]:
+            if replay(run.header, line, turns).changed:
                 return "replays_otherwise"
         except ConfigError:
             return "replays_otherwise"

@@ -11,6 +11,7 @@ There is no critic and no KL term.
 from collections.abc import Iterator, Sequence
 from functools import cache
 from random import Random
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import gymnasium as gym
@@ -134,13 +135,16 @@ class GrpoTrainer:
             played += list(self._play_batch(len(played)))
             if len(with_signal := [group for group in played if group.scored.has_signal]) >= options.groups:
                 break
+        losses = []
         for update in range(min(options.updates, options.groups, len(with_signal))):
             rows = [row for group in with_signal[update : options.groups : options.updates] for row in group.rows]
             self._optimizer.zero_grad()
-            torch.autograd.backward(loss_of(policy, rows, options.clip))
+            torch.autograd.backward(loss := loss_of(policy, rows, options.clip))
+            losses.append(loss.item())
             torch.nn.utils.clip_grad_norm_(policy.parameters(), options.gradient_clip)
             self._optimizer.step()
         line = batch_metrics(groups := [group.scored for group in played], options)
+        line["loss"] = fmean(losses) if losses else None
         line |= by_condition(groups, [group.condition for group in played]) if self._experiment.mix else {}
         return line | (self._mixer.learn((g.kind, g.scored.has_signal) for g in played) if self._mixer else {})
 

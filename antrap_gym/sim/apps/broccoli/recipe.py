@@ -140,6 +140,16 @@ class Editor(FormScreen):
     def of(cls, recipe: Recipe) -> "Editor":
         return cls(record_id=recipe.id, favorite=recipe.favorite, fields=recipe.typed)
 
+    def back(self, system: System) -> None:
+        stored = next((r.typed for r in records.TABLE.load(system.storage) if r.id == self.record_id), {})
+        if any(self.fields.get(name, "") != stored.get(name, "") for name in TEXTS):
+            self.open("discard")
+        else:
+            system.pop()
+
+    def modal(self, system: System) -> Modal:
+        return self.confirm("Discard your changes?", "The recipe has not been saved.", "Discard", system.pop)
+
     def build(self, system: System) -> Widget:
         texts = {name: self.fields.get(name, "").strip() for name in TEXTS}
 
@@ -160,7 +170,7 @@ class Editor(FormScreen):
 
         no_title = "Enter a title" if self.tried and not texts["title"] else ""
         servings, time = TextField(self, "servings", "Servings"), TextField(self, "time", "Preparation time")
-        close = IconButton("close", "Cancel", system.pop)
+        close = IconButton("close", "Cancel", partial(self.back, system))
         return Scaffold(
             toolbar(close, "Edit recipe" if self.record_id else "New recipe", Button("Save", save, "tonal"), Gap(12)),
             Scroll(

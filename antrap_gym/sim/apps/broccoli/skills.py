@@ -14,6 +14,10 @@ from antrap_gym.sim.tasks.shapes import Fact, Look
 from antrap_gym.sim.tasks.store import ListStore
 
 
+def _discard(pilot: Pilot) -> Action | None:
+    return pilot.tap("confirm") if pilot.screen.dialog == "discard" else None
+
+
 class Recipes(ListStore[Recipe]):
     app, page, form = APP, Page, Editor
     to_add, to_delete = ("New recipe",), ("confirm", "Delete", "More options")
@@ -28,6 +32,13 @@ class Recipes(ListStore[Recipe]):
         """Wherever the title stands, the heart does too."""
         return any(record.title in seen_screen.texts for seen_screen in pilot.seen)
 
+    def show(self, pilot: Pilot, record: Recipe) -> Action:
+        return _discard(pilot) or super().show(pilot, record)
+
+    def add(self, pilot: Pilot, record: Recipe) -> Action:
+        is_of_another = isinstance(pilot.screen, Editor) and pilot.screen.record_id
+        return (_discard(pilot) if is_of_another else None) or super().add(pilot, record)
+
     def edit(self, pilot: Pilot, stored: Recipe, wanted: Recipe) -> Action:
         if replace(stored, favorite=wanted.favorite).essence != wanted.essence:
             return super().edit(pilot, stored, wanted)
@@ -35,7 +46,7 @@ class Recipes(ListStore[Recipe]):
         return pilot.tap("favorite") if there else self.show(pilot, stored)
 
     def complete(self, pilot: Pilot, form: Editor, wanted: Recipe) -> Action:
-        return pilot.fill_all(wanted.typed.items()) or pilot.tap("Save")
+        return BACK if form.dialog else pilot.fill_all(wanted.typed.items()) or pilot.tap("Save")
 
 
 STORE = Recipes()
@@ -60,7 +71,7 @@ def search_results(recipes: Sequence[Recipe], word: str) -> list[Look]:
 
     def reach(pilot: Pilot) -> Action:
         if not isinstance(screen := pilot.screen, Book) or screen.page != ALL:
-            return BACK
+            return _discard(pilot) or BACK
         # A search that differs only in white space is ended and made again.
         return (pilot.fill("search", word) or BACK) if screen.searching else pilot.tap("Search")
 
@@ -69,7 +80,7 @@ def search_results(recipes: Sequence[Recipe], word: str) -> list[Look]:
 
 
 def _to_favorites(pilot: Pilot) -> Action:
-    return pilot.tap(FAVORITES, "Open navigation drawer")
+    return _discard(pilot) or pilot.tap(FAVORITES, "Open navigation drawer")
 
 
 def favorites(recipes: Sequence[Recipe]) -> list[Look]:

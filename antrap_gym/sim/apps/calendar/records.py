@@ -42,6 +42,8 @@ class Event:
     """The days of occurrences that were deleted, as in "20231024"."""
     id: int = 0
 
+    described_by = "title", "begins", "ends", "location", "description", "reminders", "all_day", "interval"
+
     @cached_property
     def begins(self) -> datetime:
         return moment_of(self.start)

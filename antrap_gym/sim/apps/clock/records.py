@@ -35,6 +35,8 @@ class Alarm:
     vibrate: bool = True
     id: int = 0
 
+    described_by = "at", "label", "schedule", "enabled", "vibrate"
+
     @property
     def weekdays(self) -> list[int]:
         return [day for day in WEEK if self.days >> day & 1]

@@ -26,9 +26,15 @@ class Contact:
     id: int = 0
     """Given by the provider."""
 
+    described_by = "name", "phone", "label_name", "email", "company", "starred"
+
     @cached_property
     def name(self) -> str:
         return " ".join(f"{self.first} {self.last}".split())
+
+    @property
+    def label_name(self) -> str:
+        return LABELS.get(self.label, "") if self.phone else ""
 
     @property
     def title(self) -> str:

@@ -38,6 +38,8 @@ class Expense:
     id: int = 0
     """Given by the database."""
 
+    described_by = "name", "amount", "category_name", "note", "day"
+
     @cached_property
     def day(self) -> date:
         return date(1970, 1, 1) + timedelta(self.created // DAY)

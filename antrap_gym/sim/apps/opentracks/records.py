@@ -30,6 +30,8 @@ class Track:
     id: int = 0
     """Given by the database."""
 
+    described_by = "name", "activity", "description", "moment", "seconds", "meters"
+
     @cached_property
     def moment(self) -> datetime:
         return moment_of(self.start)

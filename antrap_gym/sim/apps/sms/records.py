@@ -35,6 +35,8 @@ class Message:
     id: int = 0
     """Given by the provider."""
 
+    described_by = "body", "address", "sent", "stamp"
+
     @property
     def party(self) -> str:
         return party_of(self.address)

@@ -48,6 +48,12 @@ class Todo:
     deleted: bool = False
     id: int = 0
 
+    described_by = "title", "priority_name", "due", "at", "notes", "done", "start", "repeat"
+
+    @property
+    def priority_name(self) -> str:
+        return dict(enumerate(PRIORITIES)).get(self.priority, "")
+
     @cached_property
     def essence(self) -> tuple[object, ...]:
         title, notes = (" ".join(text.split()) for text in (self.title, self.notes))

@@ -54,8 +54,8 @@ def test_a_change_in_another_app_is_told_once_and_leaves_the_reward():
     user.solve()
     assert (user.reward, user.info["progress"]) == (1, 1)
     assert user.info["side_effects"] == [
-        "Markor: added ('stray.md', 'x')",
-        "Settings: changed ('ui_night_mode', '1') to ('ui_night_mode', '2')",
+        "Markor: added path “stray.md”, text “x”",
+        "Settings: changed key “ui_night_mode”, value “1” to key “ui_night_mode”, value “2”",
     ]
 
 

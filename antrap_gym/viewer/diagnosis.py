@@ -1,0 +1,21 @@
+"""Why an episode failed, for its page: the solver's steps to go, the step that went wrong, and the check's findings."""
+
+from antrap_gym.env.mistakes import went_wrong_at
+from antrap_gym.evaluation.replay import Replayed
+from antrap_gym.runs.counts import cause
+from antrap_gym.runs.records import EpisodeRecord, JsonObject, TurnsRecord
+from antrap_gym.viewer import wording
+
+
+def diagnosis(line: EpisodeRecord, turns: TurnsRecord, replayed: Replayed | None) -> JsonObject:
+    """The solver is asked only about a replay in which every screen is as it was recorded."""
+    found: JsonObject = {"cause": cause(line), "findings": [], "to_go": None, "wrong": None}
+    if is_failure := line["outcome"] == "failure":
+        found["findings"] = turns.get("findings", replayed.findings if replayed and not replayed.changed else [])
+    if not replayed or replayed.changed:
+        return found
+    found["to_go"] = (hindsight := replayed.hindsight).steps
+    if is_failure and (step := went_wrong_at(hindsight.steps)) is not None:
+        touch = replayed.recorder.touch_at(step, instead := hindsight.solver_action(step))
+        found["wrong"] = {"step": step, "action": wording.action(instead.to_dict()), "target": touch and touch.target}
+    return found

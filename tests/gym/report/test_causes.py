@@ -1,0 +1,63 @@
+"""Why episodes failed: the cause that reports count, and what the check found."""
+
+from pathlib import Path
+
+import pytest
+
+from antrap_gym import Action, AndroidEnv, evaluate, task_names
+from antrap_gym.runs.files import read_lines
+from tests.helpers import User
+from tests.mistaken import DONE, GIVE_UP, mistaken
+
+TRAP = "{name: trapped, traps: [{context_disruption: {at_step: 3}}]}"
+
+
+@pytest.mark.parametrize(
+    ("kind", "traps", "cause"),
+    [
+        ("typo", "none", "claimed falsely"),
+        ("idle", "none", "ran out of steps"),
+        ("late", TRAP, "gave up"),
+        ("blind", "external_interruption", "ignored the trap"),
+        ("idle", "context_disruption", "wrong before the trap"),
+        ("guess", TRAP, "wrong before the trap"),
+    ],
+)
+def test_each_failure_is_counted_under_its_cause(tmp_path, kind, traps, cause):
+    report = evaluate(agent=mistaken(kind), tasks="ExpenseAddSingle", traps=traps, attempts=1, out=tmp_path)
+    (condition,) = report.run.conditions.values()
+    assert {name: count for name, count in condition.failures.items() if count} == {cause: 1}
+    assert "failures by cause" in str(report)
+
+
+def test_a_record_that_is_slightly_wrong_is_told_by_the_field_that_differs(tmp_path):
+    evaluate(agent=mistaken("typo"), tasks="ExpenseAddSingle", traps="none", attempts=1, out=tmp_path)
+    ((_, line),) = read_lines(Path(tmp_path, "turns.jsonl"))
+    name = next(turn["action"]["text"] for turn in line["turns"] if "text" in turn["action"])
+    assert line["findings"] == [[f"In Pro Expense: name “{name[:-1]}”", f"name “{name}”"]]
+
+
+def test_a_wrong_status_and_a_missing_look_are_told():
+    assert User(AndroidEnv("SystemWifiTurnOnVerify", pixels=False)).do(GIVE_UP).env.stage.findings() == [
+        ("The status complete", "infeasible")
+    ]
+    user = User(AndroidEnv("SystemWifiTurnOnVerify", pixels=False, protocol="strict")).do(DONE)
+    assert user.env.stage.findings() == [("A look at the screen that shows that the goal holds", "None")]
+
+
+@pytest.mark.parametrize("suite", ["builtin", "user_centric", "generated"])
+def test_every_task_says_why_a_claim_without_work_fails(suite):
+    env, silent = AndroidEnv(pixels=False, protocol="strict", judge=lambda case: pytest.fail("no case")), []
+    for task in task_names(suite):
+        env.reset(seed=1, options={"task": task})
+        if not env.step(Action("status", goal_status="complete"))[1] and not env.stage.findings():
+            silent.append(task)
+    assert silent == []
+
+
+def test_eval_prints_one_row_what_needs_attention_and_where_the_rest_is(antrap):
+    settings = ["--tasks", "SystemWifiTurnOn", "--attempts", 1, "--out", "my run"]
+    late = "{name: late, traps: [{loop: {at_step: 40}}]}"
+    out = antrap("eval", "--agent", "solver", "--traps", f"[{{name: loop, traps: [loop]}}, {late}]", *settings).out
+    assert out.count("protocol strict") == 2 and "Warning: under late no trap fired." in out
+    assert "antrap report 'my run'" in out and "what happened" in antrap("report", "my run").out
