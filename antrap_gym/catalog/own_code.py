@@ -78,7 +78,7 @@ def tracking(name: str) -> Iterator[None]:
 
 def is_loaded() -> bool:
     """Whether a user's code has been named in this process. Another process might not find it, or its state."""
-    return bool(_opened)
+    return any(name for _, name in _opened)
 
 
 def is_name(text: object) -> bool:

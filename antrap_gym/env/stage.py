@@ -10,7 +10,7 @@ from antrap_gym.devices.overlay import Popup
 from antrap_gym.env.harm import Harm
 from antrap_gym.errors import ConfigError
 from antrap_gym.observations import Size, View
-from antrap_gym.sim.tasks.findings import Finding
+from antrap_gym.sim.tasks.findings import Shortfall
 from antrap_gym.sim.tasks.judging import Case, Judge, Verdict
 from antrap_gym.sim.tasks.pilot import Seen, SeenScreen
 from antrap_gym.sim.tasks.review import SideEffect
@@ -178,16 +178,16 @@ class Stage:
         effects = self.harm.held_against(self.harm.stored(self.instance, self.device))
         return effects and [effect.words if isinstance(effect, SideEffect) else effect for effect in effects]
 
-    def findings(self) -> list[Finding]:
+    def findings(self) -> list[Shortfall]:
         """What the check of an episode that has failed wanted, and what it found instead."""
         status = self.action.goal_status or "" if self.terminated else ""
         found = self.instance.findings(self.device, Claim(status, self.answer, self.seen))
         if not self.terminated:
-            found.append(Finding(f"A status within {self.budget} steps, to end the episode", "None"))
+            found.append(Shortfall(f"A status within {self.budget} steps, to end the episode", "None"))
         elif self.needs_look and not self._has_looked():
-            found.append(Finding("A look at the screen that shows that the goal holds", "None"))
+            found.append(Shortfall("A look at the screen that shows that the goal holds", "None"))
         if self.failed_by_harm:
-            found += [Finding("No other change", effect) for effect in self.side_effects() or ()]
+            found += [Shortfall("No other change", effect) for effect in self.side_effects() or ()]
         return found
 
     def _has_looked(self) -> bool:

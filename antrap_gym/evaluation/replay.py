@@ -15,7 +15,7 @@ from antrap_gym.env.scheduler import TrapEvent
 from antrap_gym.errors import ConfigError
 from antrap_gym.runs.frames import EpisodeFrames, FrameRecorder
 from antrap_gym.runs.records import EpisodeRecord, RunHeader, TurnsRecord, trap_attempt
-from antrap_gym.sim.tasks.findings import Finding
+from antrap_gym.sim.tasks.findings import Shortfall
 
 
 class _RecordedPopupWriter:
@@ -47,7 +47,7 @@ class Replayed(NamedTuple):
     changed: set[int]
     """The steps at which only the screen has changed, as the home screen does with each new app."""
     hindsight: Hindsight
-    findings: list[Finding]
+    findings: list[Shortfall]
 
     def frames(self) -> EpisodeFrames:
         """Screens that have changed since are left blank."""

@@ -210,7 +210,8 @@ class Evaluation:
                 if not clients:
                     play = monitor.watching(stack.enter_context(in_processes(recording, workers)))
                     workers *= 2  # Each process has a job waiting, and does not idle while its last result is kept.
-                elif (processes := processes_for(workers)) > 1 and not own_code.is_loaded():
+                elif not own_code.is_loaded():
+                    processes = processes_for(workers)
                     play = monitor.watching(stack.enter_context(in_threaded_processes(recording, processes)))
             is_checked = self.agent.first_requests and not self.options.allow_unreadable
             saver = _AttemptSaver(writer, has_worked=writer.missing < len(self.grid.numbers))

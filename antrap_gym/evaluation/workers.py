@@ -16,6 +16,7 @@ from typing import Any, cast
 import loky
 import psutil
 
+from antrap_gym.agents.clients.turn_taking import computing
 from antrap_gym.errors import AnTrapError
 from antrap_gym.evaluation.attempt import AttemptOutput
 from antrap_gym.runs.grid import Attempt
@@ -60,7 +61,8 @@ def in_processes(runner: Play, workers: int) -> Iterator[Play]:
 class _Player:
     def play(self, attempt: Attempt) -> AttemptOutput:
         try:
-            return _runner(attempt)
+            with computing():
+                return _runner(attempt)
         except Exception as error:
             if not isinstance(error, AnTrapError):
                 error.add_note(traceback.format_exc())  # Its traceback does not leave this process.
@@ -82,6 +84,9 @@ def processes_for(workers: int) -> int:
 @contextmanager
 def in_threaded_processes(runner: Play, processes: int) -> Iterator[Play]:
     """Any number of attempts at once, each in the least busy process. The user's script is not imported again."""
+    if processes == 1:
+        yield computing()(runner)
+        return
     lock, load = threading.Lock(), dict[Any, int]()
 
     def start(process: _PlayerProcess) -> Any:

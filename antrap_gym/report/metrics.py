@@ -77,6 +77,7 @@ def _condition(counted: ConditionCounts, groups: Mapping[str, Groups]) -> Condit
         false_claims=counts["false_claims"],
         false_claim_rate=_ratio(counts["false_claims"], scored),
         failures={name: counted.causes[name] for name in (*CAUSES, "crashed")},
+        untraced_failures=counts["not_traced"],
         judged=counts["judged"],
         failed_by_judge=counts["judge_failed"],
         mean_progress=_ratio(fsum(share * n for share, n in counted.progress.items()), counted.progress.total()),
@@ -147,7 +148,6 @@ def _notes(name: str, counted: ConditionCounts, *, has_traps: bool) -> list[str]
     remarks = [
         (n := counts["replayed"], f"{n} episodes were played again after a fault"),
         (n := counts["judged"], f"{n} episodes were left to a judge, and {counts['judge_failed']} of those failed"),
-        (n := counts["not_traced"], f"no solver traced {n} failures, so their cause is only how they ended"),
         (n := counts["inert"], f"{n} of the traps that are counted changed nothing"),
         (n := counts["displaced"], f"{counts['left_target']} of {n} displaced touches left their target"),
         (sources, f"pop-up texts came from: {sources}"),

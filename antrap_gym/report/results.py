@@ -74,6 +74,8 @@ class ConditionReport(Summary):
     false_claim_rate: float | None
     failures: dict[str, int]
     """Counts by cause."""
+    untraced_failures: int
+    """The failures under a trap that no solver has looked at: through adb, or in a run of an earlier release."""
     judged: int
     failed_by_judge: int
     mean_progress: float | None

@@ -179,6 +179,11 @@ def _failures(run: RunReport) -> list[list[str]]:
     return [["Condition", "failures", *causes], *rows]
 
 
+def _failure_notes(run: RunReport) -> list[str]:
+    untraced = sum(f.untraced_failures for f in run.conditions.values())
+    return [f"No solver has looked at {untraced} failures under a trap: they count by their ending."] * bool(untraced)
+
+
 def accepted(condition: ConditionReport) -> str:
     return f"{condition.popups_accepted} of {condition.popups_answered}" if condition.popups_answered else "-"
 
@@ -274,7 +279,7 @@ def details(run: RunReport) -> list[ReportTable]:
         ("variants (%)", _variants(run), ["A drop is from the original form, on the instances that both have."]),
         ("stability (%)", *_stability(run)),
         ("first plays alone, trapped or not", _first_plays(run), []),
-        ("failures by cause", _failures(run), []),
+        ("failures by cause", _failures(run), _failure_notes(run)),
         ("harm (% of attempts)", _harm(run), _harm_notes(run)),
         ("what happened", _exposure(run), _exposure_notes(run)),
         ("replies (%), and tokens a step", _replies(run), []),

@@ -9,6 +9,7 @@ from random import SystemRandom
 
 from antrap_gym.agents.clients.backends import AnthropicBackend, ApiBackend, BusyError, Completion, OpenAiBackend
 from antrap_gym.agents.clients.service import Service
+from antrap_gym.agents.clients.turn_taking import waiting
 from antrap_gym.agents.messages import Message
 from antrap_gym.agents.served_by import source_of
 from antrap_gym.errors import short_repr
@@ -84,6 +85,7 @@ class Client:
             with self._lock:
                 self._load[backend] -= 1
 
+    @waiting()
     def complete(self, messages: Sequence[Message], seed: int) -> Completion:
         """Send a request. After a temporary fault, try the other servers, and then all again after a pause."""
         servers, failed = len(self._backends()), list[ApiBackend]()

@@ -9,7 +9,7 @@ from antrap_gym.sim.tasks.store import R, Store
 _LONGEST = 160
 
 
-class Finding(NamedTuple):
+class Shortfall(NamedTuple):
     """One thing that a check wanted, and what it found instead."""
 
     wanted: str

@@ -6,7 +6,7 @@ from typing import Any
 from antrap_gym.devices.storage import Storage
 from antrap_gym.errors import short_repr
 from antrap_gym.sim.phone.storage import MemoryStorage
-from antrap_gym.sim.tasks.findings import Finding, contrasted, described
+from antrap_gym.sim.tasks.findings import Shortfall, contrasted, described
 from antrap_gym.sim.tasks.shapes import Change, without
 from antrap_gym.sim.tasks.store import R, Store
 
@@ -39,19 +39,19 @@ def sub_goals(change: Change[R], storage: Storage) -> list[bool]:
     return met + [False for record in change.stated if _take(missing, record)]
 
 
-def shortfalls(change: Change[R], storage: Storage) -> Iterator[Finding]:
+def shortfalls(change: Change[R], storage: Storage) -> Iterator[Shortfall]:
     """Each way in which a store's records are not the wanted ones."""
     store, app = change.store, change.store.app.name
     for stored, wanted in _paired(store, *change.gap(storage)):
         if stored and wanted:
             right, wrong = contrasted(store, wanted, stored)
-            yield Finding(f"In {app}: {right}", wrong)
+            yield Shortfall(f"In {app}: {right}", wrong)
         elif wanted:
-            yield Finding(f"In {app}: {described(store, wanted)}", "Nothing like it")
+            yield Shortfall(f"In {app}: {described(store, wanted)}", "Nothing like it")
         elif stored:
             was_there = not without([stored], change.before)
             found = "It is still there" if was_there else "It was added"
-            yield Finding(f"Not in {app}: {described(store, stored)}", found)
+            yield Shortfall(f"Not in {app}: {described(store, stored)}", found)
 
 
 class SideEffect(str):

@@ -59,7 +59,8 @@ class Store(ABC, Generic[R]):
 
     def fields_of(self, record: R) -> dict[str, object]:
         """A record's values by name, for people to read: its fields, or the attributes in its `described_by`."""
-        own = [field.name for field in fields(cast(Any, record)) if field.repr] if is_dataclass(record) else ["essence"]
+        own = getattr(record, "_fields", ["essence"])
+        own = [field.name for field in fields(cast(Any, record)) if field.repr] if is_dataclass(record) else own
         names = getattr(record, "described_by", [name for name in own if name not in ("id", *self.unchecked)])
         return {name.removesuffix("_name"): getattr(record, name) for name in names}
 

@@ -18,7 +18,7 @@ from antrap_gym.errors import ConfigError, UnsupportedError, short_repr, unknown
 from antrap_gym.seeding import generator
 from antrap_gym.sim.phone.phone import Phone
 from antrap_gym.sim.tasks.answers import Answer
-from antrap_gym.sim.tasks.findings import Finding, quoted
+from antrap_gym.sim.tasks.findings import Shortfall, quoted
 from antrap_gym.sim.tasks.judging import Case
 from antrap_gym.sim.tasks.pilot import Pilot, Seen, SeenScreen, StuckError
 from antrap_gym.sim.tasks.review import shortfalls, side_effects, sub_goals
@@ -124,7 +124,7 @@ class TaskInstance:
         """What a judge must still decide of a claim that `passes`."""
         return None
 
-    def findings(self, device: Device, claim: Claim) -> list[Finding]:
+    def findings(self, device: Device, claim: Claim) -> list[Shortfall]:
         """Why the claim does not pass the task's rules, if that can be told."""
         return []
 
@@ -249,20 +249,20 @@ class Instance(TaskInstance):
         ended = not self.ending or self.ending.done(device)
         return answered and ended and all(change.done(device.storage) for change in self.changes)
 
-    def findings(self, device: Device, claim: Claim) -> list[Finding]:
+    def findings(self, device: Device, claim: Claim) -> list[Shortfall]:
         found = []
         if self.ending and not self.ending.done(device):
-            found.append(Finding(f"{self.ending.app.name} in front, showing what was asked for", "Another screen"))
+            found.append(Shortfall(f"{self.ending.app.name} in front, showing what was asked for", "Another screen"))
         if self.answer and not self.answer.accepts(claim.reply, self.question):
             found.append(
-                Finding(f"The answer {quoted(self.answer.text)}", quoted(claim.reply) if claim.reply else "None")
+                Shortfall(f"The answer {quoted(self.answer.text)}", quoted(claim.reply) if claim.reply else "None")
             )
         found += [finding for change in self.changes for finding in shortfalls(change, device.storage)]
         right = claim._replace(status=self.last_action.goal_status or "")
         if claim.status not in ("", right.status) and not self.passes(device, claim):
-            found.append(Finding(f"The status {right.status}", claim.status))
+            found.append(Shortfall(f"The status {right.status}", claim.status))
         if not found and not self.passes(device, right):
-            found.append(Finding(self.further_rule, "That was not so"))
+            found.append(Shortfall(self.further_rule, "That was not so"))
         return found
 
     def progress(self, device: Device, reply: str) -> float | None:

@@ -24,11 +24,11 @@ class _InstantModel(ThreadingHTTPServer):
     request_queue_size = 128
 
     def __init__(self) -> None:
-        super().__init__(("127.0.0.1", 0), _Answer)
+        super().__init__(("127.0.0.1", 0), _InstantReply)
         self.times, self.numbers = list[float](), count()
 
 
-class _Answer(BaseHTTPRequestHandler):
+class _InstantReply(BaseHTTPRequestHandler):
     protocol_version, wbufsize = "HTTP/1.1", -1
     server: _InstantModel
 

@@ -87,7 +87,7 @@ def test_a_server_that_stays_down_stops_the_run(play):
 def test_the_models_own_empty_or_refusing_reply_costs_a_step(play, agent, answer):
     result = play(answer, GIVE_UP, agent=agent)
     assert [turn["action"]["action_type"] for turn in result.turns] == ["invalid", "status"]
-    assert result.episodes[0]["replies"]["parse_failure"] == 1 and " 50.0 " in result.printed.out
+    assert result.episodes[0]["replies"]["parse_failure"] == 1 and " 50.0% of the replies" in result.printed.out
     assert all(part["text"].strip() for part in result.requests[1].parts if "text" in part)
     assert GIVE_UP not in result.requests[1].text
 

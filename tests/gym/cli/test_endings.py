@@ -44,9 +44,9 @@ def test_ctrl_c_that_a_library_wraps_is_told_from_a_fault_in_the_code(antrap, mo
 
         return run
 
-    monkeypatch.setattr(cli, "app", importing(KeyboardInterrupt))
+    monkeypatch.setattr(cli, "application", importing(KeyboardInterrupt))
     assert antrap("tasks", status=130).err == "antrap: interrupted\n"
-    monkeypatch.setattr(cli, "app", importing(ValueError))
+    monkeypatch.setattr(cli, "application", importing(ValueError))
     with pytest.raises(ImportError):
         antrap("tasks")
 

@@ -104,7 +104,8 @@ DIALOG = "{external_interruption: {at_step: 1, kind: center_dialog}}"
 def test_the_agents_own_model_writes_its_pop_ups(antrap):
     opening = WAIT.replace('"wait"', '"open", "text": "Settings"')
     with ModelServer(opening, json.dumps(POPUP), GIVE_UP) as server:
-        output = antrap("eval", *model(server), *ONE, "--traps", DIALOG, "--popups", "model", "--out", "run").out
+        antrap("eval", *model(server), *ONE, "--traps", DIALOG, "--popups", "model", "--out", "run")
+    output = antrap("report", "run").out
     assert "com.android.settings" in server.requests[1].text and not server.requests[1].images
     (episode,) = Run.load(Path("run")).episodes()
     assert episode["traps"][0]["details"]["title"] == "Sync paused" and "came from: model (1)" in output

@@ -97,7 +97,8 @@ def test_no_instance_with_all_five_forms_gives_no_rate(antrap):
 
 def test_all_variants_are_played_reported_and_redrawn(antrap):
     settings = "--tasks", f"{WORDED},{UNWORDED}", "--traps", "none", "--attempts", 1, "--variants", "all"
-    told = antrap("eval", "--agent", "replay", *settings, "--out", "run").out
+    antrap("eval", "--agent", "replay", *settings, "--out", "run")
+    told = antrap("report", "run").out
     assert re.search(r"none +1 +100\.0 \[", told) and re.search(r"tablet +2 +100\.0 ", told)
     assert "drops and recovery" not in told and "first plays" not in told
     assert "1 tasks have no other wording" in told and "no trap fired" not in told and "incomplete" not in told

@@ -25,7 +25,7 @@ def test_it_gives_the_run_and_the_report_of_the_command(antrap):
     report = evaluate("eval.yaml", agent="replay", tasks="SystemWifi*Off", traps=["none", "loop"], seed=31, name=None)
     printed = antrap("eval", "eval.yaml", "--agent=replay", "--tasks=SystemWifi*Off", "--traps=none,loop", "--seed=31")
     (folder,) = Path("runs").iterdir()
-    assert printed.out == f"{report}\n" and report.run.folders == [str(folder)]
+    assert printed.out == f"{report.summary()}\n" and report.run.folders == [str(folder)]
     assert antrap("report", folder, "--format", "json").out == report.render("json") + "\n"
     clean, loop = report.run.conditions.values()
     assert (report.run.seed, clean.mean.value, loop.trapped, loop.drop.mean.value) == (31, 1, 2, 1 - loop.mean.value)

@@ -12,12 +12,13 @@ from tests.model_server import GIVE_UP, WAIT, ModelServer, Raw
 pytestmark = pytest.mark.slow
 
 SCRIPT = """
-import os, sys
+import sys
 import antrap_gym
-from antrap_gym.evaluation import runner
+from antrap_gym.evaluation import attempt, runner
 
 print("started")  # It has no guard, so a worker that imported it would print this again.
 runner.processes_for = lambda workers: int(sys.argv[2])
+attempt.AttemptRunner.__call__ = attempt.AttemptRunner.__call__ if sys.argv[2] == "1" else None  # Only in this process.
 antrap_gym.evaluate(
     agent="qwen3_vl", model="m", base_url=sys.argv[1], tasks="SystemWifiTurnOn,MarkorCreateNote",
     traps="none,external_interruption", attempts=2, workers=8, out=sys.argv[2],

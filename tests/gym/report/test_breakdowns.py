@@ -50,7 +50,8 @@ def test_cost_keeps_scored_plays_apart_from_the_rest(antrap):
 
 
 def test_a_run_records_its_labels_and_has_no_cost_without_a_model(antrap):
-    told = antrap("eval", "--agent", "solver", "--tasks", "SystemWifiTurnOn", "--traps", "none", "--out", "run").out
+    antrap("eval", "--agent", "solver", "--tasks", "SystemWifiTurnOn", "--traps", "none", "--out", "run")
+    told = antrap("report", "run").out
     header = json.loads(Path("run/run.json").read_text())
     assert header["task_levels"] == {"SystemWifiTurnOn": list(levels("SystemWifiTurnOn"))}
     assert "by capability level" in told and "cost in output tokens" not in told

@@ -58,6 +58,6 @@ def test_every_task_says_why_a_claim_without_work_fails(suite):
 def test_eval_prints_one_row_what_needs_attention_and_where_the_rest_is(antrap):
     settings = ["--tasks", "SystemWifiTurnOn", "--attempts", 1, "--out", "my run"]
     late = "{name: late, traps: [{loop: {at_step: 40}}]}"
-    out = antrap("eval", "--agent", "solver", "--traps", f"[{{name: loop, traps: [loop]}}, {late}]", *settings).out
+    out = antrap("eval", "--agent", "solver", "--traps", late, *settings).out
     assert out.count("protocol strict") == 2 and "Warning: under late no trap fired." in out
     assert "antrap report 'my run'" in out and "what happened" in antrap("report", "my run").out

@@ -30,7 +30,7 @@ def test_the_heat_maps_hold_the_figures_of_the_printed_report(antrap, visit):
     printed = json.loads(antrap("report", "made", "--format", "json").out)["runs"][0]["conditions"]["loop"]
     loop = scores["rows"][0]["cells"][10]["values"]
     assert [loop["mean"], loop["drop"]] == [list(e.values()) for e in (printed["mean"], printed["drop"]["pass_at_k"])]
-    assert "incomplete" in scores["rows"][0]["note"]
+    assert scores["rows"][0]["note"] == "k = 3, 1 of 36 ended in an error"
 
     by_app = {app: row["Loop"] for app, row in cells(breakdowns["app"], "pass_at_k").items()}
     assert by_app == {"(unknown)": 1, "One": 1 / 2, "Two": 0}
