@@ -1,5 +1,6 @@
 """Fast resizing and encoding of frames. The libraries that do it release the interpreter's lock."""
 
+import io
 import math
 import struct
 import threading
@@ -72,12 +73,16 @@ def resized(frame: Frame, size: Size) -> Frame:
 
 
 def png(pixels: Frame) -> bytes:
-    """RGB or RGBA pixels as a PNG file. Rows are not filtered: that takes most of Pillow's time, and saves little."""
+    """RGB or RGBA pixels as a PNG file. Filtering rows takes most of Pillow's time, and pays only for photographs."""
     height, width, channels = pixels.shape
     rows = np.empty((height, 1 + width * channels), np.uint8)
     rows[:, 0], rows[:, 1:] = 0, pixels.reshape(height, -1)
+    # At levels 1 and 2 the bytes depend on the calling thread, once in some thousand calls.
+    if len(data := isal_zlib.compress(rows.data, 0)) > rows.size // 3:
+        Image.fromarray(pixels).save(file := io.BytesIO(), "PNG", compress_level=1)
+        return file.getvalue()
     header = struct.pack(">IIBBBBB", width, height, 8, {3: 2, 4: 6}[channels], 0, 0, 0)
-    chunks = b"IHDR" + header, b"IDAT" + isal_zlib.compress(rows.data, 1), b"IEND"
+    chunks = b"IHDR" + header, b"IDAT" + data, b"IEND"
     return PNG_SIGNATURE + b"".join(
         struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", isal_zlib.crc32(chunk)) for chunk in chunks
     )

@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from tests import reference
+
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([ROOT / "README.md", ROOT / "CONTRIBUTING.md", *ROOT.glob("docs/*.md")])
 
@@ -40,3 +42,13 @@ def test_every_link_leads_somewhere():
     targets = [(page.name, page.parent / path if path else page, anchor) for page, path, anchor in links]
     broken = [link for link in targets if not link[1].exists() or (link[2] and link[2] not in anchors(link[1]))]
     assert len(links) > 50 and broken == []
+
+
+def test_the_reference_is_current():
+    written = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
+    assert written == reference.page(), "run: python -m tests.reference > docs/reference.md"
+
+
+def test_the_readme_lists_every_page():
+    listed = set(re.findall(r"\]\(docs/([\w-]+\.md)", (ROOT / "README.md").read_text(encoding="utf-8")))
+    assert listed == {page.name for page in ROOT.glob("docs/*.md")}

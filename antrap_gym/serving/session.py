@@ -7,6 +7,7 @@ from pydantic import Field, field_validator, model_validator
 
 from antrap_gym.adapters import ChatEnv, to_json
 from antrap_gym.agents import Episode, Reply
+from antrap_gym.agents.clients.turn_taking import computing
 from antrap_gym.agents.dialects import dialect_names, find_dialect
 from antrap_gym.catalog.devices import PHONE
 from antrap_gym.catalog.suites import check_suite, find_task, suite_of
@@ -109,6 +110,7 @@ class Session(interfaces.Environment):  # type: ignore[misc]
         info = to_json({key: value for key, value in episode.info.items() if key != "history_observation"})
         return self._observation(episode, info, **to_json(episode.context.observation))
 
+    @computing()
     def reset(self, **given: Any) -> SessionObservation:
         self._player, options = None, SessionOptions.parse(given, "reset")
         self._episode_id, numbers = options.episode_id, options.model_dump(include={"task", "attempt", "draw"})
@@ -123,6 +125,7 @@ class Session(interfaces.Environment):  # type: ignore[misc]
         (messages, info), self._player = chat.reset(seed=options.seed, options=numbers), chat
         return self._observation(chat.episode, info, messages=messages)
 
+    @computing()
     def step(self, action: SessionAction, **ignored: Any) -> SessionObservation:
         if not (player := self._player):
             raise NoEpisodeError("there is no episode: call reset first")

@@ -38,7 +38,7 @@ def test_a_failure_shows_its_wrong_step_the_solvers_action_and_what_the_check_fo
     expect(page.locator(".diagnosis h3")).to_have_text("Why it failed: claimed falsely")
     expect(page.locator(".findings td").first).to_contain_text("In Pro Expense: name")
     step = re.search(r"step (\d+)", page.inner_text(".went-wrong"))[1]
-    expect(page.locator(".went-wrong")).to_contain_text(re.compile(r'chose input_text .*x".*chosen input_text'))
+    expect(page.locator(".went-wrong")).to_contain_text(re.compile(r"chose click .* on “Save”.*chosen input_text"))
     expect(page.locator(".to-go circle")).to_have_count(page.locator(".episode > .strip .frame").count())
     page.keyboard.press("Home")
     page.keyboard.press("w")

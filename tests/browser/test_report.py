@@ -235,7 +235,8 @@ def test_a_sweep_has_its_tables_pictures_curves_and_episodes(page, antrap):
     expect(page.locator("#tally")).to_have_text("18 success, 6 failure")
     page.go_back()
     page.get_by_role("link", name="curves").click()
-    expect(page.locator(".series circle title").last).to_have_text("all rollouts, step 2: 100.0%")
+    page.locator(".series circle").last.hover()
+    expect(page.locator(".legend").last).to_have_text("all rollouts 100.0%")
 
 
 def test_a_count_does_not_lead_to_attempts_that_were_not_scored(page, antrap):

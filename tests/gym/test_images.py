@@ -35,7 +35,8 @@ def test_a_cached_band_never_hides_a_change(screens):
 
 
 @pytest.mark.parametrize("channels", [3, 4])
-def test_a_png_is_valid_and_lossless(channels):
-    pixels = np.random.default_rng(1).integers(0, 256, (37, 53, channels), np.uint8)[::-1]
+@pytest.mark.parametrize("flat", [1, 40], ids=["a photograph", "a screen"])
+def test_a_png_is_valid_and_lossless(channels, flat):
+    pixels = np.random.default_rng(1).integers(0, 256, (37, 53, channels), np.uint8).repeat(flat, axis=1)[::-1]
     Image.open(io.BytesIO(file := images.png(pixels))).verify()
     assert np.array_equal(Image.open(io.BytesIO(file)), pixels)

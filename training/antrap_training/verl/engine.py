@@ -12,7 +12,6 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from typing import Any
-from unittest.mock import patch
 
 import torch
 from torch import Tensor
@@ -28,6 +27,9 @@ from antrap_gym.observations import Size
 from antrap_training.verl import families
 from antrap_training.verl.config import engine_settings
 from antrap_training.verl.tokens import Encoder, unpack
+
+# With TRL installed, verl would patch a value head that newer versions of TRL lack. GRPO has no value head.
+monkey_patch.is_trl_available = lambda: False
 
 SKIP = "antrap_skip_rows_without_advantage"
 """The key by which a batch allows rows without advantage to be skipped."""
@@ -76,9 +78,7 @@ class Engine(FSDPEngineWithLMHead):
         return Encoder.load(engine_settings()["encoder"])
 
     def _build_module(self) -> Any:
-        # With TRL installed, verl patches a value head that newer versions of TRL lack. GRPO has no value head.
-        with patch.object(monkey_patch, "is_trl_available", return_value=False):
-            module = super()._build_module()
+        module = super()._build_module()
         families.adapt(module)
         if engine_settings()["freeze"] and (tower := families.vision_tower(module)):
             tower.requires_grad_(False)
