@@ -16,6 +16,6 @@ def bench(
     tasks: Annotated[str, typer.Option(help="Names or patterns, with commas.")] = "all",
     small: Annotated[bool, typer.Option("--small", help="Only see that each part works, in seconds.")] = False,
 ) -> None:
-    """Measure the built-in phone's speed and memory, beside their targets. It takes up to ten minutes."""
+    """Measure the built-in phone's speed and memory, beside their targets. It takes about ten minutes."""
     chosen, workload = select_parts(parts), Workload(select_tasks(tasks), rounds, small)
     print(report(chosen, replace(workload, tasks=workload.some_tasks(2)) if small else workload))
