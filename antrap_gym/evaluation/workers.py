@@ -7,7 +7,7 @@ import threading
 import traceback
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing import get_context
 from multiprocessing.managers import BaseManager
 from queue import SimpleQueue
@@ -28,16 +28,17 @@ _DIED = "a worker process died. Finished episodes are kept, and the same command
 _runner: Play
 
 
-def _start_worker(runner: Play) -> None:
+def _start_worker(runner: Play, parent: int) -> None:
     global _runner
     _runner = runner
     gc.freeze()  # What was imported lives as long as the process, so the collector need not go through it again.
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it without a traceback.
-    threading.Thread(target=_die_with_parent, daemon=True).start()
+    threading.Thread(target=_die_with, args=(parent,), daemon=True).start()
 
 
-def _die_with_parent() -> None:
-    psutil.Process(os.getppid()).wait()
+def _die_with(parent: int) -> None:
+    with suppress(psutil.NoSuchProcess):
+        psutil.Process(parent).wait()
     os._exit(1)
 
 
@@ -48,7 +49,9 @@ def _play_in_worker(attempt: Attempt) -> AttemptOutput:
 @contextmanager
 def in_processes(runner: Play, workers: int) -> Iterator[Play]:
     # They are spawned: a fork of a process that has run torch can hang.
-    executor = ProcessPoolExecutor(workers, get_context("spawn"), initializer=_start_worker, initargs=(runner,))
+    executor = ProcessPoolExecutor(
+        workers, get_context("spawn"), initializer=_start_worker, initargs=(runner, os.getpid())
+    )
     try:
         yield lambda attempt: executor.submit(_play_in_worker, attempt).result()
         executor.shutdown()  # After a short run a worker may still be starting, and needs the queues until it has.
@@ -90,7 +93,7 @@ def in_threaded_processes(runner: Play, processes: int) -> Iterator[Play]:
     lock, load = threading.Lock(), dict[Any, int]()
 
     def start(process: _PlayerProcess) -> Any:
-        process.start(_start_worker, (runner,))
+        process.start(_start_worker, (runner, os.getpid()))
         stack.callback(process.shutdown)
         return cast(Any, process).player()
 

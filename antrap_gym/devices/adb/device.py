@@ -250,8 +250,9 @@ class AdbDevice:
         self._noise.crash(package)
         self._screen.settle()
 
-    def capture(self) -> View:
-        view = self._screen.capture()
+    def capture(self, *, with_tree: bool = False) -> View:
+        """`with_tree` reads the element tree even if steps do not."""
+        view = self._screen.capture(with_tree=with_tree)
         if not view.package:  # With no tree, the history must still tell which apps the agent has looked at.
             package = system.focus(self.link).package
             view = replace(view, package=LAUNCHER if package == self._apps.home else package)

@@ -149,12 +149,12 @@ class AdbScreen:
                 break
         return png, found
 
-    def capture(self) -> View:
-        png = self._settled or self._screenshot()
-        png, (nodes, warning) = self._with_tree(png) if self._elements else (png, (list[tree.Node](), ""))
+    def capture(self, *, with_tree: bool = False) -> View:
+        png, with_tree = self._settled or self._screenshot(), with_tree or self._elements
+        png, (nodes, warning) = self._with_tree(png) if with_tree else (png, (list[tree.Node](), ""))
         self.forget()
         self._never_idle = warning if _NOT_IDLE in warning else ""
         elements = tuple(rescale(e, self._touch_size, self.size) for e in tree.elements(nodes, self._touch_size))
-        if self._elements and not elements:
+        if with_tree and not elements:
             warning = warning or "the element tree is blank"
         return View(elements, self.size, partial(_decode, png), warning, nodes[0].get("package", "") if nodes else "")

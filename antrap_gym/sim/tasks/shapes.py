@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import Any, Generic
 
 from antrap_gym.actions import Action
+from antrap_gym.devices.adb.device import AdbDevice
 from antrap_gym.devices.device import Device
 from antrap_gym.devices.storage import Storage
 from antrap_gym.errors import ConfigError, DeviceError, short_repr
@@ -129,7 +130,8 @@ class Ending:
     def done(self, device: Device) -> bool:
         if device.foreground() != self.app.package:
             return False
-        if (view := device.capture()).warning:
+        view = device.capture(with_tree=True) if isinstance(device, AdbDevice) else device.capture()
+        if view.warning:
             raise DeviceError(f"the task is judged by the element tree of {device.name}: {view.warning}")
         return self.shows(view.elements)
 

@@ -62,6 +62,10 @@ def test_with_no_tree_a_look_counts_although_the_agent_has_gone_home(served):
     assert user.reward == 1
 
 
+def test_a_check_of_the_last_screen_reads_the_tree_although_steps_do_not(served):
+    assert User(AndroidEnv("ContactsNewContactDraft", served.open(elements=False))).solve().reward == 1
+
+
 @pytest.mark.parametrize(
     ("agent", "traps", "is_read"),
     [("qwen3_vl", "none,loop", False), ("qwen3_vl", "none,grounding_error", True), ("android_world", "none", True)],
