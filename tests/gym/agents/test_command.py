@@ -26,6 +26,8 @@ from antrap_gym.viewer import episodes
 from tests.helpers import ROOT, TRAPS
 from tests.served import Served
 
+pytestmark = pytest.mark.slow
+
 SCRIPTED = shlex.join([sys.executable, str(Path(__file__).with_name("scripted_agent.py")), "script.json"])
 TASK, ROUNDS = "ExpenseAddSingle", "user_centric/RoundsShoppingList"
 
