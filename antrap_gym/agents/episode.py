@@ -105,8 +105,7 @@ class Episode:
             history[-1 - self._frames] = replace(old, observation=bare)
         self.context = replace(self.context, observation=observation, history=tuple(history), screen=self._stage.size)
         self._errors += (self._info["error"],)
-        self.done = terminated or truncated
-        if len(history) == self._max_steps or self.done:
+        if terminated or truncated or len(history) == self._max_steps:
             self.stop()
 
     def stop(self) -> None:

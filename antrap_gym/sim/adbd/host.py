@@ -2,15 +2,13 @@
 
 import re
 import socket
-import socketserver
 import struct
-import threading
 from contextlib import suppress
-from typing import Any, Self
+from typing import Any
 
 from antrap_gym.sim.adbd import services
 from antrap_gym.sim.adbd.machine import Machine
-from antrap_gym.sim.adbd.server import HOST
+from antrap_gym.sim.adbd.server import LoopbackServer
 
 SERIAL = "antrap"
 """No real device has it, so a client that ignores our port finds none."""
@@ -62,13 +60,13 @@ class _SocketStream:
         self.write(b"%s%04x%s" % (status, len(data := text.encode(errors="replace")), data))
 
 
-class HostServer(socketserver.ThreadingTCPServer):
+class HostServer(LoopbackServer):
     """Serves a machine on a free port of 127.0.0.1, in a thread, as a context manager."""
 
-    daemon_threads, request_queue_size = True, 64
+    request_queue_size = 64
 
     def __init__(self, machine: Machine) -> None:
-        super().__init__((HOST, 0), socketserver.BaseRequestHandler)
+        super().__init__(0)
         self._machine, self.port, self.was_used = machine, self.server_address[1], False
 
     def _serve(self, stream: _SocketStream) -> bool:
@@ -108,11 +106,3 @@ class HostServer(socketserver.ThreadingTCPServer):
             request.settimeout(1)
             while stream.read_some():
                 pass
-
-    def __enter__(self) -> Self:
-        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.shutdown()
-        self.server_close()

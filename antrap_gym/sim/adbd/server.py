@@ -15,16 +15,33 @@ from antrap_gym.sim.phone.phone import Phone
 HOST = "127.0.0.1"
 
 
-class PhoneServer(socketserver.ThreadingTCPServer):
+class LoopbackServer(socketserver.ThreadingTCPServer):
+    """Listens on 127.0.0.1 and serves in a thread, as a context manager. Subclasses define `finish_request`."""
+
+    daemon_threads = True
+
+    def __init__(self, port: int) -> None:
+        super().__init__((HOST, port), socketserver.BaseRequestHandler)
+
+    def __enter__(self) -> Self:
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.shutdown()
+        self.server_close()
+
+
+class PhoneServer(LoopbackServer):
     """Serves a phone in a thread, as a context manager. Port 0 takes a free port."""
 
-    allow_reuse_address = daemon_threads = True
+    allow_reuse_address = True
 
     def __init__(self, phone: Phone, port: int = 0) -> None:
         self.machine = Machine(phone)
         self._transports: set[Transport] = set()
         try:
-            super().__init__((HOST, port), socketserver.BaseRequestHandler)
+            super().__init__(port)
         except OSError as error:
             raise ConfigError(f"cannot listen on {HOST}:{port}: {error.strerror}") from None
 
@@ -42,12 +59,7 @@ class PhoneServer(socketserver.ThreadingTCPServer):
         finally:
             self._transports.discard(transport)
 
-    def __enter__(self) -> Self:
-        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
-        return self
-
     def __exit__(self, *_: object) -> None:
-        self.shutdown()
-        self.server_close()
+        super().__exit__()
         for transport in list(self._transports):
             transport.disconnect()
