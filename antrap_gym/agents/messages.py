@@ -14,6 +14,8 @@ from antrap_gym import images
 from antrap_gym.observations import Frame, Size
 
 ImageFormat = Literal["png", "jpeg"]
+PAPERS_PIXELS = 1_270_180
+"""The most pixels of a screenshot in the paper's training."""
 
 
 class Sizing(NamedTuple):
@@ -52,10 +54,9 @@ QWEN_3_SIZING = Sizing(32, 65_536, 16_777_216)
 @images.cached_by_pixels
 def _encoded(frame: Frame, size: Size, image_format: ImageFormat) -> bytes:
     """The resized image's bytes. Cached, since a group's rollouts see mostly the same screens."""
-    pixels = images.resized(frame, size)
     if image_format == "png":
-        return images.png(pixels)
-    Image.fromarray(pixels).save(file := io.BytesIO(), "JPEG", quality=90)
+        return images.png(frame, size)
+    Image.fromarray(images.resized(frame, size)).save(file := io.BytesIO(), "JPEG", quality=90)
     return file.getvalue()
 
 

@@ -101,22 +101,20 @@ class AttemptRunner:
         return AttemptOutput(line, turns, fault, recorder.render().pack(turns) if keeps_frames else None, pictures)
 
     def _retried(self, play: Callable[[Device, bool], _Play], attempt: Attempt, faults: list[str]) -> _Play:
-        tried, left, crashes = list[str](), _TRIES, 0
+        tried, crashes, outages = list[str](), 0, 0
         while True:
             try:
                 with self.pool.lease(avoid=tried) if self.pool else nullcontext(open_device(PHONE)) as device:
                     tried.append(device.name)
-                    return play(device, crashes == _TRIES - 1)
+                    return play(device, crashes == _TRIES - 1)  # The last crash is scored, and not raised.
             except (DeviceError, ModelError) as error:
                 if isinstance(error, CannotTypeError) or self.stopped:
                     raise
                 faults.append(str(error) or type(error).__name__)
                 _log.warning("%s, seed %d, under %s: %s", attempt.task, attempt.seed, attempt.condition, error)
-                crashes, left = (
-                    crashes + isinstance(error, AgentCrashError),
-                    left - (not isinstance(error, AgentCrashError)),
-                )
-                if not left:
+                if isinstance(error, AgentCrashError):
+                    crashes += 1
+                elif (outages := outages + 1) == _TRIES:
                     raise
 
     def _reply(self, player: Agent, episode: Episode) -> Reply:
@@ -148,7 +146,8 @@ class AttemptRunner:
             episode = Episode(
                 env, task=attempt.task, seed=attempt.seed, attempt=attempt.attempt, draw=draw, frames=agent.frames
             )
-            player, recorder, stage = agent.make(episode), EpisodeRecorder(episode), episode.android.stage
+            recorder = EpisodeRecorder(episode, stores_frames=self.options.frames == "all")
+            player, stage = agent.make(episode), episode.android.stage
             hindsight = Hindsight(episode.android) if episode.android.plans and stage.can_simulate else None
             with closing(player) if isinstance(player, CommandAgent) else nullcontext():
                 while not episode.done:

@@ -15,7 +15,7 @@ from antrap_gym.actions import Action, resolve
 from antrap_gym.agents import Episode, Reply
 from antrap_gym.env.stage import Fate
 from antrap_gym.errors import ConfigError
-from antrap_gym.images import cached_by_pixels
+from antrap_gym.images import cached_by_pixels, reduced
 from antrap_gym.observations import Frame, Point, Size, View, control_at, label
 from antrap_gym.options import Options
 from antrap_gym.runs.files import FRAMES
@@ -68,7 +68,7 @@ def jpeg(image: Image.Image, quality: int = 70) -> bytes:
 @cached_by_pixels
 def _stored_picture(frame: Frame) -> bytes:
     """Cached, since the attempts at an instance, and its conditions, meet mostly the same screens."""
-    return jpeg(Image.fromarray(frame).reduce(max(1, min(frame.shape[:2]) // _SHORT_SIDE)))
+    return jpeg(reduced(frame, max(1, min(frame.shape[:2]) // _SHORT_SIDE)))
 
 
 def content_name(picture: bytes) -> str:
@@ -149,13 +149,20 @@ def _acted(moment: _Moment) -> dict[str, Any]:
 
 
 class FrameRecorder:
-    """Advances an episode and keeps its views. It is cheap, since nothing is drawn until `render`."""
+    """Advances an episode and keeps its views. It is cheap, since nothing is drawn until `render`.
 
-    def __init__(self, episode: Episode) -> None:
-        self._episode, self._stage = episode, episode.android.stage
+    If `render` is sure to be called, `eager` makes each picture from the agent's screenshot instead.
+    """
+
+    def __init__(self, episode: Episode, *, eager: bool = False) -> None:
+        self._episode, self._stage, self._eager = episode, episode.android.stage, eager
+        self._pictures: dict[int, bytes] = {}
+        """By the `id` of a view in `_moments`."""
         self._moments = [self._now()]
 
     def _now(self) -> _Moment:
+        if self._eager and (screenshot := self._episode.context.observation.get("screenshot")) is not None:
+            self._pictures[id(self._stage.shown)] = _stored_picture(screenshot)
         return _Moment(self._stage.shown, self._stage.captured)
 
     def advance(self, reply: Reply) -> None:
@@ -183,7 +190,7 @@ class FrameRecorder:
 
         def store(view: View) -> str:
             if id(view) not in names:
-                picture = _stored_picture(view.draw())
+                picture = self._pictures.get(id(view)) or _stored_picture(view.draw())
                 pictures[names.setdefault(id(view), content_name(picture))] = picture
             return names[id(view)]
 

@@ -63,8 +63,8 @@ def _count(turns: Sequence[TurnRecord]) -> dict[str, int]:
 
 
 class EpisodeRecorder:
-    def __init__(self, episode: Episode) -> None:
-        self._episode, self.frames = episode, FrameRecorder(episode)
+    def __init__(self, episode: Episode, *, stores_frames: bool = False) -> None:
+        self._episode, self.frames = episode, FrameRecorder(episode, eager=stores_frames)
         self._rounds, self._turns = [{"step": 0, "goal": episode.context.goal}], list[JsonObject]()
 
     def advance(self, reply: Reply) -> None:

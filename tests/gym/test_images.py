@@ -1,6 +1,7 @@
 """Fast resizing and encoding give what Pillow would."""
 
 import io
+import zlib
 
 import numpy as np
 import pytest
@@ -19,7 +20,9 @@ def screens():
 
 def distance_from_pillow(screen, size):
     theirs = np.asarray(Image.fromarray(screen).resize(size, Image.Resampling.BICUBIC), np.int16)
-    return np.abs(theirs - images.resized(screen, size)).max()
+    sent = np.asarray(Image.open(io.BytesIO(images.png(screen, size))))
+    assert np.array_equal(sent, images.resized(screen, size))
+    return np.abs(theirs - sent).max()
 
 
 @pytest.mark.parametrize("size", [(756, 1680), (736, 1664), (1088, 2400), (1092, 2408), (1080, 2401), (32, 64)])
@@ -29,7 +32,7 @@ def test_resizing_is_within_two_levels_of_pillows(screens, size):
 
 def test_a_cached_band_never_hides_a_change(screens):
     screen = screens[1].copy()
-    for row in range(132, 143):  # Around the first band's edge, at row 137.
+    for row in range(132, 143):  # Around a band's edge, at row 137.
         screen[row, row * 5 : row * 5 + 4] = 0
         assert distance_from_pillow(screen, (756, 1680)) <= 2
 
@@ -40,3 +43,18 @@ def test_a_png_is_valid_and_lossless(channels, flat):
     pixels = np.random.default_rng(1).integers(0, 256, (37, 53, channels), np.uint8).repeat(flat, axis=1)[::-1]
     Image.open(io.BytesIO(file := images.png(pixels))).verify()
     assert np.array_equal(Image.open(io.BytesIO(file)), pixels)
+
+
+def test_the_bands_of_a_png_are_one_stream_with_the_right_sum(screens):
+    file = images.png(screens[1], (736, 1664))
+    assert len(zlib.decompress(file[file.index(b"IDAT") + 4 : -16])) == 1664 * (1 + 3 * 736)
+
+
+def test_without_the_resizer_pillow_resizes(screens, monkeypatch):
+    monkeypatch.setattr(images, "_HAS_RESIZER", False)
+    assert distance_from_pillow(screens[1], (736, 1664)) == 0
+
+
+@pytest.mark.parametrize("factor", [1, 2, 7])
+def test_reducing_in_bands_equals_reducing_the_whole(screens, factor):
+    assert np.array_equal(images.reduced(screens[0], factor), Image.fromarray(screens[0]).reduce(factor))

@@ -219,7 +219,8 @@ class OpenAiBackend(ApiBackend):
         more = {cap: self.service.max_tokens} | ({"seed": seed} if self.service.send_seed else {}) | self._sampling()
         try:
             create = self._client.chat.completions.with_raw_response.create
-            return create(model=self.service.model, messages=sent, extra_body=more)
+            # The SDK would copy `messages` against its types, at a twentieth of a turn's cost. `extra_body` wins.
+            return create(model=self.service.model, messages=[], extra_body={**more, "messages": sent})
         except self._sdk.BadRequestError as error:
             # OpenAI's newer models refuse the old name, while some other servers ignore the new one.
             said = error.response.text[:_MAX_FAULT]

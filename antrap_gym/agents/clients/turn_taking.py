@@ -15,6 +15,7 @@ _has_turn = ContextVar("has_turn", default=False)
 
 @contextmanager
 def computing() -> Iterator[None]:
+    """Wait until no other thread computes, and keep the others waiting."""
     with _turn:
         token = _has_turn.set(True)
         try:
