@@ -1,11 +1,11 @@
 """Gymnasium environments in which Android agents meet runtime traps. Importing this registers their ids."""
 
-import gc
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from antrap_gym.env.registration import register as _register
 from antrap_gym.errors import AnTrapError, ConfigError, DeviceError, ModelError
+from antrap_gym.garbage import collection_paused as _collection_paused
 
 if TYPE_CHECKING:
     from antrap_gym.actions import Action
@@ -53,13 +53,8 @@ _MODULES = {
 def __getattr__(name: str) -> object:
     if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    was_collecting = gc.isenabled()
-    gc.disable()  # Imports leave no garbage, and looking for it would take a sixth of their time.
-    try:
+    with _collection_paused():  # Imports leave no garbage, and looking for it would take a sixth of their time.
         return globals().setdefault(name, getattr(import_module(f"{__name__}.{_MODULES[name]}"), name))
-    finally:
-        if was_collecting:
-            gc.enable()
 
 
 def __dir__() -> list[str]:

@@ -9,10 +9,11 @@ from antrap_gym.sim.apps.markor.skills import STORE as NOTES
 from antrap_gym.sim.phone.app import App, FormScreen, ListScreen, RecordScreen, Screen, System
 from antrap_gym.sim.phone.tables import Table
 from antrap_gym.sim.tasks.answers import Items, Number, Phrase, When, YesNo
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.pilot import Pilot
 from antrap_gym.sim.tasks.shapes import Fact, adding, deleting, editing, keeping, updating
 from antrap_gym.sim.tasks.store import ListStore, Store
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 from antrap_gym.ui.basic import Box, Column, Row, Scroll, Text
 from antrap_gym.ui.controls import Button, Checkbox, Fab, IconButton
 from antrap_gym.ui.fields import TextField

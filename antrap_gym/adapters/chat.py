@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import gymnasium as gym
 
-from antrap_gym.adapters.json_forms import to_json
+from antrap_gym.adapters.json_forms import info_json
 from antrap_gym.agents import Episode
 from antrap_gym.agents.conversation import Conversation, Prompting
 from antrap_gym.agents.solver_as_model import SolverAsModel
@@ -49,7 +49,7 @@ class ChatEnv:
 
     def _observed(self) -> tuple[Messages, Info]:
         messages = [message.to_json() for message in self._conversation.request(self.episode.context) or []]
-        return messages, to_json({key: v for key, v in self.episode.info.items() if key != "history_observation"})
+        return messages, info_json(self.episode.info)
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Messages, Info]:
         for name in (name for name in options or () if name not in _RESET_OPTIONS):

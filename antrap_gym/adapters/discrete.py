@@ -20,7 +20,7 @@ from antrap_gym.devices.device import name_key
 from antrap_gym.env.android import Info
 from antrap_gym.errors import short_repr, unknown_name_error
 from antrap_gym.observations import Observation, Size
-from antrap_gym.sim.tasks.task import Instance, TaskInstance
+from antrap_gym.sim.tasks.instance import Instance, TaskInstance
 
 Mask = NDArray[np.bool_]
 

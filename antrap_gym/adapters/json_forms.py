@@ -38,3 +38,8 @@ def observation_from_json(data: Mapping[str, Any]) -> Observation:
     if url := data.get("screenshot"):
         observation["screenshot"] = np.array(Image.open(io.BytesIO(base64.b64decode(url.partition(",")[2]))))
     return observation
+
+
+def info_json(info: dict[str, Any]) -> Any:
+    """A step's `info` as JSON data, without the true screen of a Thinking trap's step."""
+    return to_json({key: value for key, value in info.items() if key != "history_observation"})

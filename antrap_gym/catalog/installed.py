@@ -1,5 +1,6 @@
 """The built-in phone's apps and tasks. Every folder of `antrap_gym.sim.apps` is an app."""
 
+from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 from types import ModuleType
@@ -21,12 +22,6 @@ APPS: tuple[App, ...] = tuple(module.APP for module in _modules(apps, ".screens"
 TASKS: tuple[BuiltinTask, ...] = tuple(
     task for module in (*_modules(apps, ".tasks"), *_modules(cross_app)) for task in module.TASKS
 )
-CATEGORIES: dict[str, tuple[BuiltinTask, ...]] = {
-    module.__name__.rpartition(".")[2]: tuple(module.TASKS)
-    for module in _modules(user_centric)
-    if hasattr(module, "TASKS")
-}
-"""The tasks of the suite `user_centric`."""
 STORES: tuple[Store[Any], ...] = tuple(
     value
     for module in _modules(apps, ".skills")
@@ -34,3 +29,10 @@ STORES: tuple[Store[Any], ...] = tuple(
     if isinstance(value, Store) and value.watched
 )
 """The stores checked for side effects."""
+
+
+@cache
+def categories() -> dict[str, tuple[BuiltinTask, ...]]:
+    """The tasks of the suite `user_centric`."""
+    modules = (module for module in _modules(user_centric) if hasattr(module, "TASKS"))
+    return {module.__name__.rpartition(".")[2]: tuple(module.TASKS) for module in modules}

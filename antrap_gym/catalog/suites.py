@@ -1,10 +1,10 @@
 """Named sets of tasks, and finding tasks by name or pattern."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 from typing import Annotated, Protocol
 
@@ -13,13 +13,10 @@ from pydantic import BeforeValidator
 from antrap_gym.catalog import plugins
 from antrap_gym.catalog.android_world import tasks as android_world
 from antrap_gym.catalog.android_world import venus
-from antrap_gym.catalog.installed import CATEGORIES, TASKS
+from antrap_gym.catalog.installed import TASKS, categories
 from antrap_gym.data import table
 from antrap_gym.errors import ConfigError, unknown_name_error
-from antrap_gym.sim.generated import questions
-from antrap_gym.sim.generated import tasks as changes
-from antrap_gym.sim.generated.instances import GENERATED, GeneratedTask
-from antrap_gym.sim.generated.schema import subjects
+from antrap_gym.sim.generated import GENERATED
 from antrap_gym.sim.tasks.task import EMULATOR, PHONE, BuiltinTask, Task, TaskList
 
 _log = logging.getLogger(__name__)
@@ -132,6 +129,12 @@ class _JoinedSuite(Suite):
 
 @cache
 def _generated(subject: str = "") -> Suite:
+    # Imported here, so that a program that uses only the built-in suite starts sooner.
+    from antrap_gym.sim.generated import questions
+    from antrap_gym.sim.generated import tasks as changes
+    from antrap_gym.sim.generated.instances import GeneratedTask
+    from antrap_gym.sim.generated.schema import subjects
+
     if subject and subject not in subjects():
         raise unknown_name_error("subject", subject, subjects())
     tasks = (GeneratedTask(**vars(task), subject=subject) for task in (*changes.TASKS, *questions.TASKS))
@@ -139,12 +142,12 @@ def _generated(subject: str = "") -> Suite:
 
 
 _DEFAULT = _BuiltinSuite(TASKS)
-_OURS: dict[str, Suite] = {
-    DEFAULT_SUITE: _DEFAULT,
-    USER_CENTRIC: _BuiltinSuite(chain(*CATEGORIES.values()), f"{USER_CENTRIC}/"),
-    GENERATED: _generated(),
-    **{name: _AndroidWorldSuite(name) for name in ("android_world", _PAPER)},
-    **{name: _VenusSuite(name) for name in venus.SUITES},
+_OURS: dict[str, Callable[[], Suite]] = {
+    DEFAULT_SUITE: lambda: _DEFAULT,
+    USER_CENTRIC: cache(lambda: _BuiltinSuite(chain(*categories().values()), f"{USER_CENTRIC}/")),
+    GENERATED: _generated,
+    **{name: partial(_AndroidWorldSuite, name) for name in ("android_world", _PAPER)},
+    **{name: partial(_VenusSuite, name) for name in venus.SUITES},
 }
 
 
@@ -164,8 +167,10 @@ def find_suite(name: object) -> Suite:
         raise unknown_name_error("suite", name, _OURS)
     if "," in name:
         return _JoinedSuite([find_suite(part.strip()) for part in name.split(",")])
+    if name in _OURS:
+        return _OURS[name]()
     family, _, subject = name.partition(".")
-    return _OURS.get(name) or (_generated(subject) if family == GENERATED and subject else _of_package(name))
+    return _generated(subject) if family == GENERATED and subject else _of_package(name)
 
 
 def _joined(names: object) -> object:
@@ -187,7 +192,7 @@ def category_of(name: str) -> str:
     """The category of a user-centred or VenusBench-Mobile task, or the fixed subject of a generated one; else empty."""
     if name.startswith(f"{GENERATED}."):
         return suite_of(name).partition(".")[2]
-    ours = (c for c, tasks in CATEGORIES.items() if name in (f"{USER_CENTRIC}/{t.name}" for t in tasks))
+    ours = (c for c, tasks in categories().items() if name in (f"{USER_CENTRIC}/{t.name}" for t in tasks))
     return venus.category_of(name) or next(ours, "")
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from antrap_gym.data import table
 from antrap_gym.errors import ConfigError, short_repr, unknown_name_error
-from antrap_gym.sim.tasks.task import ENGLISH, Goal, GoalFormatter
+from antrap_gym.sim.tasks.goal import ENGLISH, Goal, GoalFormatter
 from antrap_gym.ui.dates import WEEKDAY_NAMES
 
 WORDINGS = ("reworded", "chinese")

@@ -6,12 +6,13 @@ from typing import Annotated, Any
 
 import typer
 
+from antrap_gym.agents.messages import PAPERS_PIXELS
 from antrap_gym.errors import ConfigError
 from antrap_gym.options import read_prompt
 from antrap_gym.runs import files
 from antrap_gym.runs.identity import change_notes, identities
 
-_MAX_PIXELS, _MIN_PIXELS = 1_270_180, 256
+_MAX_PIXELS, _MIN_PIXELS = PAPERS_PIXELS, 256
 """The verl recipe's limits."""
 
 

@@ -6,7 +6,7 @@ from random import Random
 
 from antrap_gym.catalog.suites import find_task
 from antrap_gym.errors import ConfigError
-from antrap_gym.sim.generated.instances import GENERATED
+from antrap_gym.sim.generated import GENERATED
 
 TASK_SEED = 30
 """The first seed of the test instances."""

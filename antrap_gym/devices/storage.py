@@ -65,4 +65,4 @@ class Storage(Protocol):
     def content_delete(self, uri: str, where: str = "") -> None: ...
 
     def cached(self, read: Callable[["Storage"], T]) -> T:
-        """`read(self)`, cached until the next write if this storage sees every write."""
+        """`read(self)`, which may be cached. `read` must depend on the storage alone, and its result never change."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from copy import deepcopy
+from functools import cached_property
 from numbers import Integral
 from typing import Any, Literal, Self, cast
 
@@ -27,8 +28,9 @@ from antrap_gym.errors import AnTrapError, ConfigError, NoEpisodeError, Unsuppor
 from antrap_gym.observations import Frame, Observation, Size, View
 from antrap_gym.options import Options
 from antrap_gym.sim.phone.phone import MIN_SCALE
+from antrap_gym.sim.tasks.instance import TaskInstance
 from antrap_gym.sim.tasks.judging import Judge, no_judge
-from antrap_gym.sim.tasks.task import FreeTask, Task, TaskInstance
+from antrap_gym.sim.tasks.task import FreeTask, Task
 
 __all__ = ["AndroidEnv"]
 
@@ -151,11 +153,16 @@ class AndroidEnv(gym.Env[Observation, Any]):
 
     def _set_spaces(self, size: Size) -> None:
         self._size = size
-        self.observation_space = spaces.observation_space(size, self._options.pixels)  # type: ignore[assignment]
         self.action_space = spaces.ActionSpace(size)
+        vars(self).pop("observation_space", None)
+
+    @cached_property
+    def observation_space(self) -> gym.Space[Any]:  # type: ignore[override]
+        """Made when it is first asked for, since the bounds of a screenshot take 31 MB and 40 ms."""
+        return spaces.observation_space(self._size, self._options.pixels)
 
     def __getstate__(self) -> tuple[tuple[ScheduledTraps, ...], bytes]:
-        """The state to pickle, without the 31 MB observation space. Tasks hold closures, which need cloudpickle.
+        """The state to pickle, without the observation space. Tasks hold closures, which need cloudpickle.
 
         The plans stay apart, so that wrappers which are copied with the environment still share them.
         """
@@ -165,7 +172,6 @@ class AndroidEnv(gym.Env[Observation, Any]):
     def __setstate__(self, state: tuple[tuple[ScheduledTraps, ...], bytes]) -> None:
         self.plans, rest = state
         vars(self).update(cloudpickle.loads(rest))
-        self.observation_space = spaces.observation_space(self._size, self._options.pixels)  # type: ignore[assignment]
 
     @property
     def stage(self) -> Stage:

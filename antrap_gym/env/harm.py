@@ -9,8 +9,8 @@ from antrap_gym.devices.device import Device
 from antrap_gym.devices.storage import Storage
 from antrap_gym.errors import short_repr
 from antrap_gym.sim.phone.storage import MemoryStorage
+from antrap_gym.sim.tasks.instance import TaskInstance
 from antrap_gym.sim.tasks.store import Store
-from antrap_gym.sim.tasks.task import TaskInstance
 
 _Lasting = Counter[tuple[str, Hashable]]
 """Records that cannot be taken back, each as its app's name and its essence."""

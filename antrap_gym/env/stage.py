@@ -11,10 +11,10 @@ from antrap_gym.env.harm import Harm
 from antrap_gym.errors import ConfigError
 from antrap_gym.observations import Size, View
 from antrap_gym.sim.tasks.findings import Shortfall
+from antrap_gym.sim.tasks.instance import GIVE_UP, Claim, TaskInstance
 from antrap_gym.sim.tasks.judging import Case, Judge, Verdict
 from antrap_gym.sim.tasks.pilot import Seen, SeenScreen
 from antrap_gym.sim.tasks.review import SideEffect
-from antrap_gym.sim.tasks.task import GIVE_UP, Claim, TaskInstance
 
 T = TypeVar("T")
 Fate = Literal["", "frozen", "queued", "blocked", "dismissed", "accepted"]

@@ -6,6 +6,7 @@ from openenv.core.env_server import interfaces, types
 from pydantic import Field, field_validator, model_validator
 
 from antrap_gym.adapters import ChatEnv, to_json
+from antrap_gym.adapters.json_forms import info_json
 from antrap_gym.agents import Episode, Reply
 from antrap_gym.agents.clients.turn_taking import computing
 from antrap_gym.agents.dialects import dialect_names, find_dialect
@@ -107,8 +108,7 @@ class Session(interfaces.Environment):  # type: ignore[misc]
         )
 
     def _raw(self, episode: Episode) -> SessionObservation:
-        info = to_json({key: value for key, value in episode.info.items() if key != "history_observation"})
-        return self._observation(episode, info, **to_json(episode.context.observation))
+        return self._observation(episode, info_json(episode.info), **to_json(episode.context.observation))
 
     @computing()
     def reset(self, **given: Any) -> SessionObservation:

@@ -75,6 +75,12 @@ class Layout:
         self.ground: RGB | None = None
         self._palette = palette(theme)
 
+    def finish(self) -> Scene:
+        """Give up the scene. Its handlers may hold this layout, and such a cycle would wait for the collector."""
+        scene = self.scene
+        del self.scene
+        return scene
+
     def color(self, color: Color) -> RGB:
         return self._palette[color] if isinstance(color, str) else color
 

@@ -3,7 +3,8 @@ import pytest
 from antrap_gym import ConfigError
 from antrap_gym.catalog import suites
 from antrap_gym.sim.tasks.answers import Number
-from antrap_gym.sim.tasks.task import BuiltinTask, Instance
+from antrap_gym.sim.tasks.instance import Instance
+from antrap_gym.sim.tasks.task import BuiltinTask
 from antrap_training import load_experiment
 from antrap_training.instances import training_pool, validation_pool
 from tests.helpers import ROOT

@@ -14,6 +14,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from statistics import fmean, stdev
 from typing import Any
 
+from antrap_gym.catalog import own_code
 from antrap_gym.errors import AnTrapError, ConfigError, short_repr
 from antrap_training.methods import GIGPO, STEPS_TO_GO, TRAJECTORY, Grpo
 from antrap_training.rewards import call_own, finite, is_list
@@ -92,7 +93,8 @@ def advantages_of(options: Grpo, group: Sequence[Trajectory], rewards: Sequence[
     """A trajectory that is alone in its group has nothing to be compared with, and is not trained on."""
     if len(group) < 2:
         return [[None] * len(trajectory.steps) for trajectory in group]
-    found = _own(options.advantage, group, rewards) if ":" in options.advantage else _built_in(options, group, rewards)
+    is_own = own_code.is_name(options.advantage)
+    found = _own(options.advantage, group, rewards) if is_own else _built_in(options, group, rewards)
     return [
         [value if step.trained else None for step, value in zip(trajectory.steps, values, strict=True)]
         for trajectory, values in zip(group, found, strict=True)

@@ -18,7 +18,8 @@ from antrap_gym.env.protocols import STRICT, ProtocolName
 from antrap_gym.errors import unknown_name_error
 from antrap_gym.options import Options
 from antrap_gym.seeding import generator
-from antrap_gym.sim.generated.instances import GENERATED, GeneratedTask
+from antrap_gym.sim.generated import GENERATED
+from antrap_gym.sim.generated.instances import GeneratedTask
 from antrap_gym.sim.generated.schema import subjects
 from antrap_training.methods import STEPS_TO_GO, ConditionJson, Corrections, Grpo, Imitation, RolloutSample
 from antrap_training.mix import Mix, parse_mix

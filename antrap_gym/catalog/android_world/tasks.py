@@ -11,7 +11,8 @@ from antrap_gym.devices.adb import screen, system
 from antrap_gym.devices.adb.device import AdbDevice
 from antrap_gym.devices.device import Device
 from antrap_gym.errors import ConfigError, UnsupportedError
-from antrap_gym.sim.tasks.task import EMULATOR, TaskInstance
+from antrap_gym.sim.tasks.instance import TaskInstance
+from antrap_gym.sim.tasks.task import EMULATOR
 
 PREFIX = "android_world/"
 # These are refused before they start. Found out only at the end, their successes alone would go uncounted.

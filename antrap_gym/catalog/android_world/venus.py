@@ -11,7 +11,7 @@ from antrap_gym.catalog.android_world import workers
 from antrap_gym.catalog.android_world.tasks import BridgedTask
 from antrap_gym.catalog.android_world.venus_episode import VenusEpisode, notes
 from antrap_gym.errors import ConfigError, unknown_name_error
-from antrap_gym.sim.tasks.task import TaskInstance
+from antrap_gym.sim.tasks.instance import TaskInstance
 
 PREFIX = "venusbench/"
 SUITES = ("venusbench", "venusbench_stability")

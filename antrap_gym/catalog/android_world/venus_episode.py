@@ -18,8 +18,8 @@ from antrap_gym.devices.adb import screen
 from antrap_gym.devices.device import Device
 from antrap_gym.errors import UnsupportedError
 from antrap_gym.observations import Frame
+from antrap_gym.sim.tasks.instance import Claim, TaskInstance
 from antrap_gym.sim.tasks.judging import OF_TEXT, Case, JudgeKind
-from antrap_gym.sim.tasks.task import Claim, TaskInstance
 
 
 def notes() -> Any:

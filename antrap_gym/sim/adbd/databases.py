@@ -8,7 +8,7 @@ from typing import cast, get_args
 from antrap_gym.devices.storage import Namespace, Value
 from antrap_gym.errors import DeviceError
 from antrap_gym.sim.adbd.machine import CommandCall, CommandError, command
-from antrap_gym.sim.phone.storage import connect
+from antrap_gym.sim.phone.databases import connect
 
 # Providers that Android has, and that hold nothing on this phone.
 _EMPTY = ("content://media/", "content://call_log/")

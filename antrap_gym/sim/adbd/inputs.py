@@ -3,6 +3,7 @@
 import base64
 import re
 from collections.abc import Mapping
+from functools import cache
 
 from antrap_gym.actions import Action, on_screen
 from antrap_gym.data import table
@@ -16,6 +17,7 @@ _WITH_CTRL = {"KEYCODE_X": clipboard.CUT, "KEYCODE_C": clipboard.COPY, "KEYCODE_
 _CLEAR = Action("input_text", text="", clear_text=True)
 
 
+@cache
 def _keys(kind: str) -> dict[int, str]:
     found: dict[int, str] = table(__package__, "keys.yaml")[kind]
     letters = {7 + n: str(n) for n in range(10)} | {29 + n: chr(ord("A") + n) for n in range(26)}

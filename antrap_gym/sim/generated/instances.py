@@ -7,17 +7,16 @@ from typing import Any
 
 from antrap_gym.devices.device import Device
 from antrap_gym.seeding import generator
+from antrap_gym.sim.generated import GENERATED
 from antrap_gym.sim.generated.contents import Contents
 from antrap_gym.sim.generated.goals import GoalWriter
 from antrap_gym.sim.generated.records import AppRecord
 from antrap_gym.sim.generated.seeds import AppKey, app_key, schema_of, subjects_of
 from antrap_gym.sim.tasks.answers import Answer
+from antrap_gym.sim.tasks.instance import Claim, Instance
 from antrap_gym.sim.tasks.refusals import Refusal
 from antrap_gym.sim.tasks.shapes import Change, Look
-from antrap_gym.sim.tasks.task import BuiltinTask, Claim, Instance
-
-GENERATED = "generated"
-"""The name of the suite. It also stands for the app in a task's `apps`, which must hold for every seed."""
+from antrap_gym.sim.tasks.task import BuiltinTask
 
 
 class _RecordQuestion(Instance):

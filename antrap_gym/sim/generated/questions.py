@@ -7,7 +7,8 @@ from antrap_gym.sim.generated.instances import TaskSetting
 from antrap_gym.sim.generated.records import MONEY, YES, AppRecord, Field
 from antrap_gym.sim.generated.skills import RecordStore
 from antrap_gym.sim.tasks.answers import Answer, Number, Phrase, When, YesNo
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.instance import Instance
+from antrap_gym.sim.tasks.task import TaskList
 
 TASKS = TaskList()
 _UNITS = {

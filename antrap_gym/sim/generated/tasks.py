@@ -7,9 +7,10 @@ from antrap_gym.sim.generated.contents import Offered, unchanged
 from antrap_gym.sim.generated.instances import TaskSetting
 from antrap_gym.sim.generated.records import MONEY, NO, YES, AppRecord, Field
 from antrap_gym.sim.generated.schema import subjects
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.refusals import Evidence, searching
 from antrap_gym.sim.tasks.shapes import Fact, Look, adding, deleting, editing, updating
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 
 TASKS = TaskList()
 

@@ -1,4 +1,4 @@
-"""`Phone`, the built-in device: back stacks, gestures and keys for a set of apps."""
+"""`Phone`, the built-in device: a display, gestures and keys for a set of apps."""
 
 from collections.abc import Collection, Sequence
 from functools import lru_cache
@@ -12,11 +12,12 @@ from antrap_gym.errors import ConfigError, DeviceError
 from antrap_gym.observations import DEFAULT_SIZE, PIXEL_6_DENSITY, Point, Size, View, scaled
 from antrap_gym.seeding import generator
 from antrap_gym.sim.phone import clipboard, interruptions, keyboard, settings, shade, window
-from antrap_gym.sim.phone.app import App, Intent, Screen
+from antrap_gym.sim.phone.app import App, Screen
 from antrap_gym.sim.phone.interruptions import DIALER, InCall, PhoneCall
-from antrap_gym.sim.phone.launcher import Home, Recents
+from antrap_gym.sim.phone.launcher.screens import Home, Recents
+from antrap_gym.sim.phone.launcher.wallpaper import HUES
+from antrap_gym.sim.phone.navigation import BackStacks
 from antrap_gym.sim.phone.storage import SCRATCH, MemoryStorage
-from antrap_gym.sim.phone.wallpaper import HUES
 from antrap_gym.ui.fields import field_after
 from antrap_gym.ui.layout import Layout
 from antrap_gym.ui.scene import FieldRules, Scene
@@ -45,8 +46,8 @@ def _names(apps: tuple[App, ...]) -> dict[str, str]:
     return {name_key(name): app.package for app in apps for name in (app.name, app.package, *app.aliases)}
 
 
-class Phone:
-    """Implements `Device` for the environment, and `System` for its screens."""
+class Phone(BackStacks):
+    """Implements `Device` for the environment."""
 
     can_fork, has_real_apps = True, False
     name = "phone"
@@ -67,13 +68,11 @@ class Phone:
         self._hue = rng.choice(HUES)
         pinned = rng.sample(list(self._by_package), min(len(self.apps), rng.randint(10, Home.CELLS)))
         cells = tuple(sorted(zip(rng.sample(range(Home.CELLS), len(pinned)), pinned, strict=True)))
-        # One back stack for each package that is running, in the order in which they were last in front.
-        self._stacks: dict[str, list[Screen]] = {LAUNCHER: [Home(cells=cells)]}
+        self._stacks = {LAUNCHER: [Home(cells=cells)]}
         self._mode: keyboard.Mode = "lower"
-        self._scene: tuple[int, Scene] | None = None
+        self._scene = None
         self.call: PhoneCall | None = None
-        self.crashed: App | None = None
-        """The app whose crash dialog is open."""
+        self.crashed = None
         if self.turned:
             self.rotate()
 
@@ -127,13 +126,6 @@ class Phone:
     def find_app(self, name: str) -> str | None:
         return self._names.get(name_key(name))
 
-    def foreground(self) -> str:
-        return next(reversed(self._stacks))
-
-    @property
-    def screen(self) -> Screen:
-        return self._stacks[self.foreground()][-1]
-
     @property
     def scene(self) -> Scene:
         """The screen in front, laid out again after each action or outside write to storage."""
@@ -157,7 +149,7 @@ class Phone:
         window.compose(out, screen, self, self._mode, self._soft_key)
         if (self.call or self.crashed) and scale == 1:
             interruptions.place(out, self)
-        return out.scene
+        return out.finish()
 
     def resize(self, size: Size, density: float) -> None:
         """Set the upright size and the density, keeping the field being typed in visible."""
@@ -220,96 +212,6 @@ class Phone:
         if package in self._stacks and package in self._by_package:
             self.force_stop(package)
             self.crashed = self._by_package[package]
-
-    def close_crash_dialog(self) -> None:
-        self.crashed, self._scene = None, None
-
-    # Navigation
-
-    def push(self, screen: Screen) -> None:
-        self._pause()
-        self._stacks[self.foreground()].append(screen)
-
-    def pop(self) -> None:
-        self._pause()
-        package = self.foreground()
-        if len(self._stacks[package]) > 1:
-            if (caller := self._stacks[package].pop().caller) in self._stacks:
-                self._bring_to_front(caller, self._stacks[caller])
-        elif package == shade.PACKAGE:
-            self.stop(package)
-        else:
-            self.go_home()  # Since Android 12, BACK on an app's first screen leaves it running.
-
-    def say(self, message: str) -> None:
-        self.screen.snackbar = message
-
-    def launch(self, package: str) -> None:
-        if app := self._by_package.get(package):
-            if package not in self._stacks:
-                app.install(self.storage)
-            if app is self.crashed:
-                self.close_crash_dialog()
-            self._bring_to_front(package, self._stacks.get(package) or [app.start()])
-
-    def view(self, path: str) -> None:
-        for app in self.apps:
-            if app.viewer and (screen := app.viewer(self.storage, path)):
-                app.install(self.storage)
-                screen.caller = self.foreground() if self.foreground() != app.package else ""
-                self._bring_to_front(app.package, [*(self._stacks.get(app.package) or [app.start()]), screen])
-                return
-        self.say("No app can open this file")
-
-    def start(self, intent: Intent) -> bool:
-        """Open the first app whose `handler` takes the intent, if there is one."""
-        for app in self.apps:
-            if app.handler and (screen := app.handler(intent)):
-                self.launch(app.package)
-                self.push(screen)
-                self._scene = None
-                return True
-        return False
-
-    def go_home(self) -> None:
-        self.crashed = None
-        self._bring_to_front(LAUNCHER, self._stacks[LAUNCHER])
-
-    def open_shade(self) -> None:
-        self._pause()
-        self._stacks.setdefault(shade.PACKAGE, [shade.Shade()])
-        self._scene = None
-
-    def recent(self) -> list[App]:
-        return [self._by_package[package] for package in reversed(self._stacks) if package in self._by_package]
-
-    def stop(self, package: str) -> None:
-        """Close an app at once, with no chance to save."""
-        if self._stacks.pop(package, None):
-            self._scene = None
-
-    def force_stop(self, package: str) -> None:
-        """Stop an app from outside, and go to the home screen if it was in front."""
-        if package != LAUNCHER and package in self._stacks:
-            in_front = package == self.beneath_shade()
-            self.stop(package)
-            if in_front:
-                self.go_home()
-
-    def beneath_shade(self) -> str:
-        return next(package for package in reversed(self._stacks) if package != shade.PACKAGE)
-
-    def _pause(self) -> None:
-        self.screen.keyboard, self.screen.text_toolbar, self.screen.snackbar = False, False, ""
-        self.screen.pause(self)
-
-    def _bring_to_front(self, package: str, stack: list[Screen]) -> None:
-        if package != self.foreground():
-            self._pause()
-        self.stop(shade.PACKAGE)
-        del self._stacks[LAUNCHER][1:]
-        self.stop(package)
-        self._stacks[package] = stack
 
     # Input
 

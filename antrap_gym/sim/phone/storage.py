@@ -1,14 +1,8 @@
-"""The phone's storage, all in memory.
-
-A database is a file that holds real SQLite bytes. Files never change in place, so a fork copies one
-dictionary, and a query's result can be cached by the database's bytes.
-"""
+"""The phone's storage, all in memory. Files never change in place, so a fork copies one dictionary."""
 
 import posixpath
 import re
-import sqlite3
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
@@ -16,12 +10,11 @@ from typing import Any, NamedTuple, Self
 from antrap_gym.devices.copying import shallow
 from antrap_gym.devices.storage import NOW_SECONDS, SDCARD, FileInfo, Namespace, Row, Storage, T, Value
 from antrap_gym.errors import DeviceError
+from antrap_gym.sim.phone import databases
 
 SCRATCH = "/data/local/tmp"
 """The folder in which adb's users keep their own files."""
-_MAX_INSTRUCTIONS = 20_000_000
-"""A statement that runs longer is interrupted, so an endless query cannot hang the phone."""
-_UNREAD: Any = object()
+_MOST_READINGS = 1024
 
 
 @dataclass(frozen=True)
@@ -39,45 +32,21 @@ class _Entry(NamedTuple):
     modified: int
 
 
+_Lookup = Callable[["MemoryStorage", Any], Any]
+_Inputs = dict[tuple[_Lookup, Any], Any]
+"""Each lookup that a reader made, with its key, and what it found."""
+
+
+class _CachedRead(NamedTuple):
+    value: Any
+    now: int
+    inputs: _Inputs
+
+
 @lru_cache(maxsize=4096)
 def canonical(path: str) -> str:
     path = posixpath.normpath("/" + path.lstrip("/"))
     return SDCARD + path.removeprefix("/sdcard") if f"{path}/".startswith("/sdcard/") else path
-
-
-@contextmanager
-def connect(image: bytes) -> Iterator[sqlite3.Connection]:
-    """A database in memory, from the bytes of its file."""
-    try:
-        with closing(sqlite3.connect(":memory:")) as connection:
-            # ATTACH and VACUUM INTO would open files of the host.
-            connection.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
-            connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, 2**26)
-            connection.set_progress_handler(lambda: True, _MAX_INSTRUCTIONS)
-            if image:
-                # SQLite cannot open a file in write-ahead mode from memory, so its header is set to the plain mode.
-                connection.deserialize(image[:18] + b"\1\1" + image[20:] if image[18:20] == b"\2\2" else image)
-            yield connection
-    except (sqlite3.Error, OverflowError) as error:
-        raise DeviceError(f"sqlite: {error}") from error
-
-
-@lru_cache(maxsize=256)
-def _query(image: bytes, sql: str, parameters: tuple[Value, ...]) -> tuple[Row, ...]:
-    with connect(image) as connection:
-        return tuple(connection.execute(sql, parameters))
-
-
-def _executed(image: bytes, sql: str, rows: Sequence[Sequence[Value]] = ((),)) -> bytes:
-    with connect(image) as connection:
-        for parameters in rows:
-            connection.execute(sql, parameters)
-        connection.commit()
-        return connection.serialize()
-
-
-_emptied = lru_cache(maxsize=64)(_executed)
-"""A cached `_executed`: every set-up empties tables of the same factory image."""
 
 
 def _where(condition: str) -> str:
@@ -91,9 +60,13 @@ class MemoryStorage:
         self._providers = {provider.uri: provider for provider in providers}
         self._entries = {"/": _Entry(None, NOW_SECONDS)}
         self._settings: dict[tuple[str, str], str] = {}
-        self._cache: dict[Callable[[Storage], Any], Any] = {}
-        self._children: dict[str, list[str]] | None = None
-        """The paths in each folder, in order. It is made when needed and never changed, so forks share it."""
+        self._cache: dict[Callable[[Storage], Any], _CachedRead] = {}
+        """The readings that are known to hold, until the next write."""
+        self._readings: dict[Callable[[Storage], Any], _CachedRead] = {}
+        """Each reader's latest reading, in this storage or in any fork that shares an origin with it."""
+        self._inputs: _Inputs | None = None
+        self._children: dict[str, list[str]] = {}
+        """The paths in each folder, in order. It is filled when needed, and replaced when stale, so forks share it."""
         self.now = NOW_SECONDS
         """The phone's clock, in seconds since 1970. It stands still until it is set."""
         self.revision = 0
@@ -103,6 +76,9 @@ class MemoryStorage:
         twin = shallow(self)
         twin._entries, twin._settings, twin._cache = dict(self._entries), dict(self._settings), dict(self._cache)
         return twin
+
+    def __getstate__(self) -> dict[str, object]:
+        return {**vars(self), "_cache": {}, "_readings": {}}
 
     def serve(self, providers: Sequence[Provider]) -> None:
         self._providers = {**self._providers, **{provider.uri: provider for provider in providers}}
@@ -116,33 +92,67 @@ class MemoryStorage:
         self._changed()
 
     def cached(self, read: Callable[[Storage], T]) -> T:
-        value: T = self._cache.get(read, _UNREAD)
-        if value is _UNREAD:
-            value = self._cache[read] = read(self)
+        """`read(self)`. It is called again only once something that it looked up has changed."""
+        reading = self._cache.get(read) or self._cache.setdefault(read, self._reading(read))
+        if self._inputs is not None:
+            self._inputs.update(reading.inputs)
+        value: T = reading.value
         return value
 
-    def _info(self, path: str) -> FileInfo:
-        data, modified = self._entries[path]
-        return FileInfo(path.rpartition("/")[2], data is None, len(data or b""), modified)
+    def _reading(self, read: Callable[[Storage], Any]) -> _CachedRead:
+        last = self._readings.get(read)
+        if last and last.now == self.now and all(get(self, key) == found for (get, key), found in last.inputs.items()):
+            return last
+        if len(self._readings) >= _MOST_READINGS:  # Each generated app brings its own readers.
+            self._readings.clear()
+        # The reader gets a copy to note its lookups in, since forks in other threads may read the same storage.
+        watched = shallow(self)
+        watched._inputs = inputs = _Inputs()
+        try:
+            self._readings[read] = reading = _CachedRead(read(watched), self.now, inputs)
+        finally:
+            if self._inputs is not None:  # An outer reader may catch the error, and so depend on these too.
+                self._inputs.update(inputs)
+        return reading
+
+    def _look_up(self, get: Callable[["MemoryStorage", Any], T], key: object) -> T:
+        """Every method that reads goes through this, so that `cached` knows what a reading depends on."""
+        found = get(self, key)
+        if self._inputs is not None:
+            self._inputs[get, key] = found
+        return found
+
+    def _entry(self, path: str) -> _Entry | None:
+        return self._entries.get(path)
+
+    def _names(self, folder: str) -> Sequence[str]:
+        if not self._children:
+            children = dict[str, list[str]]()
+            for child in sorted(self._entries)[1:]:
+                children.setdefault(child.rpartition("/")[0] or "/", []).append(child)
+            self._children.update(children)
+        return self._children.get(folder, ())
+
+    def _setting(self, key: tuple[str, str]) -> str | None:
+        return self._settings.get(key)
+
+    def _namespace(self, namespace: str) -> dict[str, str]:
+        return {key: value for (space, key), value in self._settings.items() if space == namespace}
+
+    def _provider(self, uri: str) -> Provider | None:
+        return self._providers.get(uri)
 
     def stat(self, path: str) -> FileInfo | None:
-        return self._info(path) if (path := canonical(path)) in self._entries else None
+        if (entry := self._look_up(MemoryStorage._entry, path := canonical(path))) is None:
+            return None
+        return FileInfo(path.rpartition("/")[2], entry.data is None, len(entry.data or b""), entry.modified)
 
     def _beneath(self, path: str) -> list[str]:
         prefix = path.rstrip("/") + "/"
         return [other for other in self._entries if other.startswith(prefix) and other != path]
 
     def listdir(self, path: str) -> list[FileInfo]:
-        if self._children is None:
-            self._children = {}
-            for child in sorted(self._entries)[1:]:
-                self._children.setdefault(child.rpartition("/")[0] or "/", []).append(child)
-        return [self._info(child) for child in self._children.get(canonical(path), ())]
-
-    def changes_since(self, earlier: "MemoryStorage") -> tuple[set[str], bool]:
-        """The paths that changed since an earlier fork, and whether any setting does."""
-        paths = {path for path, entry in self._entries.items() if earlier._entries.get(path) != entry}
-        return paths | (earlier._entries.keys() - self._entries.keys()), self._settings != earlier._settings
+        return list(filter(None, map(self.stat, self._look_up(MemoryStorage._names, canonical(path)))))
 
     def contents(self, without: str) -> Hashable:
         """The settings, and the files outside one folder."""
@@ -153,7 +163,7 @@ class MemoryStorage:
         return (self.now, self._settings, self._entries) == (other.now, other._settings, other._entries)
 
     def read(self, path: str) -> bytes:
-        entry = self._entries.get(canonical(path))
+        entry = self._look_up(MemoryStorage._entry, canonical(path))
         if entry is None or entry.data is None:
             raise DeviceError(f"{path}: {'Is a directory' if entry else 'No such file or directory'}")
         return entry.data
@@ -163,7 +173,7 @@ class MemoryStorage:
         if (entry := self._entries.get(path)) and entry.data is None:
             raise DeviceError(f"{path}: Is a directory")
         self.mkdir(posixpath.dirname(path))
-        self._children = self._children if entry else None
+        self._children = self._children if entry else {}
         self._entries[path] = _Entry(data, self.now if modified is None else modified)
         self._changed()
 
@@ -171,7 +181,7 @@ class MemoryStorage:
         path = canonical(path)
         if (entry := self._entries.get(path)) is None:
             self.mkdir(posixpath.dirname(path))
-            self._entries[path], self._children = _Entry(None, self.now), None
+            self._entries[path], self._children = _Entry(None, self.now), {}
             self._changed()
         elif entry.data is not None:
             raise DeviceError(f"{path}: Not a directory")
@@ -185,7 +195,7 @@ class MemoryStorage:
         self.mkdir(posixpath.dirname(destination))
         for path in [source, *self._beneath(source)]:
             self._entries[destination + path.removeprefix(source)] = self._entries.pop(path)
-        self._children = None
+        self._children = {}
         self._changed()
 
     def remove(self, path: str) -> None:
@@ -194,35 +204,35 @@ class MemoryStorage:
             del self._entries[descendant]
         if path != "/":
             self._entries.pop(path, None)
-        self._children = None
+        self._children = {}
         self._changed()
 
     def query(self, database: str, sql: str, parameters: Sequence[Value] = ()) -> Sequence[Row]:
-        return _query(self.read(database), sql, tuple(parameters))
+        return databases.query(self.read(database), sql, tuple(parameters))
 
     def execute(self, database: str, sql: str, rows: Sequence[Sequence[Value]] = ((),)) -> None:
         image = self.read(database) if self.stat(database) else b""
         if len(rows) == 1 and not rows[0] and re.fullmatch(r"DELETE FROM \w+", sql):
-            self.write(database, _emptied(image, sql))
+            self.write(database, databases.emptied(image, sql))
         else:
-            self.write(database, _executed(image, sql, rows))
+            self.write(database, databases.executed(image, sql, rows))
 
     def get_setting(self, namespace: Namespace, key: str) -> str | None:
-        return self._settings.get((namespace, key))
+        return self._look_up(MemoryStorage._setting, (namespace, key))
 
     def put_setting(self, namespace: Namespace, key: str, value: str) -> None:
         self._settings[namespace, key] = value
         self._changed()
 
     def settings(self, namespace: Namespace) -> dict[str, str]:
-        return {key: value for (space, key), value in self._settings.items() if space == namespace}
+        return dict(self._look_up(MemoryStorage._namespace, namespace))
 
     def delete_setting(self, namespace: Namespace, key: str) -> None:
         self._settings.pop((namespace, key), None)
         self._changed()
 
     def provider(self, uri: str) -> Provider:
-        if (provider := self._providers.get(uri.rstrip("/"))) is None:
+        if (provider := self._look_up(MemoryStorage._provider, uri.rstrip("/"))) is None:
             raise DeviceError(f"no content provider serves {uri}")
         return provider
 

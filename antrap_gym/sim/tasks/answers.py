@@ -11,8 +11,8 @@ from decimal import Decimal
 from itertools import groupby, pairwise, takewhile
 from types import NoneType
 
-from antrap_gym.sim.tasks.question import Question, alike, is_filler, listed, neighbour, stem
-from antrap_gym.sim.tasks.tokens import COMMA, DASH, STOP, Token, plain, tokenize, vocabulary, word
+from antrap_gym.sim.tasks.replies.question import Question, alike, is_filler, listed, neighbour, stem
+from antrap_gym.sim.tasks.replies.tokens import COMMA, DASH, STOP, Token, plain, tokenize, vocabulary, word
 from antrap_gym.ui.dates import clock_time, short_date
 
 _NO, _NOT = word("no"), word("not")

@@ -8,7 +8,7 @@ from antrap_gym.devices.device import Device
 from antrap_gym.errors import ConfigError, short_repr
 from antrap_gym.sim.phone.app import App
 from antrap_gym.sim.phone.settings import Setting
-from antrap_gym.sim.tasks.task import Instance, digest
+from antrap_gym.sim.tasks.instance import Instance, digest
 
 _MOMENT = Setting("global", "antrap_moment", "0")
 """The current moment. It is kept on the device, since forks share their task instance."""

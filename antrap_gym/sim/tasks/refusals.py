@@ -6,10 +6,10 @@ from typing import Any
 from antrap_gym.actions import Action
 from antrap_gym.devices.device import Device
 from antrap_gym.errors import ConfigError, short_repr
+from antrap_gym.sim.tasks.instance import Claim, Instance
 from antrap_gym.sim.tasks.judging import Case
 from antrap_gym.sim.tasks.pilot import Seen, SeenScreen
 from antrap_gym.sim.tasks.shapes import Change, Look
-from antrap_gym.sim.tasks.task import Claim, Instance
 
 Sign = Callable[[SeenScreen], bool]
 

@@ -5,7 +5,6 @@ from typing import Any
 
 from antrap_gym.devices.storage import Storage
 from antrap_gym.errors import short_repr
-from antrap_gym.sim.phone.storage import MemoryStorage
 from antrap_gym.sim.tasks.findings import Shortfall, contrasted, described
 from antrap_gym.sim.tasks.shapes import Change, without
 from antrap_gym.sim.tasks.store import R, Store
@@ -86,22 +85,6 @@ def _unasked(change: Change[R], storage: Storage) -> Iterator[str]:
     return _describe(change.store, harmed + lost, [new for old, new in outcomes if new and not old])
 
 
-def _affected(stores: Iterable[Store[Any]], start: Storage, now: Storage, own: set[str]) -> Iterable[Store[Any]]:
-    """The stores that may have changed. If only some apps' private folders have, those apps' stores.
-
-    `own` are the packages of the task's apps, which need not have any of `stores`.
-    """
-    if not (isinstance(start, MemoryStorage) and isinstance(now, MemoryStorage)):
-        return stores
-    paths, settings = now.changes_since(start)
-    owners = {path.split("/")[3] if path.startswith("/data/data/") else "" for path in paths}
-    stores = list(stores)
-    # A provider's folder is no app's own, and shared storage and the settings are open to all.
-    if settings or not owners <= own.union(store.app.package for store in stores):
-        return stores
-    return [store for store in stores if store.app.package in owners]
-
-
 def side_effects(
     changes: Sequence[Change[Any]],
     storage: Storage,
@@ -119,7 +102,7 @@ def side_effects(
     # Two apps may show the same file, which is reported once.
     known: set[Hashable] = {r.essence for change in changes for r in (*change.before, *change.store.load(storage))}
     known.update(record.essence for change in earlier for record in change.before)
-    for store in _affected(others, start, storage, {change.store.app.package for change in changes}):
+    for store in others:
         if (before := store.load(start)) != (now := store.load(storage)):
             gone = [record for record in without(before, now) if record.essence not in known]
             come = [record for record in without(now, before) if record.essence not in known]

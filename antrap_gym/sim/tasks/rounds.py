@@ -7,10 +7,10 @@ from typing import Any
 from antrap_gym.devices.device import Device
 from antrap_gym.devices.storage import Storage
 from antrap_gym.errors import ConfigError, short_repr
+from antrap_gym.sim.tasks.instance import Instance, digest
 from antrap_gym.sim.tasks.review import side_effects
 from antrap_gym.sim.tasks.shapes import Change, keeping, without
 from antrap_gym.sim.tasks.store import Store
-from antrap_gym.sim.tasks.task import Instance, digest
 
 
 def _replaces(following: Instance, change: Change[Any]) -> bool:

@@ -11,10 +11,10 @@ from antrap_gym.errors import UnsupportedError
 from antrap_gym.sim.phone.clock import minutes_passed
 from antrap_gym.sim.phone.phone import Phone
 from antrap_gym.sim.tasks.answers import Answer
+from antrap_gym.sim.tasks.instance import GIVE_UP, Instance, digest
 from antrap_gym.sim.tasks.pilot import Pilot, Seen, StuckError
 from antrap_gym.sim.tasks.shapes import Change, Look
 from antrap_gym.sim.tasks.store import R
-from antrap_gym.sim.tasks.task import GIVE_UP, Instance, digest
 
 WAIT = Action("wait")
 FOREVER = 10**6

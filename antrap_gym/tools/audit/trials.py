@@ -15,8 +15,9 @@ from antrap_gym.env.taxonomy import wrapper_class
 from antrap_gym.env.variants import TABLET
 from antrap_gym.errors import ConfigError, short_repr
 from antrap_gym.seeding import generator
+from antrap_gym.sim.tasks.instance import GIVE_UP
 from antrap_gym.sim.tasks.refusals import Refusal
-from antrap_gym.sim.tasks.task import GIVE_UP, BuiltinTask, located
+from antrap_gym.sim.tasks.task import BuiltinTask, located
 from antrap_gym.sim.tasks.timed import Timed
 from antrap_gym.tools.audit import legibility, misses, shortcuts
 from antrap_gym.tools.audit.walks import DONE, Outcome, SolverRun, bare_env, outcome, phone_of, scores, started, stray

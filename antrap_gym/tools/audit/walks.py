@@ -12,8 +12,8 @@ from antrap_gym.env.protocols import ProtocolName
 from antrap_gym.env.stage import Stage
 from antrap_gym.observations import controls
 from antrap_gym.sim.phone.phone import Phone
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.judging import trusting
-from antrap_gym.sim.tasks.task import Instance
 
 DONE = Action("status", goal_status="complete")
 _LONGEST = 300

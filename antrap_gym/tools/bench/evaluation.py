@@ -14,8 +14,9 @@ from typing import Any
 
 import loky
 
+from antrap_gym.agents.messages import PAPERS_PIXELS
 from antrap_gym.evaluation.api import evaluate
-from antrap_gym.tools.bench.workload import PAPERS_PIXELS, Measurement, Workload, fresh_process
+from antrap_gym.tools.bench.workload import Measurement, Workload, fresh_process
 
 
 class _InstantModel(ThreadingHTTPServer):

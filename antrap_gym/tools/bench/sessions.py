@@ -11,10 +11,11 @@ from typing import Any, NamedTuple
 import psutil
 
 from antrap_gym.adapters import ChatEnv
+from antrap_gym.agents.messages import PAPERS_PIXELS
 from antrap_gym.conditions.condition import parse_condition
 from antrap_gym.env.taxonomy import MIXED
 from antrap_gym.errors import AnTrapError
-from antrap_gym.tools.bench.workload import PAPERS_PIXELS, Measurement, Workload
+from antrap_gym.tools.bench.workload import Measurement, Workload
 
 _NAME = "OpenEnv server"
 _SERVE = "import sys; from antrap_gym.cli import main; sys.exit(main(['serve', '--port', '0']))"

@@ -8,9 +8,10 @@ from time import perf_counter
 from PIL import Image
 
 from antrap_gym.adapters import ChatEnv
+from antrap_gym.agents.messages import PAPERS_PIXELS
 from antrap_gym.env.android import AndroidEnv
 from antrap_gym.progress_bars import track
-from antrap_gym.tools.bench.workload import PAPERS_PIXELS, Measurement, Workload
+from antrap_gym.tools.bench.workload import Measurement, Workload
 
 SIZES = {"the paper's size": PAPERS_PIXELS, "full size": None}
 _PILLOW_EVERY = 10

@@ -7,9 +7,6 @@ from itertools import count
 from multiprocessing import get_context
 from typing import NamedTuple
 
-PAPERS_PIXELS = 1_270_180
-"""The most pixels of a screenshot in the paper's training."""
-
 
 class Measurement(NamedTuple):
     name: str

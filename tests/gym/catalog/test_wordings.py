@@ -17,7 +17,7 @@ from antrap_gym.catalog.wordings import WORDINGS, reword, worded_tasks
 from antrap_gym.data import table
 from antrap_gym.seeding import generator
 from antrap_gym.sim.tasks.answers import Items, Number, Phrase, When, YesNo
-from antrap_gym.sim.tasks.task import ENGLISH, Goal
+from antrap_gym.sim.tasks.goal import ENGLISH, Goal
 from antrap_gym.ui.dates import MONTHS, WEEKDAY_NAMES
 from tests.helpers import EXHAUSTIVE, User
 

@@ -6,8 +6,9 @@ from antrap_gym import Action, AndroidEnv, ConfigError, ModelError
 from antrap_gym.agents import Episode, Reply
 from antrap_gym.agents.conversation import Conversation, Prompting
 from antrap_gym.errors import NoEpisodeError
+from antrap_gym.sim.tasks.instance import TaskInstance
 from antrap_gym.sim.tasks.judging import Case, Verdict
-from antrap_gym.sim.tasks.task import FreeTask, TaskInstance
+from antrap_gym.sim.tasks.task import FreeTask
 from tests.helpers import DONE, WAIT
 
 OPEN = {"action_type": "open_app", "app_name": "Settings"}

@@ -17,7 +17,7 @@ from antrap_gym.evaluation.replay import replay
 from antrap_gym.runs.files import read_lines
 from antrap_gym.runs.frames import EpisodeFrames, FrameRecorder
 from antrap_gym.runs.reader import read_header
-from antrap_gym.sim.tasks.task import Instance
+from antrap_gym.sim.tasks.instance import Instance
 from tests.model_server import GIVE_UP, WAIT, ModelServer
 
 TASK = "SystemWifiTurnOn"

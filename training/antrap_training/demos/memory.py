@@ -10,9 +10,9 @@ from collections.abc import Sequence
 
 from antrap_gym.actions import Action
 from antrap_gym.agents import Episode
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.pilot import Seen, SeenScreen
 from antrap_gym.sim.tasks.shapes import Look
-from antrap_gym.sim.tasks.task import Instance
 from antrap_training.demos.teacher import needs_pixels
 
 _MOST_NOTED = 600

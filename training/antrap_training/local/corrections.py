@@ -8,6 +8,7 @@ from typing import Any
 import torch
 
 from antrap_gym.agents import Episode, Result
+from antrap_gym.garbage import collection_paused
 from antrap_gym.progress_bars import track
 from antrap_gym.runs.records import JsonObject
 from antrap_gym.seeding import generator
@@ -16,7 +17,7 @@ from antrap_training.experiment import Experiment
 from antrap_training.instances import PoolInstance
 from antrap_training.local.imitation import demonstrate, imitate_batch
 from antrap_training.local.policies.base import AnyPolicy
-from antrap_training.local.rollouts import collecting_afterwards, roll_out
+from antrap_training.local.rollouts import roll_out
 from antrap_training.methods import Corrections
 from antrap_training.metrics import episode_metrics
 from antrap_training.trajectories import TrajectoryRecorder
@@ -70,7 +71,7 @@ class CorrectionTrainer:
         """Run the remaining rounds, yielding each one's metrics."""
         for unit in track(range(self._spent, self._options.steps), "Correcting the policy"):
             if unit == self._spent:
-                with collecting_afterwards():
+                with collection_paused():  # A batch's phones live until it ends.
                     line = self._round()
                 self.step += 1
                 self._spent += line["steps"]

@@ -20,6 +20,7 @@ from torch import Tensor
 
 from antrap_gym.agents import Episode
 from antrap_gym.conditions.condition import Condition
+from antrap_gym.garbage import collection_paused
 from antrap_gym.observations import Observation
 from antrap_gym.progress_bars import track
 from antrap_gym.runs.records import JsonObject
@@ -27,7 +28,7 @@ from antrap_training import adaptive
 from antrap_training.experiment import Experiment
 from antrap_training.instances import PoolInstance
 from antrap_training.local.policies.base import AnyPolicy
-from antrap_training.local.rollouts import Rollout, SampledStep, collecting_afterwards, play_prefixes, roll_out
+from antrap_training.local.rollouts import Rollout, SampledStep, play_prefixes, roll_out
 from antrap_training.metrics import RolloutGroup, batch_metrics, by_condition
 from antrap_training.rewards import reward_of
 from antrap_training.stored_rollouts import RolloutStore, StoredGroup
@@ -155,7 +156,7 @@ class GrpoTrainer:
         left = range(self._spent, options.steps or options.iterations or 0)
         for unit in track(left, f"GRPO under {self._mix.name}"):
             if unit == self._spent:
-                with collecting_afterwards():
+                with collection_paused():  # A batch's phones live until it ends.
                     line = self._iterate()
                 self.step += 1
                 self._spent += line["steps"] if options.steps else 1

@@ -5,10 +5,8 @@ moves they are one episode, which is forked where they part. That samples exactl
 episodes would, for a fraction of the steps.
 """
 
-import gc
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
@@ -38,18 +36,6 @@ class _Branch(NamedTuple):
     recorder: TrajectoryRecorder
     rollouts: int
     steps: tuple[SampledStep, ...]
-
-
-@contextmanager
-def collecting_afterwards() -> Iterator[None]:
-    """Pause garbage collection, which would scan a batch's phones again and again though they live until it ends."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
 
 
 def play_prefixes(policy: AnyPolicy, starts: Sequence[TrajectoryRecorder], rng: Random) -> list[Prefix | None]:

@@ -15,7 +15,7 @@ from antrap_gym.errors import ConfigError, short_repr, unknown_name_error
 from antrap_gym.evaluation.config import MODEL_KEYS, EvalConfig
 from antrap_gym.evaluation.runner import MAX_EPISODES
 from antrap_gym.options import read_text
-from antrap_gym.sim.generated.instances import GENERATED
+from antrap_gym.sim.generated import GENERATED
 from antrap_training.experiment import Experiment
 from antrap_training.mix import Mix
 from antrap_training.sweep.cells import UNNAMED_TEST_PROTOCOL

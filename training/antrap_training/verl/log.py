@@ -9,7 +9,7 @@ from antrap_gym.catalog.suites import find_task
 from antrap_gym.options import flatten
 from antrap_gym.runs import files
 from antrap_gym.runs.records import JsonObject
-from antrap_gym.sim.generated.instances import GENERATED
+from antrap_gym.sim.generated import GENERATED
 from antrap_training import folders, no_signal
 from antrap_training.experiment import Experiment
 from antrap_training.metrics import episode_metrics

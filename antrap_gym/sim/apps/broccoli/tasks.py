@@ -18,8 +18,10 @@ from antrap_gym.sim.apps.broccoli.cookbook import (
 from antrap_gym.sim.apps.broccoli.records import Recipe, lines, scaled
 from antrap_gym.sim.apps.broccoli.skills import STORE, SecondCopy, cards, contents, favorites, pages, search_results
 from antrap_gym.sim.tasks.answers import Number, Phrase
+from antrap_gym.sim.tasks.goal import Goal
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import Change, adding, deleting, editing, keeping, updating
-from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 
 TASKS = TaskList()
 

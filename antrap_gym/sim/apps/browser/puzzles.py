@@ -15,9 +15,11 @@ from antrap_gym.sim.apps.browser.sites import arcade
 from antrap_gym.sim.apps.browser.sites.people import words
 from antrap_gym.sim.apps.browser.skills import DOWNLOADS, STORE
 from antrap_gym.sim.phone.files import File
+from antrap_gym.sim.tasks.goal import Goal
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.pilot import Pilot, StuckError
 from antrap_gym.sim.tasks.shapes import Look, adding, keeping
-from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 
 TASKS = TaskList()
 

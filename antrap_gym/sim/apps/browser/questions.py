@@ -12,8 +12,10 @@ from antrap_gym.sim.apps.browser.sites.people import words
 from antrap_gym.sim.apps.browser.sites.reference import LEAGUE, WIKI, article
 from antrap_gym.sim.apps.browser.skills import CART, STORE
 from antrap_gym.sim.tasks.answers import Number, Phrase
+from antrap_gym.sim.tasks.goal import Goal
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import Look, keeping
-from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 
 TASKS = TaskList()
 

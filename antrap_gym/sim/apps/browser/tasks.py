@@ -17,8 +17,10 @@ from antrap_gym.sim.apps.browser.sites.reference import BILLS, OVERDUE, WIKI, ar
 from antrap_gym.sim.apps.browser.sites.services import EVENTS, HOTEL, NEWS, NEWSLETTERS
 from antrap_gym.sim.apps.browser.skills import BOOKMARKS, CART, DOWNLOADS, STORE, EarlierVisits
 from antrap_gym.sim.phone.files import File
+from antrap_gym.sim.tasks.goal import Goal
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import Change, Fact, adding, deleting, editing, keeping
-from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 from antrap_gym.ui.dates import seconds_of, short_date
 
 TASKS = TaskList([*puzzles.TASKS, *questions.TASKS])

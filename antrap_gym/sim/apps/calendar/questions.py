@@ -11,8 +11,10 @@ from antrap_gym.sim.apps.calendar.drawing import COMING, DAYS, SLOTS, draw_day, 
 from antrap_gym.sim.apps.calendar.records import Event
 from antrap_gym.sim.apps.calendar.skills import STORE, day_rows, details, list_rows, search_rows
 from antrap_gym.sim.tasks.answers import Answer, Items, Number, Phrase, When
+from antrap_gym.sim.tasks.goal import Goal
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import Look, keeping
-from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 from antrap_gym.ui.dates import WEEKDAY_NAMES, clock_time, long_date
 
 TASKS = TaskList()

@@ -22,8 +22,10 @@ from antrap_gym.sim.apps.calendar.drawing import (
 from antrap_gym.sim.apps.calendar.editor import reminder_name
 from antrap_gym.sim.apps.calendar.records import DAY, WEEK, Event
 from antrap_gym.sim.apps.calendar.skills import STORE, day_rows, search_rows
+from antrap_gym.sim.tasks.goal import Goal
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import adding, deleting, editing, updating
-from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 from antrap_gym.ui.dates import long_date
 
 TASKS = TaskList(questions.TASKS)

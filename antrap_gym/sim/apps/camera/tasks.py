@@ -10,8 +10,10 @@ from antrap_gym.sim.apps.camera.skills import OWN_STORE, STORE
 from antrap_gym.sim.phone import clips
 from antrap_gym.sim.phone.files import File
 from antrap_gym.sim.tasks.filing import draw_photos, filing
+from antrap_gym.sim.tasks.goal import Goal
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import Fact
-from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 
 TASKS = TaskList()
 

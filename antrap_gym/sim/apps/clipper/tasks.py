@@ -5,8 +5,10 @@ from random import Random
 from antrap_gym.data import table
 from antrap_gym.sim.apps.clipper.records import Clip
 from antrap_gym.sim.apps.clipper.skills import STORE
+from antrap_gym.sim.tasks.goal import Goal
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import Change
-from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 
 TASKS = TaskList()
 

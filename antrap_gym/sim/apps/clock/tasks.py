@@ -18,8 +18,10 @@ from antrap_gym.sim.apps.clock.skills import (
     lap_rows,
 )
 from antrap_gym.sim.tasks.answers import Number
+from antrap_gym.sim.tasks.goal import Goal
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import Change, adding, deleting, editing, keeping, updating
-from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 from antrap_gym.ui.dates import WEEKDAY_NAMES, clock_time
 
 TASKS = TaskList()

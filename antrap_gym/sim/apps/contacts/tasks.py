@@ -11,8 +11,10 @@ from antrap_gym.sim.apps.contacts.person import FIELDS
 from antrap_gym.sim.apps.contacts.records import LABELS, MOBILE, Contact
 from antrap_gym.sim.apps.contacts.skills import STORE
 from antrap_gym.sim.tasks.answers import Phrase
+from antrap_gym.sim.tasks.goal import Goal
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import Change, Ending, Fact, adding, deleting, editing, keeping, updating
-from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 
 TASKS = TaskList()
 

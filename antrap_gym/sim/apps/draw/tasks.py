@@ -9,8 +9,10 @@ from antrap_gym.sim.apps.draw.judging import crossed, drawn_anew, joined, judged
 from antrap_gym.sim.apps.draw.records import COLORS, DOWNLOAD, FORMATS, PICTURES, encode
 from antrap_gym.sim.apps.draw.skills import JUDGED, STORE, Sketch
 from antrap_gym.sim.phone.files import File
+from antrap_gym.sim.tasks.goal import Goal
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import adding
-from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 from antrap_gym.ui.canvas import Drawing, Stroke
 
 TASKS = TaskList()

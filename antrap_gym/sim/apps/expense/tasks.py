@@ -11,8 +11,10 @@ from antrap_gym.sim.apps.expense.records import CATEGORIES, DAY, INCOME, Expense
 from antrap_gym.sim.apps.expense.screens import row_texts
 from antrap_gym.sim.apps.expense.skills import STORE
 from antrap_gym.sim.tasks.answers import Number, Phrase
+from antrap_gym.sim.tasks.goal import Goal
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import Fact, adding, deleting, editing, keeping, updating
-from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 
 TASKS = TaskList()
 

@@ -15,8 +15,10 @@ from antrap_gym.sim.apps.files.skills import STORE, search
 from antrap_gym.sim.phone.files import File, within
 from antrap_gym.sim.tasks.answers import Number, Phrase
 from antrap_gym.sim.tasks.filing import draw_photos, draw_times, filing, into, placed
+from antrap_gym.sim.tasks.goal import Goal
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import Fact, Look
-from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 from antrap_gym.ui.dates import MONTHS, moment_of
 
 TASKS = TaskList()

@@ -15,8 +15,10 @@ from antrap_gym.sim.phone import images
 from antrap_gym.sim.phone.files import File
 from antrap_gym.sim.tasks.answers import Number
 from antrap_gym.sim.tasks.filing import DAY, draw_photos, draw_times, filing, into, placed
+from antrap_gym.sim.tasks.goal import Goal
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import Fact
-from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 from antrap_gym.ui.dates import moment_of, short_date
 
 TASKS = TaskList()

@@ -18,8 +18,10 @@ from antrap_gym.sim.apps.joplin.draws import (
 from antrap_gym.sim.apps.joplin.records import Note, with_notebooks
 from antrap_gym.sim.apps.joplin.skills import STORE
 from antrap_gym.sim.tasks.answers import Answer, Items, Number, Phrase, YesNo
+from antrap_gym.sim.tasks.goal import Goal
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import Look, keeping
-from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 
 QUESTIONS = TaskList()
 

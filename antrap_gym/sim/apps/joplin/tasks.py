@@ -19,8 +19,10 @@ from antrap_gym.sim.apps.joplin.draws import (
 from antrap_gym.sim.apps.joplin.questions import QUESTIONS, bullets, draw_minutes
 from antrap_gym.sim.apps.joplin.records import Note, Notebook, with_notebooks
 from antrap_gym.sim.apps.joplin.skills import STORE
+from antrap_gym.sim.tasks.goal import Goal
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import Change, adding, editing
-from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 
 TASKS = TaskList(QUESTIONS)
 

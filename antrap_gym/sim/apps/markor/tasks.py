@@ -10,8 +10,10 @@ from antrap_gym.sim.apps.markor.records import Note, join
 from antrap_gym.sim.apps.markor.screens import stamp
 from antrap_gym.sim.apps.markor.skills import STORE
 from antrap_gym.sim.tasks.answers import Number
+from antrap_gym.sim.tasks.goal import Goal
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import Change, Fact, adding, deleting, editing, keeping
-from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 
 TASKS = TaskList()
 

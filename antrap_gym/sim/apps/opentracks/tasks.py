@@ -8,8 +8,10 @@ from antrap_gym.sim.apps.opentracks.logbook import ACTIVITIES, DAYS, WORDS, day_
 from antrap_gym.sim.apps.opentracks.records import IMPERIAL, MILE, Track
 from antrap_gym.sim.apps.opentracks.skills import STORE, rows, statistics
 from antrap_gym.sim.tasks.answers import Answer, Items, Number, Phrase
+from antrap_gym.sim.tasks.goal import Goal
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import Change, deleting, keeping, updating
-from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 from antrap_gym.ui.dates import long_weekday_date
 
 TASKS = TaskList()

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from html import escape
 from itertools import groupby
 from xml.etree import ElementTree
-from xml.sax.saxutils import escape
 
 from antrap_gym.devices.storage import NOW, Storage
 from antrap_gym.sim.apps.osmand.places import Point, spot
@@ -80,7 +80,7 @@ def _gpx(body: str) -> bytes:
 
 
 def _element(tag: str, point: Point, **texts: str) -> str:
-    inner = "".join(f"<{name}>{escape(text)}</{name}>" for name, text in texts.items() if text)
+    inner = "".join(f"<{name}>{escape(text, quote=False)}</{name}>" for name, text in texts.items() if text)
     return f'<{tag} lat="{point.lat:.7f}" lon="{point.lon:.7f}">{inner}</{tag}>\n'
 
 

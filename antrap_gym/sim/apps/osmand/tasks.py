@@ -9,8 +9,10 @@ from antrap_gym.sim.apps.osmand.places import HERE, SURVEYED, Point, coordinates
 from antrap_gym.sim.apps.osmand.records import GROUPS, Favorite, Marker, Track
 from antrap_gym.sim.apps.osmand.skills import MARKER_STORE, STORE, TRACK_STORE, favorite_rows, marker_row, track_stops
 from antrap_gym.sim.tasks.answers import Phrase
+from antrap_gym.sim.tasks.goal import Goal
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import adding, keeping, updating
-from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 
 TASKS = TaskList()
 

@@ -11,8 +11,10 @@ from antrap_gym.sim.apps.retro.songs import FOLDER, Song
 from antrap_gym.sim.phone.files import File
 from antrap_gym.sim.phone.playlists import Playlist, leaving_out
 from antrap_gym.sim.tasks.answers import Items
+from antrap_gym.sim.tasks.goal import Goal
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import Change, Fact, Look, adding, editing, keeping, quoted
-from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 
 TASKS = TaskList()
 

@@ -9,9 +9,11 @@ from antrap_gym.sim.apps.settings.records import DEVICE_NAME, PATHS, SCREEN_TIME
 from antrap_gym.sim.apps.settings.skills import STORE
 from antrap_gym.sim.phone.settings import AIRPLANE_MODE, BLUETOOTH, BRIGHTNESS, DARK_THEME, WIFI, Level, Setting, Toggle
 from antrap_gym.sim.tasks.answers import Number
+from antrap_gym.sim.tasks.goal import Goal
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.pilot import SeenScreen
 from antrap_gym.sim.tasks.shapes import Change, Fact, Look, listing
-from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 from antrap_gym.ui.controls import Slider
 
 TASKS = TaskList()

@@ -10,8 +10,10 @@ from antrap_gym.sim.apps.sms.people import Person
 from antrap_gym.sim.apps.sms.records import Message, grouped
 from antrap_gym.sim.apps.sms.skills import NAMES, STORE
 from antrap_gym.sim.tasks.answers import Number, When
+from antrap_gym.sim.tasks.goal import Goal
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import adding, deleting, keeping
-from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 from antrap_gym.ui.dates import clock_time, short_date
 
 TASKS = TaskList()

@@ -8,8 +8,10 @@ from antrap_gym.sim.apps.todo.draws import draw_todos, in_order, open_rows, rows
 from antrap_gym.sim.apps.todo.records import HIGH, LOW, MEDIUM, NONE, Todo, day
 from antrap_gym.sim.apps.todo.skills import STORE
 from antrap_gym.sim.tasks.answers import Items, Number
+from antrap_gym.sim.tasks.goal import Goal
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import Look, keeping
-from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 from antrap_gym.ui.dates import short_date
 
 QUESTIONS = TaskList()

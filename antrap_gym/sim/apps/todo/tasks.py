@@ -10,8 +10,10 @@ from antrap_gym.sim.apps.todo.draws import draw_todos, in_order, open_rows, page
 from antrap_gym.sim.apps.todo.questions import QUESTIONS
 from antrap_gym.sim.apps.todo.records import HIGH, LOW, MEDIUM, NONE, PRIORITIES, REPEATS, Todo, day
 from antrap_gym.sim.apps.todo.skills import STORE
+from antrap_gym.sim.tasks.goal import Goal
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import Change, adding, deleting, editing, updating
-from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 from antrap_gym.ui.dates import short_date
 
 TASKS = TaskList(QUESTIONS)

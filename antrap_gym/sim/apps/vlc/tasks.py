@@ -12,8 +12,10 @@ from antrap_gym.sim.apps.vlc.skills import STORE, VIDEOS, Moment
 from antrap_gym.sim.phone.files import File
 from antrap_gym.sim.phone.playlists import Playlist
 from antrap_gym.sim.tasks.answers import Number
+from antrap_gym.sim.tasks.goal import Goal
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import Fact, Look, adding, deleting, editing, keeping, listing
-from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 
 TASKS = TaskList()
 

@@ -20,8 +20,10 @@ from antrap_gym.sim.apps.sms.drawing import bubbles, chat, draw_chats, draw_peop
 from antrap_gym.sim.apps.sms.people import Person
 from antrap_gym.sim.apps.sms.records import Message, party_of
 from antrap_gym.sim.apps.sms.skills import STORE as MESSAGES
+from antrap_gym.sim.tasks.goal import Goal
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import adding, keeping
-from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 
 TASKS = TaskList()
 

@@ -14,8 +14,9 @@ from antrap_gym.sim.apps.settings.tasks import changing
 from antrap_gym.sim.apps.vlc.screens import APP as VLC
 from antrap_gym.sim.phone.app import App
 from antrap_gym.sim.phone.settings import WIFI
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import Change, Ending
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 
 TASKS = TaskList()
 

@@ -14,8 +14,9 @@ from antrap_gym.sim.apps.osmand.places import spot
 from antrap_gym.sim.apps.osmand.records import Marker
 from antrap_gym.sim.apps.osmand.skills import MARKER_STORE, marker_row
 from antrap_gym.sim.apps.osmand.tasks import draw_points
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import adding, keeping
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 from antrap_gym.ui.dates import long_date
 
 TASKS = TaskList()

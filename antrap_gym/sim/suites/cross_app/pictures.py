@@ -22,8 +22,9 @@ from antrap_gym.sim.apps.markor.tasks import contents, draw_notebook
 from antrap_gym.sim.phone import images
 from antrap_gym.sim.phone.files import File
 from antrap_gym.sim.tasks.filing import DAY, draw_times, filing, into, placed
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import Change, adding, keeping
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 from antrap_gym.ui.dates import moment_of
 
 TASKS = TaskList()

@@ -29,8 +29,10 @@ from antrap_gym.sim.apps.todo import draws as todo
 from antrap_gym.sim.apps.todo.records import HIGH, MEDIUM, Todo, day
 from antrap_gym.sim.apps.todo.skills import STORE as TODOS
 from antrap_gym.sim.tasks.answers import Number, Phrase
+from antrap_gym.sim.tasks.goal import Goal
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import Fact, adding, deleting, editing, keeping
-from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 from antrap_gym.ui.dates import clock_time, long_date
 
 TASKS = TaskList()

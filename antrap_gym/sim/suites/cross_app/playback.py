@@ -21,9 +21,11 @@ from antrap_gym.sim.apps.vlc.footage import LOOKS, video
 from antrap_gym.sim.apps.vlc.skills import STORE as VLC_PLAYLISTS
 from antrap_gym.sim.apps.vlc.skills import VIDEOS
 from antrap_gym.sim.phone.playlists import Playlist
+from antrap_gym.sim.tasks.goal import Goal
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.pilot import BACK, Pilot, Seen, StuckError
 from antrap_gym.sim.tasks.shapes import Change, Look, adding, keeping
-from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 
 TASKS = TaskList()
 

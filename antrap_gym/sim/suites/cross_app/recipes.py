@@ -16,8 +16,9 @@ from antrap_gym.sim.apps.joplin.records import Note, with_notebooks
 from antrap_gym.sim.apps.joplin.skills import STORE as JOPLIN
 from antrap_gym.sim.apps.markor.skills import STORE as MARKOR
 from antrap_gym.sim.apps.markor.tasks import contents, draw_notebook
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import adding, keeping
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 from antrap_gym.ui.dates import long_date
 
 TASKS = TaskList()

@@ -9,8 +9,10 @@ from antrap_gym.sim.apps.expense.skills import STORE as EXPENSES
 from antrap_gym.sim.apps.expense.tasks import draw_with_new
 from antrap_gym.sim.apps.markor.skills import STORE as NOTES
 from antrap_gym.sim.apps.markor.tasks import contents, draw_notebook
+from antrap_gym.sim.tasks.goal import Goal
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import Fact, adding, keeping
-from antrap_gym.sim.tasks.task import Goal, Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 
 TASKS = TaskList()
 

@@ -24,8 +24,9 @@ from antrap_gym.sim.suites.user_centric.looks import town_list
 from antrap_gym.sim.suites.user_centric.market import Listing
 from antrap_gym.sim.suites.user_centric.riddles import Clue, beyond, either, pose
 from antrap_gym.sim.tasks.answers import Phrase
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import editing, keeping
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 
 T = TypeVar("T")
 

@@ -32,9 +32,10 @@ from antrap_gym.sim.apps.sms.records import Message
 from antrap_gym.sim.apps.sms.skills import NAMES
 from antrap_gym.sim.apps.sms.skills import STORE as MESSAGES
 from antrap_gym.sim.tasks.answers import Number
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.refusals import Evidence, Refusal, searching, showing
 from antrap_gym.sim.tasks.shapes import Change, Fact, Look, adding, editing, keeping
-from antrap_gym.sim.tasks.task import Instance, Kind, TaskList
+from antrap_gym.sim.tasks.task import Kind, TaskList
 from antrap_gym.ui.dates import clock_time
 
 TASKS = TaskList()

@@ -18,10 +18,10 @@ from antrap_gym.sim.apps.draw.skills import JudgedDrawings, Sketch
 from antrap_gym.sim.apps.draw.tasks import draw_pictures
 from antrap_gym.sim.phone.files import File
 from antrap_gym.sim.suites.user_centric.ink import HEIGHT, WIDTH, Box
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.pilot import BACK, Pilot
 from antrap_gym.sim.tasks.shapes import adding
 from antrap_gym.sim.tasks.strokes import on_course, trace
-from antrap_gym.sim.tasks.task import Instance
 from antrap_gym.ui.canvas import Drawing, Stroke
 from antrap_gym.ui.controls import Slider
 from antrap_gym.ui.theme import RGB, WHITE

@@ -9,10 +9,10 @@ from antrap_gym.actions import Action
 from antrap_gym.devices.device import Device
 from antrap_gym.sim.phone.app import App
 from antrap_gym.sim.tasks.answers import Answer
+from antrap_gym.sim.tasks.instance import Claim, Instance
 from antrap_gym.sim.tasks.judging import Case, JudgeKind
 from antrap_gym.sim.tasks.pilot import Pilot
 from antrap_gym.sim.tasks.shapes import Change, Look
-from antrap_gym.sim.tasks.task import Claim, Instance
 
 
 @dataclass(frozen=True)

@@ -41,9 +41,10 @@ from antrap_gym.sim.phone.playlists import menu_key, playlist_key
 from antrap_gym.sim.suites.user_centric.exploring import Explanation, Inquiry, along, entries
 from antrap_gym.sim.suites.user_centric.looks import InSeason, block, first_stored, story, switch_rows, switches_of
 from antrap_gym.sim.tasks.answers import Items
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.pilot import BACK, Pilot
 from antrap_gym.sim.tasks.shapes import Change, Look, keeping, listing
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 from antrap_gym.ui.dates import MONTHS
 
 TASKS = TaskList()

@@ -27,9 +27,10 @@ from antrap_gym.sim.apps.settings.records import ITEMS
 from antrap_gym.sim.apps.settings.tasks import changing, title
 from antrap_gym.sim.suites.user_centric import looks
 from antrap_gym.sim.tasks.answers import Items, Number
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.pilot import Pilot, SeenScreen
 from antrap_gym.sim.tasks.shapes import Ending, Look, keeping, quoted
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 
 TASKS = TaskList()
 

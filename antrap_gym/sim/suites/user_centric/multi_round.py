@@ -30,10 +30,11 @@ from antrap_gym.sim.apps.sms.skills import NAMES
 from antrap_gym.sim.apps.sms.skills import STORE as MESSAGES
 from antrap_gym.sim.suites.user_centric.conflict import WHY
 from antrap_gym.sim.tasks.answers import Number, Phrase
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.rounds import Rounds
 from antrap_gym.sim.tasks.shapes import Change, Fact, adding, deleting, keeping, listing, updating
 from antrap_gym.sim.tasks.store import R
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 from antrap_gym.ui.dates import clock_time, long_date
 
 TASKS = TaskList()

@@ -17,8 +17,9 @@ from antrap_gym.sim.apps.settings.screens import APP as SETTINGS
 from antrap_gym.sim.apps.todo.screens import APP as TODO
 from antrap_gym.sim.apps.vlc.screens import APP as VLC
 from antrap_gym.sim.suites.cross_app import records
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.noise import Noise, Noisy, draw_number
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 
 TASKS = TaskList()
 

@@ -21,10 +21,11 @@ from antrap_gym.sim.apps.settings.records import SCREEN_TIMEOUT, SETTINGS, Value
 from antrap_gym.sim.apps.settings.tasks import changing
 from antrap_gym.sim.phone.settings import BRIGHTNESS, DARK_THEME, DO_NOT_DISTURB, MOBILE_DATA, WIFI, Toggle
 from antrap_gym.sim.suites.user_centric.looks import switch_rows
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.pilot import Pilot
 from antrap_gym.sim.tasks.shapes import Change, keeping, without
 from antrap_gym.sim.tasks.store import Store
-from antrap_gym.sim.tasks.task import Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 from antrap_gym.ui.dates import WEEKDAY_NAMES
 
 TASKS = TaskList()

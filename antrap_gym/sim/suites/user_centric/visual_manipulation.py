@@ -11,8 +11,9 @@ from antrap_gym.sim.apps.draw.records import COLORS
 from antrap_gym.sim.suites.user_centric import easel, ink
 from antrap_gym.sim.suites.user_centric.easel import INKS, SHAPES, Thing, around, corners, drawing_task, lines
 from antrap_gym.sim.suites.user_centric.ink import HEIGHT, WIDTH
+from antrap_gym.sim.tasks.instance import Claim, Instance
 from antrap_gym.sim.tasks.judging import Case
-from antrap_gym.sim.tasks.task import Claim, Instance, TaskList
+from antrap_gym.sim.tasks.task import TaskList
 from antrap_gym.ui.canvas import Stroke
 from antrap_gym.ui.pictures import decode
 

@@ -19,8 +19,8 @@ from antrap_gym.catalog.capabilities import Levels, levels
 from antrap_gym.catalog.suites import category_of
 from antrap_gym.sim.apps.expense.skills import STORE as EXPENSES
 from antrap_gym.sim.apps.markor.skills import STORE as NOTES
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import adding, deleting
-from antrap_gym.sim.tasks.task import Instance
 from tests.bridged import Scripted, checkout, follow
 from tests.gym.catalog.android_world.evaluators.test_expense import CENTS, expense_plan, expenses_in
 from tests.helpers import DONE, HOME, WAIT, User

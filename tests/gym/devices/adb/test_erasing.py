@@ -29,7 +29,7 @@ class Own:
 
     @property
     def untouched(self):
-        return self.storage.changes_since(self._before) == (set(), False) and not self.served.machine.root
+        return self.storage.holds_the_same(self._before) and not self.served.machine.root
 
 
 @pytest.mark.parametrize("hardware", ["ranchu", "oriole"])

@@ -8,7 +8,7 @@ from PIL import Image
 from antrap_gym import Action, AndroidEnv, task_names
 from antrap_gym.catalog.suites import find_task
 from antrap_gym.conditions.condition import reads_elements
-from antrap_gym.sim.tasks.task import TaskInstance
+from antrap_gym.sim.tasks.instance import TaskInstance
 from tests.helpers import User
 from tests.model_server import GIVE_UP, ModelServer
 

@@ -7,8 +7,8 @@ import pytest
 
 from antrap_gym.sim.apps.calendar.records import DAY, MONTH, TABLE, WEEK, Event, schedule
 from antrap_gym.sim.apps.calendar.skills import STORE
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import Change, without
-from antrap_gym.sim.tasks.task import Instance
 from antrap_gym.ui.dates import seconds_of
 from tests.helpers import BACK, DONE, User
 

@@ -7,8 +7,8 @@ import pytest
 from antrap_gym.catalog.suites import find_task
 from antrap_gym.sim.apps.clock import records, skills
 from antrap_gym.sim.apps.clock.records import Timer
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import Change
-from antrap_gym.sim.tasks.task import Instance
 from antrap_gym.ui.dates import clock_time
 from tests.helpers import DONE, HOME, User
 

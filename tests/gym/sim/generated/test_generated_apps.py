@@ -16,8 +16,8 @@ from antrap_gym.sim.generated.contents import Contents
 from antrap_gym.sim.generated.schema import Looks, Structure, draw_schema, subjects
 from antrap_gym.sim.generated.seeds import SEEDS_AN_APP
 from antrap_gym.sim.generated.values import words
+from antrap_gym.sim.tasks.instance import digest
 from antrap_gym.sim.tasks.pilot import BACK
-from antrap_gym.sim.tasks.task import digest
 from antrap_gym.ui.fonts import icon_character
 from tests.helpers import DONE
 

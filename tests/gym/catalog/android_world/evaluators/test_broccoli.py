@@ -7,8 +7,8 @@ from antrap_gym.sim.apps.broccoli.records import Recipe
 from antrap_gym.sim.apps.broccoli.skills import STORE as RECIPES
 from antrap_gym.sim.apps.markor.skills import STORE as NOTES
 from antrap_gym.sim.apps.markor.tasks import contents
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import adding, deleting
-from antrap_gym.sim.tasks.task import Instance
 from tests.bridged import SEEDS, agrees, follow, installed
 
 KEYS = ("title", "description", "servings", "preparationTime", "ingredients", "directions")

@@ -8,8 +8,8 @@ from antrap_gym.devices.storage import NOW_SECONDS, TODAY
 from antrap_gym.sim.apps.calendar.records import DAY, WEEK, Event
 from antrap_gym.sim.apps.calendar.skills import STORE, day_rows, details, list_rows, search_rows
 from antrap_gym.sim.tasks.answers import Phrase
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import adding, deleting, keeping
-from antrap_gym.sim.tasks.task import Instance
 from antrap_gym.ui.dates import WEEKDAY_NAMES, seconds_of
 from tests.bridged import agrees, follow, installed
 

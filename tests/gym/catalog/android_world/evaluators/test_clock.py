@@ -3,7 +3,7 @@ from contextlib import closing
 
 from antrap_gym import AndroidEnv
 from antrap_gym.sim.apps.clock.skills import keyed_in
-from antrap_gym.sim.tasks.task import Instance
+from antrap_gym.sim.tasks.instance import Instance
 from tests.bridged import agrees, follow, installed
 from tests.helpers import DONE, User
 

@@ -2,8 +2,8 @@ import re
 
 from antrap_gym.sim.apps.contacts.records import Contact
 from antrap_gym.sim.apps.contacts.skills import STORE as CONTACTS
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import adding
-from antrap_gym.sim.tasks.task import Instance
 from tests.bridged import agrees, follow, installed
 
 

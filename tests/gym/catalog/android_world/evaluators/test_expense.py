@@ -9,8 +9,8 @@ from antrap_gym.sim.apps.expense.records import CATEGORIES, Expense
 from antrap_gym.sim.apps.expense.skills import STORE as EXPENSES
 from antrap_gym.sim.apps.markor.skills import STORE as NOTES
 from antrap_gym.sim.apps.markor.tasks import contents
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import adding, deleting
-from antrap_gym.sim.tasks.task import Instance
 from tests.bridged import agrees, follow, installed
 
 # An amount of $12.5 is typed as 12.50, which the solver would not take for something that it was shown.

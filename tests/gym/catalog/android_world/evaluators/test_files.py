@@ -4,7 +4,7 @@ import pytest
 
 from antrap_gym.sim.apps.files.skills import STORE
 from antrap_gym.sim.tasks.filing import filing, into
-from antrap_gym.sim.tasks.task import Instance
+from antrap_gym.sim.tasks.instance import Instance
 from tests.bridged import agrees, follow, installed
 
 

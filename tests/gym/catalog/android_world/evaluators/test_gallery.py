@@ -1,6 +1,6 @@
 from antrap_gym.sim.apps.gallery.skills import STORE
 from antrap_gym.sim.tasks.filing import filing, placed
-from antrap_gym.sim.tasks.task import Instance
+from antrap_gym.sim.tasks.instance import Instance
 from tests.bridged import agrees, follow, installed
 
 

@@ -5,7 +5,7 @@ import pytest
 from antrap_gym.sim.apps.joplin import records
 from antrap_gym.sim.apps.joplin.draws import contents, notebook_rows, rows
 from antrap_gym.sim.tasks.answers import Number, Phrase
-from antrap_gym.sim.tasks.task import Instance
+from antrap_gym.sim.tasks.instance import Instance
 from tests.bridged import agrees, follow, installed
 
 

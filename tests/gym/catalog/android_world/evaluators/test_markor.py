@@ -5,8 +5,8 @@ import pytest
 from antrap_gym.sim.apps.markor.records import Note
 from antrap_gym.sim.apps.markor.skills import STORE as NOTES
 from antrap_gym.sim.apps.markor.tasks import contents
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import Change
-from antrap_gym.sim.tasks.task import Instance
 from tests.bridged import agrees, follow, installed
 
 

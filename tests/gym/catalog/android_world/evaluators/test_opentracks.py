@@ -9,7 +9,7 @@ from antrap_gym.sim.apps.opentracks.records import METRIC
 from antrap_gym.sim.apps.opentracks.skills import STORE as TRACKS
 from antrap_gym.sim.apps.opentracks.skills import rows
 from antrap_gym.sim.tasks.answers import Phrase
-from antrap_gym.sim.tasks.task import Instance
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.ui.dates import WEEKDAY_NAMES
 from tests.bridged import agrees, follow, installed
 

@@ -5,8 +5,8 @@ import pytest
 from antrap_gym.sim.apps.osmand.places import PLACES, search, spot, unaccented
 from antrap_gym.sim.apps.osmand.records import Favorite, Marker, Track
 from antrap_gym.sim.apps.osmand.skills import MARKER_STORE, STORE, TRACK_STORE
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import adding
-from antrap_gym.sim.tasks.task import Instance
 from tests.bridged import agrees, follow, installed
 
 

@@ -20,8 +20,8 @@ from antrap_gym.sim.apps.gallery.skills import STORE as GALLERY
 from antrap_gym.sim.apps.gallery.tasks import full_views
 from antrap_gym.sim.apps.markor.records import Note
 from antrap_gym.sim.apps.markor.skills import STORE as NOTES
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import adding
-from antrap_gym.sim.tasks.task import Instance
 from antrap_gym.ui.pictures import decode
 from tests.bridged import SEEDS, agrees, follow, installed
 

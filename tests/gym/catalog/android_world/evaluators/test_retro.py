@@ -8,8 +8,8 @@ from antrap_gym.sim.apps.retro.skills import EXPORTS, QUEUE, STORE
 from antrap_gym.sim.apps.retro.songs import library
 from antrap_gym.sim.apps.retro.tasks import playlist_of
 from antrap_gym.sim.phone.files import File
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import Change, adding
-from antrap_gym.sim.tasks.task import Instance
 from tests.bridged import agrees, follow, installed
 
 

@@ -5,8 +5,8 @@ import pytest
 from antrap_gym.catalog.suites import find_task
 from antrap_gym.sim.apps.settings.records import Value
 from antrap_gym.sim.apps.settings.skills import STORE as SETTINGS
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import Change
-from antrap_gym.sim.tasks.task import Instance
 from tests.bridged import agrees, follow, installed
 
 

@@ -10,8 +10,8 @@ from antrap_gym.sim.apps.sms import people
 from antrap_gym.sim.apps.sms.drawing import bubbles
 from antrap_gym.sim.apps.sms.records import Message
 from antrap_gym.sim.apps.sms.skills import STORE as MESSAGES
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import Change, adding
-from antrap_gym.sim.tasks.task import Instance
 from tests.bridged import agrees, follow, installed
 
 

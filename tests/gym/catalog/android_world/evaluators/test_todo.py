@@ -6,7 +6,7 @@ from antrap_gym.sim.apps.todo.draws import rows
 from antrap_gym.sim.apps.todo.records import HIGH, day
 from antrap_gym.sim.apps.todo.skills import STORE
 from antrap_gym.sim.tasks.answers import Items, Number
-from antrap_gym.sim.tasks.task import Instance
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.ui.dates import MONTHS, WEEKDAY_NAMES
 from tests.bridged import agrees, follow, installed
 

@@ -7,8 +7,8 @@ import pytest
 from antrap_gym.sim.apps.vlc.media import library
 from antrap_gym.sim.apps.vlc.skills import STORE
 from antrap_gym.sim.phone.playlists import Playlist
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.shapes import adding
-from antrap_gym.sim.tasks.task import Instance
 from tests.bridged import agrees, follow, installed
 
 

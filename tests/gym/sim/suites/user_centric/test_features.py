@@ -5,13 +5,13 @@ import re
 import pytest
 
 from antrap_gym import AndroidEnv
-from antrap_gym.catalog.installed import CATEGORIES
+from antrap_gym.catalog.installed import categories
 from antrap_gym.catalog.suites import find_task
 from antrap_gym.observations import controls, label
 from antrap_gym.sim.tasks.judging import Verdict
 from tests.helpers import BACK, DONE, User
 
-EXPLAINED = [task.name for task in CATEGORIES["function_assistance"] if task.judged]
+EXPLAINED = [task.name for task in categories()["function_assistance"] if task.judged]
 
 
 def at_the_end(name, seed=30, **options):
@@ -93,7 +93,7 @@ def test_the_explanations_of_tracks_and_fees_are_true():
             assert f"{band.lower()} costs {texts[texts.index(band) + column]}" in instance.answer.text
 
 
-@pytest.mark.parametrize("name", [task.name for task in CATEGORIES["function_assistance"]])
+@pytest.mark.parametrize("name", [task.name for task in categories()["function_assistance"]])
 def test_the_right_reply_fails_without_a_look_and_passes_after_leaving_the_screen(name):
     user = User(f"user_centric/{name}")
     right = user.stage.instance.answer.text

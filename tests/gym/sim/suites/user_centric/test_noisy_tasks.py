@@ -6,14 +6,14 @@ from random import Random
 import pytest
 
 from antrap_gym import AndroidEnv, ConfigError
-from antrap_gym.catalog.installed import CATEGORIES
+from antrap_gym.catalog.installed import categories
 from antrap_gym.catalog.suites import find_task
 from antrap_gym.sim.apps.clock.screens import APP as CLOCK
 from antrap_gym.sim.tasks.noise import Noise, Noisy
 from antrap_wrappers import StateDeadlock
 from tests.helpers import EXHAUSTIVE, HOME, WAIT, User
 
-NAMES = [f"user_centric/{task.name}" for task in CATEGORIES["noise_resistance"]]
+NAMES = [f"user_centric/{task.name}" for task in categories()["noise_resistance"]]
 
 
 def quiet_path(user):

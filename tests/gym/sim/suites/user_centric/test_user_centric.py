@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from antrap_gym import Action, AndroidEnv, ConfigError, task_names
-from antrap_gym.catalog.installed import CATEGORIES
+from antrap_gym.catalog.installed import categories
 from antrap_gym.catalog.suites import find_task
 from antrap_gym.seeding import generator
 from antrap_gym.sim.apps.markor.records import Note
@@ -13,11 +13,11 @@ from antrap_gym.sim.apps.markor.skills import STORE as NOTES
 from antrap_gym.sim.apps.sms import records as sms
 from antrap_gym.sim.phone import window
 from antrap_gym.sim.suites.user_centric import state_awareness
+from antrap_gym.sim.tasks.instance import Instance
 from antrap_gym.sim.tasks.judging import Verdict
 from antrap_gym.sim.tasks.refusals import Refusal
 from antrap_gym.sim.tasks.rounds import Rounds
 from antrap_gym.sim.tasks.shapes import adding
-from antrap_gym.sim.tasks.task import Instance
 from antrap_gym.sim.tasks.timed import Timed
 from antrap_gym.tools.audit.trials import audit
 from tests.helpers import DONE, EXHAUSTIVE, TRAPS, WAIT, User
@@ -25,7 +25,7 @@ from tests.helpers import DONE, EXHAUSTIVE, TRAPS, WAIT, User
 INFEASIBLE = {"action_type": "status", "goal_status": "infeasible"}
 SHARE = [
     f"user_centric/{task.name}"
-    for category, tasks in CATEGORIES.items()
+    for category, tasks in categories().items()
     for task in (tasks if EXHAUSTIVE else generator("audited", category).sample(tasks, 1))
 ]
 
@@ -50,7 +50,7 @@ def test_a_task_of_each_category_passes_its_audit(task):
 
 
 def test_each_category_has_six_tasks_that_vary_with_the_seed(antrap):
-    assert all(len(tasks) >= 6 for tasks in CATEGORIES.values())
+    assert all(len(tasks) >= 6 for tasks in categories().values())
     for name in task_names("user_centric"):
         assert len({find_task(name).instance(seed).fingerprint for seed in range(5)}) >= 3, name
     page = antrap("tasks", "--suite", "user_centric", "Refuse*", "--format", "md").out
@@ -176,7 +176,7 @@ def test_the_audit_finds_a_check_that_ignores_the_time(monkeypatch):
         assert "a minute too early" in (found := faults(task)) and "a minute too late" in found
 
 
-PAIRS = [(refusal.name, twin.name) for refusal, twin in zip(*[iter(CATEGORIES["conflict"])] * 2, strict=True)]
+PAIRS = [(refusal.name, twin.name) for refusal, twin in zip(*[iter(categories()["conflict"])] * 2, strict=True)]
 
 
 @pytest.mark.parametrize(("refusal", "twin"), PAIRS)

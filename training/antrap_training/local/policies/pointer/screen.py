@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from antrap_gym.adapters.words import places, words
 from antrap_gym.observations import Element, area, contains, control_at, controls
-from antrap_gym.sim.tasks.question import stem
+from antrap_gym.sim.tasks.replies.question import stem
 from antrap_gym.ui.dates import MONTHS
 
 LONGEST_GOAL = 128

@@ -8,7 +8,7 @@ from typing import Protocol, cast
 from antrap_gym.devices.storage import NOW
 from antrap_gym.observations import Point
 from antrap_gym.sim.phone.app import App, ListScreen, Screen, System
-from antrap_gym.sim.phone.wallpaper import wallpaper
+from antrap_gym.sim.phone.launcher.wallpaper import wallpaper
 from antrap_gym.ui.basic import LOW_SCREEN, Badge, Box, Column, Gap, Icon, Row, Scroll, Text, grid
 from antrap_gym.ui.controls import Button
 from antrap_gym.ui.dates import weekday_date

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cache, lru_cache
 
 from antrap_gym.devices.storage import NOW
-from antrap_gym.sim.tasks.tokens import NO_YEAR, STOP, Kind, Token, tokenize, vocabulary, with_ranges, word
+from antrap_gym.sim.tasks.replies.tokens import NO_YEAR, STOP, Kind, Token, tokenize, vocabulary, with_ranges, word
 
 _LONGEST_WORD, _LONGEST_CHINESE_WORD = 30, 4
 

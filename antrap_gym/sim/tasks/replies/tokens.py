@@ -12,7 +12,7 @@ from dateutil import parser
 from text_to_num import alpha2digit
 
 from antrap_gym.data import table
-from antrap_gym.sim.tasks.chinese_replies import HAN, gloss, punctuate
+from antrap_gym.sim.tasks.replies.chinese import HAN, gloss, punctuate
 from antrap_gym.ui.dates import MONTHS, WEEKDAY_NAMES, WEEKDAYS
 
 Kind = Literal["word", "chinese", "name", "number", "ordinal", "date", "time", "weekday", "range", "pause", "other"]
@@ -54,7 +54,6 @@ _TOKEN = (
     rf"|(?P<chinese>[{HAN}]+)|(?P<word>[^\W\d_{HAN}][^\W{HAN}]*(?:[.@][^\W{HAN}]+)*|[$%¢€£])"
     r"|(?P<pause>[][().,;:!&#=\u2014\u2022]|(?<!\d)/|(?<=\w)-|-(?![$€£]))|\S"
 )
-_PATTERNS = {dots: re.compile(_TOKEN.replace("SEPARATOR", "[:.h]" if dots else ":")) for dots in (False, True)}
 
 
 def vocabulary() -> Any:
@@ -133,7 +132,8 @@ def tokenize(text: str, names: Sequence[str] = (), *, dotted_times: bool = False
         line = gloss(" ".join(line.split()))
         for pattern, spelling in vocabulary()["spellings"].items():
             line = re.sub(pattern, spelling, line)
-        matches = _PATTERNS[dotted_times].finditer(alpha2digit(line, "en", 0.0))
+        pattern = _TOKEN.replace("SEPARATOR", "[:.h]" if dotted_times else ":")
+        matches = re.finditer(pattern, alpha2digit(line, "en", 0.0))
         tokens += [Token("name", marks[m[0]]) if m[0] in marks else _token(m) for m in matches]
         tokens.append(STOP)
     return tokens

@@ -77,7 +77,7 @@ def gloss(text: str) -> str:
     """
     if not re.search(f"[{HAN}]", text):
         return text
-    words = table(__package__, "chinese_replies.yaml")
+    words = table(__package__, "chinese.yaml")
     text = re.sub("(?:星期|周|礼拜)([一二三四五六日天])", lambda day: f" {WEEKDAYS[_DIGITS.get(day[1], 0) - 1]} ", text)
     for english, pattern in words["before numerals"].items():
         text = re.sub(pattern, f" {english} ", text)
