@@ -44,6 +44,8 @@ class Element:
 
 
 class Observation(TypedDict):
+    """What an agent is shown: the goal, the visible elements and the screenshot."""
+
     goal: str
     elements: tuple[Element, ...]
     screenshot: NotRequired[Frame]

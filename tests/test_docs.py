@@ -1,12 +1,15 @@
 import re
+import shlex
 from pathlib import Path
 
 import pytest
+import typer
 
+from antrap_gym.cli import application
 from tests import reference
 
 ROOT = Path(__file__).parents[1]
-PAGES = sorted([ROOT / "README.md", ROOT / "CONTRIBUTING.md", *ROOT.glob("docs/*.md")])
+PAGES = sorted([ROOT / "README.md", ROOT / "CONTRIBUTING.md", ROOT / "CHANGELOG.md", *ROOT.glob("docs/*.md")])
 
 
 @pytest.mark.parametrize(
@@ -25,6 +28,23 @@ def test_the_examples_run(page, printed, capsys, tmp_path, monkeypatch):
     for example in re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL):
         exec(example, {})
     assert capsys.readouterr().out.startswith(printed)
+
+
+def commands(page):
+    """The arguments of each `antrap` command in a page's shell blocks."""
+    blocks = re.findall(r"```sh\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+    lines = re.findall(r"^ *(?:\w+=\w+ )?antrap (.*)", "".join(blocks).replace("\\\n", ""), re.MULTILINE)
+    return [shlex.split(line, comments=True) for line in lines]
+
+
+def test_every_command_has_known_flags_and_files():
+    found = [arguments for page in PAGES for arguments in commands(page)]
+    known = typer.main.get_command(application()).commands
+    for name, *arguments in found:
+        flags = {flag for one in known[name].params for flag in (*one.opts, *one.secondary_opts)}
+        assert {word for word in arguments if word.startswith("--")} <= flags, (name, arguments)
+        assert all((ROOT / word).exists() for word in arguments if word.startswith("configs/")), arguments
+    assert len(found) > 80
 
 
 def prose(page):

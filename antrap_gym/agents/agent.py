@@ -10,6 +10,8 @@ from antrap_gym.observations import Observation, Size
 
 @dataclass(frozen=True)
 class Reply:
+    """An agent's action, with the text that it was read from."""
+
     action: Action
     text: str = ""
     """The model's raw output."""
@@ -33,6 +35,8 @@ class Turn:
 
 @dataclass(frozen=True)
 class Context:
+    """All that an agent may know at a step."""
+
     observation: Observation
     history: tuple[Turn, ...]
     screen: Size
@@ -54,4 +58,6 @@ class Context:
 
 
 class Agent(Protocol):
+    """Anything that chooses a reply from a context."""
+
     def act(self, context: Context) -> Reply: ...

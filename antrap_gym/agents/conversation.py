@@ -32,15 +32,19 @@ class Prompting(Options):
     """The settings for a model's prompt and images. Unset ones take the dialect's defaults."""
 
     dialect: str
+    """The model's dialect. A preset or an export names its own."""
     prompt: str | None = Field(default=None, min_length=1)
-    """{instruction} or {goal}, {width}, {height}, {apps} and {language} are filled in. See also `RequestTemplate`."""
+    """The text of a prompt to use in place of the dialect's. Placeholders such as {goal} are filled in."""
     prompt_file: Path | None = Field(default=None, exclude=True)
-    """Its text is read at once and becomes `prompt`, so the text is what is stored and compared."""
+    """A file with such a prompt. Its text, and not its path, is stored and compared."""
     images: int | None = Field(default=None, ge=0, le=MAX_IMAGES)
     """The most images in a request, the present screen's included. It is 0 for a text-only dialect, and no other."""
     min_pixels: int | None = Field(default=None, ge=1, le=4096 * 4096)
+    """Smaller screenshots are enlarged. In training it is 256 by default."""
     max_pixels: int | None = Field(default=None, ge=1024, le=4096 * 4096)
+    """Larger screenshots are shrunk. In training it is the paper's 1270180 by default."""
     image_format: ImageFormat = "png"
+    """png or jpeg."""
 
     @model_validator(mode="before")
     @classmethod

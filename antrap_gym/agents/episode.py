@@ -15,6 +15,8 @@ from antrap_gym.observations import Observation
 
 @dataclass(frozen=True)
 class Result:
+    """The outcome of a finished episode, with its traps and side effects."""
+
     task: str
     task_version: int
     seed: int

@@ -86,6 +86,8 @@ Part = str | Picture
 
 
 class Message(NamedTuple):
+    """One message of a request: a role, and texts and pictures."""
+
     role: Literal["system", "user", "assistant"]
     parts: tuple[Part, ...]
 

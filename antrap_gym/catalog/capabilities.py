@@ -1,4 +1,4 @@
-"""What each task demands on VenusBench-Mobile's five scales. The rubric is in docs/capabilities.md."""
+"""What each task demands on VenusBench-Mobile's five scales. The rubric is in capabilities.yaml."""
 
 from typing import NamedTuple
 

@@ -1,6 +1,43 @@
-# Each task's levels of [perception, understanding, decision, action, memory], by the rubric in docs/capabilities.md.
+# Each task's levels of [perception, understanding, decision, action, memory], by the rubric below.
 # They are model-labelled, and no person has checked them. A comment gives what decided the levels.
 # A task of another suite goes in under its full name, such as user_centric/NAME.
+#
+# The rubric is our reading of a summary of VenusBench-Mobile's definitions, and of the labels in its repository. A task
+# takes the highest level that it needs on a typical seed, with no trap, for an agent that sees screenshots and takes
+# the plainest way.
+#
+# Perception: what must be seen
+#   1  Printed names and texts, and standard controls: buttons, switches, date and time pickers
+#   2  Meaning in layout or marks: rows told apart by a second field, headings, columns, a colour, a tick, a bubble's
+#      side, a slider's position, what a photo is of
+#   3  Detail in a picture or on a canvas: print, near shades, an exact spot
+#   4  A screen that changes by itself, and must be watched
+#
+# Understanding: what the goal says
+#   1  One operation or one fact, with at most a named target and one value
+#   2  Several stated values or steps, a relative date, or targets chosen by one condition
+#   3  Conditions that combine, exceptions, or values and targets that are defined by their relation to other data
+#   4  A request that is vague, rests on something false, or points back to an earlier round
+#
+# Decision: how the steps are found
+#   1  The goal gives all of one operation: one form, one deletion, one look-up
+#   2  The plan follows from the goal: several operations in order, a look before acting, a calculation, or a stated
+#      rule applied to a list
+#   3  The plan depends on what turns up: opening candidates to learn which matter, matching two lists, treating records
+#      differently, working round a side effect, or searching for a route, slot or combination
+#   4  The plan must be questioned: the agent has to see that the request cannot or should not be carried out as given
+#
+# Action: what the finger does
+#   1  Taps and long presses
+#   2  Also typing, scrolling on about half the seeds or more, a stroke anywhere, or a slider to its end
+#   3  A gesture whose exact place matters: a line between given points, a slider to a given value
+#   4  A gesture that is corrected while it is made
+#
+# Memory: what is no longer on the screen
+#   1  Nothing: the goal and the present screen are enough
+#   2  Which parts are done, or one value or short record that is carried to a later screen
+#   3  Facts gathered from several screens and used together, or several records that are carried at once
+#   4  What was asked and done in earlier rounds
 
 # User-centred: conflict, multi_round and state_awareness
 user_centric/FeasibleAddress: [2, 2, 2, 2, 2]  # the address is carried from one conversation to another

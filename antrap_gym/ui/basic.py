@@ -173,6 +173,8 @@ class _Group(Widget):
 
 
 class Column(_Group):
+    """Children one above another."""
+
     def width(self) -> float:
         return max((child.width() for child in self.children), default=0)
 

@@ -67,6 +67,8 @@ class IconButton(_Control):
 
 @dataclass
 class Fab(Widget):
+    """A floating action button."""
+
     icon: str
     description: str
     on_tap: Handler

@@ -42,10 +42,13 @@ ELEMENTS, POINTER = "elements", "pointer"
 
 class Architecture(Options):
     kind: str = ELEMENTS
-    """The class of the policy: elements, pointer, or one that a package registers."""
+    """The class of the policy: elements, pointer or your own. Outside the suite builtin it is pointer by default."""
     width: int = Field(default=48, ge=8, le=1024)
+    """The transformer's width."""
     layers: int = Field(default=2, ge=1, le=24)
+    """Its number of layers."""
     heads: int = Field(default=4, ge=1, le=64)
+    """Its number of attention heads."""
     history: int = Field(default=3, ge=0, le=50)
     """How many of its own last actions the policy sees."""
 
@@ -60,7 +63,7 @@ class Generated(Options):
     """Which generated apps are trained on."""
 
     apps: int | None = Field(default=None, ge=1, le=100_000)
-    """How many, chosen by the experiment's seed. By default every instance has its own."""
+    """The number of generated apps to train on. By default every instance has its own."""
     held_out_subjects: tuple[str, ...] = ()
     """The subjects that no app in training has."""
 
@@ -94,10 +97,13 @@ class Experiment(Options):
     """The keys that both trainers take."""
 
     format: Literal[1] = 1
+    """The file's format."""
     trainer: str
+    """local or verl."""
     suite: SuiteNames = DEFAULT_SUITE
+    """The suite in which `tasks` are looked for, or a list of suites."""
     tasks: tuple[str, ...] = Field(default=("all",), validate_default=True)
-    """Task names or patterns."""
+    """Task names or patterns. With the suite builtin, the local trainer takes the demo's eight by default."""
     held_out_apps: tuple[str, ...] = Field(default=(), exclude_if=not_)
     """Apps that are never trained on. Every task that uses one joins `held_out_tasks`."""
     held_out_tasks: tuple[str, ...] = Field(default=(), validate_default=True)
@@ -112,6 +118,7 @@ class Experiment(Options):
     protocol: ProtocolName = STRICT
     """The protocol that times and sets the traps. A rollout in which no trap fired is not replayed."""
     seed: int = Field(default=0, ge=0, le=2**31)
+    """The seed of the pool, its order, the traps, the sampling and any new weights."""
     pool_size: int = Field(default=600, ge=1, le=100_000)
     """The number of task instances to train on."""
     held_out: int = Field(default=100, ge=1, le=10_000)
@@ -229,7 +236,7 @@ class LocalExperiment(Experiment):
     trainer: Literal["local"] = "local"
     pool_size: int = Field(default=1200, ge=1, le=100_000)
     init: Path | None = None
-    """A checkpoint to start GRPO from, instead of imitating."""
+    """A checkpoint to start from, instead of imitating."""
     policy: Architecture = Architecture()
     imitation: Imitation = Imitation()
     corrections: Corrections | None = None

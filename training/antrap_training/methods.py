@@ -17,11 +17,13 @@ ConditionJson = Annotated[Any, AfterValidator(lambda trap: parse_condition(trap)
 
 class Imitation(Options):
     steps: int = Field(default=900, ge=1, le=10_000_000)
+    """Optimizer steps of AdamW. verl imitates only if some key of `imitation` is given."""
     batch_size: int = Field(default=64, ge=1, le=65_536)
+    """Examples in each optimizer step."""
     learning_rate: float = Field(default=3e-3, gt=0, le=1)
-    """The peak of a one-cycle schedule."""
+    """The peak of a one-cycle schedule, or in verl of a warm-up and a cosine."""
     word_dropout: float = Field(default=0.0, ge=0, le=1)
-    """The share of examples in which words of the screen and of past actions are hidden."""
+    """The share of examples that lose some words of the screen and of past actions, so as not to memorise them."""
     trap: ConditionJson = Field(default=CLEAN, validate_default=True)
     """The condition under which the solver demonstrates."""
     demos: Path | None = None
@@ -36,13 +38,14 @@ class Imitation(Options):
 
 class Adaptive(Options):
     memory: int = Field(default=20, ge=1, le=1_000_000)
-    """Roughly how many of a subcategory's latest groups its estimate covers."""
+    """Each group moves its subcategory's estimate, which starts at 0.5, by 1 / `memory` of the way to 1 or 0."""
     floor: float = Field(default=0.2, gt=0, le=1)
     """The least fraction of its weight in the condition that a subcategory keeps."""
 
 
 class Grpo(Options):
     iterations: int | None = Field(default=75, ge=0, le=10_000_000)
+    """The number of batches. `null` takes back a file's value."""
     steps: int | None = Field(default=None, ge=1, le=10**10)
     """A budget of environment steps, in place of `iterations`. The iteration that reaches it is the last."""
     groups: int = Field(default=16, ge=1, le=65_536)
@@ -52,8 +55,11 @@ class Grpo(Options):
     updates: int = Field(default=2, ge=1, le=1024)
     """Optimizer steps in each iteration, each on its share of the groups."""
     clip: float = Field(default=0.2, gt=0, lt=1)
+    """The clipping range of the probability ratio."""
     learning_rate: float = Field(default=5e-4, gt=0, le=1)
+    """The learning rate."""
     gradient_clip: float = Field(default=1.0, gt=0)
+    """The largest norm of a gradient."""
     branch: bool = False
     """Share one episode in a group until a trap fires, and train on the rollouts that continue from there."""
     adaptive: Adaptive | None = None
@@ -61,11 +67,11 @@ class Grpo(Options):
     advantage: str = TRAJECTORY
     """trajectory, gigpo, steps_to_go or module:function."""
     discount: float = Field(default=0.95, gt=0, le=1)
-    """Of gigpo's returns, for each step."""
+    """The discount for each step in gigpo's returns."""
     step_weight: float = Field(default=1.0, gt=0, le=1e6)
     """The weight of a step's own term, in gigpo and steps_to_go."""
     refill: int = Field(default=0, ge=0, le=100)
-    """The most further batches that an iteration plays, to have `groups` groups with a signal."""
+    """The most further batches that an iteration plays to replace groups without a signal. `true` means 3."""
 
     @field_validator("advantage")
     @classmethod
@@ -117,13 +123,15 @@ class Corrections(Options):
     updates: int = Field(default=24, ge=1, le=100_000)
     """Optimizer steps in each round, on batches drawn from that round's examples."""
     batch_size: int = Field(default=64, ge=1, le=65_536)
+    """Examples in each optimizer step."""
     learning_rate: float = Field(default=1e-3, gt=0, le=1)
-    """It falls linearly to 0 over the budget."""
+    """The learning rate, which falls linearly to 0 over the budget."""
     word_dropout: float = Field(default=0.0, ge=0, le=1)
+    """As in imitation."""
 
 
 class RolloutSample(Options):
     every: int = Field(default=10, ge=0)
-    """Iterations between those that are stored, from the first on. With 0, none is."""
+    """Rollouts are stored at every so many iterations, from the first on. With 0, none are."""
     groups: int = Field(default=1, ge=1)
-    """How many of such an iteration's groups."""
+    """How many of such an iteration's groups are stored, whatever their outcomes."""

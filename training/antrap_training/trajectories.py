@@ -15,6 +15,8 @@ from antrap_gym.runs.records import JsonObject
 
 @dataclass(frozen=True)
 class Step:
+    """One action of a rollout, with what the policy was shown."""
+
     goal: str
     elements: tuple[Element, ...]
     """The screen as the policy was shown it."""
@@ -30,6 +32,8 @@ class Step:
 
 @dataclass(frozen=True)
 class Trajectory:
+    """A finished rollout: its result and its steps."""
+
     result: Result
     steps: tuple[Step, ...]
 

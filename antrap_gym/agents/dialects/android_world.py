@@ -11,6 +11,8 @@ from antrap_gym.observations import Size
 
 
 class AndroidWorld(Dialect):
+    """AndroidWorld's JSON actions, with a screenshot and a list of elements."""
+
     prompt_name, summary = "android_world", r"(?:Reason:)?(.*)"
     lists_elements = True
     aims_typing = True
@@ -50,10 +52,17 @@ class AndroidWorld(Dialect):
 
 
 class Gpt(AndroidWorld):
+    """AndroidWorld's actions by index, with a marked copy of the screenshot.
+
+    The paper's code makes a second call at each step to summarise it. Here the history is the replies themselves.
+    """
+
     prompt_name, images, marks = "gpt", 8, True
 
 
 class Elements(AndroidWorld):
+    """AndroidWorld's actions by index for a text-only model, with a list of elements and no image."""
+
     prompt_name, images = "elements", 0
 
 

@@ -12,6 +12,16 @@ _CALLS = TaggedCallParser("answer", ("do", "finish"), ("text", "message", "app",
 
 
 class AutoGlm(TableDialect):
+    """AutoGLM-Phone's dialect, checked against zai-org/Open-AutoGLM at 6b18d7b.
+
+    - A call with no tags counts only if it begins a line or a sentence and no prose follows it. The makers' parser
+      takes any `finish(message=` in a reply, and also finishes on a reply that it cannot read.
+    - `Take_over` ends the task as infeasible, since no person is there to take over. `Interact` is invalid, and a tap
+      with a `message` needs no confirmation.
+    - Escapes are undone in typed and final text, where the makers' parser keeps the backslash.
+    - The makers also tell the model the date and the name of the app in front. We send neither.
+    """
+
     prompt_name, sizing, grid = "autoglm", Sizing(28, 3136, 5_000_000), 1000
     actions: ClassVar = {
         "Tap": ("click", "element"),

@@ -42,6 +42,16 @@ def _fields(text: str, repairs: list[str]) -> dict[str, str]:
 
 
 class Gelab(TableDialect):
+    """GELab-Zero's dialect, checked against stepfun-ai/gelab-zero at 19465cf.
+
+    - `BACK`, `HOME`, `HOT_KEY` and `SCROLL` are in the makers' executor but not in their prompt. All are read, and our
+      prompt lists the first two. `INFO`, a question to the user, is invalid.
+    - A newline in typed text is kept, where the makers type a space. `AWAKE` does not stop the app first.
+    - The history lists every step's `summary`, where the makers send only the last.
+    - Nothing marks the end of a value, so a reply that ran into the limit on tokens is invalid. `parse_reply` cannot
+      know of that limit, and reads `point:500,25` as it stands.
+    """
+
     prompt_name, sizing, grid = "gelab", QWEN_3_SIZING, 1000
     summary = r"\A.*(?:^|\t) *+summary:([^\t]*+)"
     actions: ClassVar = {

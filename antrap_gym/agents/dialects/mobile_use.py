@@ -131,6 +131,8 @@ def _unpack(call: dict[str, Any], repairs: list[str]) -> dict[str, Any]:
 
 
 class GuiOwl(Qwen3Vl):
+    """GUI-Owl 7B's dialect."""
+
     prompt_name, grid, ends_after_answer = "gui_owl", None, True
     sizing = Sizing(28, 3136, 10_035_200)
     summary = r"<conclusion>(.*?)(?:</conclusion>|\Z)"
@@ -138,10 +140,14 @@ class GuiOwl(Qwen3Vl):
 
 
 class GuiOwl15(Qwen3Vl):
+    """GUI-Owl 1.5's dialect."""
+
     images, ends_after_answer = 5, True
 
 
 class Claude(Qwen3Vl):
+    """The `mobile_use` call for Claude, in pixels of the image."""
+
     prompt_name, images, grid, ends_after_answer = "claude", 8, None, True
     # Anthropic shrinks anything larger, and the model would then count in pixels that we do not know.
     sizing = Sizing(max_pixels=1_150_000, long_edge=1568)
@@ -150,6 +156,8 @@ class Claude(Qwen3Vl):
 
 
 class Gemini(Qwen3Vl):
+    """The `mobile_use` call for Gemini, on a grid of 0 to 999."""
+
     sizing, images, ends_after_answer = Sizing(), 8, True
 
 

@@ -42,6 +42,12 @@ def _find_functions(text: str) -> Iterator[WrittenCall]:
 
 
 class Qwen35(Qwen3Vl):
+    """Qwen3.5's dialect, which is Qwen3-VL's with the call in XML.
+
+    QwenLM/Qwen3.5 has no phone agent. The XML follows other projects' copies of Qwen's chat template and of a desktop
+    agent. The actions, the grid, the image size and the history are assumed to be those of Qwen3-VL.
+    """
+
     prompt_name = "qwen3_5"
 
     def _find_calls(self, text: str) -> Iterator[WrittenCall]:

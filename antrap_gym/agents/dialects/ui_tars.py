@@ -44,6 +44,11 @@ def _find_calls(text: str) -> Iterator[WrittenCall]:
 
 
 class UiTars(Dialect):
+    """UI-TARS 1.5's dialect. It answers with `finished(content)`, and gives up with `call_user()`.
+
+    Our prompt does not list `wait()`, `press_enter()` or `hotkey()`. They are read, so demonstrations use them.
+    """
+
     prompt_name, images = "ui_tars", 5
     sizing = Sizing(28, 78_400, 12_845_056)
     boxes = False
@@ -111,4 +116,6 @@ class UiTars(Dialect):
 
 
 class UiTarsV1(UiTars):
+    """The first UI-TARS's dialect, with boxes on a grid of 0 to 1000."""
+
     prompt_name, grid, boxes = "ui_tars_v1", 1000, True

@@ -32,6 +32,15 @@ _MAX_THOUGHT = 800
 
 
 class UiVenus(TableDialect):
+    """UI-Venus-1.5's dialect, checked against inclusionAI/UI-Venus at c3a1442.
+
+    - As in the makers' phone prompt, the model answers with `CallUser` and then sends `Finished`. Their device
+      framework instead stops at `CallUser`, without counting a success.
+    - The scale is that of `Venus_framework`. Their `models/navigation` script takes the numbers for pixels.
+    - Parentheses and `|` are typed as they are, where their framework makes them full-width.
+    - `DoubleClick` is read although the prompt does not list it, so demonstrations may use it.
+    """
+
     prompt_name, sizing, grid = "ui_venus", QWEN_3_SIZING, 1000
     summary = r"(.*?)(?:<conclusion>|\Z)"
     actions: ClassVar = _ACTIONS

@@ -257,6 +257,8 @@ class Intent(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class App:
+    """An app: its name, its icon, its first screen and how its storage is set up."""
+
     name: str
     component: str
     """The package and its main activity, as in "com.android.settings/.Settings"."""

@@ -26,6 +26,8 @@ class Case:
 
 
 class Verdict(NamedTuple):
+    """A judge's decision and its reason."""
+
     passed: bool
     reason: str = ""
 

@@ -89,10 +89,12 @@ class Change(Generic[R]):
 
 
 def keeping(store: Store[R], present: Sequence[R]) -> Change[R]:
+    """A store whose records must stay as they are."""
     return Change(store, present, present)
 
 
 def adding(store: Store[R], present: Sequence[R], *new: R, loosely: Callable[[R], Hashable] | None = None) -> Change[R]:
+    """A store that must gain the `new` records. With `loosely`, they are compared by that key alone."""
     return Change(store, present, [*present, *new], loosely=loosely)
 
 
@@ -104,15 +106,18 @@ def _check_function(shape: str, given: object) -> None:
 
 
 def deleting(store: Store[R], present: Sequence[R], where: Callable[[R], bool]) -> Change[R]:
+    """A store that must lose the records for which `where` is true."""
     _check_function("deleting", where)
     return Change(store, present, [record for record in present if not where(record)])
 
 
 def editing(store: Store[R], present: Sequence[R], old: R, new: R) -> Change[R]:
+    """A store in which the record `old` must become `new`."""
     return Change(store, present, [new if record is old else record for record in present])
 
 
 def updating(store: Store[R], present: Sequence[R], where: Callable[[R], bool], how: Callable[[R], R]) -> Change[R]:
+    """A store in which each record that `where` selects must become what `how` makes of it."""
     _check_function("updating", where)
     _check_function("updating", how)
     return Change(store, present, [how(record) if where(record) else record for record in present])

@@ -32,6 +32,7 @@ class ServerConfig(Options):
         default=("vllm", "serve", "{model}", "--host", "127.0.0.1", "--port", "{port}", "--max-model-len", "32768"),
         min_length=1,
     )
+    """The command that serves a verl cell's model, with `{model}` and `{port}` filled in."""
     wait: float = Field(default=1800, gt=0)
     """Seconds to wait for it to start."""
     url: str | None = None

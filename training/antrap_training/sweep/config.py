@@ -25,18 +25,30 @@ TASK_KEYS = ("tasks", "held_out_tasks", "held_out_apps", "suite", "generated", "
 
 class SweepFile(Options):
     format: Literal[1] = 1
+    """The file's format."""
     trainer: Literal["local", "verl"] = "local"
+    """local or verl."""
     conditions: Any
+    """The conditions to train under. The row `base`, the policy before GRPO, is always added."""
     rows: dict[str, dict[str, Any]] = Field(default_factory=dict)
+    """Further trainings by name, each with its `trap` or `mix` and its own keys of `train`."""
     trap_arguments: dict[str, Any] = Field(default_factory=dict)
+    """Arguments for every trap that takes them, also within `mixed`, `mix` and `imitation.trap`."""
     settings: dict[str, Annotated[list[Any], Field(min_length=1)]] = Field(default_factory=dict)
+    """Lists of values to cross. A key is one of `train`, or `trap.` and a trap's argument."""
     seeds: tuple[Annotated[int, Field(ge=0, le=2**31)], ...] = Field(default=(0,), min_length=1)
+    """The seeds of training."""
     train: dict[str, Any] = Field(default_factory=dict)
+    """The keys of an experiment."""
     test: dict[str, Any] = Field(default_factory=dict)
+    """The keys of `antrap eval`, and `trap_arguments`. By default it tests the held-out tasks, or else all."""
     server: ServerConfig = ServerConfig()
     metric: Metric = "pass_at_k"
+    """pass_at_k, or mean, which tells more where pass@3 is near 100."""
     reference: str = BASE
+    """The row that the transfer matrix subtracts."""
     when: dict[Literal["local", "verl"], dict[str, Any]] = Field(default_factory=dict)
+    """`local` and `verl`, each with keys that apply only with that trainer."""
 
     @field_validator("seeds")
     @classmethod

@@ -68,11 +68,11 @@ class Validation(Options):
     every: int = Field(default=15, ge=0)
     """Iterations between validations, which also run before the first and after the last. With 0, never."""
     instances: int = Field(default=2, ge=1, le=1000)
-    """Instances of each task, held out or not."""
+    """Instances of each task, held out or not. All runs share them, and they are neither trained nor tested on."""
     episodes: int | None = Field(default=256, ge=1)
     """The most episodes in one validation. There is no limit by default once `instances` is given."""
     traps: Any = None
-    """The conditions; by default the clean one, and those trained under."""
+    """The conditions, each played once and greedily. By default they are `none` and those trained under."""
 
     @model_validator(mode="before")
     @classmethod
@@ -105,17 +105,21 @@ class VerlExperiment(Experiment):
     """A preset, a folder, or a name on the Hugging Face Hub."""
     prompting: Prompting
     hardware: str = "1x8"
+    """1x8 is one node of 8 GPUs, and 2x8 two. 1x1_lora is one 80 GB GPU with LoRA of rank 32. There is also cpu."""
     cluster: str | None = Field(default=None, min_length=1)
     """The address of a running Ray cluster, or `auto`. Without it, Ray is started on this machine."""
     device: str = PHONE
     """The built-in phone, or the addresses of a `DevicePool`."""
     erase_data: bool = False
+    """Give those adb devices up for tasks, which erase their data."""
     elements: bool = True
     """Read the element tree over adb, if the dialect, the method, a trap or a task uses it."""
     max_turns: int = Field(default=50, ge=1, le=10_000)
+    """An episode that has not ended after so many steps fails."""
     max_dropped: float = Field(default=0.2, ge=0, lt=1)
     """The share of a batch's rollouts that device failures may cost before the run stops."""
     checkpoint_every: int = Field(default=15, ge=1)
+    """Iterations between checkpoints. The latest two are kept."""
     imitation: VerlImitation | None = None
     """Imitation before GRPO. Without it GRPO starts from `model` as it is, unless that is a tiny one."""
     grpo: VerlGrpo = VerlGrpo()

@@ -16,6 +16,8 @@ MOBILE = "2"
 
 @dataclass(frozen=True)
 class Contact:
+    """A record of Contacts."""
+
     first: str
     last: str
     phone: str = ""

@@ -29,6 +29,8 @@ DAY = 86_400_000
 
 @dataclass(frozen=True)
 class Expense:
+    """A record of Pro Expense."""
+
     name: str
     cents: int
     category: int

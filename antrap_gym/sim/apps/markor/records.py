@@ -14,6 +14,8 @@ _OWN_FOLDER, _OWN_FILES = ".app", ("todo.txt", "QuickNote.md")
 
 @dataclass(frozen=True)
 class Note:
+    """A record of Markor."""
+
     path: str
     """Within the notebook, such as "Work/plan.md"."""
     text: str | None
