@@ -7,11 +7,18 @@ from antrap_gym.runs.records import EpisodeRecord, JsonObject, TurnsRecord
 from antrap_gym.viewer import wording
 
 
+def _of_the_judge(line: EpisodeRecord) -> list[list[str]]:
+    """Read from the verdicts and not stored as findings, since a run may be judged again."""
+    failed = (case for case in (line["judged"]["cases"] if "judged" in line else ()) if case["passed"] is False)
+    return [[f"The judge’s pass, against “{c['reference'] or c['goal']}”", c["reason"] or "A fail"] for c in failed]
+
+
 def diagnosis(line: EpisodeRecord, turns: TurnsRecord, replayed: Replayed | None) -> JsonObject:
     """The solver is asked only about a replay in which every screen is as it was recorded."""
     found: JsonObject = {"cause": cause(line), "findings": [], "to_go": None, "wrong": None}
     if is_failure := line["outcome"] == "failure":
-        found["findings"] = turns.get("findings", replayed.findings if replayed and not replayed.changed else [])
+        by_rule = turns.get("findings", replayed.findings if replayed and not replayed.changed else [])
+        found["findings"] = [*by_rule, *_of_the_judge(line)]
     if not replayed or replayed.changed:
         return found
     found["to_go"] = (hindsight := replayed.hindsight).steps

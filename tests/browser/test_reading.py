@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from antrap_gym import evaluate
 from antrap_gym.catalog.installed import APPS
 from antrap_gym.devices.adb.server import PrivateServer
-from antrap_gym.runs.files import append
+from antrap_gym.runs.files import append, read_lines
 from antrap_gym.sim.adbd.server import PhoneServer
 from antrap_gym.sim.phone.phone import Phone
 from tests.made_up_runs import write
@@ -151,3 +151,15 @@ def test_a_long_curve_gives_its_values_under_the_pointer(page, antrap):
     box = page.locator(".chart .series path").first.bounding_box()
     page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
     expect(page.locator(".legend").first).to_have_text("all rollouts 25.0%")
+
+
+def test_a_verl_run_has_its_curves(page, antrap):
+    """The folder has the header and the metrics that `antrap train configs/verl/cpu_smoke.yaml` wrote."""
+    shutil.copytree(Path(__file__).with_name("verl_run"), "run")
+    page.goto(site_of(antrap, "run"))
+    for title in ("Validation on the trained tasks: success", "GRPO: loss", "Imitation: loss"):
+        expect(page.get_by_text(title, exact=True)).to_be_visible()
+    last = [line for _, line in read_lines(Path("run/metrics.jsonl")) if line["phase"] == "grpo"][-1]
+    box = page.locator(".chart .series path").first.bounding_box()
+    page.mouse.move(box["x"] + box["width"] - 2, box["y"] + box["height"] / 2)
+    expect(page.locator(".legend").first).to_have_text(f"all rollouts {last['success']:.1%}")

@@ -30,3 +30,5 @@ def test_each_round_and_verdict_is_shown_as_text(page, start, antrap, judged_sui
     expect(page.locator(".rounds [aria-current]")).to_contain_text("Say <b>second</b>.")
     expect(page.locator(".case .chip")).to_have_text(["pass", "fail"])
     expect(page.locator(".case").last.locator("dd")).to_have_text(["It <i>is</i> so.", "<u>second</u>", "second"])
+    expect(page.locator(".diagnosis h3")).to_have_text("Why it failed: claimed falsely")
+    expect(page.locator(".findings td")).to_have_text(["The judge’s pass, against “second”", "It <i>is</i> so."])

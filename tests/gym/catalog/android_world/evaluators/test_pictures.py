@@ -28,9 +28,9 @@ from tests.bridged import SEEDS, agrees, follow, installed
 NAMES = ["ExpenseAddMultipleFromGallery", "MarkorTranscribeReceipt", "RecipeAddMultipleRecipesFromImage"]
 DRAW = f"""
 import json
-from antrap_gym.catalog.android_world.worker import Worker
+from antrap_gym.catalog.android_world.worker import TaskWorker
 
-worker = Worker(None)
+worker = TaskWorker(None)
 drawn = ((f"{{name}} {{seed}}", worker._instantiate(name, seed).params) for name in {NAMES} for seed in {SEEDS})
 print(json.dumps({{key: params.get("text") or params["row_objects"] for key, params in drawn}}, default=vars))
 """
