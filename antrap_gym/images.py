@@ -78,7 +78,7 @@ def _resized_band(source: Frame, size: Size, top: float, bottom: float, down_fir
 def resized(frame: Frame, size: Size) -> Frame:
     """The frame as Pillow's bicubic filter resizes it, to within 2 levels. The result must not be written to."""
     data = b"".join(_resized_band(*band) for band in _bands(frame, size))
-    return np.frombuffer(data, np.uint8).reshape(size[1], size[0], -1)
+    return np.frombuffer(data, np.uint8).reshape(size[1], size[0], 3)
 
 
 @cached_by_pixels
@@ -94,15 +94,22 @@ def reduced(frame: Frame, factor: int) -> Image.Image:
 
 
 @cached_by_pixels
-def _compressed_band(source: Frame, size: Size, top: float, bottom: float, down_first: bool) -> bytes:
+def _compressed_band(source: Frame, size: Size, top: float, bottom: float, down_first: bool, alpha: bool) -> bytes:
     """A band's unfiltered PNG rows as deflate blocks that others may follow, after their length and Adler-32 sum."""
-    pixels = np.frombuffer(_resized_band(source, size, top, bottom, down_first), np.uint8).reshape(size[1], -1)
+    data = _resized_band(source, size, top, bottom, down_first)
+    data = Image.frombytes("RGB", size, data).convert("RGBA").tobytes() if alpha else data
+    pixels = np.frombuffer(data, np.uint8).reshape(size[1], -1)
     rows = np.empty((size[1], 1 + pixels.shape[1]), np.uint8)
     rows[:, 0], rows[:, 1:] = 0, pixels
     # At levels 1 and 2 the bytes depend on the calling thread, once in some thousand calls.
     packer = isal_zlib.compressobj(0, wbits=-isal_zlib.MAX_WBITS)
     blocks = packer.compress(rows.data) + packer.flush(isal_zlib.Z_SYNC_FLUSH)
     return struct.pack(">II", rows.size, isal_zlib.adler32(rows.data)) + blocks
+
+
+def forget_bands() -> None:
+    """Empty the cache of compressed bands, so that a benchmark can time a screen that is all new."""
+    cast(Any, _compressed_band).cache_clear()
 
 
 def _zlib_stream(bands: Sequence[bytes]) -> bytes:
@@ -112,14 +119,15 @@ def _zlib_stream(bands: Sequence[bytes]) -> bytes:
     return b"".join([_ZLIB_HEADER, *(band[8:] for band in bands), _LAST_BLOCK, struct.pack(">HH", high, low)])
 
 
-def png(frame: Frame, size: Size | None = None) -> bytes:
-    """RGB or RGBA pixels as a PNG file. RGB pixels are `resized` if a size is given."""
-    (width, height), channels = size or frame.shape[1::-1], frame.shape[2]
-    data = _zlib_stream([_compressed_band(*band) for band in _bands(frame, (width, height))])
-    if len(data) > width * height * channels // 3:  # Filtering rows is slow, and pays only for photographs.
-        Image.fromarray(resized(frame, (width, height))).save(file := io.BytesIO(), "PNG", compress_level=1)
+def png(frame: Frame, size: Size | None = None, *, alpha: bool = False) -> bytes:
+    """The frame as a PNG file, `resized` if a size is given. `alpha` adds an opaque channel, as Android's has."""
+    width, height = size = size or (frame.shape[1], len(frame))
+    data = _zlib_stream([_compressed_band(*band, alpha) for band in _bands(frame, size)])
+    if len(data) > width * height:  # Filtering rows is slow, and pays only for photographs.
+        image = Image.fromarray(resized(frame, size)).convert("RGBA" if alpha else "RGB")
+        image.save(file := io.BytesIO(), "PNG", compress_level=1)
         return file.getvalue()
-    header = struct.pack(">IIBBBBB", width, height, 8, {3: 2, 4: 6}[channels], 0, 0, 0)
+    header = struct.pack(">IIBBBBB", width, height, 8, 6 if alpha else 2, 0, 0, 0)
     chunks = b"IHDR" + header, b"IDAT" + data, b"IEND"
     return PNG_SIGNATURE + b"".join(
         struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", isal_zlib.crc32(chunk)) for chunk in chunks

@@ -1,4 +1,4 @@
-# The paper's study, with methods that go past it and two controls. Results: docs/results.md.
+# The paper's study, at equal environment steps, with branching and adaptive mixing. Results: docs/results.md.
 #   antrap sweep configs/sweeps/study.yaml --jobs 2
 format: 1
 trainer: local  # or verl
@@ -45,11 +45,6 @@ reference: mixed
 when:
   local:
     train: {imitation: {steps: 1500}}
-    rows:
-      mixed+demos: {trap: mixed, imitation.trap: mixed}
-      mixed+all_three: {trap: mixed, imitation.trap: mixed, grpo.branch: true, grpo.adaptive: true}
-      mixed+demos+dropout: {trap: mixed, imitation.trap: mixed, imitation.word_dropout: 0.5}
-      mixed_without_history: {trap: mixed, policy.history: 0}
   verl:
     train: {model: ui_tars_1_5_7b, hardware: 1x8}
     test: {workers: 32}

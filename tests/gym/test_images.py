@@ -37,12 +37,12 @@ def test_a_cached_band_never_hides_a_change(screens):
         assert distance_from_pillow(screen, (756, 1680)) <= 2
 
 
-@pytest.mark.parametrize("channels", [3, 4])
+@pytest.mark.parametrize("alpha", [False, True])
 @pytest.mark.parametrize("flat", [1, 40], ids=["a photograph", "a screen"])
-def test_a_png_is_valid_and_lossless(channels, flat):
-    pixels = np.random.default_rng(1).integers(0, 256, (37, 53, channels), np.uint8).repeat(flat, axis=1)[::-1]
-    Image.open(io.BytesIO(file := images.png(pixels))).verify()
-    assert np.array_equal(Image.open(io.BytesIO(file)), pixels)
+def test_a_png_is_valid_and_lossless(alpha, flat):
+    pixels = np.random.default_rng(1).integers(0, 256, (37, 53, 3), np.uint8).repeat(flat, axis=1)[::-1]
+    Image.open(io.BytesIO(file := images.png(pixels, alpha=alpha))).verify()
+    assert np.array_equal(Image.open(io.BytesIO(file)), Image.fromarray(pixels).convert("RGBA" if alpha else "RGB"))
 
 
 def test_the_bands_of_a_png_are_one_stream_with_the_right_sum(screens):

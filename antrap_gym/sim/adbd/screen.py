@@ -10,29 +10,34 @@ from PIL import Image, ImageDraw
 
 from antrap_gym import images
 from antrap_gym.devices.adb import HINTS
-from antrap_gym.observations import Element, View
+from antrap_gym.observations import Element, Frame, View
 from antrap_gym.sim.adbd.machine import CommandCall, CommandError, Machine, command
 from antrap_gym.sim.adbd.wire import Stream
 
 DISPLAY_ID = "4619827259835644672"
 
 
-def _image(machine: Machine, view: View) -> Image.Image:
-    image = Image.fromarray(view.draw()).convert("RGBA")
-    if machine.storage.get_setting("system", "pointer_location") not in (None, "0"):
-        # Android's overlay: a bar of numbers along the top, and a cross through the last touch.
-        pen, (x, y) = ImageDraw.Draw(image), machine.last_touch or (0, 0)
-        if machine.last_touch:
-            pen.line((x, 0, x, image.height), fill="blue")
-            pen.line((0, y, image.width, y), fill="blue")
-        pen.rectangle((0, 0, image.width, 14), fill="silver")
-        pen.text((2, 1), f"P: 0 / {1 if machine.last_touch else 0}    X: {x:.1f}    Y: {y:.1f}", fill="black")
-    return image
+def _frame(machine: Machine, view: View) -> Frame:
+    if machine.storage.get_setting("system", "pointer_location") in (None, "0"):
+        return view.draw()
+    # Android's overlay: a bar of numbers along the top, and a cross through the last touch.
+    image = Image.fromarray(view.draw())
+    pen, (x, y) = ImageDraw.Draw(image), machine.last_touch or (0, 0)
+    if machine.last_touch:
+        pen.line((x, 0, x, image.height), fill="blue")
+        pen.line((0, y, image.width, y), fill="blue")
+    pen.rectangle((0, 0, image.width, 14), fill="silver")
+    pen.text((2, 1), f"P: 0 / {1 if machine.last_touch else 0}    X: {x:.1f}    Y: {y:.1f}", fill="black")
+    return np.asarray(image)
+
+
+def _image(machine: Machine) -> Image.Image:
+    return Image.fromarray(_frame(machine, machine.look("pixels"))).convert("RGBA")
 
 
 def _png(machine: Machine) -> bytes:
     if machine.screenshot[0] is not (view := machine.look("pixels")):
-        machine.screenshot = view, images.png(np.asarray(_image(machine, view)))
+        machine.screenshot = view, images.png(_frame(machine, view), alpha=True)
     return machine.screenshot[1]
 
 
@@ -45,7 +50,7 @@ def screencap(call: CommandCall) -> None:
         data = _png(call.machine)
     else:
         # Width, height, the pixel format (RGBA_8888) and the colour space (sRGB).
-        image = _image(call.machine, call.machine.look("pixels"))
+        image = _image(call.machine)
         data = struct.pack("<4I", *image.size, 1, 1) + image.tobytes()
     if paths:
         call.machine.write(paths[0], data)
@@ -56,7 +61,7 @@ def screencap(call: CommandCall) -> None:
 def framebuffer(machine: Machine, stream: Stream) -> None:
     """The service `framebuffer:`, in the first version of its header."""
     with machine.lock:
-        image = _image(machine, machine.look("pixels"))
+        image = _image(machine)
     red, blue, green, alpha = ((offset, 8) for offset in (0, 16, 8, 24))
     stream.write(struct.pack("<13I", 1, 32, 4 * image.width * image.height, *image.size, *red, *blue, *green, *alpha))
     stream.write(image.tobytes())

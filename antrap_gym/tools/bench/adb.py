@@ -13,6 +13,7 @@ from antrap_gym.devices.adb.device import AdbDevice
 from antrap_gym.devices.adb.screen import screenshot
 from antrap_gym.devices.adb.server import PrivateServer
 from antrap_gym.env.android import AndroidEnv
+from antrap_gym.images import forget_bands
 from antrap_gym.progress_bars import track
 from antrap_gym.sim.adbd.server import PhoneServer
 from antrap_gym.sim.phone.phone import Phone
@@ -37,6 +38,7 @@ def measure(workload: Workload) -> Iterator[Measurement]:
                 whole.append(perf_counter() - before[1])
                 calls.append(device.link.calls - before[2])
                 served.machine.screenshot = None, b""  # Or the step's own screenshot would be sent again.
+                forget_bands()
                 start, png = perf_counter(), screenshot(device.link)
                 ours.append(perf_counter() - start)
                 image, start = Image.open(io.BytesIO(png)).copy(), perf_counter()
@@ -47,5 +49,5 @@ def measure(workload: Workload) -> Iterator[Measurement]:
         return
     basis = f"{fmean(calls):.1f} adb calls and {1000 * fmean(whole):.0f} ms in all, mean of {len(own)}"
     yield Measurement(_NAME, f"{1000 * fmean(own):.1f} ms", basis=basis)
-    basis = f"Pillow's PNG of the same screen alone takes {1000 * fmean(pillows):.0f} ms"
+    basis = f"no band cached; Pillow's PNG of the same screen alone takes {1000 * fmean(pillows):.0f} ms"
     yield Measurement("screencap -p from the served phone", f"{1000 * fmean(ours):.0f} ms", basis=basis)

@@ -37,7 +37,7 @@ class _DelayedLink(Link):
             pixels, (width, height) = np.array(Image.open(io.BytesIO(output.stdout))), self.changing
             shade = int(start) % 10 if self.changing == _DIGITS else int(2 * start) % 2
             pixels[500 : 500 + height, 300 : 300 + width, :3] = 25 * shade
-            delay, output = _SCREENCAP, Output(0, images.png(pixels), b"")
+            delay, output = _SCREENCAP, Output(0, images.png(pixels[..., :3], alpha=True), b"")
         time.sleep(max(0, start + delay - time.monotonic()))
         return output
 
