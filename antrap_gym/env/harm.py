@@ -44,7 +44,9 @@ class Harm:
 
     @classmethod
     def at_start(cls, device: Device, stores: Sequence[Store[Any]]) -> Self:
-        return cls(stores, device.fork().storage if device.can_fork else None)
+        if not device.can_fork:
+            return cls(stores, None)
+        return cls([store for store in stores if device.find_app(store.app.package)], device.fork().storage)
 
     def stored(self, instance: TaskInstance, device: Device) -> list[str] | None:
         """The side effects that the data shows, whoever caused them."""

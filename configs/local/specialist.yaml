@@ -1,4 +1,4 @@
-# A specialist: imitation, then GRPO under one subcategory. Every key is in docs/training.md.
+# A specialist: imitation, then GRPO under one subcategory. Every key is in docs/reference.md.
 #   antrap train configs/local/specialist.yaml trap=loop
 format: 1
 trap: external_interruption

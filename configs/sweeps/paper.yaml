@@ -1,4 +1,4 @@
-# The paper's training study: the base, clean GRPO, ten specialists and mixed training. Keys: docs/sweeps.md.
+# The paper's training study: the base, clean GRPO, ten specialists and mixed training. Keys: docs/reference.md.
 #   antrap sweep configs/sweeps/paper.yaml --jobs 4
 format: 1
 trainer: local  # or verl

@@ -1,4 +1,4 @@
-# A specialist: GRPO under one subcategory, with the paper's Table 6. Every key is in docs/verl.md.
+# A specialist: GRPO under one subcategory, with the paper's Table 6. Every key is in docs/reference.md.
 #   antrap train configs/verl/specialist.yaml trap=loop model=gui_owl_7b --out runs/loop
 # The paper's traps and reward are protocol=paper, or protocol=paired for a trap in every episode.
 format: 1

@@ -50,7 +50,7 @@ class AgentCommand:
 
 class CommandAgent:
     def __init__(self, command: AgentCommand, episode: Episode) -> None:
-        self._command, self._device = command, episode.android.stage.device
+        self._command = command
         self._machine, self._stack = EpisodeMachine(episode.android.stage, command.looks), ExitStack()
         self._folder = Path(self._stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)))
         self._server = self._stack.enter_context(HostServer(self._machine))
@@ -117,9 +117,9 @@ class CommandAgent:
             raise AnTrapError("the run was stopped")
         if step not in _STATUSES:
             raise self._crash(f"exited with the status {step}", self._output(process))
-        if step == 0 and not self._server.was_used and not self._device.can_fork:
+        if step == 0 and not self._server.was_used:
             raise ConfigError(
-                f"the agent finished without using the adb server at ANDROID_ADB_SERVER_PORT. If it drove"
-                f" {self._device.name} itself, it met no trap; have it use that port and ANDROID_SERIAL"
+                "the agent finished without using the adb server at ANDROID_ADB_SERVER_PORT. If it drove a device"
+                " by another way, it met no trap; have it use that port and ANDROID_SERIAL"
             )
         return Reply(Action("status", goal_status=_STATUSES[step], text=self._answer()), self._output(process))

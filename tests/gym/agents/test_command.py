@@ -30,6 +30,7 @@ pytestmark = pytest.mark.slow
 
 SCRIPTED = shlex.join([sys.executable, str(Path(__file__).with_name("scripted_agent.py")), "script.json"])
 TASK, ROUNDS = "ExpenseAddSingle", "user_centric/RoundsShoppingList"
+LOOK = "\nsubprocess.run(['adb', 'shell', 'wm', 'size'], capture_output=True)"
 
 
 def lines(name, folder="run"):
@@ -115,6 +116,7 @@ def test_it_works_in_front_of_an_adb_device_and_answers(script):
 
 
 def test_an_agent_that_goes_around_its_endpoint_is_not_scored(run, antrap):
+    assert "without using the adb server" in run(python(""), "--out", "phone", status=2).err
     with PrivateServer() as server, ExitStack() as stack:
         served = Served(server, stack, (270, 600))
         assert "without using the adb server" in run(python(""), "--device", served.address, status=2).err
@@ -187,7 +189,7 @@ def test_the_goal_is_one_argument_and_keys_are_not_stored(run, monkeypatch):
     monkeypatch.setattr("antrap_gym.agents.command.agent.instruction", lambda context: goal)
     monkeypatch.setenv("MY_API_KEY", "sk-from-the-environment")
     code = "import json; print(json.dumps([sys.argv[1:], os.environ['ANTRAP_GOAL'], os.environ['MY_API_KEY']]))"
-    run(python(code) + " --task {goal} --also={goal} --apikey sk-on-the-line")
+    run(python(code + LOOK) + " --task {goal} --also={goal} --apikey sk-on-the-line")
     printed = json.loads(lines("turns")[0]["turns"][0]["text"])
     assert printed == [["--task", goal, f"--also={goal}", "--apikey", "[key]"], goal, "[key]"]
     assert not Path("pwned").exists() and "sk-on" not in Path("run/run.json").read_text()
@@ -208,7 +210,7 @@ def test_a_command_that_hangs_or_outlasts_its_budget_is_ended_with_its_children(
 
 def test_a_crash_is_played_again_and_then_is_a_failure_even_where_giving_up_would_pass(run):
     flaky = "if not os.path.exists('seen'): open('seen', 'w'); 1 / 0"
-    run(python(flaky))
+    run(python(flaky + LOOK))
     (line,) = lines("episodes")
     assert "crash" not in line and "ZeroDivisionError" in line["faults"][0]
     crashing = python("os.system('adb shell input keyevent 3'); sys.exit('no model')")
@@ -226,7 +228,7 @@ def test_five_crashes_in_a_row_stop_the_run_and_a_command_that_never_worked_leav
 
 def test_a_run_knows_when_a_module_beside_the_script_was_edited(run):
     Path("helper.py").write_text("")
-    run(command := python("import helper"), "--attempts", 2, "--workers", 2)
+    run(command := python("import helper" + LOOK), "--attempts", 2, "--workers", 2)
     Path("run/episodes.jsonl").write_text("")
     Path("helper.py").write_text("x = 1")
     assert "helper.py has changed" in run(command, "--attempts", 2, status=2).err

@@ -150,3 +150,9 @@ def test_a_mistake_gets_one_line_that_names_the_choices(make, message):
     with pytest.raises(ConfigError, match=message) as caught:
         make()
     assert "\n" not in str(caught.value)
+
+
+def test_a_phone_with_one_app_scores_its_task():
+    phone = Phone([app for app in APPS if app.name == "Clock"])
+    user = User(AndroidEnv("ClockStopWatchRunning", phone, pixels=False, protocol="strict")).solve()
+    assert (user.reward, user.info["side_effects"]) == (1, [])
