@@ -75,9 +75,15 @@ def _resized_band(source: Frame, size: Size, top: float, bottom: float, down_fir
     return cast(bytes, result.get_buffer())
 
 
+_cached_resized_band = cached_by_pixels(_resized_band)
+"""For `resized`. A PNG's bands are cached once they are compressed, in far less memory."""
+
+
 def resized(frame: Frame, size: Size) -> Frame:
     """The frame as Pillow's bicubic filter resizes it, to within 2 levels. The result must not be written to."""
-    data = b"".join(_resized_band(*band) for band in _bands(frame, size))
+    if (frame.shape[1], len(frame)) == size:
+        return frame
+    data = b"".join(_cached_resized_band(*band) for band in _bands(frame, size))
     return np.frombuffer(data, np.uint8).reshape(size[1], size[0], 3)
 
 

@@ -11,7 +11,7 @@ import gymnasium as gym
 from datasets import Dataset
 from trl import GRPOConfig, GRPOTrainer
 
-from antrap_gym.adapters import ChatEnv
+from antrap_gym.adapters import ChatEnv, Split
 
 GROUP_SIZE, MAX_TURNS, MAX_REPLY = 8, 12, 96
 
@@ -37,12 +37,12 @@ def play(chat: ChatEnv, messages: list[dict[str, Any]], trainer: GRPOTrainer) ->
 
 def train(model: str, task: str, steps: int, out: str, prompt: str | None = None) -> GRPOTrainer:
     def roll_out(seeds: Sequence[str], trainer: GRPOTrainer) -> dict[str, Any]:
-        """A "prompt" is a seed, which TRL repeats for its group. The same seed meets the same traps."""
+        """A "prompt" is a seed, which TRL repeats for its group. `Split` makes the same training instance of it."""
         episodes = []
         trainer.model.eval()
         for seed in seeds:
             env = gym.make("AnTrap/Mixed-v0", task=task, pixels=False, protocol="strict")
-            chat = ChatEnv(env, dialect="elements", prompt=prompt)
+            chat = ChatEnv(Split(env), dialect="elements", prompt=prompt)
             episodes.append(play(chat, chat.reset(seed=int(seed))[0], trainer))
         trainer.model.train()
         return {key: [episode[key] for episode in episodes] for key in episodes[0]} | {"logprobs": None}
@@ -52,7 +52,7 @@ def train(model: str, task: str, steps: int, out: str, prompt: str | None = None
 
     sizes = {"per_device_train_batch_size": GROUP_SIZE, "num_generations": GROUP_SIZE, "max_steps": steps}
     config = GRPOConfig(out, **sizes, bf16=False, logging_steps=1, report_to="none", save_strategy="no")
-    seeds = Dataset.from_dict({"prompt": [str(seed) for seed in range(1_000_000, 1_001_000)]})  # Tests start at 30.
+    seeds = Dataset.from_dict({"prompt": [str(seed) for seed in range(1000)]})
     trainer = GRPOTrainer(model, binary, config, seeds, rollout_func=roll_out)
     trainer.train()
     return trainer

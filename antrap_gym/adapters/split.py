@@ -10,7 +10,7 @@ from pydantic import Field
 from antrap_gym.adapters.stack import Env, OptionsWrapper, Start
 from antrap_gym.catalog.suites import DEFAULT_SUITE, SuiteNames, find_task, select_tasks
 from antrap_gym.catalog.wordings import WORDINGS, worded_tasks
-from antrap_gym.conditions.held_out import TASK_SEED, draw_other, held_out_content
+from antrap_gym.conditions.held_out import HELD_OUT, TASK_SEED, draw_other, held_out_content
 from antrap_gym.env.variants import check_task
 from antrap_gym.errors import ConfigError, short_repr
 from antrap_gym.options import Options
@@ -23,7 +23,7 @@ class SplitOptions(Options):
     """Names or patterns. By default the environment's own task, or else all that are not satisfied from the start."""
     suite: SuiteNames = DEFAULT_SUITE
     """Where `tasks` are looked for."""
-    held_out: int = Field(default=100, ge=1, le=10_000)
+    held_out: int = Field(default=HELD_OUT, ge=1, le=10_000)
     """How many seeds of each task, from 30 on, are the test instances."""
 
 

@@ -14,8 +14,8 @@ from antrap_gym import images
 from antrap_gym.observations import Frame, Size
 
 ImageFormat = Literal["png", "jpeg"]
-PAPERS_PIXELS = 1_270_180
-"""The most pixels of a screenshot in the paper's training."""
+PAPERS_MIN_PIXELS, PAPERS_PIXELS = 256, 1_270_180
+"""The fewest and the most pixels of a screenshot in the paper's training."""
 
 
 class Sizing(NamedTuple):

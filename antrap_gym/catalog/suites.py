@@ -192,8 +192,9 @@ def category_of(name: str) -> str:
     """The category of a user-centred or VenusBench-Mobile task, or the fixed subject of a generated one; else empty."""
     if name.startswith(f"{GENERATED}."):
         return suite_of(name).partition(".")[2]
-    ours = (c for c, tasks in categories().items() if name in (f"{USER_CENTRIC}/{t.name}" for t in tasks))
-    return venus.category_of(name) or next(ours, "")
+    if suite_of(name) == USER_CENTRIC:
+        return next((c for c, tasks in categories().items() if name in (f"{USER_CENTRIC}/{t.name}" for t in tasks)), "")
+    return venus.category_of(name)
 
 
 def task_names(suite: str = DEFAULT_SUITE) -> list[str]:

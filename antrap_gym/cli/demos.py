@@ -6,13 +6,12 @@ from typing import Annotated, Any
 
 import typer
 
-from antrap_gym.agents.messages import PAPERS_PIXELS
+from antrap_gym.agents.messages import PAPERS_MIN_PIXELS, PAPERS_PIXELS
 from antrap_gym.errors import ConfigError
 from antrap_gym.options import read_prompt
 from antrap_gym.runs import files
 from antrap_gym.runs.identity import change_notes, identities
 
-_MAX_PIXELS, _MIN_PIXELS = PAPERS_PIXELS, 256
 """The verl recipe's limits."""
 
 
@@ -45,8 +44,10 @@ def demos(
     ] = None,
     prompt_file: Annotated[Path | None, _option("Prompts", "A prompt to use in place of ours.")] = None,
     images: Annotated[int | None, _option("Prompts", "The most in a request, up to 8.")] = None,
-    min_pixels: Annotated[int | None, _option("Prompts", f"Smaller screenshots are enlarged: {_MIN_PIXELS}.")] = None,
-    max_pixels: Annotated[int | None, _option("Prompts", f"Larger screenshots are shrunk: {_MAX_PIXELS}.")] = None,
+    min_pixels: Annotated[
+        int | None, _option("Prompts", f"Smaller screenshots are enlarged: {PAPERS_MIN_PIXELS}.")
+    ] = None,
+    max_pixels: Annotated[int | None, _option("Prompts", f"Larger screenshots are shrunk: {PAPERS_PIXELS}.")] = None,
     image_format: Annotated[str | None, _option("Prompts", "png (the default) or jpeg.")] = None,
     traps: Annotated[
         str | None, _option("Episodes", "Conditions, with commas: mixed (the default), all, none, loop, a+b.")
@@ -94,7 +95,7 @@ def demos(
     elif correct or not dialect:
         raise ConfigError("--correct needs --from" if correct else "give --dialect, or --from with a model's run")
     else:
-        prompting = {"min_pixels": _MIN_PIXELS, "max_pixels": _MAX_PIXELS} | prompting
+        prompting = {"min_pixels": PAPERS_MIN_PIXELS, "max_pixels": PAPERS_PIXELS} | prompting
         demo_config = DemoConfig.parse({"prompting": prompting, **episodes, **_given(workers=workers)}, "")
     folder = out or files.fresh_folder("demos", lambda folder: is_cut_off(demo_config, folder))
     header = write_demos(demo_config, folder, accept=bool(accept_changes))

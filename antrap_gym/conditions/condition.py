@@ -14,7 +14,7 @@ from antrap_gym.devices.device import Device
 from antrap_gym.env.android import AndroidEnv
 from antrap_gym.env.protocols import STRICT, ProtocolName
 from antrap_gym.env.taxonomy import MIXED, SUBCATEGORIES, named_arguments, trap_name, wrapper_class
-from antrap_gym.env.trap import TRAP_BUDGET_FACTOR
+from antrap_gym.env.trap import TRAP_BUDGET_FACTOR, Trap
 from antrap_gym.env.variants import VARIANTS
 from antrap_gym.errors import ConfigError, short_repr, unknown_name_error
 from antrap_gym.observations import Observation
@@ -90,16 +90,24 @@ class Condition:
                 f"the variant {self.variant} is not written for {short_repr(unfit, 200)}; choose other tasks"
             )
 
+    def _possible(self) -> list[Trap]:
+        return [trap for name, arguments in self.traps for trap, weight in _weighted(arguments, name) if weight]
+
     @property
     def kinds(self) -> set[str]:
         """The traps that can fire under it."""
-        return {kind for name, arguments in self.traps for kind, weight in _weighted(arguments, name) if weight}
+        return {trap.name for trap in self._possible()}
+
+    @property
+    def popup_texts(self) -> set[str]:
+        """The splits of the pop-up texts that it can show."""
+        return {vars(trap)["texts"] for trap in self._possible() if trap.name == "external_interruption"}
 
     @property
     def mixture(self) -> dict[str, float]:
         """The share of each subcategory that its `mixed` can draw. Empty unless it has exactly one `mixed`."""
         mixed = [arguments for name, arguments in self.traps if name == MIXED]
-        weighted = _weighted(mixed[0]) if len(mixed) == 1 else []
+        weighted = [(trap.name, weight) for trap, weight in _weighted(mixed[0])] if len(mixed) == 1 else []
         total = sum(weight for _, weight in weighted)
         return {kind: sum(w for k, w in weighted if k == kind) / total for kind, weight in weighted if weight}
 
@@ -107,7 +115,7 @@ class Condition:
         """A copy whose `mixed` always draws this subcategory."""
 
         def narrowed(mixed: dict[str, Any]) -> dict[str, Any]:
-            return {**mixed, "weights": [weight * (name == kind) for name, weight in _weighted(mixed)]}
+            return {**mixed, "weights": [weight * (trap.name == kind) for trap, weight in _weighted(mixed)]}
 
         return replace(self, traps=tuple((name, narrowed(own) if name == MIXED else own) for name, own in self.traps))
 
@@ -142,9 +150,9 @@ def _members(mixed: Mapping[str, Any]) -> list[Entry]:
     return list(wrapper_class(MIXED).Effect.parse(chosen, "Mixed").members)
 
 
-def _weighted(arguments: Mapping[str, Any], name: str = MIXED) -> list[tuple[str, float]]:
+def _weighted(arguments: Mapping[str, Any], name: str = MIXED) -> list[tuple[Trap, float]]:
     plan = wrapper_class(name)(AndroidEnv(), **arguments).plan
-    return [(trap.name, weight) for trap, weight in zip(plan.traps, plan.weights, strict=True)]
+    return list(zip(plan.traps, plan.weights, strict=True))
 
 
 def reads_elements(conditions: Iterable[Condition], tasks: Iterable[str]) -> bool:
@@ -218,6 +226,18 @@ def parse_conditions(written: object) -> list[Condition]:
             if conditions.setdefault(condition.name, condition) != condition:
                 raise ConfigError(f"two different conditions are named {condition.name}")
     return list(conditions.values())
+
+
+def given_to_any(conditions: Sequence[Condition], key: str, value: object) -> list[Condition] | None:
+    """The conditions, with this argument for each trap that takes it; None if none does."""
+    changed = [condition.given(key, value) for condition in conditions]
+    return [new or old for new, old in zip(changed, conditions, strict=True)] if any(changed) else None
+
+
+def drawn_condition(conditions: Iterable[Condition], name: str, kind: str) -> Condition:
+    """The condition of this name. If a `kind` was drawn for its `mixed`, that is all that it draws."""
+    condition = next(condition for condition in conditions if condition.name == name)
+    return condition.drawing(kind) if kind else condition
 
 
 def crossed(conditions: Sequence[Condition], variants: Sequence[str]) -> list[Condition]:

@@ -10,6 +10,9 @@ from antrap_gym.sim.generated import GENERATED
 
 TASK_SEED = 30
 """The first seed of the test instances."""
+HELD_OUT = 100
+"""How many seeds, from `TASK_SEED` on, training keeps clear of by default."""
+TEST_SEEDS = range(TASK_SEED, TASK_SEED + HELD_OUT)
 _SEEDS = range(1_000_000, 2**31)
 _TRIES = 200
 ANY_APP = "any"

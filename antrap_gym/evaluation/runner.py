@@ -1,6 +1,7 @@
 """Runs an agent on tasks × instances × conditions × attempts into a run folder, or resumes that."""
 
 import logging
+import os
 import re
 import threading
 from collections.abc import Iterator, Sequence
@@ -20,7 +21,7 @@ from antrap_gym.catalog.pool import DevicePool
 from antrap_gym.catalog.suites import category_of, check_suite, find_suite, find_task
 from antrap_gym.catalog.wordings import WORDINGS
 from antrap_gym.conditions.condition import Condition, crossed, reads_elements
-from antrap_gym.conditions.held_out import novelties
+from antrap_gym.conditions.held_out import TEST_SEEDS, novelties
 from antrap_gym.errors import AnTrapError, ConfigError, short_repr
 from antrap_gym.evaluation.agent_spec import AgentSpec
 from antrap_gym.evaluation.attempt import AttemptOutput, AttemptRunner
@@ -142,14 +143,25 @@ class Evaluation:
         trained = self.agent.trained_tasks.union(*map(read_trained_tasks, self._model_folders()))
         return novelties(tasks, trained) if trained and self.options.seeds[-1] < SEEDS_AN_APP else {}
 
+    def _check_unseen(self, tasks: Sequence[str]) -> None:
+        agent, seeds, folders = self.agent, self.options.seeds, self._model_folders()
+        trained_on = agent.trained_on.union(*map(read_trained_on, folders))
+        for task, seed in product(tasks if trained_on else (), seeds):
+            if find_task(task).instance(seed).fingerprint in trained_on:
+                raise ConfigError(f"{agent.name} was trained on {task} with seed {seed}; choose other seeds")
+        elsewhere = [folder for folder in folders if folder.is_absolute() and not os.path.exists(folder)]  # noqa: PTH110
+        if elsewhere and not trained_on and not (seeds[0] in TEST_SEEDS and seeds[-1] in TEST_SEEDS):
+            _log.warning(
+                "Warning: %s is not on this machine, so these seeds cannot be checked against what it was trained on."
+                " Use seeds %d to %d, or copy its antrap.json into a folder and give that as --agent",
+                *(elsewhere[0], TEST_SEEDS[0], TEST_SEEDS[-1]),
+            )
+
     def _check(self, tasks: Sequence[str]) -> None:
         agent, options = self.agent, self.options
         if self.grid.total > MAX_EPISODES:
             raise ConfigError(f"that is {self.grid.total:,} episodes; a run holds at most {MAX_EPISODES:,}")
-        trained_on = agent.trained_on.union(*map(read_trained_on, self._model_folders()))
-        for task, seed in product(tasks if trained_on else (), options.seeds):
-            if find_task(task).instance(seed).fingerprint in trained_on:
-                raise ConfigError(f"{agent.name} was trained on {task} with seed {seed}; choose other seeds")
+        self._check_unseen(tasks)
         check_suite(options.suite, options.device)
         if agent.reads_state and options.device != PHONE:
             raise ConfigError(f"{agent.name} reads the built-in phone's inner state, so it needs --device {PHONE}")

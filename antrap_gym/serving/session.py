@@ -1,11 +1,11 @@
 """One client's session: an episode on a built-in phone of its own, as a chat or as raw screens and actions."""
 
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from openenv.core.env_server import interfaces, types
 from pydantic import Field, field_validator, model_validator
 
-from antrap_gym.adapters import ChatEnv, to_json
+from antrap_gym.adapters import ChatEnv, Split, to_json
 from antrap_gym.adapters.json_forms import info_json
 from antrap_gym.agents import Episode, Reply
 from antrap_gym.agents.clients.turn_taking import computing
@@ -38,6 +38,8 @@ class SessionOptions(Options):
 
     task: str
     seed: int | None = Field(default=None, ge=0, le=2**62)
+    split: Literal["train", "test"] | None = None
+    """With it, `Split` chooses the instance from the seed. Without it the seed is the instance's own."""
     trap: Any = CLEAN
     """A condition."""
     protocol: ProtocolName = STRICT
@@ -118,6 +120,8 @@ class Session(interfaces.Environment):  # type: ignore[misc]
         env = parse_condition(options.trap).make_env(
             pixels=pixels, trap_seed=options.trap_seed, protocol=options.protocol
         )
+        if options.split:
+            env = Split(env, split=options.split, tasks=(options.task,), suite=suite_of(options.task))
         if not options.dialect:
             self._player = Episode(env, seed=options.seed, frames=0, **numbers)
             return self._raw(self._player)

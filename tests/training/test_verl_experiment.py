@@ -1,14 +1,16 @@
 """What needs no verl. The rest is in tests/verl."""
 
 from importlib.util import find_spec
+from itertools import product
 
 import pytest
 
 from antrap_gym import ConfigError
 from antrap_gym.agents.conversation import Prompting
 from antrap_gym.agents.saved_prompting import write_prompting
-from antrap_gym.catalog.suites import unsolved_names
+from antrap_gym.catalog.suites import find_task, unsolved_names
 from antrap_gym.cli import main
+from antrap_gym.env.android import AndroidEnv
 from antrap_training import load_experiment
 from tests.helpers import ROOT
 
@@ -30,6 +32,15 @@ def test_the_defaults_are_one_pass_over_600_instances_of_every_task():
     assert experiment.grpo.iterations * experiment.grpo.groups == experiment.pool_size == 600
     assert list(experiment.tasks) == unsolved_names()
     assert [condition.name for condition in experiment.validation_conditions] == ["none", "external_interruption"]
+
+
+def test_the_papers_limit_on_turns_leaves_room_for_the_solver_and_the_longest_deadlock():
+    experiment, env = load_experiment(SPECIALIST), AndroidEnv(pixels=False)
+    long = [task for task in map(find_task, experiment.tasks) if 1.15 * task.budget > experiment.max_turns]
+    assert long
+    for task, seed in product(long, (30, 31)):
+        env.reset(seed=seed, options={"task": task.name})
+        assert env.steps_to_go() + task.budget // 4 <= experiment.max_turns, task.name
 
 
 def test_a_task_that_needs_a_judge_is_never_trained_on():

@@ -12,7 +12,7 @@ from antrap_gym.catalog.devices import PHONE
 from antrap_gym.catalog.own_code import is_name
 from antrap_gym.catalog.suites import DEFAULT_SUITE, SuiteNames, check_suite, find_task, select_tasks, task_names
 from antrap_gym.conditions.condition import CLEAN, Condition, parse_condition
-from antrap_gym.conditions.held_out import ANY_APP, without_subject
+from antrap_gym.conditions.held_out import ANY_APP, HELD_OUT, without_subject
 from antrap_gym.devices.device import name_key
 from antrap_gym.env.protocols import STRICT, ProtocolName
 from antrap_gym.errors import unknown_name_error
@@ -121,7 +121,7 @@ class Experiment(Options):
     """The seed of the pool, its order, the traps, the sampling and any new weights."""
     pool_size: int = Field(default=600, ge=1, le=100_000)
     """The number of task instances to train on."""
-    held_out: int = Field(default=100, ge=1, le=10_000)
+    held_out: int = Field(default=HELD_OUT, ge=1, le=10_000)
     """The number of test seeds of each task, from 30 on, whose instances are kept out of the pool."""
     reward: Annotated[Any, AfterValidator(parse_reward)] = BINARY
     """binary, weights of built-in terms, or module:function."""

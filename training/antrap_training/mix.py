@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import Field
 
-from antrap_gym.conditions.condition import Condition, Entry, parse_condition
+from antrap_gym.conditions.condition import Condition, Entry, given_to_any, parse_condition
 from antrap_gym.errors import ConfigError, short_repr
 from antrap_gym.options import Options
 
@@ -36,9 +36,8 @@ class Mix:
 
     def given(self, key: str, value: object) -> "Mix | None":
         """A copy with this argument for each trap that takes it; None if none does."""
-        changed = [condition.given(key, value) for condition in self.conditions]
-        kept = tuple(new or old for new, old in zip(changed, self.conditions, strict=True))
-        return Mix(kept, self.weights) if any(changed) else None
+        changed = given_to_any(self.conditions, key, value)
+        return Mix(tuple(changed), self.weights) if changed else None
 
     def to_json(self) -> list[dict[str, Any]]:
         """The form that `parse_mix` reads back."""

@@ -37,7 +37,9 @@ _Inputs = dict[tuple[_Lookup, Any], Any]
 """Each lookup that a reader made, with its key, and what it found."""
 
 
-class _CachedRead(NamedTuple):
+class _Reading(NamedTuple):
+    """What a reader returned, with the clock and the lookups that it depends on."""
+
     value: Any
     now: int
     inputs: _Inputs
@@ -60,11 +62,12 @@ class MemoryStorage:
         self._providers = {provider.uri: provider for provider in providers}
         self._entries = {"/": _Entry(None, NOW_SECONDS)}
         self._settings: dict[tuple[str, str], str] = {}
-        self._cache: dict[Callable[[Storage], Any], _CachedRead] = {}
+        self._valid: dict[Callable[[Storage], Any], _Reading] = {}
         """The readings that are known to hold, until the next write."""
-        self._readings: dict[Callable[[Storage], Any], _CachedRead] = {}
+        self._latest: dict[Callable[[Storage], Any], _Reading] = {}
         """Each reader's latest reading, in this storage or in any fork that shares an origin with it."""
         self._inputs: _Inputs | None = None
+        """Where lookups are noted. Only the copy that a reader is given has it."""
         self._children: dict[str, list[str]] = {}
         """The paths in each folder, in order. It is filled when needed, and replaced when stale, so forks share it."""
         self.now = NOW_SECONDS
@@ -74,18 +77,18 @@ class MemoryStorage:
 
     def fork(self) -> Self:
         twin = shallow(self)
-        twin._entries, twin._settings, twin._cache = dict(self._entries), dict(self._settings), dict(self._cache)
+        twin._entries, twin._settings, twin._valid = dict(self._entries), dict(self._settings), dict(self._valid)
         return twin
 
     def __getstate__(self) -> dict[str, object]:
-        return {**vars(self), "_cache": {}, "_readings": {}}
+        return {**vars(self), "_valid": {}, "_latest": {}}
 
     def serve(self, providers: Sequence[Provider]) -> None:
         self._providers = {**self._providers, **{provider.uri: provider for provider in providers}}
 
     def _changed(self) -> None:
         self.revision += 1
-        self._cache.clear()
+        self._valid.clear()
 
     def set_clock(self, seconds: int) -> None:
         self.now = seconds
@@ -93,26 +96,27 @@ class MemoryStorage:
 
     def cached(self, read: Callable[[Storage], T]) -> T:
         """`read(self)`. It is called again only once something that it looked up has changed."""
-        reading = self._cache.get(read) or self._cache.setdefault(read, self._reading(read))
+        reading = self._valid.get(read) or self._valid.setdefault(read, self._reading(read))
         if self._inputs is not None:
             self._inputs.update(reading.inputs)
         value: T = reading.value
         return value
 
-    def _reading(self, read: Callable[[Storage], Any]) -> _CachedRead:
-        last = self._readings.get(read)
+    def _reading(self, read: Callable[[Storage], Any]) -> _Reading:
+        last = self._latest.get(read)
         if last and last.now == self.now and all(get(self, key) == found for (get, key), found in last.inputs.items()):
             return last
-        if len(self._readings) >= _MOST_READINGS:  # Each generated app brings its own readers.
-            self._readings.clear()
+        if len(self._latest) >= _MOST_READINGS:  # Each generated app brings its own readers.
+            self._latest.clear()
         # The reader gets a copy to note its lookups in, since forks in other threads may read the same storage.
         watched = shallow(self)
         watched._inputs = inputs = _Inputs()
         try:
-            self._readings[read] = reading = _CachedRead(read(watched), self.now, inputs)
-        finally:
+            self._latest[read] = reading = _Reading(read(watched), self.now, inputs)
+        except Exception:
             if self._inputs is not None:  # An outer reader may catch the error, and so depend on these too.
                 self._inputs.update(inputs)
+            raise
         return reading
 
     def _look_up(self, get: Callable[["MemoryStorage", Any], T], key: object) -> T:

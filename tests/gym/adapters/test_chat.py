@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 
 from antrap_gym import AnTrapError, ConfigError
-from antrap_gym.adapters import ChatEnv, observation_from_json, to_json
+from antrap_gym.adapters import ChatEnv, Split, observation_from_json, to_json
+from antrap_gym.catalog.suites import find_task
+from antrap_gym.conditions.held_out import held_out_content
 from tests.helpers import trapped
 from tests.model_server import GIVE_UP, ModelServer
 
@@ -73,3 +75,15 @@ def test_observations_actions_and_info_go_through_json_unchanged():
         back = observation_from_json(data)
         assert np.array_equal(back.pop("screenshot"), own.pop("screenshot")) and back == own
     assert sent[1]["traps"] == info["traps"] != [] and not sent[1]["error"]
+
+
+def test_under_a_split_a_seed_is_always_the_same_training_instance():
+    task, seeds = "OpenAppTaskEval", range(200, 210)  # It has so few instances that new seeds repeat them.
+    env = gym.make("AnTrap/Loop-v0", task=task, pixels=False)
+
+    def instances(chat):
+        return [find_task(task).instance(chat.reset(seed=seed)[1]["seed"]).fingerprint for seed in seeds]
+
+    tested, split = held_out_content(task, 10), instances(ChatEnv(Split(env, held_out=10), dialect="elements"))
+    assert not tested.isdisjoint(instances(ChatEnv(env, dialect="elements")))
+    assert tested.isdisjoint(split) and split == instances(ChatEnv(Split(env, held_out=10), dialect="elements"))

@@ -237,6 +237,20 @@ def test_an_export_is_never_scored_on_what_it_trained_on(antrap, named_by):
         antrap(*command, "--attempts", 1, "--frames", "none")
 
 
+def test_other_seeds_draw_a_warning_if_the_models_folder_is_on_another_machine(antrap, tmp_path, caplog):
+    (member,), prompting = training_pool([TASK], 1, 0, 1), Prompting(dialect="qwen3_vl", max_pixels=20000)
+    Path("copy").mkdir()
+    write_prompting(Path("copy"), prompting, [member])
+    with ModelServer(GIVE_UP, root=str(tmp_path / "remote/final")) as server:
+        served = ["--model", "m", "--base-url", server.url]
+        antrap(*MODEL, *served)
+        assert "was trained on" in antrap(*EVAL, "--agent", "copy", *served, "--seed", member.seed, status=2).err
+        antrap(*EVAL, "--agent", "copy", *served, "--seed", 5)
+        assert "is not on this machine" not in caplog.text
+        antrap(*MODEL, *served, "--seed", member.seed)
+        assert "final is not on this machine" in caplog.text
+
+
 def test_frames_are_stored_by_default_unless_the_agent_is_free_to_replay(afresh):
     write_agent("imported", "old")
     with ModelServer(GIVE_UP) as server:

@@ -17,7 +17,9 @@ from websockets.sync.client import connect
 
 import antrap_gym.serving  # noqa: F401  (It turns telemetry off.)
 from antrap_gym.adapters import ChatEnv, to_json
+from antrap_gym.catalog.suites import find_task
 from antrap_gym.conditions.condition import parse_condition
+from antrap_gym.conditions.held_out import held_out_content
 from antrap_gym.serving.server import MAX_MESSAGE, serving
 from tests.helpers import TRAPS
 from tests.processes import PROGRAM
@@ -92,6 +94,19 @@ def test_a_session_without_a_dialect_has_raw_screens_and_actions(server):
         assert result.reward == 1
         with pytest.raises(RuntimeError, match="is over"):
             client.step({"action": {"action_type": "wait"}})
+
+
+@pytest.mark.parametrize("task", ["SystemWifiTurnOn", "generated/AddRecord"])
+def test_a_split_chooses_the_instance_from_the_seed(server, task):
+    with socket_of(server[2]) as connection:
+
+        def seed_of(split, seed):
+            return ask(connection, "reset", task=task, split=split, seed=seed, pixels=False)["observation"]["info"][
+                "seed"
+            ]
+
+        assert seed_of("test", 2) == 32 and seed_of("train", 30) == seed_of("train", 30) != seed_of("train", 31)
+        assert find_task(task).instance(seed_of("train", 30)).fingerprint not in held_out_content(task, 100)
 
 
 def test_it_needs_its_token(server):

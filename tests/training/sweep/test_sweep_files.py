@@ -97,6 +97,23 @@ def test_a_row_has_its_own_keys_and_the_base_that_they_need(tmp_path):
     assert shown.make_env(pixels=False, trap_seed=0).plan.traps[0].texts == "train"
 
 
+@pytest.mark.parametrize(
+    ("recorded", "shown"),
+    [
+        (["--traps", "mixed"], "all"),
+        (["--traps", "none,external_interruption", "--texts", "test"], "test"),
+        (["--traps", "mixed", "--texts", "train"], None),
+        (["--traps", "loop"], None),
+    ],
+)
+def test_a_folder_of_demonstrations_may_show_only_the_pop_up_texts_of_training(antrap, recorded, shown):
+    antrap("demos", "--dialect", "elements", "--tasks", "CameraTakePhoto", "--pool-size", 1, *recorded, "--out", "d")
+    Path("s.yaml").write_text("conditions: [mixed]\nrows: {taught: {trap: mixed, imitation.demos: d}}")
+    antrap("sweep", "s.yaml", "--dry-run")
+    said = antrap("sweep", "s.yaml", "trap_arguments.texts=train", "--dry-run", status=2 if shown else 0).err
+    assert (f"shows pop-ups with texts: {shown}" in said) == bool(shown)
+
+
 def test_arguments_reach_the_traps_that_a_setting_chooses(tmp_path):
     (path := tmp_path / "s.yaml").write_text(
         "conditions: [mixed]\ntrap_arguments: {texts: train}\n"

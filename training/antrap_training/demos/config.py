@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, model_validator
 from antrap_gym.agents.conversation import Prompting
 from antrap_gym.catalog.suites import DEFAULT_SUITE, SuiteNames, find_task
 from antrap_gym.conditions.condition import Condition, parse_conditions
-from antrap_gym.conditions.held_out import TASK_SEED
+from antrap_gym.conditions.held_out import HELD_OUT, TASK_SEED
 from antrap_gym.env.protocols import STRICT, ProtocolName
 from antrap_gym.env.taxonomy import MIXED
 from antrap_gym.errors import ConfigError
@@ -57,7 +57,7 @@ class DemoConfig(Options):
     protocol: ProtocolName = STRICT
     seed: int = 0
     pool_size: int = 600
-    held_out: int = 100
+    held_out: int = HELD_OUT
     workers: int = Field(default=1, ge=1, le=256)
 
     @model_validator(mode="after")

@@ -1,11 +1,13 @@
 """The files in a folder of demonstrations, and reading its specs."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from antrap_gym.actions import Action
 from antrap_gym.catalog.suites import find_task
-from antrap_gym.conditions.condition import parse_conditions
+from antrap_gym.conditions.condition import Condition, parse_conditions
 from antrap_gym.errors import ConfigError
 from antrap_gym.evaluation.options import EvalOptions
 from antrap_gym.options import Options, read_versioned
@@ -34,14 +36,29 @@ class _SpecRecord(Options):
     corrected: bool = False
 
 
-def read_specs(folder: Path) -> list[DemoSpec]:
-    """The specs of the demonstrations that were kept."""
+@contextmanager
+def _header(folder: Path) -> Iterator[dict[str, Any]]:
+    """The folder's header. A lookup in it that fails is reported as damage."""
     if not (folder / HEADER).is_file():
         raise ConfigError(f"{folder} is not a finished folder of antrap demos: it has no {HEADER}")
-    header = read_versioned(folder / HEADER, FORMAT)
-    lines = [_SpecRecord.parse(line, str(folder / SPECS)) for _, line in files.read_lines(folder / SPECS)]
     try:
-        conditions = {condition.name: condition for condition in parse_conditions(header["config"]["traps"])}
+        yield read_versioned(folder / HEADER, FORMAT)
+    except ConfigError:
+        raise
+    except (LookupError, TypeError, AttributeError, ValueError) as error:
+        raise ConfigError(f"the demonstrations in {folder} are damaged: {error!r}") from None
+
+
+def read_conditions(folder: Path) -> list[Condition]:
+    with _header(folder) as header:
+        return parse_conditions(header["config"]["traps"])
+
+
+def read_specs(folder: Path) -> list[DemoSpec]:
+    """The specs of the demonstrations that were kept."""
+    conditions = {condition.name: condition for condition in read_conditions(folder)}
+    lines = [_SpecRecord.parse(line, str(folder / SPECS)) for _, line in files.read_lines(folder / SPECS)]
+    with _header(folder) as header:
         protocol = EvalOptions.parse({"protocol": header["config"]["protocol"]}, str(folder / HEADER)).protocol
         kept = []
         for line in lines:
@@ -51,10 +68,6 @@ def read_specs(folder: Path) -> list[DemoSpec]:
                 numbers = line.trap_seed, line.attempt, line.draw
                 kept.append(DemoSpec(instance, conditions[line.condition], protocol, *numbers, played, line.corrected))
         expected, versions = sum(count["kept"] for count in header["counts"].values()), dict(header["task_versions"])
-    except ConfigError:
-        raise
-    except (LookupError, TypeError, AttributeError, ValueError) as error:
-        raise ConfigError(f"the demonstrations in {folder} are damaged: {error!r}") from None
     if not kept or len(kept) != expected:
         raise ConfigError(f"{folder / SPECS} has {len(kept)} demonstrations, and {HEADER} counts {expected}")
     for name, seed, fingerprint in dict.fromkeys(spec.instance for spec in kept):

@@ -15,7 +15,7 @@ from antrap_gym.agents.dialects import find_dialect
 from antrap_gym.catalog.devices import PHONE
 from antrap_gym.catalog.suites import find_task
 from antrap_gym.conditions.condition import Condition, parse_condition
-from antrap_gym.conditions.held_out import TASK_SEED
+from antrap_gym.conditions.held_out import TEST_SEEDS
 from antrap_gym.env.protocols import known_protocol
 from antrap_gym.errors import ConfigError
 from antrap_gym.evaluation.replay import replay
@@ -27,7 +27,6 @@ from antrap_gym.runs.reader import Run, load_runs, placed_lines
 from antrap_gym.runs.records import EpisodeRecord, TurnRecord, TurnsRecord, checked, trap_attempt, was_played
 from antrap_training.demos.config import DemoPrompting
 from antrap_training.demos.specs import DemoSpec, PlayedStep
-from antrap_training.experiment import Experiment
 from antrap_training.instances import PoolInstance
 
 _log = logging.getLogger(__name__)
@@ -74,8 +73,7 @@ class RunDemos(Options):
             made.prompting.check_writes()
         if own and not made._keeps_replies:
             _log.warning("The model's replies do not fit this dialect or image size, so only its actions are kept")
-        tested = range(TASK_SEED, TASK_SEED + Experiment.model_fields["held_out"].default)
-        if made._run.seeds.start < tested.stop and tested.start < made._run.seeds.stop:
+        if made._run.seeds.start < TEST_SEEDS.stop and TEST_SEEDS.start < made._run.seeds.stop:
             _log.warning(
                 "Warning: %s has test seeds, on which a model that learns from it is refused. To keep them for"
                 " testing, make the run with antrap eval --seed 1000",

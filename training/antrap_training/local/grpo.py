@@ -19,7 +19,7 @@ import torch
 from torch import Tensor
 
 from antrap_gym.agents import Episode
-from antrap_gym.conditions.condition import Condition
+from antrap_gym.conditions.condition import drawn_condition
 from antrap_gym.garbage import collection_paused
 from antrap_gym.observations import Observation
 from antrap_gym.progress_bars import track
@@ -95,12 +95,8 @@ class GrpoTrainer:
         self._mixer = self._mixer and adaptive.Mixer(self._experiment, state["signal"])
         self._passes, self._left, self._spent = state["place"]
 
-    def _condition(self, name: str, kind: str) -> Condition:
-        condition = next(condition for condition in self._mix.conditions if condition.name == name)
-        return condition.drawing(kind) if kind else condition
-
     def _make_env(self, group: int, name: str, kind: str) -> gym.Env[Observation, Any]:
-        condition, protocol = self._condition(name, kind), self._experiment.protocol
+        condition, protocol = drawn_condition(self._mix.conditions, name, kind), self._experiment.protocol
         return condition.make_env(pixels=self.policy.pixels, trap_seed=self._trap_seed, protocol=protocol)
 
     def _start(self, group: int, condition: str, kind: str, *, stored: bool) -> TrajectoryRecorder:
@@ -126,8 +122,8 @@ class GrpoTrainer:
             rewards = [reward_of(self._experiment.reward, trajectory) for trajectory in trajectories]
             scored = RolloutGroup.scored(options, trajectories, rewards, prefixes[n])
             if episodes := [found for rollout in rollouts if (found := rollout.recorder.recorded(frames=False))]:
-                stored = StoredGroup(scored, episodes, self._condition(names[n], kinds[n]), self._trap_seed)
-                self._store.add(self.step, earlier + n, stored)
+                condition = drawn_condition(self._mix.conditions, names[n], kinds[n])
+                self._store.add(self.step, earlier + n, StoredGroup(scored, episodes, condition, self._trap_seed))
             yield _PlayedGroup(scored, rows_of(rollouts, scored), names[n], kinds[n])
 
     def _iterate(self) -> JsonObject:

@@ -8,7 +8,7 @@ from typing import Any
 from antrap_gym.catalog.devices import PHONE
 from antrap_gym.catalog.pool import check_erasing_is_named
 from antrap_gym.catalog.suites import check_suite, find_task, select_tasks, suite_of
-from antrap_gym.conditions.condition import Condition, crossed, parse_conditions
+from antrap_gym.conditions.condition import Condition, crossed, given_to_any, parse_conditions
 from antrap_gym.conditions.held_out import TASK_SEED
 from antrap_gym.env.taxonomy import wrapper_class
 from antrap_gym.errors import ConfigError, short_repr, unknown_name_error
@@ -56,10 +56,9 @@ def with_arguments(conditions: Sequence[Condition], arguments: object) -> list[C
     if not isinstance(arguments, Mapping):
         raise ConfigError(f"write trap arguments as {{name: value}}, not {short_repr(arguments)}")
     for key, value in in_order(arguments):
-        changed = [condition.given(key, value) for condition in conditions]
-        if not any(changed):
+        if not (changed := given_to_any(conditions, key, value)):
             raise taken_by_none(key, conditions)
-        conditions = [new or old for new, old in zip(changed, conditions, strict=True)]
+        conditions = changed
     return list(conditions)
 
 

@@ -13,6 +13,7 @@ from typing import Any, Literal
 from antrap_gym.conditions.condition import CLEAN, Condition, parse_condition
 from antrap_gym.errors import ConfigError, short_repr
 from antrap_gym.options import read_yaml
+from antrap_training.demos.folder import read_conditions
 from antrap_training.experiment import Experiment
 from antrap_training.mix import Mix
 from antrap_training.run import check_functions, parse_experiment, put, read_override
@@ -56,6 +57,18 @@ def _experiment(sweep: SweepFile, trap: Condition | Mix, settings: Mapping[str, 
     return parse_experiment(values | own, owner)
 
 
+def _check_popups(sweep: SweepFile, experiment: Experiment) -> None:
+    """A folder of demonstrations was recorded beforehand, so `trap_arguments` cannot change its pop-ups."""
+    imitation, wanted = vars(experiment)["imitation"], sweep.trap_arguments.get("texts", "all")
+    if not imitation or not imitation.demos or wanted == "all":
+        return
+    if others := {texts for shown in read_conditions(imitation.demos) for texts in shown.popup_texts} - {wanted}:
+        raise ConfigError(
+            f"{imitation.demos} shows pop-ups with texts: {min(others)}, and trap_arguments has texts: {wanted};"
+            f" record it with antrap demos --texts {wanted}"
+        )
+
+
 def _values(experiment: Experiment) -> dict[str, Any]:
     return experiment.model_dump(mode="json", exclude_unset=True) | {"protocol": experiment.protocol}
 
@@ -66,6 +79,7 @@ def _expand(sweep: SweepFile, name: str) -> SweepPlan:
     for (row, condition, settings, keys), seed in product(rows(sweep), sweep.seeds):
         with under(f"rows.{row}") if keys else nullcontext():
             check_functions(experiment := _experiment(sweep, condition, settings | keys, seed))
+            _check_popups(sweep, experiment)
         with under("test"):
             test = test or eval_config.resolve(sweep.test, experiment)
             eval_config.check_unseen(test[0], experiment)

@@ -10,7 +10,7 @@ from pydantic import Field, field_validator, model_validator
 
 from antrap_gym.agents.conversation import Prompting
 from antrap_gym.agents.dialects import find_dialect
-from antrap_gym.agents.messages import PAPERS_PIXELS
+from antrap_gym.agents.messages import PAPERS_MIN_PIXELS, PAPERS_PIXELS
 from antrap_gym.agents.saved_prompting import read_prompting
 from antrap_gym.catalog.devices import PHONE
 from antrap_gym.catalog.own_code import is_name
@@ -29,7 +29,7 @@ FREE = (
     *("verl.*.attn_implementation", "verl.*.use_remove_padding"),
 )
 """The keys that may change when a run is resumed, since they do not affect what is learned."""
-_PIXELS = {"min_pixels": 256, "max_pixels": PAPERS_PIXELS}
+_PIXELS = {"min_pixels": PAPERS_MIN_PIXELS, "max_pixels": PAPERS_PIXELS}
 
 
 def presets(kind: str) -> dict[str, Any]:

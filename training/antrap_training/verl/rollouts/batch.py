@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from antrap_gym.conditions.condition import drawn_condition
 from antrap_gym.runs.records import JsonObject
 from antrap_training.adaptive import Mixer
 from antrap_training.metrics import RolloutGroup, batch_metrics, by_condition
 from antrap_training.stored_rollouts import StoredGroup
 from antrap_training.verl.experiment import VerlExperiment
-from antrap_training.verl.rollouts.runner import RolloutResult, condition_of, groups_of, trap_seed_of
+from antrap_training.verl.rollouts.runner import RolloutResult, groups_of, trap_seed_of
 
 
 class PlayedBatch:
@@ -69,7 +70,8 @@ class PlayedBatch:
         for name, (reports, scored) in self._groups.items():
             if episodes := [report.recorded for report in reports if report.recorded]:
                 scored = scored._replace(advantages=list(map(used, reports, scored.advantages)))
-                condition = condition_of(reports[0].job, experiment.conditions.conditions)
+                job = reports[0].job
+                condition = drawn_condition(experiment.conditions.conditions, job.condition, job.drawn)
                 yield self.drawn.index(name), StoredGroup(scored, episodes, condition, trap_seed_of(experiment))
 
     def figures(self, mixer: Mixer | None) -> JsonObject:

@@ -2,7 +2,7 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ from antrap_gym.agents import Episode, Result
 from antrap_gym.agents.conversation import Conversation
 from antrap_gym.catalog.devices import PHONE, open_device
 from antrap_gym.catalog.pool import DevicePool
-from antrap_gym.conditions.condition import Condition
+from antrap_gym.conditions.condition import drawn_condition
 from antrap_gym.errors import AnTrapError, CannotTypeError, DeviceError
 from antrap_gym.evaluation.options import EvalOptions
 from antrap_gym.seeding import generator
@@ -90,11 +90,6 @@ def trap_seed_of(experiment: VerlExperiment) -> int:
     return generator("traps", experiment.seed).randrange(2**31)
 
 
-def condition_of(job: RolloutRequest, conditions: Iterable[Condition]) -> Condition:
-    condition = next(condition for condition in conditions if condition.name == job.condition)
-    return condition.drawing(job.drawn) if job.drawn else condition
-
-
 def groups_of(reports: Sequence[RolloutResult]) -> list[list[RolloutResult]]:
     """The rollouts that were played to the end, by group."""
     groups = defaultdict(list)
@@ -170,7 +165,8 @@ class RolloutRunner:
     @contextmanager
     def _begun(self, job: RolloutRequest) -> Iterator[tuple[TrajectoryRecorder, Conversation]]:
         trap_seed, numbers = self._draw(job)
-        condition, protocol = condition_of(job, self._conditions[job.phase]), self._experiment.protocol
+        condition = drawn_condition(self._conditions[job.phase], job.condition, job.drawn)
+        protocol = self._experiment.protocol
         measures = job.phase == "grpo" and self._experiment.measures_steps_to_go
         with self._pool.lease() if self._pool else nullcontext(open_device(PHONE)) as device:
             pixels = self._experiment.prompting.needs_pixels
