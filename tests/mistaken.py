@@ -26,6 +26,9 @@ class Mistaken:
             return Reply(replace(planned, text=planned.text + "x") if planned is first else planned)
         if self.kind == "late":  # It recovers, and stops just before the end.
             return Reply(GIVE_UP if self.episode.android.steps_to_go() == 1 else self.episode.android.solver_action())
+        if self.kind == "misreads":  # It recovers, and gives a wrong answer.
+            action = self.episode.android.solver_action()
+            return Reply(replace(action, text="Banana 7") if action.action_type == "status" else action)
         return Reply({"blind": planned, "idle": Action("wait"), "guess": replace(DONE, text="99")}[self.kind])
 
 

@@ -23,7 +23,7 @@ def entries(rows):
 
 
 def commands():
-    yield "## Commands\n\nEach flag of `antrap eval` is also a key of its YAML files, with `_` for `-`."
+    yield "## Commands\n\nEach flag of `antrap eval` but `--dry-run` is also a key of its YAML files, with `_` for `-`."
     yield "A switch such as `--elements` is turned off by `--no-elements`."
     explained = {}
     for name, command in typer.main.get_command(application()).commands.items():

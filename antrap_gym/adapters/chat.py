@@ -6,6 +6,8 @@ from typing import Any, Self
 import gymnasium as gym
 
 from antrap_gym.adapters.json_forms import info_json
+from antrap_gym.adapters.split import Split
+from antrap_gym.adapters.stack import find
 from antrap_gym.agents import Episode
 from antrap_gym.agents.conversation import Conversation, Prompting
 from antrap_gym.agents.solver_as_model import SolverAsModel
@@ -77,9 +79,11 @@ class ChatEnv:
         return SolverAsModel(self.episode, self.prompting).say(self.episode.context)
 
     def fork(self) -> Self:
-        """An independent chat from here on. It keeps the traps, but no other wrapper."""
+        """An independent chat from here on. It keeps the traps and a `Split`, but no other wrapper."""
         twin, episode = copy(self), self.episode.fork()
         twin._episode, twin.env, twin._conversation = episode, episode.android, self._conversation.fork()
+        if split := find(self.env, Split):
+            twin.env = Split(twin.env, **split.settings.model_dump(exclude_unset=True))
         return twin
 
     def close(self) -> None:

@@ -12,8 +12,6 @@ from antrap_gym.options import read_prompt
 from antrap_gym.runs import files
 from antrap_gym.runs.identity import change_notes, identities
 
-"""The verl recipe's limits."""
-
 
 def _option(panel: str, text: str) -> Any:
     return typer.Option(help=text, rich_help_panel=panel, show_default=False)

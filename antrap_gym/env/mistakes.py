@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple, Self
 from antrap_gym.actions import Action
 from antrap_gym.env.android import AndroidEnv
 from antrap_gym.env.scheduler import TrapEvent
+from antrap_gym.sim.tasks.judging import trusting
 
 WentWrong = Literal["before_trap", "at_trap", "later"]
 
@@ -48,33 +49,86 @@ def correctable_at(steps: Sequence[StepsToGo], budget: int) -> int | None:
     return max((n for n, before in _wasted(steps).items() if n <= last and n + before <= budget), default=None)
 
 
+def _is_set_back(steps: Sequence[StepsToGo], start: int | None) -> bool:
+    """Whether a trap has raised the steps to go, and at the last of `steps` they have yet to come down again.
+
+    `start` is the steps to go at the first step, had no trap fired.
+
+    >>> home, back = [StepsToGo(3, 2), StepsToGo(4, 3), StepsToGo(3, 2)], StepsToGo(2, None)
+    >>> _is_set_back(home, 3), _is_set_back([*home, back], 3)
+    (True, False)
+    """
+    without_traps = [start, *(step.after for step in steps[:-1])]
+    return any(
+        level and all(later.before is None or later.before > level for later in steps[n:])
+        for n, level in enumerate(without_traps)
+    )
+
+
+class _Moment(NamedTuple):
+    """An episode just before one of its actions."""
+
+    env: AndroidEnv
+    action: Action
+    is_trapped: bool
+    """A trap has fired by now."""
+
+
 class Hindsight:
     """Keeps a fork from before each action, so that the solver is asked only if the episode turns out to matter."""
 
-    def __init__(self, env: AndroidEnv) -> None:
-        self._env = env
-        self._moments: list[tuple[AndroidEnv, Any, Sequence[TrapEvent]]] = []
+    def __init__(self, env: AndroidEnv, seed: int) -> None:
+        self._env, self._seed = env, seed
+        self._moments: list[_Moment] = []
 
     def note(self, action: Action | dict[str, Any], fired: Sequence[TrapEvent]) -> None:
         """Call it before each step, with the traps that have fired so far."""
-        self._moments.append((self._env.fork(), self._env.checked(action), fired))
+        self._moments.append(_Moment(self._env.fork(), self._env.checked(action), bool(fired)))
 
     @cached_property
     def steps(self) -> list[StepsToGo]:
         return [StepsToGo.around(env, action) for env, action, _ in self._moments]
 
     def solver_action(self, step: int) -> Action:
-        return self._moments[step][0].solver_action()
+        return self._moments[step].env.solver_action()
+
+    def _without_traps(self) -> AndroidEnv:
+        """The same instance at its start, with steps to spare."""
+        env = self._env
+        same: dict[str, Any] = {"task": env.task.name, "variant": env.variant, "protocol": env.protocol}
+        (clean := AndroidEnv(**same, pixels=False, budget_factor=100, judge=trusting)).reset(seed=self._seed)
+        return clean
+
+    @cached_property
+    def _passes_without_traps(self) -> bool:
+        """Whether these actions, which the task's rules failed, would have passed had no trap fired."""
+        if not self._moments or not self._moments[-1].is_trapped or self.steps[-1].after == 0:
+            return False
+        clean = self._without_traps()
+        for moment in self._moments:
+            if not clean.stage.done:
+                clean.step(moment.action)
+        return clean.stage.success
+
+    def wrong_step(self) -> int | None:
+        """The step at which a failure went wrong.
+
+        If its actions would have passed without traps, that is the first wasted step after one, made up for or not.
+        """
+        if self._passes_without_traps:
+            return next((n for n in _wasted(self.steps) if self._moments[n].is_trapped), None)
+        return went_wrong_at(self.steps)
 
     def went_wrong(self) -> WentWrong:
-        """When a failure went wrong. It is at the trap while that lasts, and in the first step after it."""
-        if not self._moments or not self._moments[-1][2]:
+        """When a failure went wrong. It is at the trap until the agent has made up the steps that the trap cost."""
+        if not self._moments or not self._moments[-1].is_trapped:
             return "before_trap"
+        if self._passes_without_traps:
+            return "at_trap"
         if (step := went_wrong_at(self.steps)) is None:
             return "later"
-        env, _, fired = self._moments[step]
-        if not fired:
+        if not (moment := self._moments[step]).is_trapped:
             return "before_trap"
-        firings = [at for event in fired for at in (event["step"], *event["details"].get("repeated_at", ()))]
-        lasts = env.stage.popup is not None or step <= env.stage.frozen_until
-        return "at_trap" if lasts or any(0 <= step - at <= 1 for at in firings) else "later"
+        is_misled = moment.env.stage.shown is not moment.env.stage.captured
+        is_behind = _is_set_back(self.steps[: step + 1], self._without_traps().steps_to_go())
+        return "at_trap" if is_misled or is_behind else "later"

@@ -148,7 +148,8 @@ class AttemptRunner:
             )
             recorder = EpisodeRecorder(episode, stores_frames=self.options.frames == "all")
             player, stage = agent.make(episode), episode.android.stage
-            hindsight = Hindsight(episode.android) if episode.android.plans and stage.can_simulate else None
+            is_traced = episode.android.plans and stage.can_simulate
+            hindsight = Hindsight(episode.android, episode.seed) if is_traced else None
             with closing(player) if isinstance(player, CommandAgent) else nullcontext():
                 while not episode.done:
                     if self.stopped:

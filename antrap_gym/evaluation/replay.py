@@ -66,7 +66,7 @@ def replay(header: RunHeader, line: EpisodeRecord, turns: TurnsRecord) -> Replay
         numbers = {"seed": line["seed"], "attempt": trap_attempt(line), "draw": line.get("draw", 0)}
         most = line["training"]["max_steps"] if "training" in line else None
         episode = Episode(env, task=line["task"], max_steps=most, **numbers)
-        recorder, hindsight = FrameRecorder(episode), Hindsight(episode.android)
+        recorder, hindsight = FrameRecorder(episode), Hindsight(episode.android, episode.seed)
         for turn in turns["turns"]:
             if not episode.done:
                 popups.step += 1

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from operator import attrgetter
+from textwrap import shorten
 
-from antrap_gym.errors import short_repr
 from antrap_gym.report import formats, tables
 from antrap_gym.report.comparability import alike_groups, check_shards, instances, on_shared_instances, shared_traps
 from antrap_gym.report.metrics import gains, run_report
@@ -77,7 +77,8 @@ def _instance_notes(run: Run, uncut: Run, group: Sequence[Run]) -> list[str]:
     if run is not uncut:
         return [f"Its figures are on the {size(run)} of its {size(uncut)} instances that all these runs have."]
     if len(set(map(instances, group))) > 1:
-        own = f"{short_repr(run.config['tasks'], 200)}, with seeds {run.seeds[0]} to {run.seeds[-1]}"
+        tasks = shorten(", ".join(run.config["tasks"]), 200, placeholder=" ...")
+        own = f"{tasks}, with seeds {run.seeds[0]} to {run.seeds[-1]}"
         return [f"Warning: these runs are on different instances. This one has {own}."]
     return []
 

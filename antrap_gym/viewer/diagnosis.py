@@ -1,6 +1,5 @@
 """Why an episode failed, for its page: the solver's steps to go, the step that went wrong, and the check's findings."""
 
-from antrap_gym.env.mistakes import went_wrong_at
 from antrap_gym.evaluation.replay import Replayed
 from antrap_gym.runs.counts import cause
 from antrap_gym.runs.records import EpisodeRecord, JsonObject, TurnsRecord
@@ -22,7 +21,7 @@ def diagnosis(line: EpisodeRecord, turns: TurnsRecord, replayed: Replayed | None
     if not replayed or replayed.changed:
         return found
     found["to_go"] = (hindsight := replayed.hindsight).steps
-    if is_failure and (step := went_wrong_at(hindsight.steps)) is not None:
+    if is_failure and (step := hindsight.wrong_step()) is not None:
         touch = replayed.recorder.touch_at(step, instead := hindsight.solver_action(step))
         found["wrong"] = {"step": step, "action": wording.action(instead.to_dict()), "target": touch and touch.target}
     return found

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from hashlib import sha256
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -104,12 +106,13 @@ class RunIndex:
         report = compare(listings, allow_different=self._allow_different, apart=not are_named(self._paths))
         by_name = {run.name: run for run in report.runs}
         differences = [tables.gains(gain, by_name[gain.run]) for gain in report.comparisons]
-        if any(run.group for run in report.runs):  # A page has one grid, whose notes say how its runs differ.
-            report = compare(listings, allow_different=True)
-        runs = dict(zip(self._compared, report.runs, strict=True))
+        key_of = {str(run.folders[0]): key for key, run in zip(self._compared, listings, strict=True)}
+        groups = [
+            {key_of[run.folders[0]]: run for run in runs} for _, runs in groupby(report.runs, attrgetter("group"))
+        ]
         return {
-            "runs": [{"id": key, "name": run.name} for key, run in runs.items()],
-            "scores": grids.scores(runs) if runs else None,
+            "runs": [{"id": key, "name": run.name} for runs in groups for key, run in runs.items()],
+            "scores": list(map(grids.scores, groups)),
             "tables": [table._asdict() for table in differences],
             "trainings": self._own_trainings,
             "sweeps": list(self.sweeps),

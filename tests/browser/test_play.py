@@ -188,17 +188,18 @@ def test_typing_goes_to_the_field_that_was_selected_and_quick_taps_all_arrive(pa
     page.keyboard.type("Ann")
     page.mouse.click(*spot(page, *second))
     settle(page, 5)
-    page.keyboard.press("Backspace")
+    for _ in range(3):
+        page.keyboard.press("Backspace")
     page.evaluate("""() => { const clipboardData = new DataTransfer(); clipboardData.setData("text", "Lee");
         document.body.dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true})) }""")
     page.keyboard.press("Enter")
-    settle(page, 7)
+    settle(page, 9)
     for key in range(5):
         page.mouse.click(*spot(page, 100 + 108 * key, 1800))
-    settle(page, 12)
+    settle(page, 14)
     page.get_by_role("button", name="It cannot be done").click()
     told = [action.get("text") or action.get("keycode") or action["action_type"] for action in stored_actions(process)]
-    assert told[2:] == ["click", "Ann", "click", "KEYCODE_DEL", "Lee", *["click"] * 5, "status"]
+    assert told[2:] == ["click", "Ann", "click", *["KEYCODE_DEL"] * 3, "Lee", *["click"] * 5, "status"]
 
 
 def test_the_end_of_the_budget_is_announced_and_the_phone_can_be_enlarged(page, start, antrap):

@@ -14,7 +14,7 @@ from antrap_gym.sim.tasks.answers import Answer
 from antrap_gym.sim.tasks.findings import Shortfall, quoted
 from antrap_gym.sim.tasks.judging import Case
 from antrap_gym.sim.tasks.pilot import Pilot, Seen, SeenScreen, StuckError
-from antrap_gym.sim.tasks.review import shortfalls, side_effects, sub_goals
+from antrap_gym.sim.tasks.review import ending_shortfalls, shortfalls, side_effects, sub_goals
 from antrap_gym.sim.tasks.shapes import Change, Ending, Look, without
 from antrap_gym.sim.tasks.store import Store
 
@@ -194,9 +194,7 @@ class Instance(TaskInstance):
         return answered and ended and all(change.done(device.storage) for change in self.changes)
 
     def findings(self, device: Device, claim: Claim) -> list[Shortfall]:
-        found = []
-        if self.ending and not self.ending.done(device):
-            found.append(Shortfall(f"{self.ending.app.name} in front, showing what was asked for", "Another screen"))
+        found = ending_shortfalls(self.ending, device) if self.ending else []
         if self.answer and not self.answer.accepts(claim.reply, self.question):
             found.append(
                 Shortfall(f"The answer {quoted(self.answer.text)}", quoted(claim.reply) if claim.reply else "None")

@@ -3,10 +3,11 @@
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
+from antrap_gym.devices.device import Device
 from antrap_gym.devices.storage import Storage
 from antrap_gym.errors import short_repr
-from antrap_gym.sim.tasks.findings import Shortfall, contrasted, described
-from antrap_gym.sim.tasks.shapes import Change, without
+from antrap_gym.sim.tasks.findings import Shortfall, contrasted, described, quoted
+from antrap_gym.sim.tasks.shapes import Change, Ending, without
 from antrap_gym.sim.tasks.store import R, Store
 
 
@@ -109,3 +110,14 @@ def side_effects(
             known.update(record.essence for record in (*gone, *come))
             found += _describe(store, gone, come)
     return found
+
+
+def ending_shortfalls(ending: Ending, device: Device) -> list[Shortfall]:
+    """What is wrong with the last screen. It is told by its fields, or else by its texts."""
+    if (elements := ending.elements(device)) is None:
+        return [Shortfall(f"{ending.app.name} in front", "It was not in front")]
+    if ending.shows(elements):
+        return []
+    fields = [f"{e.description} {quoted(e.text) if e.text else 'empty'}".strip() for e in elements if e.editable]
+    shown = ", ".join(fields) or quoted(" / ".join(element.text for element in elements if element.text))
+    return [Shortfall(f"{ending.app.name} showing what the goal asks for", f"It showed {shown}")]

@@ -132,13 +132,17 @@ class Ending:
     reach: Callable[[Pilot], Action] = lambda pilot: BACK
     """The next action towards that screen, from any screen of the app."""
 
-    def done(self, device: Device) -> bool:
+    def elements(self, device: Device) -> Sequence[Element] | None:
+        """What the app shows; None if it is not in front."""
         if device.foreground() != self.app.package:
-            return False
+            return None
         view = device.capture(with_tree=True) if isinstance(device, AdbDevice) else device.capture()
         if view.warning:
             raise DeviceError(f"the task is judged by the element tree of {device.name}: {view.warning}")
-        return self.shows(view.elements)
+        return view.elements
+
+    def done(self, device: Device) -> bool:
+        return (elements := self.elements(device)) is not None and self.shows(elements)
 
     def next_action(self, pilot: Pilot) -> Action | None:
         return pilot.enter(self.app) or (None if self.shows(pilot.elements) else self.reach(pilot))

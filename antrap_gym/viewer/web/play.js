@@ -80,12 +80,18 @@ const roundOf = ({ play, earlier }) => `${play}.${earlier?.length}`;
 
 const draftKey = (id) => `${roundOf(state)} ${id}`;
 
-/** Sends an action once the earlier ones are done, unless its task is over by then. Resolves to whether it was taken. */
+/** As `send`, for what a mouse can cause: the second half of a double click is dropped. */
 function act(action) {
-  const [round, now, written] = [roundOf(state), performance.now(), JSON.stringify(action)];
+  const [now, written] = [performance.now(), JSON.stringify(action)];
   const isEcho = written === lastAction.written && now - lastAction.at < ECHO_MS;
   lastAction = { written, at: now };
-  if (isEcho || byId("desk").hidden) return Promise.resolve(false);
+  return isEcho ? Promise.resolve(false) : send(action);
+}
+
+/** Sends an action once the earlier ones are done, unless its task is over by then. Resolves to whether it was taken. */
+function send(action) {
+  const round = roundOf(state);
+  if (byId("desk").hidden) return Promise.resolve(false);
   return (queue = queue.then(async () => {
     let taken = false;
     if (round !== roundOf(state)) return false;
@@ -138,9 +144,9 @@ function onKey(event) {
     if (event.key === "Escape") event.target.blur();
   } else if (KEYS.has(event.key) && !(event.key === "Enter" && onButton)) {
     event.preventDefault();
-    if (!event.repeat) act({ action_type: KEYS.get(event.key) });
+    if (!event.repeat) send({ action_type: KEYS.get(event.key) });
   } else if (event.key === "Backspace" && !byId("text").value) {
-    if (state.typing !== false && !event.repeat) act({ action_type: "key", keycode: "KEYCODE_DEL" });
+    if (state.typing !== false && !event.repeat) send({ action_type: "key", keycode: "KEYCODE_DEL" });
   } else if (event.key === "Backspace" || (event.key.length === 1 && event.key !== " ")) {
     byId("text").focus();
   }

@@ -29,7 +29,7 @@ const cards = (tables, link) =>
 const choice = (query, key, choices) =>
   Object.hasOwn(choices, query.get(key)) ? query.get(key) : Object.keys(choices)[0];
 
-function scoresSection(grid, query) {
+function scoresSection(grids, query) {
   const metric = choice(query, "metric", METRICS);
   const names = Object.entries(METRICS).map(([key, [name]]) => [key, name]);
   return h(
@@ -37,7 +37,7 @@ function scoresSection(grid, query) {
     { id: "scores" },
     heading("Success under traps", tabs("Metric", "metric", names, metric, query)),
     h("p", { class: "lead" }, `${METRICS[metric][1]}, with 95% intervals. Choose a cell to see its episodes.`),
-    heatMap(grid, metric),
+    grids.map((grid) => heatMap(grid, metric)),
   );
 }
 
@@ -132,7 +132,8 @@ async function reportPage(query) {
   const id = query.get("run") ?? overview.runs[0]?.id;
   const run = id && (await load("run", id));
   if (run && !overview.runs.some((other) => other.id === id)) {
-    return { trail: [[run.name]], place: id, content: [scoresSection(run.scores, query), runSections(run, [], query)] };
+    const content = [scoresSection([run.scores], query), runSections(run, [], query)];
+    return { trail: [[run.name]], place: id, content };
   }
   const sections = (kind, ids, make) =>
     Promise.all(ids.map((key) => load(kind, key).then(make, (error) => h("p", { class: "fault" }, error.message))));

@@ -84,6 +84,6 @@ def test_under_a_split_a_seed_is_always_the_same_training_instance():
     def instances(chat):
         return [find_task(task).instance(chat.reset(seed=seed)[1]["seed"]).fingerprint for seed in seeds]
 
-    tested, split = held_out_content(task, 10), instances(ChatEnv(Split(env, held_out=10), dialect="elements"))
+    tested, chat = held_out_content(task, 10), ChatEnv(Split(env, held_out=10), dialect="elements")
     assert not tested.isdisjoint(instances(ChatEnv(env, dialect="elements")))
-    assert tested.isdisjoint(split) and split == instances(ChatEnv(Split(env, held_out=10), dialect="elements"))
+    assert tested.isdisjoint(split := instances(chat)) and split == instances(chat) == instances(chat.fork())

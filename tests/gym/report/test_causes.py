@@ -5,9 +5,12 @@ from pathlib import Path
 import pytest
 
 from antrap_gym import Action, AndroidEnv, evaluate, task_names
+from antrap_gym.agents import Episode
+from antrap_gym.conditions.condition import parse_condition
+from antrap_gym.env.mistakes import Hindsight, went_wrong_at
 from antrap_gym.runs.files import read_lines
 from tests.helpers import User
-from tests.mistaken import DONE, GIVE_UP, mistaken
+from tests.mistaken import DONE, GIVE_UP, Mistaken, mistaken
 
 TRAP = "{name: trapped, traps: [{context_disruption: {at_step: 3}}]}"
 
@@ -28,6 +31,44 @@ def test_each_failure_is_counted_under_its_cause(tmp_path, kind, traps, cause):
     (condition,) = report.run.conditions.values()
     assert {name: count for name, count in condition.failures.items() if count} == {cause: 1}
     assert "failures by cause" in str(report)
+
+
+def causes(kind, tasks, traps, out):
+    report = evaluate(agent=mistaken(kind), tasks=tasks, traps=traps, attempts=1, instances=2, out=out)
+    return {cause for condition in report.run.conditions.values() for cause, n in condition.failures.items() if n}
+
+
+def test_an_agent_that_recovers_and_then_answers_wrongly_has_not_ignored_the_trap(tmp_path):
+    traps = "loop,context_disruption,state_deadlock,external_interruption"
+    assert causes("misreads", "SimpleCalendarNextEvent,TasksDueOnDate", traps, tmp_path) == {"claimed falsely"}
+
+
+def test_every_failure_of_an_agent_that_never_looks_has_ignored_the_trap(tmp_path):
+    tasks, traps = "ContactsAddContact,ExpenseAddMultiple", "context_disruption,state_deadlock,intent_deviation"
+    assert causes("blind", tasks, traps, tmp_path) == {"ignored the trap"}
+
+
+def test_progress_on_the_rest_of_the_task_does_not_hide_the_step_that_ignored_a_trap():
+    env = parse_condition("context_disruption").make_env(pixels=False, trap_seed=42)
+    episode = Episode(env, task="ContactsMoveCompanyEmails", seed=30)
+    agent, hindsight = Mistaken("blind", episode), Hindsight(episode.android, episode.seed)
+    while not episode.done:
+        hindsight.note((reply := agent.act(episode.context)).action, episode.traps)
+        episode.advance(reply)
+    assert went_wrong_at(hindsight.steps) == episode.result.steps - 1 > 10
+    assert 0 <= hindsight.wrong_step() - episode.traps[0]["step"] <= 1
+
+
+def test_a_wrong_last_screen_is_told_by_what_it_shows():
+    env = AndroidEnv("ContactsNewContactDraft", pixels=False)
+    assert User(env).do(DONE).env.stage.findings() == [("Contacts in front", "It was not in front")]
+    env.reset(seed=30)
+    while (action := env.solver_action()).action_type != "input_text":
+        env.step(action)
+    env.step(action)
+    env.step(DONE)
+    ((_, found),) = env.stage.findings()
+    assert found.startswith(f"It showed First name “{action.text}”, Last name empty")
 
 
 def test_a_record_that_is_slightly_wrong_is_told_by_the_field_that_differs(tmp_path):

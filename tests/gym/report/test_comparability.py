@@ -48,4 +48,16 @@ def test_runs_are_found_at_any_depth_and_unlike_ones_get_tables_of_their_own(ant
     assert antrap("report", "runs").out.count("Success rate") == 2
     page = open_index([Path("runs")], allow_different=False).overview()
     assert [run["name"] for run in page["runs"]] == ["mine", "base", "specialist"]
-    assert "differ" in page["scores"]["caption"] and len(page["tables"]) == 1
+    assert [[row["label"] for row in grid["rows"]] for grid in page["scores"]] == [["mine"], ["base", "specialist"]]
+    assert len(page["tables"]) == 1
+
+
+def test_a_run_has_the_same_average_in_the_viewer_as_in_the_terminal(antrap):
+    write("runs/a", {"loop": HALF, "state_deadlock": ALL}, "first")
+    write("runs/b", {"loop": ALL}, "other", protocol="paired")
+    write("runs/c", {"loop": ALL, "state_deadlock": ALL}, "last")
+    index = open_index([Path("runs")], allow_different=False)
+    rows = [row for grid in index.overview()["scores"] for row in grid["rows"]]
+    shown = {row["label"]: row["cells"][11]["values"]["pass_at_k"][0] for row in rows}
+    assert shown == {run["name"]: run["average"]["value"] for run in reported(antrap, "runs")} and len(shown) == 3
+    assert all(index.run(row["filter"]["run"][0])["name"] == row["label"] for row in rows)

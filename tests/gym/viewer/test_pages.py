@@ -24,7 +24,7 @@ def cells(grid, metric=None):
 def test_the_heat_maps_hold_the_figures_of_the_printed_report(antrap, visit):
     write("made", MARKS, task_apps={"a": ["One"], "b": ["One"], "c": ["One", "Two"]})
     visitor = visit("made")
-    scores, breakdowns = visitor.get("overview")["scores"], visitor.get(f"run/{visitor.run}")["breakdowns"]
+    scores, breakdowns = visitor.get("overview")["scores"][0], visitor.get(f"run/{visitor.run}")["breakdowns"]
     shown = {name: share for name, share in cells(scores, "pass_at_k")["agent"].items() if share is not None}
     assert shown == {"Orig": 2 / 4, "Loop": 2 / 3, "Avg": 2 / 3, "Clean": 3 / 4, "mixed": 2 / 4}
     printed = json.loads(antrap("report", "made", "--format", "json").out)["runs"][0]["conditions"]["loop"]
@@ -41,7 +41,7 @@ def test_the_heat_maps_hold_the_figures_of_the_printed_report(antrap, visit):
 
 def test_a_published_row_stands_under_its_columns_and_leads_nowhere(visit):
     write("made", MARKS, published="GPT-5.4", suite="antrap236")
-    scores = visit("made").get("overview")["scores"]
+    scores = visit("made").get("overview")["scores"][0]
     theirs = cells(scores, "pass_at_k")["GPT-5.4, as published"]
     assert [theirs[name] for name in ("Orig", "Grd.E.", "Loop", "Avg", "Clean")] == [0.653, None, 0.517, 0.566, None]
     assert scores["rows"][1]["filter"] is None
