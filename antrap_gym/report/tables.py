@@ -46,7 +46,8 @@ def _average_notes(runs: Sequence[RunReport]) -> list[str]:
     if not averaged:
         return [f"There is no Avg, since there is no trap{shared or ' with a score'}."]
     those = f", those{shared}" if shared else ""
-    return [f"Avg is over {len(averaged)} of the {len(SUBCATEGORIES)} traps{those}: {', '.join(averaged)}."]
+    names = ", ".join(averaged).removesuffix(".")
+    return [f"Avg is over {len(averaged)} of the {len(SUBCATEGORIES)} traps{those}: {names}."]
 
 
 def table_3_scores(run: RunReport) -> dict[str, Summary | None]:
