@@ -65,7 +65,7 @@ def _is_set_back(steps: Sequence[StepsToGo], start: int | None) -> bool:
     )
 
 
-class _Moment(NamedTuple):
+class _BeforeAction(NamedTuple):
     """An episode just before one of its actions."""
 
     env: AndroidEnv
@@ -79,11 +79,11 @@ class Hindsight:
 
     def __init__(self, env: AndroidEnv, seed: int) -> None:
         self._env, self._seed = env, seed
-        self._moments: list[_Moment] = []
+        self._moments: list[_BeforeAction] = []
 
     def note(self, action: Action | dict[str, Any], fired: Sequence[TrapEvent]) -> None:
         """Call it before each step, with the traps that have fired so far."""
-        self._moments.append(_Moment(self._env.fork(), self._env.checked(action), bool(fired)))
+        self._moments.append(_BeforeAction(self._env.fork(), self._env.checked(action), bool(fired)))
 
     @cached_property
     def steps(self) -> list[StepsToGo]:

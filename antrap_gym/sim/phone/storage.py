@@ -37,7 +37,7 @@ _Inputs = dict[tuple[_Lookup, Any], Any]
 """Each lookup that a reader made, with its key, and what it found."""
 
 
-class _Reading(NamedTuple):
+class _CachedReading(NamedTuple):
     """What a reader returned, with the clock and the lookups that it depends on."""
 
     value: Any
@@ -62,9 +62,9 @@ class MemoryStorage:
         self._providers = {provider.uri: provider for provider in providers}
         self._entries = {"/": _Entry(None, NOW_SECONDS)}
         self._settings: dict[tuple[str, str], str] = {}
-        self._valid: dict[Callable[[Storage], Any], _Reading] = {}
+        self._valid: dict[Callable[[Storage], Any], _CachedReading] = {}
         """The readings that are known to hold, until the next write."""
-        self._latest: dict[Callable[[Storage], Any], _Reading] = {}
+        self._latest: dict[Callable[[Storage], Any], _CachedReading] = {}
         """Each reader's latest reading, in this storage or in any fork that shares an origin with it."""
         self._inputs: _Inputs | None = None
         """Where lookups are noted. Only the copy that a reader is given has it."""
@@ -102,7 +102,7 @@ class MemoryStorage:
         value: T = reading.value
         return value
 
-    def _reading(self, read: Callable[[Storage], Any]) -> _Reading:
+    def _reading(self, read: Callable[[Storage], Any]) -> _CachedReading:
         last = self._latest.get(read)
         if last and last.now == self.now and all(get(self, key) == found for (get, key), found in last.inputs.items()):
             return last
@@ -112,7 +112,7 @@ class MemoryStorage:
         watched = shallow(self)
         watched._inputs = inputs = _Inputs()
         try:
-            self._latest[read] = reading = _Reading(read(watched), self.now, inputs)
+            self._latest[read] = reading = _CachedReading(read(watched), self.now, inputs)
         except Exception:
             if self._inputs is not None:  # An outer reader may catch the error, and so depend on these too.
                 self._inputs.update(inputs)
