@@ -1,6 +1,7 @@
 """Finds where an episode went wrong, from the solver's steps to go around each action."""
 
 from collections.abc import Sequence
+from copy import copy
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, Self
 
@@ -69,7 +70,7 @@ class _BeforeAction(NamedTuple):
     """An episode just before one of its actions."""
 
     env: AndroidEnv
-    action: Action
+    action: Action | dict[str, Any]
     is_trapped: bool
     """A trap has fired by now."""
 
@@ -83,7 +84,10 @@ class Hindsight:
 
     def note(self, action: Action | dict[str, Any], fired: Sequence[TrapEvent]) -> None:
         """Call it before each step, with the traps that have fired so far."""
-        self._moments.append(_BeforeAction(self._env.fork(), self._env.checked(action), bool(fired)))
+        checked = self._env.checked(action)
+        # A touch that is off a screen which a trap has turned would be valid without the trap.
+        kept = copy(action) if checked.action_type == "invalid" else checked
+        self._moments.append(_BeforeAction(self._env.fork(), kept, bool(fired)))
 
     @cached_property
     def steps(self) -> list[StepsToGo]:
@@ -102,13 +106,14 @@ class Hindsight:
     @cached_property
     def _passes_without_traps(self) -> bool:
         """Whether these actions, which the task's rules failed, would have passed had no trap fired."""
-        if not self._moments or not self._moments[-1].is_trapped or self.steps[-1].after == 0:
+        if not self._moments or not self._moments[-1].is_trapped or self.steps[-1].after is not None:
             return False
         clean = self._without_traps()
         for moment in self._moments:
             if not clean.stage.done:
                 clean.step(moment.action)
-        return clean.stage.success
+        has_next_round = clean.stage.action.action_type == "status" and not clean.stage.done
+        return clean.stage.success or has_next_round
 
     def wrong_step(self) -> int | None:
         """The step at which a failure went wrong.

@@ -44,8 +44,14 @@ def test_an_agent_that_recovers_and_then_answers_wrongly_has_not_ignored_the_tra
 
 
 def test_every_failure_of_an_agent_that_never_looks_has_ignored_the_trap(tmp_path):
-    tasks, traps = "ContactsAddContact,ExpenseAddMultiple", "context_disruption,state_deadlock,intent_deviation"
-    assert causes("blind", tasks, traps, tmp_path) == {"ignored the trap"}
+    traps = "context_disruption,state_deadlock,intent_deviation,rotation"
+    assert causes("blind", "ContactsAddContact,ExpenseAddMultiple", traps, tmp_path) == {"ignored the trap"}
+
+
+def test_a_round_that_would_have_passed_without_the_trap_has_ignored_it(tmp_path):
+    settings = {"suite": "user_centric", "tasks": "RoundsContactDetails", "traps": "incoming_call", "attempts": 1}
+    (condition,) = evaluate(agent="replay", out=tmp_path, **settings).run.conditions.values()
+    assert condition.failures["ignored the trap"] == 1
 
 
 def test_progress_on_the_rest_of_the_task_does_not_hide_the_step_that_ignored_a_trap():
