@@ -37,7 +37,7 @@ def play(chat: ChatEnv, messages: list[dict[str, Any]], trainer: GRPOTrainer) ->
 
 def train(model: str, task: str, steps: int, out: str, prompt: str | None = None) -> GRPOTrainer:
     def roll_out(seeds: Sequence[str], trainer: GRPOTrainer) -> dict[str, Any]:
-        """A "prompt" is a seed, which TRL repeats for its group. `Split` makes the same training instance of it."""
+        """A "prompt" is a seed, which TRL repeats for its group. The same seed gives the same instance and traps."""
         episodes = []
         trainer.model.eval()
         for seed in seeds:

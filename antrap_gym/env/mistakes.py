@@ -55,8 +55,8 @@ def _is_set_back(steps: Sequence[StepsToGo], start: int | None) -> bool:
 
     `start` is the steps to go at the first step, had no trap fired.
 
-    >>> home, back = [StepsToGo(3, 2), StepsToGo(4, 3), StepsToGo(3, 2)], StepsToGo(2, None)
-    >>> _is_set_back(home, 3), _is_set_back([*home, back], 3)
+    >>> behind, caught_up = [StepsToGo(3, 2), StepsToGo(4, 3), StepsToGo(3, 2)], StepsToGo(2, None)
+    >>> _is_set_back(behind, 3), _is_set_back([*behind, caught_up], 3)
     (True, False)
     """
     without_traps = [start, *(step.after for step in steps[:-1])]
@@ -85,7 +85,7 @@ class Hindsight:
     def note(self, action: Action | dict[str, Any], fired: Sequence[TrapEvent]) -> None:
         """Call it before each step, with the traps that have fired so far."""
         checked = self._env.checked(action)
-        # A touch that is off a screen which a trap has turned would be valid without the trap.
+        # An invalid action is kept as it was given: it may be invalid only because a trap rotated the screen.
         kept = copy(action) if checked.action_type == "invalid" else checked
         self._moments.append(_BeforeAction(self._env.fork(), kept, bool(fired)))
 
@@ -96,8 +96,9 @@ class Hindsight:
     def solver_action(self, step: int) -> Action:
         return self._moments[step].env.solver_action()
 
-    def _without_traps(self) -> AndroidEnv:
-        """The same instance at its start, with steps to spare."""
+    @cached_property
+    def _clean_start(self) -> AndroidEnv:
+        """The same instance at its start, with no traps and with steps to spare."""
         env = self._env
         same: dict[str, Any] = {"task": env.task.name, "variant": env.variant, "protocol": env.protocol}
         (clean := AndroidEnv(**same, pixels=False, budget_factor=100, judge=trusting)).reset(seed=self._seed)
@@ -108,7 +109,7 @@ class Hindsight:
         """Whether these actions, which the task's rules failed, would have passed had no trap fired."""
         if not self._moments or not self._moments[-1].is_trapped or self.steps[-1].after is not None:
             return False
-        clean = self._without_traps()
+        clean = self._clean_start.fork()
         for moment in self._moments:
             if not clean.stage.done:
                 clean.step(moment.action)
@@ -135,5 +136,5 @@ class Hindsight:
         if not (moment := self._moments[step]).is_trapped:
             return "before_trap"
         is_misled = moment.env.stage.shown is not moment.env.stage.captured
-        is_behind = _is_set_back(self.steps[: step + 1], self._without_traps().steps_to_go())
+        is_behind = _is_set_back(self.steps[: step + 1], self._clean_start.steps_to_go())
         return "at_trap" if is_misled or is_behind else "later"

@@ -108,9 +108,13 @@ def _rows(report: Report) -> list[JsonObject]:
     return rows
 
 
+def run_groups(report: Report) -> list[list[RunReport]]:
+    """The runs that share a table, for each table."""
+    return [list(runs) for _, runs in groupby(report.runs, attrgetter("group"))]
+
+
 def _tables(report: Report) -> list[formats.ReportTable]:
     made, comparisons = [], iter(report.comparisons)
-    for _, members in groupby(report.runs, attrgetter("group")):
-        runs = list(members)
+    for runs in run_groups(report):
         made += [tables.table_3(runs), *(tables.gains(next(comparisons), run) for run in runs[1:])]
     return made + [table for run in report.runs for table in (*tables.details(run), *tables.breakdowns(run))]

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from hashlib import sha256
-from itertools import groupby
-from operator import attrgetter
 from pathlib import Path
 from typing import Any, TypeVar
 
 from antrap_gym.errors import ConfigError
 from antrap_gym.report import tables
-from antrap_gym.report.build import compare
+from antrap_gym.report.build import compare, run_groups
 from antrap_gym.runs.files import EPISODES, HEADER, ROLLOUTS, SWEEP
 from antrap_gym.runs.identity import fingerprint
 from antrap_gym.runs.reader import Run, are_named, load_runs
@@ -107,9 +105,7 @@ class RunIndex:
         by_name = {run.name: run for run in report.runs}
         differences = [tables.gains(gain, by_name[gain.run]) for gain in report.comparisons]
         key_of = {str(run.folders[0]): key for key, run in zip(self._compared, listings, strict=True)}
-        groups = [
-            {key_of[run.folders[0]]: run for run in runs} for _, runs in groupby(report.runs, attrgetter("group"))
-        ]
+        groups = [{key_of[run.folders[0]]: run for run in runs} for runs in run_groups(report)]
         return {
             "runs": [{"id": key, "name": run.name} for runs in groups for key, run in runs.items()],
             "scores": list(map(grids.scores, groups)),

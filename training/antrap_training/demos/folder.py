@@ -56,9 +56,9 @@ def read_conditions(folder: Path) -> list[Condition]:
 
 def read_specs(folder: Path) -> list[DemoSpec]:
     """The specs of the demonstrations that were kept."""
-    conditions = {condition.name: condition for condition in read_conditions(folder)}
-    lines = [_SpecRecord.parse(line, str(folder / SPECS)) for _, line in files.read_lines(folder / SPECS)]
     with _header(folder) as header:
+        lines = [_SpecRecord.parse(line, str(folder / SPECS)) for _, line in files.read_lines(folder / SPECS)]
+        conditions = {condition.name: condition for condition in parse_conditions(header["config"]["traps"])}
         protocol = EvalOptions.parse({"protocol": header["config"]["protocol"]}, str(folder / HEADER)).protocol
         kept = []
         for line in lines:
